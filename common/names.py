@@ -1,0 +1,61 @@
+"""Names that people type: how they are compared, checked and corrected."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable
+
+from common.errors import Refusal
+
+MAX_NAME = 40
+MAX_TITLE = 120
+
+
+def name_key(name: str) -> str:
+    """The form in which names are compared: letter case and stray spaces do not count."""
+    return " ".join(unicodedata.normalize("NFKC", printable(name)).casefold().split())
+
+
+def printable(text: str) -> str:
+    """The text on one line, without what a terminal or a database would choke on."""
+    return "".join(c if _visible(c) else " " if c.isspace() else "\N{REPLACEMENT CHARACTER}" for c in text)
+
+
+def quoted(text: str) -> str:
+    """A user's text, made safe and short enough to stand in a message."""
+    shown = printable(text)
+    return f'"{shown}"' if len(shown) <= MAX_TITLE else f'"{shown[:MAX_TITLE]}…"'
+
+
+def checked_title(title: str, limit: int = MAX_TITLE) -> str:
+    """A name that may hold spaces, such as a tournament's."""
+    title = " ".join(unicodedata.normalize("NFC", title).split())
+    if not any(c.isprintable() for c in title):
+        raise Refusal("A name cannot be empty.")
+    if len(title) > limit:
+        raise Refusal(f"A name can have at most {limit} characters; this one has {len(title)}.")
+    if printable(title) != title:
+        raise Refusal(f"The name {quoted(title)} has an invisible control character.")
+    return title
+
+
+def checked_name(name: str) -> str:
+    """A game's or player's name: any script, but no whitespace, asterisk or round bracket."""
+    name = checked_title(name, MAX_NAME)
+    if any(c in " *()" for c in name):
+        raise Refusal(f"The name {quoted(name)} cannot be used: a name has no spaces, *, ( or ).")
+    if not name.strip("."):
+        raise Refusal("A name needs more than dots.")  # browsers read . and .. in an address as folders
+    return name
+
+
+def unknown(noun: str, name: str, known: Iterable[str]) -> Refusal:
+    """The refusal of an unknown name, with the nearest known one."""
+    by_key = {name_key(candidate): candidate for candidate in known}
+    nearest = difflib.get_close_matches(name_key(name)[:MAX_TITLE], by_key, n=1, cutoff=0.4)
+    hint = f" Did you mean {quoted(by_key[nearest[0]])}?" if nearest else ""
+    return Refusal(f"There is no {noun} named {quoted(name)}.{hint}")
+
+
+def _visible(character: str) -> bool:
+    # Persian and Indic scripts need the two joiners inside words.
+    return character.isprintable() or character in "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"

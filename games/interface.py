@@ -1,0 +1,101 @@
+"""The Python half of the game interface: all that tournaments, bots, learning and the playground know of a game.
+
+`Rules` is light, for pages and commands that only describe a game. `Game` loads the compiled engine.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    import numpy as np
+
+
+class Rules(ABC):
+    """A rule set: immutable, hashable, and equal to another exactly when they are the same game."""
+
+    players: int
+    draw_offers: bool
+
+    @property
+    @abstractmethod
+    def winners(self) -> int:
+        """How many players win a typical decided match."""
+
+    @abstractmethod
+    def record(self) -> dict[str, Any]:
+        """The rules as JSON, in the form that the family reads back."""
+
+    @abstractmethod
+    def summary(self) -> str:
+        """The game in a few words."""
+
+    @abstractmethod
+    def words(self) -> list[str]:
+        """The full rules, in sentences."""
+
+    @abstractmethod
+    def compile(self) -> "Game":
+        """Build the engine's tables. Use `games.registry.load`, which keeps them."""
+
+    def distance(self, other: "Rules") -> float | None:
+        """How unlike another game is, or None if what an AI learned there means nothing here."""
+        return None
+
+
+class Variation(NamedTuple):
+    """A state with one property changed."""
+
+    place: str  # what was changed; an analysis lists one variation for each place
+    words: str
+    state: "np.ndarray"
+
+
+class Game(ABC):
+    """A rule set that is ready to play. The kernels of `games.kernel` take its `tables`."""
+
+    rules: Rules
+    tables: Any
+    first_state: "np.ndarray"
+    max_legal: int  # the most legal moves in any position
+    max_moves: int  # the longest match, chance events included
+    feature_count: int
+    max_row: int  # the most features written by one call
+    portable_features: int = 0  # this many leading features mean the same in any game at a `Rules.distance`
+    board_template: str
+
+    @abstractmethod
+    def workspace(self) -> Any:
+        """Fresh scratch arrays for the feature kernels."""
+
+    @abstractmethod
+    def move_text(self, move: int) -> str:
+        """A move in the notation."""
+
+    @abstractmethod
+    def read_move(self, state: "np.ndarray", legal: "np.ndarray", text: str) -> int:
+        """The legal move that this text means. Otherwise a `Refusal` says which rule forbids it."""
+
+    @abstractmethod
+    def seat_name(self, seat: int) -> str:
+        """What the rules call the player in this seat."""
+
+    @abstractmethod
+    def board(self, state: "np.ndarray", last_move: int | None, offered: Mapping[int, float | None], pick: str) -> Any:
+        """What `board_template` draws.
+
+        `offered` holds the moves that the viewer may make, with an adviser's scores. `pick` is a move's text, or the
+        beginning of one for a move that takes several clicks.
+        """
+
+    def variations(self, state: "np.ndarray", move: int) -> Iterator[Variation]:
+        """The state with each of its properties changed in turn, for the sensitivity analysis of a move."""
+        return iter(())
+
+
+class Family(NamedTuple):
+    """What a package of games registers."""
+
+    key: str  # stored with each rule set
+    read: Callable[[Mapping[str, Any]], Rules]  # refuses a record that cannot work, with the reason
+    stock: Mapping[str, Mapping[str, Any]]  # records by name

@@ -1,0 +1,88 @@
+"""The compiled half of the game interface.
+
+A family supplies a NamedTuple of tables and registers one kernel for each of the five functions below on that type.
+Code that calls them is then compiled once for each family, with no dispatch left at run time.
+
+A state is an int64 array. Its first `HEADER` numbers mean the same in every game; the rest belongs to the family.
+A move, a chance event included, is a whole number that fits 32 bits. Moves are stored, so their meaning is fixed.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.extending import overload
+
+from common.compiled import OPTIONS, entry, kernel
+from games.outcomes import MAX_PLAYERS
+
+MOVER = 0  # a seat, CHANCE or OVER; a seat may move several times in a row
+OUTCOMES = 1  # one for each seat, once the mover is OVER
+HEADER = OUTCOMES + MAX_PLAYERS
+CHANCE, OVER = -1, -2
+
+
+class Row(NamedTuple):
+    """Sparse features: feature `indices[i]` has `values[i]`. An index may come twice, and its values then add up."""
+
+    indices: np.ndarray
+    values: np.ndarray
+
+
+def legal_moves(tables: Any, state: np.ndarray, moves: np.ndarray) -> int:
+    """Write the mover's legal moves, or the events that chance can bring, and return how many."""
+    raise NotImplementedError
+
+
+def apply(tables: Any, state: np.ndarray, move: int) -> None:
+    """Make a legal move in place, and set the next mover or the outcomes."""
+    raise NotImplementedError
+
+
+def chance(tables: Any, state: np.ndarray, generator: np.ndarray) -> int:
+    """Draw the next event, when the mover is CHANCE."""
+    raise NotImplementedError
+
+
+def turn_features(tables: Any, state: np.ndarray, work: Any, row: Row) -> int:
+    """Write the features that the mover's moves start from, prepare `work` for them, and return how many."""
+    raise NotImplementedError
+
+
+def move_features(tables: Any, state: np.ndarray, work: Any, move: int, row: Row) -> tuple[int, bool, int]:
+    """Write the features of the position that a move leads to, before any chance, from the mover's side.
+
+    Returns how many were written; whether they add to the turn's features or stand alone; and a hash of that
+    position, of 62 bits. Adding lets a large board score each move by what it changes.
+    """
+    raise NotImplementedError
+
+
+def implement(tables_type: type, *kernels: Callable[..., Any]) -> None:
+    """Register a family's kernels, each named after the function that it implements."""
+    by_name = {function.__name__: function for function in kernels}
+    for generic in (legal_moves, apply, chance, turn_features, move_features):
+        overload(generic, jit_options=OPTIONS, strict=False)(_chooser(tables_type, by_name[generic.__name__]))
+
+
+def _chooser(tables_type: type, function: Callable[..., Any]) -> Callable[..., Any]:
+    @functools.wraps(function)
+    def choose(tables: Any, *_: Any) -> Callable[..., Any] | None:
+        return function if getattr(tables, "instance_class", None) is tables_type else None
+
+    return choose
+
+
+@kernel
+def copy_into(target: np.ndarray, source: np.ndarray) -> None:
+    for i in range(len(source)):
+        target[i] = source[i]
+
+
+@entry
+def advance(tables: Any, state: np.ndarray, played: np.ndarray, moves: np.ndarray) -> int:
+    """Make the moves `played`; then write the legal moves that follow, and return how many."""
+    for move in played:
+        apply(tables, state, np.int64(move))  # type: ignore[arg-type]
+    return 0 if state[MOVER] == OVER else legal_moves(tables, state, moves)

@@ -1,0 +1,7 @@
+"""Line games, the tic-tac-toe family: one compiled engine, driven by rule-set records."""
+
+from games.interface import Family
+from games.line.reading import read_rules
+from games.line.stock import STOCK
+
+FAMILY = Family("line", read_rules, STOCK)

@@ -1,0 +1,63 @@
+"""Line games behind the game interface."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from games import kernel
+from games.interface import Game, Variation
+from games.line import board, engine, features, notation, tables
+from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED, MAX_SPACES, MAX_STEPS, PASS, STEP
+from games.line.rules import LineRules
+
+kernel.implement(
+    tables.Tables, engine.legal_moves, engine.apply, engine.chance, features.turn_features, features.move_features
+)
+
+
+class LineGame(Game):
+    rules: LineRules
+    board_template = "games/line_board.html"
+
+    def __init__(self, rules: LineRules) -> None:
+        self.rules = rules
+        self.tables = built = tables.build(rules)
+        self.first_state = engine.first_state(rules)
+        spaces, moving = rules.grid.spaces, rules.movement != "none"
+        # A space is reached at most once from each direction and by each leap. Placements write one past their end.
+        ways = built.neighbours.shape[1] + built.leaps.shape[1] if moving else 0
+        self.max_legal = spaces * max(len(rules.reserve), ways) + 1
+        # Between two pieces, each player passes at most once; and the first player may have to.
+        self.max_moves = (spaces + moving * MAX_STEPS + 1) * (rules.players + 1)
+        self.feature_count = built.position_features + tables.POSITIONS
+        self.max_row = built.pattern_features + 2 * len(built.windows) + 1
+        self.portable_features = built.row_features
+
+    def workspace(self) -> features.Work:
+        return features.workspace(self.tables)
+
+    def move_text(self, move: int) -> str:
+        return notation.move_text(self.rules, move)
+
+    def read_move(self, state: np.ndarray, legal: np.ndarray, text: str) -> int:
+        return notation.read_move(self.rules, state, legal, text)
+
+    def seat_name(self, seat: int) -> str:
+        return COLOUR_NAMES[seat] if self.rules.colours == "assigned" else ("first", "second", "third", "fourth")[seat]
+
+    def board(
+        self, state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str
+    ) -> board.Board:
+        return board.draw(self.rules, self.tables.windows, state, last_move, offered, pick)
+
+    def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
+        names = {EMPTY: "empty", LOCKED: "locked"} | dict(enumerate(COLOUR_NAMES[: len(self.rules.reserve)]))
+        source, destination = divmod(move, MAX_SPACES)
+        own_spaces = () if move == PASS else (destination, source - STEP)
+        for space, occupant in enumerate(state[engine.BOARD :][: self.rules.grid.spaces].tolist()):
+            place = f"space {self.rules.grid.name(space)}"
+            for other in names:
+                if other != occupant and space not in own_spaces:
+                    changed = state.copy()
+                    changed[engine.BOARD + space] = other
+                    yield Variation(place, f"{place}: {names[occupant]} to {names[other]}", changed)

@@ -1,0 +1,132 @@
+"""A line game's rule set. `games.line.reading` makes one from a record, and checks it."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+from games.interface import Game, Rules
+from games.line.grid import Grid
+from games.line.layout import COLOUR_NAMES, MAX_STEPS
+
+_MOVEMENT_WORDS = {
+    "adjacent": "one step in any direction",
+    "linear-or-knight": "any distance along a clear row, column or diagonal, or by a knight's leap",
+}
+_STALEMATE_WORDS = {
+    "draws": "it is a draw",
+    "all-win": "everyone wins",
+    "all-lose": "everyone loses",
+    "longest-row-wins": "those with the longest row win, unless all are equal",
+    "shortest-row-loses": "those with the shortest row lose, unless all are equal",
+}
+
+
+@dataclass(frozen=True)
+class LineRules(Rules):
+    grid: Grid
+    players: int
+    colours: str
+    reserve: tuple[int, ...]  # by colour
+    placed: tuple[tuple[int, int], ...]  # space and colour
+    locked: tuple[int, ...]
+    line: int | None
+    line_outcome: str
+    diagonals: bool
+    movement: str
+    pieces_a_turn: int
+    stalemate: str
+    draw_offers: bool
+    clock: int
+
+    @property
+    def winners(self) -> int:
+        one_loser = self.line_outcome == "loses" if self.line else self.stalemate == "shortest-row-loses"
+        return self.players - 1 if one_loser else 1
+
+    @property
+    def counts_rows(self) -> bool:
+        return self.stalemate in ("longest-row-wins", "shortest-row-loses")
+
+    def record(self) -> dict[str, Any]:
+        return {
+            "board": "stacks" if self.grid.stacks else "squares",
+            "sides": list(self.grid.sides),
+            "players": self.players,
+            "colours": self.colours,
+            "reserve": list(self.reserve),
+            "placed": {self.grid.name(space): COLOUR_NAMES[colour] for space, colour in self.placed},
+            "locked": [self.grid.name(space) for space in self.locked],
+            "line": self.line,
+            "line_outcome": self.line_outcome,
+            "diagonals": self.diagonals,
+            "movement": self.movement,
+            "pieces_a_turn": self.pieces_a_turn,
+            "stalemate": self.stalemate,
+            "draw_offers": self.draw_offers,
+            "clock": self.clock,
+        }
+
+    def compile(self) -> Game:
+        from games.line.game import LineGame  # loads Numba, which describing a game does not need
+
+        return LineGame(self)
+
+    def distance(self, other: Rules) -> float | None:
+        if not isinstance(other, LineRules) or self._kind != other._kind:
+            return None
+        differences = (
+            (self.grid.stacks != other.grid.stacks)
+            + (self.movement != other.movement)
+            + (self.diagonals != other.diagonals)
+            + (self.pieces_a_turn != other.pieces_a_turn)
+            + (self.stalemate != other.stalemate)
+            + abs(len(self.grid.directions(False)) - len(other.grid.directions(False)))
+        )
+        return differences + abs(math.log(self.grid.spaces / other.grid.spaces))
+
+    @property
+    def _kind(self) -> tuple[object, ...]:
+        return self.players, self.colours, self.line, self.line_outcome
+
+    @property
+    def _size(self) -> str:
+        x, y, z = self.grid.sides
+        if self.grid.stacks:
+            return f"{x} stacks of {z}" if y == 1 else f"{x}×{y} stacks of {z}"
+        return f"{x}×{y}" if z == 1 else f"{x}×{y}×{z}"
+
+    def summary(self) -> str:
+        goal = f"{self.line} in a row {self.line_outcome}" if self.line else self.stalemate.replace("-", " ")
+        extras = (
+            (self.players > 2, f"{self.players} players"),
+            (self.colours != "assigned", "one colour" if self.colours == "shared" else "any colour"),
+            (self.movement != "none", "pieces move"),
+            (self.pieces_a_turn == 2, "two pieces a turn"),
+        )
+        return ", ".join([self._size, goal, *(words for applies, words in extras if applies)])
+
+    def words(self) -> list[str]:
+        pieces = "a piece" if self.pieces_a_turn == 1 else "two pieces"
+        whose = {"assigned": "their own colour", "shared": "one shared colour", "chosen": "any colour in the reserve"}
+        verb, board = ("drop", f"onto {self._size}") if self.grid.stacks else ("place", f"on a {self._size} board")
+        reserve = ", ".join(f"{count} {COLOUR_NAMES[colour]}" for colour, count in enumerate(self.reserve))
+        said = [f"{self.players} players take turns to {verb} {pieces} of {whose[self.colours]} {board}."]
+        if self.line:
+            said.append(f"Whoever makes a line of {self.line} or more in one colour {self.line_outcome}.")
+        if len(self.grid.directions(False)) > 1:
+            said.append("Diagonals count." if self.diagonals else "Diagonals do not count.")
+        said.append(f"The reserve starts with {reserve}.")
+        if self.placed:
+            pieces = "; ".join(f"{COLOUR_NAMES[colour]} on {self.grid.name(space)}" for space, colour in self.placed)
+            said.append(f"The board starts with {pieces}.")
+        if self.locked:
+            said.append(f"Locked spaces take no piece and break a line: {'; '.join(map(self.grid.name, self.locked))}.")
+        stalemate = "nobody can move"
+        if self.movement != "none":
+            which = "a top piece to the top of another stack," if self.grid.stacks else "a piece"
+            said.append(f"A player with no reserve left moves {which} {_MOVEMENT_WORDS[self.movement]}.")
+            stalemate += f", a move is repeated from the same position, or pieces have moved {MAX_STEPS} times"
+        said.append(f"If {stalemate}, {_STALEMATE_WORDS[self.stalemate]}.")
+        if self.draw_offers:
+            said.append("A player may offer a draw, once a turn.")
+        return said

@@ -1,0 +1,148 @@
+"""The tables that the kernels of a line game read, built once for each rule set."""
+
+import itertools
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from common.seeds import derive
+from games.line import layout
+from games.line.grid import Grid
+from games.line.rules import LineRules
+
+# Feature sizes, compiled into kernels (see common.compiled).
+THERMOMETER = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 32, 48, 72)  # a count lights each mark that it reaches
+THREAT_COUNTERS = 3  # a side's winning spaces: playable now; higher up a stack, on its own rows; on the other rows
+MAX_PATTERNS = 32_749  # a prime: more patterns than this share features
+POSITIONS = 1 << 14
+ROW_MARKS = 8  # features for each measure of the longest rows
+
+
+class Tables(NamedTuple):
+    """A rule set for the kernels. Its layout is stated field by field; `s` is a space and `w` a window."""
+
+    players: int
+    spaces: int
+    floor: int  # the number of stacks; on squares every space is a stack of one
+    colours: int
+    colour_count: int
+    line: int  # 0 without a line rule
+    line_wins: bool
+    line_directions: int  # how many pairs of `neighbours` a line may follow
+    movement: int
+    pieces_a_turn: int
+    stalemate: int
+    neighbours: np.ndarray  # [s, 2d] and [s, 2d + 1]: one step along direction d and against it; -1 off the board
+    leaps: np.ndarray  # [s, i]: a knight's leap away; -1 off the board
+
+    sides: int  # the colours that features tell apart: one a seat if they are assigned, else one
+    windows: np.ndarray  # [w, i]: the spaces of each run that could become a line
+    crossing_start: np.ndarray  # [s]: where that space's rows of `crossings` begin
+    crossings: np.ndarray  # a row for each window through a space: w, the space's bit in it, its bit read backwards
+    pattern_start: np.ndarray  # [w]: the first pattern of the windows that are symmetric to w
+    keys: np.ndarray  # [s, occupant, symmetry]: Zobrist keys; the last occupant is a lock
+    book_pieces: int  # positions with more pieces are too many to remember one by one
+
+    counters: int  # for each side: open windows by fill, then the THREAT_COUNTERS
+    row_features: int  # where each later group of features begins
+    pattern_features: int
+    position_features: int
+
+
+def build(rules: LineRules) -> Tables:
+    grid = rules.grid
+    length = rules.line or max(2, min(3, max(grid.sides)))
+    sides = rules.players if rules.colours == "assigned" else 1
+    symmetries = _symmetries(grid, rules.locked)
+    windows, orbits, reversible = _oriented(grid.windows(length, rules.diagonals), symmetries)
+    crossings = sorted(
+        (space, w, 1 << i, 1 << (length - 1 - i if reversible[w] else i))
+        for w, window in enumerate(windows)
+        for i, space in enumerate(window)
+    )
+    counters = sides * (length - 1 + THREAT_COUNTERS)
+    row_features = 1 + 2 * counters * len(THERMOMETER)
+    pattern_features = row_features + (sides + 2) * ROW_MARKS
+    patterns = (max(orbits, default=0) + 1) * sides << length
+    steps = [(d, times) for d in grid.directions(diagonals=True) for times in (1, -1)]
+    leaps = [(d, 1) for d in itertools.product(range(-2, 3), repeat=3) if sorted(map(abs, d)) == [0, 1, 2]]
+    occupants = range(len(layout.COLOUR_NAMES) + 1)
+    keys = np.array([[derive(0, "key", s, occupant) >> 1 for occupant in occupants] for s in range(grid.spaces)])
+    return Tables(
+        players=rules.players,
+        spaces=grid.spaces,
+        floor=grid.floor if grid.stacks else grid.spaces,
+        colours=layout.COLOURS.index(rules.colours),
+        colour_count=len(rules.reserve),
+        line=rules.line or 0,
+        line_wins=rules.line_outcome == "wins",
+        line_directions=len(grid.directions(rules.diagonals)),
+        movement=layout.MOVEMENTS.index(rules.movement),
+        pieces_a_turn=rules.pieces_a_turn,
+        stalemate=layout.STALEMATES.index(rules.stalemate),
+        neighbours=_reached(grid, steps),
+        leaps=_reached(grid, leaps if rules.movement == "linear-or-knight" else []),
+        sides=sides,
+        windows=np.array(windows, np.int64).reshape(-1, length),
+        crossing_start=np.searchsorted([space for space, *_ in crossings], np.arange(grid.spaces + 1)),
+        crossings=np.array([crossing[1:] for crossing in crossings], np.int64).reshape(-1, 3),
+        pattern_start=np.array(orbits, np.int64) * sides << length,
+        keys=np.ascontiguousarray(keys[np.array(symmetries)].transpose(1, 2, 0), np.int64),
+        book_pieces=_book_pieces(rules, len(symmetries)),
+        counters=counters,
+        row_features=row_features,
+        pattern_features=pattern_features,
+        position_features=pattern_features + min(patterns, MAX_PATTERNS),
+    )
+
+
+def _reached(grid: Grid, steps: list[tuple[tuple[int, ...], int]]) -> np.ndarray:
+    return np.array([[grid.shifted(space, *step) for step in steps] for space in range(grid.spaces)], np.int64)
+
+
+def _symmetries(grid: Grid, locked: tuple[int, ...]) -> list[tuple[int, ...]]:
+    """Each turn or flip that leaves the board as it is, as the space that each space goes to."""
+    points, sides = np.array(grid.points), np.array(grid.sides)
+    found = set()
+    for axes, flips in itertools.product(itertools.permutations(range(3)), itertools.product((0, 1), repeat=3)):
+        if tuple(sides[list(axes)]) != grid.sides or (grid.stacks and (axes[2] != 2 or flips[2])):
+            continue
+        moved = np.where(flips, sides - 1 - points[:, axes], points[:, axes])
+        image = tuple((moved @ (1, sides[0], grid.floor)).tolist())
+        if sorted(image[space] for space in locked) == list(locked):
+            found.add(image)
+    return sorted(found)
+
+
+def _oriented(
+    windows: list[tuple[int, ...]], symmetries: list[tuple[int, ...]]
+) -> tuple[list[tuple[int, ...]], list[int], list[bool]]:
+    """The windows, turned so that symmetric ones read alike; the class of each; whether it is its own mirror image."""
+    turned, orbits, reversible = [], [], []
+    classes: dict[tuple[int, ...], int] = {}
+    for window in windows:
+        images = [tuple(image[space] for space in window) for image in symmetries]
+        forwards, backwards = min(images), min(image[::-1] for image in images)
+        turned.append(window if forwards <= backwards else window[::-1])
+        orbits.append(classes.setdefault(min(forwards, backwards), len(classes)))
+        reversible.append(forwards == backwards)
+    return turned, orbits, reversible
+
+
+def _book_pieces(rules: LineRules, symmetries: int) -> int:
+    """The most pieces on the board for which the positions so far roughly fit the position features."""
+    free, colours = rules.grid.spaces - len(rules.locked), len(rules.reserve)
+    positions = 0.0
+    for pieces in range(1, min(free - len(rules.placed), sum(rules.reserve)) + 1):
+        shapes = math.comb(free, pieces)
+        if rules.grid.stacks:
+            shapes = min(shapes, math.comb(rules.grid.floor + pieces - 1, pieces))
+        colourings = colours**pieces
+        if rules.colours == "assigned":
+            shares = [(pieces + colour) // colours for colour in range(colours)]
+            colourings = math.factorial(pieces) // math.prod(map(math.factorial, shares))
+        positions += shapes * colourings / symmetries
+        if positions > 2 * POSITIONS:
+            return len(rules.placed) + pieces - 1
+    return rules.grid.spaces

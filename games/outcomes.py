@@ -1,0 +1,5 @@
+"""How a match ends for a seat. These numbers are stored, and compiled into kernels (see common.compiled)."""
+
+LOSE, DRAW, WIN = 0, 1, 2
+OUTCOME_NAMES = ("lose", "draw", "win")
+MAX_PLAYERS = 4

@@ -1,0 +1,3 @@
+"""Accounts and players; an AI's personality, classifier and scoring. All of it is private."""
+
+__all__: list[str] = []

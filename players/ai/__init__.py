@@ -1,0 +1,1 @@
+"""How an AI learns and scores moves. Nothing here imports Django."""

@@ -1,0 +1,91 @@
+"""A bot's view of one position: its score for each move, its choice, and what that score depends on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from games.position import Position
+from players.ai import context as contexts
+from players.ai import rows, scoring
+from players.ai.labels import LABEL_COUNT, LABELS, NO_LABEL
+from players.ai.policy import INDIFFERENT, Policy
+
+
+class Judgement(NamedTuple):
+    move: int
+    score: float
+    t_score: float
+    s_score: float
+    faith_factor: float
+    probabilities: dict[str, float]
+    label: int  # the most probable one; NO_LABEL if the bot has no opinion
+
+
+class Shift(NamedTuple):
+    place: str
+    words: str
+    shift: float
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """A bot that looks at a position from the mover's seat, at a time in Unix seconds."""
+
+    position: Position
+    policy: Policy
+    context: int
+    now: int
+
+    def judgements(self) -> list[Judgement]:
+        """Every legal move, best first."""
+        moves = self.position.legal
+        table = self._judge([self.position.state], [self.context], moves)[0]
+        opinion = self.policy.kind != INDIFFERENT
+        judged = [
+            Judgement(
+                move=move,
+                score=row[scoring.SCORE] + 0.0,  # not -0.0
+                t_score=row[scoring.T_SCORE],
+                s_score=row[scoring.S_SCORE],
+                faith_factor=row[scoring.FAITH_FACTOR],
+                probabilities=dict(zip(LABELS, row, strict=False)),
+                label=scoring.most_probable(row) if opinion else NO_LABEL,
+            )
+            for move, row in zip(moves.tolist(), table.tolist(), strict=True)
+        ]
+        return sorted(judged, key=lambda judgement: -judgement.score)
+
+    def shifts(self, move: int) -> list[Shift]:
+        """How the move's score shifts as each property changes: the largest for each place, largest first."""
+        state, game = self.position.state, self.position.game
+        changes = [(*variation, self.context) for variation in game.variations(state, move)]
+        changes += [
+            (place, words, state, context)
+            for place, words, context in contexts.variations(self.context, game.rules.players)
+        ]
+        states, changed = [state, *(each[2] for each in changes)], [self.context, *(each[3] for each in changes)]
+        base, *scores = self._judge(states, changed, np.array([move]))[:, 0, scoring.SCORE].tolist()
+        shifts = [Shift(place, words, score - base) for (place, words, *_), score in zip(changes, scores, strict=True)]
+        largest: dict[str, Shift] = {}
+        for shift in sorted(shifts, key=lambda each: -abs(each.shift)):
+            largest.setdefault(shift.place, shift)
+        return list(largest.values())
+
+    def _judge(self, states: Sequence[np.ndarray], each_context: Sequence[int], moves: np.ndarray) -> np.ndarray:
+        table = np.zeros((len(states), len(moves) + 2, scoring.JUDGEMENT))
+        game = self.position.game
+        if self.policy.kind == INDIFFERENT:
+            table[..., :LABEL_COUNT] = 1 / LABEL_COUNT
+        else:
+            arrays = np.stack(states), np.array(each_context, np.int64), moves.astype(np.int64)
+            scoring.judge_each(game.tables, *arrays, self.policy, self.now, rows.scratch_for(game), table)
+        return table[:, : len(moves)]
+
+
+def choice(judgements: Sequence[Judgement], number: int) -> Judgement:
+    """The move that a bot makes, given its judgements best first and a random number to settle a tie."""
+    good_enough = judgements[0].score - scoring.TIE * judgements[0].faith_factor
+    ties = sorted(judgement for judgement in judgements if judgement.score >= good_enough)
+    return ties[number % len(ties)]

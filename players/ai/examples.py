@@ -1,0 +1,75 @@
+"""From recorded matches to labelled rows, a chunk at a time."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from games.interface import Game
+from games.kernel import Row
+from players.ai import rows
+
+CHUNK = 500  # weights depend on it; and in much longer calls, averaging and the L1 penalty go wrong together
+
+
+class Studied(NamedTuple):
+    """A match to learn from. Contexts and labels are by seat."""
+
+    moves: np.ndarray
+    contexts: Sequence[int]
+    labels: Sequence[int]
+    time: int
+
+
+class Examples(NamedTuple):
+    """Players' moves with their labels; each field has one entry a move."""
+
+    states: np.ndarray
+    moves: np.ndarray
+    contexts: np.ndarray
+    labels: np.ndarray
+    times: np.ndarray
+
+    def taken(self, which: slice | np.ndarray) -> "Examples":
+        return Examples(*(field[which] for field in self))
+
+
+def joined(pieces: Sequence[Examples]) -> Examples:
+    return Examples(*map(np.concatenate, zip(*pieces, strict=True)))
+
+
+def examples_of(game: Game, match: Studied) -> Examples:
+    moves = match.moves.astype(np.int64)
+    states, movers = np.empty((len(moves), len(game.first_state)), np.int64), np.empty_like(moves)
+    rows.fill_states(game.tables, game.first_state.copy(), moves, states, movers)
+    chosen = movers >= 0  # chance has nothing to teach
+    seats = movers[chosen]
+    contexts, labels = np.array(match.contexts, np.int64), np.array(match.labels, np.int64)
+    return Examples(states[chosen], moves[chosen], contexts[seats], labels[seats], np.full(len(seats), match.time))
+
+
+def chunks(game: Game, matches: Iterable[Studied]) -> Iterator[Examples]:
+    """The matches' moves in order, `CHUNK` at a time, and then what is left."""
+    waiting: list[Examples] = []
+    count = 0
+    for match in matches:
+        waiting.append(examples_of(game, match))
+        count += len(waiting[-1].moves)
+        while count >= CHUNK:
+            whole = joined(waiting)
+            yield whole.taken(slice(CHUNK))
+            waiting, count = [whole.taken(slice(CHUNK, None))], count - CHUNK
+    if count:
+        yield joined(waiting)
+
+
+def features(game: Game, examples: Examples) -> tuple[sparse.csr_matrix, np.ndarray]:
+    """A row for each example, and the hash of the position that it leads to."""
+    count, width = len(examples.moves), rows.width(game)
+    room = count * (rows.CONTEXT_FEATURES + 2 * game.max_row)  # memory that is never written is never taken
+    out = Row(np.empty(room, np.int32), np.empty(room))
+    ends, keys = np.zeros(count + 1, np.int32), np.empty(count, np.int64)
+    studied = rows.Moves(examples.states, examples.moves, examples.contexts)
+    rows.fill_rows(game.tables, studied, rows.scratch_for(game), np.zeros(width), out, ends, keys)
+    return sparse.csr_matrix((out.values[: ends[-1]], out.indices[: ends[-1]], ends), (count, width)), keys
