@@ -13,6 +13,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import platformdirs
+from numba.core import event
 from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -45,3 +46,18 @@ def kernel(function: F) -> F:
 def entry(function: F) -> F:
     """A kernel that Python calls. It is cached on disk and lets other threads run."""
     return cast(F, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
+
+
+def when_compiling(tell: Callable[[str], None]) -> None:
+    """Pass on a notice if this process turns out to need code that is not in the cache."""
+    notices = ["Compiling the game engine. This happens once, and can take a minute."]
+
+    class Listener(event.Listener):
+        def on_start(self, _: Any) -> None:
+            if notices:
+                tell(notices.pop())
+
+        def on_end(self, _: Any) -> None:
+            pass
+
+    event.register("numba:compile", Listener())

@@ -86,3 +86,8 @@ def advance(tables: Any, state: np.ndarray, played: np.ndarray, moves: np.ndarra
     for move in played:
         apply(tables, state, np.int64(move))  # type: ignore[arg-type]
     return 0 if state[MOVER] == OVER else legal_moves(tables, state, moves)
+
+
+@entry
+def draw_event(tables: Any, state: np.ndarray, generator: np.ndarray) -> int:
+    return chance(tables, state, generator)

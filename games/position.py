@@ -63,6 +63,9 @@ class Position:
             raise Refusal("A refused draw offer cannot be repeated in the same turn.")
         return replace(self, draw_refused=True)
 
+    def chance_event(self, seed: int) -> int:
+        return kernel.draw_event(self.game.tables, self.state, np.array([seed], np.uint64))
+
     def after(self, moves: Sequence[int] | np.ndarray) -> "Position":
         """The position after moves that are known to be legal."""
         state, legal = self.state.copy(), np.empty(self.game.max_legal, np.int64)

@@ -18,13 +18,23 @@ from players.ai.scoring import JUDGEMENT, S_SCORE, best, judge, most_probable
 from players.moves import MOVE
 
 
-class Deal(NamedTuple):
-    """All that decides a batch of matches, besides the bots. Each field has an entry for each match."""
+class Hand(NamedTuple):
+    """All that decides a match, besides the bots."""
 
-    seating: np.ndarray  # [match, seat]: which bot sits there
-    contexts: np.ndarray  # [match, seat]
+    seating: tuple[int, ...]  # by seat: which bot sits there
+    contexts: list[int]  # by seat
+    seed: int
+    opening_seed: int
+    opening: int  # how many moves are played at random first
+
+
+class Deal(NamedTuple):
+    """Hands as arrays, with an entry for each match."""
+
+    seating: np.ndarray
+    contexts: np.ndarray
     seeds: np.ndarray  # [match]: the match's own and its opening's
-    openings: np.ndarray  # how many moves are played at random first
+    openings: np.ndarray
 
 
 class Played(NamedTuple):
@@ -43,9 +53,15 @@ class _Table(NamedTuple):
     scratch: rows.Scratch
 
 
-def play(game: Game, policies: Sequence[Policy], deal: Deal, now: int) -> Played:
-    """Play each match of a deal. `now` is the time from which Faith counts days, in Unix seconds."""
-    count = len(deal.openings)
+def play(game: Game, policies: Sequence[Policy], hands: Sequence[Hand], now: int) -> Played:
+    """Play a match for each hand. `now` is the time from which Faith counts days, in Unix seconds."""
+    count = len(hands)
+    deal = Deal(
+        seating=np.array([hand.seating for hand in hands], np.int64),
+        contexts=np.array([hand.contexts for hand in hands], np.int64),
+        seeds=np.array([(hand.seed, hand.opening_seed) for hand in hands], np.uint64),
+        openings=np.array([hand.opening for hand in hands], np.int64),
+    )
     table = _Table(
         first_state=game.first_state,
         state=game.first_state.copy(),
@@ -60,6 +76,12 @@ def play(game: Game, policies: Sequence[Policy], deal: Deal, now: int) -> Played
     bots = (*policies, *[Policy()] * (MAX_PLAYERS - len(policies)))  # one length, so that it is compiled once
     play_all(game.tables, bots, deal, now, table, played)
     return played._replace(moves=played.moves[: played.ends[-1]].copy())
+
+
+def load_engine(game: Game) -> None:
+    """Compile the loop for a game, or load it from disk, ahead of the matches that are timed."""
+    players = game.rules.players
+    play(game, [], [Hand(tuple(range(players)), [0] * players, 0, 0, 0)], 0)
 
 
 @kernel

@@ -11,6 +11,7 @@ from games.line.notation import move_text
 from games.line.rules import LineRules
 
 HEAT_LEVELS = 5
+LABEL_PIXELS = 22
 
 
 @dataclass
@@ -46,9 +47,10 @@ class Board:
     reserve: list[Pile]
 
     @property
-    def crowded(self) -> bool:
-        """Whether cells are too small to show a number each."""
-        return len(self.columns) > 9 and len(self.layers[0]) > 1
+    def width(self) -> int:
+        """Of one layer, in pixels, where the screen has room."""
+        room = 520 if len(self.layers) == 1 else 250
+        return LABEL_PIXELS + len(self.columns) * min(max(room // max(len(self.columns), len(self.layers[0])), 40), 128)
 
 
 def draw(

@@ -9,7 +9,7 @@ A window is a run of spaces as long as a line. It is open while it holds one col
 - each open window's pattern, shared among symmetric windows;
 - a hash of the position, the same for symmetric positions, while there are few enough pieces for it to recur.
 
-Values are multiples of 1/64, so that a feature that is added and taken away again cancels exactly.
+Values are multiples of 1/1024, so that a feature that is added and taken away again cancels exactly.
 """
 
 from typing import NamedTuple
@@ -20,11 +20,11 @@ from common.compiled import kernel
 from games.kernel import MOVER, Row, copy_into
 from games.line.engine import BOARD, LEFT, longest_rows, playable
 from games.line.layout import ASSIGNED, EMPTY, LOCKED, LONGEST_WINS, MAX_SPACES, PASS, STEP
-from games.line.tables import MAX_PATTERNS, POSITIONS, ROW_MARKS, THERMOMETER, THREAT_COUNTERS, Tables
+from games.line.tables import COUNT_VALUE, MAX_PATTERNS, POSITIONS, ROW_MARKS, THERMOMETER, THREAT_COUNTERS, Tables
 from games.outcomes import MAX_PLAYERS
 
 LINE_MADE = 0
-LINE_VALUE, COUNT_VALUE, PATTERN_VALUE, POSITION_VALUE = 2.0, 0.25, 3 / 64, 0.5
+LINE_VALUE, POSITION_VALUE = 2.0, 0.5
 MARKS = len(THERMOMETER)
 TOP_MARK = THERMOMETER[-1]
 MARKS_LIT = np.searchsorted(THERMOMETER, np.arange(TOP_MARK + 1), side="right")
@@ -56,8 +56,8 @@ def workspace(tables: Tables) -> Work:
     return Work(
         board=zeros(tables.spaces),
         windows=zeros(len(tables.windows), 4),
-        counts=zeros(tables.counters),
-        next_counts=zeros(tables.counters),
+        counts=zeros(len(tables.counter_values)),
+        next_counts=zeros(len(tables.counter_values)),
         threat_sides=zeros(tables.spaces),
         threats=zeros(tables.spaces * MAX_PLAYERS),
         keys=zeros(tables.keys.shape[2]),
@@ -123,12 +123,12 @@ def _count_threats(tables: Tables, work: Work, seat: int, threats: int, counts: 
 
 
 @kernel
-def _thermometers(before: np.ndarray, after: np.ndarray, again: bool, row: Row, n: int) -> int:
+def _thermometers(tables: Tables, before: np.ndarray, after: np.ndarray, again: bool, row: Row, n: int) -> int:
     """Write the marks that light up or go out as the counters change."""
     for counter in range(len(after)):
         if before[counter] != after[counter]:
             was, now = MARKS_LIT[min(before[counter], TOP_MARK)], MARKS_LIT[min(after[counter], TOP_MARK)]
-            value = COUNT_VALUE if now > was else -COUNT_VALUE
+            value = tables.counter_values[counter] * (1 if now > was else -1)
             for mark in range(min(was, now), max(was, now)):
                 n = _put(row, n, 1 + counter * MARKS + mark, value)
                 if again:
@@ -172,7 +172,7 @@ def _survey(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
             continue
         side, fill = _side(tables, work.windows[w, OWNER], seat), work.windows[w, FILL]
         pattern = _pattern(tables, w, side, work.windows[w, BITS], work.windows[w, BITS_BACKWARDS])
-        n = _put(row, n, pattern, PATTERN_VALUE)
+        n = _put(row, n, pattern, tables.pattern_value)
         if fill < length:
             work.counts[_first_counter(tables, side) + fill - 1] += 1
         elif side == 0:
@@ -180,7 +180,7 @@ def _survey(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
         if fill == length - 1:
             work.totals[THREATS] = _note_threat(tables, work, w, side, work.totals[THREATS])
     _count_threats(tables, work, seat, work.totals[THREATS], work.counts)
-    return _thermometers(work.next_counts, work.counts, state[LEFT] > 1, row, n)
+    return _thermometers(tables, work.next_counts, work.counts, state[LEFT] > 1, row, n)
 
 
 @kernel
@@ -199,10 +199,10 @@ def _placement(tables: Tables, state: np.ndarray, work: Work, colour: int, space
         if owner != EMPTY:
             side = _side(tables, owner, seat)
             counts[_first_counter(tables, side) + fill - 1] -= 1
-            n = _put(row, n, _pattern(tables, w, side, bits, backwards), -PATTERN_VALUE)
+            n = _put(row, n, _pattern(tables, w, side, bits, backwards), -tables.pattern_value)
         if owner == EMPTY or owner == colour:  # noqa: SIM109
             pattern = _pattern(tables, w, 0, bits | tables.crossings[i, 1], backwards | tables.crossings[i, 2])
-            n = _put(row, n, pattern, PATTERN_VALUE)
+            n = _put(row, n, pattern, tables.pattern_value)
             counts[fill] += 1
             line_made |= fill + 1 == length
             if fill + 2 == length:
@@ -211,7 +211,7 @@ def _placement(tables: Tables, state: np.ndarray, work: Work, colour: int, space
     for i in range(work.totals[THREATS], threats):
         work.threat_sides[work.threats[i] // MAX_PLAYERS] &= ~1
     work.board[space] = EMPTY
-    return _thermometers(work.counts, counts, state[LEFT] > 1, row, n), line_made
+    return _thermometers(tables, work.counts, counts, state[LEFT] > 1, row, n), line_made
 
 
 @kernel

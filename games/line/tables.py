@@ -18,6 +18,10 @@ MAX_PATTERNS = 32_749  # a prime: more patterns than this share features
 POSITIONS = 1 << 14
 ROW_MARKS = 8  # features for each measure of the longest rows
 
+# The learning rate is fixed, so a feature's value sets how fast its weight moves. Windows far from a line, and the
+# hundreds of patterns of a large board, mostly tell one match from another; at full value they drown the rest.
+COUNT_VALUE, FAINT_VALUE = 1 / 4, 1 / 64
+
 
 class Tables(NamedTuple):
     """A rule set for the kernels. Its layout is stated field by field; `s` is a space and `w` a window."""
@@ -44,7 +48,8 @@ class Tables(NamedTuple):
     keys: np.ndarray  # [s, occupant, symmetry]: Zobrist keys; the last occupant is a lock
     book_pieces: int  # positions with more pieces are too many to remember one by one
 
-    counters: int  # for each side: open windows by fill, then the THREAT_COUNTERS
+    counter_values: np.ndarray  # for each side: open windows by fill, then the THREAT_COUNTERS
+    pattern_value: float
     row_features: int  # where each later group of features begins
     pattern_features: int
     position_features: int
@@ -61,8 +66,9 @@ def build(rules: LineRules) -> Tables:
         for w, window in enumerate(windows)
         for i, space in enumerate(window)
     )
-    counters = sides * (length - 1 + THREAT_COUNTERS)
-    row_features = 1 + 2 * counters * len(THERMOMETER)
+    fill_values = [COUNT_VALUE if length - fill <= 2 else FAINT_VALUE for fill in range(1, length)]
+    counter_values = (fill_values + [COUNT_VALUE] * THREAT_COUNTERS) * sides
+    row_features = 1 + 2 * len(counter_values) * len(THERMOMETER)
     pattern_features = row_features + (sides + 2) * ROW_MARKS
     patterns = (max(orbits, default=0) + 1) * sides << length
     steps = [(d, times) for d in grid.directions(diagonals=True) for times in (1, -1)]
@@ -90,7 +96,8 @@ def build(rules: LineRules) -> Tables:
         pattern_start=np.array(orbits, np.int64) * sides << length,
         keys=np.ascontiguousarray(keys[np.array(symmetries)].transpose(1, 2, 0), np.int64),
         book_pieces=_book_pieces(rules, len(symmetries)),
-        counters=counters,
+        counter_values=np.array(counter_values),
+        pattern_value=max(1, round(48 * min(1, 64 / max(len(windows), 1)))) / 1024,
         row_features=row_features,
         pattern_features=pattern_features,
         position_features=pattern_features + min(patterns, MAX_PATTERNS),

@@ -1,5 +1,7 @@
 """What a move can lead to. These numbers are stored, and compiled into kernels (see common.compiled)."""
 
+from collections.abc import Mapping
+
 from games import outcomes
 
 LABELS = ("win", "unstrategic_win", "lose", "strategic_lose", "draw", "unstrategic_draw", "teach", "actual")
@@ -17,3 +19,12 @@ def label(outcome: int, verdict: int = NO_VERDICT) -> int:
     if outcome == outcomes.LOSE:
         return STRATEGIC_LOSE if verdict == STRATEGIC else LOSE
     return UNSTRATEGIC_DRAW if verdict == UNSTRATEGIC else DRAW
+
+
+def by_outcome(p: Mapping[str, float]) -> dict[str, float]:
+    """The chances of each outcome, from those of each label by name."""
+    return {
+        "win": p["win"] + p["unstrategic_win"],
+        "draw": p["draw"] + p["unstrategic_draw"],
+        "lose": p["lose"] + p["strategic_lose"],
+    }

@@ -10,9 +10,6 @@ from games.kernel import MOVER, Row, apply, copy_into, move_features, turn_featu
 from games.outcomes import MAX_PLAYERS
 from players.ai.context import FLAG_BITS, FLAGS, IMPULSE_BITS
 
-# Raise this whenever features or learning change. Older weights are then replaced by studying their lessons again.
-LEARNER_VERSION = 1
-
 # The type of play is always "explore", so its feature is also the classifier's intercept.
 EXPLORE = 0
 IMPULSES = 1

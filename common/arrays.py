@@ -1,0 +1,21 @@
+"""Named arrays as bytes, for the database: a zip of .npy files, with no pickle."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+
+import numpy as np
+
+
+def pack(arrays: Mapping[str, np.ndarray]) -> bytes:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:  # savez's level is slower
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+    return packed.getvalue()
+
+
+def unpack(packed: bytes | memoryview) -> Mapping[str, np.ndarray]:
+    """Each array is read afresh when it is asked for."""
+    return np.load(io.BytesIO(packed), allow_pickle=False)

@@ -1,0 +1,104 @@
+"""Running jobs: a slice at a time for workers, or one job to its end for commands."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
+from django.utils.module_loading import import_string
+
+from common import jobs
+from common.errors import Refusal
+from common.models import Job
+
+MAX_ATTEMPTS = 4
+MAX_SLICE_SECONDS = 600  # a slice that takes longer is stuck, and its lease is left to run out
+POLL_SECONDS = 0.05
+
+log = logging.getLogger(__name__)
+
+
+def run_slice(among: QuerySet[Job] | None = None) -> bool:
+    """Claim a job and do one slice of it. False if there was none to claim."""
+    lease = jobs.claim(jobs.claimable() if among is None else among)
+    if lease is None:
+        return False
+    try:
+        if lease.job.attempts > MAX_ATTEMPTS:
+            raise Refusal(f"Its worker died or stalled {MAX_ATTEMPTS} times in a row.")
+        with _renewing(lease):
+            import_string(jobs.KINDS[lease.job.kind].step)(lease)
+    except jobs.LeaseLost:
+        log.info("Lost the lease of %s %s; its slice is dropped", lease.job.kind, lease.subject)
+    except Refusal as refusal:
+        _give_up(lease, str(refusal))
+    except Exception as error:
+        log.exception("A slice of %s %s failed", lease.job.kind, lease.subject)
+        if not connection.in_atomic_block:
+            connection.close_if_unusable_or_obsolete()
+        if lease.job.attempts < MAX_ATTEMPTS:
+            lease.release(lease.job.attempts)
+        else:
+            _give_up(lease, f"{type(error).__name__}: {error}")
+    except BaseException:  # Ctrl-C: let the next worker go on at once
+        lease.release()
+        raise
+    return True
+
+
+def finish(work: jobs.Work, progress: Callable[[], None] = lambda: None) -> None:
+    """Run a job and all that it waits for, together with any workers. Other people's jobs are left alone."""
+    while job := jobs.find(work):
+        if job.failure:
+            raise Refusal(job.failure)
+        if not run_slice(needed_by(job)):
+            time.sleep(POLL_SECONDS)
+        progress()
+
+
+def needed_by(job: Job) -> QuerySet[Job]:
+    """The claimable jobs among this one and those that it waits for, however indirectly."""
+    needed = newest = {job.pk}
+    while newest := set(Job.objects.filter(awaited_by__in=newest).values_list("pk", flat=True)) - needed:
+        needed = needed | newest
+    return jobs.claimable().filter(pk__in=needed)
+
+
+def _give_up(lease: jobs.Lease, cause: str) -> None:
+    with transaction.atomic():
+        if lease.renew():
+            _fail(lease.job, cause)
+
+
+def _fail(job: Job, cause: str) -> None:
+    """Stop a job, and those that wait for it: they could never go on."""
+    waiting = list(job.awaited_by.all())
+    job.waits_for.clear()
+    Job.objects.filter(pk=job.pk).update(failure=cause, lease=None, leased_until=None)
+    for other in waiting:
+        _fail(other, cause)
+    if failed := jobs.KINDS[job.kind].failed:
+        import_string(failed)(job.subject, cause)
+
+
+@contextmanager
+def _renewing(lease: jobs.Lease) -> Iterator[None]:
+    ended, deadline = threading.Event(), time.monotonic() + MAX_SLICE_SECONDS
+
+    def renew() -> None:
+        while not ended.wait(jobs.LEASE.total_seconds() / 4) and time.monotonic() < deadline:
+            try:
+                lease.renew()
+            except DatabaseError:
+                log.warning("Could not renew the lease of %s %s", lease.job.kind, lease.subject)
+            finally:
+                connection.close()
+
+    threading.Thread(target=renew, daemon=True).start()
+    try:
+        yield
+    finally:
+        ended.set()

@@ -1,0 +1,49 @@
+"""Template tags and filters that every page may use."""
+
+import functools
+import re
+from datetime import datetime
+from importlib import resources
+
+from django import template
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.timesince import timesince
+
+register = template.Library()
+BLANK = "–"
+
+
+@register.simple_tag
+@functools.cache
+def icon(name: str) -> SafeString:
+    """An icon from Font Awesome Free. It is decoration: the words beside it carry the meaning."""
+    svg = resources.files("fontawesomefree").joinpath(f"static/fontawesomefree/svgs/solid/{name}.svg").read_text()
+    box, path = (re.findall(rf' {attribute}="([^"]+)"', svg)[0] for attribute in ("viewBox", "d"))
+    return format_html('<svg class="icon" viewBox="{}" aria-hidden="true"><path d="{}"/></svg>', box, path)
+
+
+@register.filter
+def figure(value: float | None, spec: str = ",") -> str:
+    """A number in one of Python's formats, with a real minus sign; a dash if there is none."""
+    return format(value, spec).replace("-", "−") if isinstance(value, int | float) else BLANK
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if not isinstance(seconds, int | float):
+        return BLANK
+    for unit, size in (("h", 3600), ("min", 60), ("s", 1), ("ms", 1e-3)):
+        if seconds >= size:
+            return f"{seconds / size:.1f} {unit}"
+    return f"{seconds * 1e6:.1f} µs"
+
+
+@register.filter
+def ago(moment: datetime | None) -> str:
+    if not moment:
+        return BLANK
+    recent = (timezone.now() - moment).total_seconds() < 60
+    words = "just now" if recent else f"{timesince(moment, depth=1)} ago"
+    return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), f"{moment:%F %T} UTC", words)

@@ -1,0 +1,13 @@
+from django.apps import AppConfig
+
+
+class CurriculumConfig(AppConfig):
+    name = "curriculum"
+
+    def ready(self) -> None:
+        from common import jobs
+        from curriculum.models import STRENGTH
+        from players.roster import STUDY
+
+        jobs.KINDS[STUDY] = jobs.Kind("curriculum.studying.step")
+        jobs.KINDS[STRENGTH] = jobs.Kind("curriculum.strength.measure", priority=jobs.IDLE)

@@ -1,0 +1,123 @@
+"""Editing a curriculum: adding and removing pending items, starting the study, and forking."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from common import jobs
+from common.errors import Refusal
+from common.seeds import chosen_seed, derive
+from curriculum.models import Lesson, Part, Strength
+from players import roster, weights
+from players.ai.settings import Settings
+from players.ai.version import LEARNER_VERSION
+from players.models import Account, Player, Weights
+from tournaments.models import Tally, Tournament
+
+Source = Lesson.Source
+
+
+@transaction.atomic
+def add(
+    ai: Player,
+    tournaments: Sequence[Tournament] = (),
+    players: Sequence[Player] = (),
+    curricula: Sequence[Player] = (),
+    seed: int | None = None,
+) -> list[Lesson]:
+    """Add items to the pending curriculum, and return the new ones. One that is pending already is not added again."""
+    seed = chosen_seed(seed)
+    lock(ai)
+    items = [Lesson(source=Source.TOURNAMENT, tournament=each, title=each.name) for each in tournaments]
+    items += [Lesson(source=Source.PLAYER, player=each, title=f"{each}'s experience") for each in players]
+    items += [Lesson(source=Source.CURRICULUM, player=each, title=f"{each}'s curriculum") for each in curricula]
+    added = []
+    for place, lesson in enumerate(items):
+        same = ai.lessons.filter(source=lesson.source, tournament=lesson.tournament, player=lesson.player)
+        if not same.filter(learned=None).exists():
+            lesson.ai, lesson.seed = ai, derive(seed, "lesson", place)
+            lesson.revision = lesson.source == Source.TOURNAMENT and same.exists()
+            lesson.save()
+            added.append(lesson)
+    count_pending(ai)
+    return added
+
+
+@transaction.atomic
+def remove(lesson: Lesson) -> None:
+    ai = lesson.ai
+    lock(ai)
+    job = jobs.find(roster.study_work(ai))
+    if not ai.lessons.filter(pk=lesson.pk, pending=True, relearned=False).exists():
+        raise Refusal(f"{ai} has already learned {lesson.title}. Fork it from before that lesson instead.")
+    if job and not job.failure:
+        raise Refusal(f"{ai} is studying. Its curriculum can be changed when it has finished.")
+    if lesson.parts.filter(done=True).exists():
+        raise Refusal(f"{ai} has begun to learn {lesson.title}. Let it finish, or fork it from before that lesson.")
+    lesson.delete()
+    jobs.cancel(roster.STUDY, [ai.pk])
+    count_pending(ai)
+
+
+def study(ai: Player) -> None:
+    """Have the workers complete the pending curriculum."""
+    jobs.request(roster.study_work(ai))
+
+
+def has_begun(ai: Player) -> bool:
+    """Whether learning has begun, which fixes its settings."""
+    return ai.lessons.filter(pending=False).exists() or ai.weights.exists() or bool(jobs.find(roster.study_work(ai)))
+
+
+@transaction.atomic
+def change_settings(ai: Player, settings: Settings) -> None:
+    lock(ai)
+    if has_begun(ai):
+        raise Refusal(f"{ai} has begun to learn, so its settings are fixed. Fork it to try others.")
+    ai.algorithm, ai.sliders = settings.algorithm, settings.sliders
+    ai.save(update_fields=["algorithm", "sliders"])
+
+
+@transaction.atomic
+def fork(parent: Player, name: str, lessons: int | None = None, owner: Account | None = None) -> Player:
+    """A new AI with the parent's settings, and its first lessons (all, by default) as pending curriculum."""
+    learned = list(parent.lessons.filter(pending=False))
+    if lessons is not None and not 0 <= lessons <= len(learned):
+        raise Refusal(f"{parent} has learned {len(learned)} lessons, so it cannot be forked after {lessons}.")
+    child = roster.create_ai(name, parent.settings, owner, forked_from=parent)
+    for lesson in learned[:lessons]:
+        parts = Part.objects.filter(lesson=lesson.pk)
+        lesson.pk, lesson.ai, lesson.sitting, lesson.pending, lesson.relearned = None, child, None, True, False
+        lesson.save()
+        for part in parts.iterator(chunk_size=20):
+            part.pk, part.lesson, part.done = None, lesson, False
+            part.save()
+    count_pending(child)
+    return child
+
+
+def relearn_outdated() -> None:
+    """Send each AI whose weights come from another version of the learner through its lessons again."""
+    live = Weights.objects.exclude(state=Weights.State.PAST)
+    for ai in Player.objects.filter(pk__in=live.exclude(learner_version=LEARNER_VERSION).values("player")):
+        with transaction.atomic():
+            jobs.cancel(roster.STUDY, [ai.pk])
+            lock(ai)
+            ai.lessons.filter(pending=False).update(pending=True, relearned=True)
+            Part.objects.filter(lesson__ai=ai).update(done=False)
+            Tally.objects.filter(standing__player=ai, in_play=False).delete()
+            Strength.objects.filter(ai=ai).delete()
+            weights.retire(live.filter(player=ai))
+            weights.prune(ai)
+            count_pending(ai)
+            study(ai)
+
+
+def lock(ai: Player) -> None:
+    """Hold the AI's row until the transaction ends, so that its curriculum has one editor at a time."""
+    Player.objects.select_for_update(no_key=True).get(pk=ai.pk)
+
+
+def count_pending(ai: Player) -> None:
+    ai.pending = ai.lessons.filter(pending=True).count()
+    Player.objects.filter(pk=ai.pk).update(pending=ai.pending)

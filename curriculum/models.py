@@ -1,0 +1,68 @@
+"""An AI's curriculum. Lessons are the truth: its weights can always be made again from them."""
+
+from django.db import models
+
+from games.models import RuleSet
+from players.models import Player, Weights
+from tournaments.models import Tournament
+
+STRENGTH = "strength"  # a kind of job
+
+# Why a move was studied. A part's stored matches and counts refer to these by their place.
+CATEGORIES = ("Anomalies", "Masters", "Mediocrity", "Benchmarks", "Social History", "Other")
+ANOMALIES, MASTERS, MEDIOCRITY, BENCHMARKS, SOCIAL_HISTORY, OTHER = range(len(CATEGORIES))
+
+
+class Lesson(models.Model):
+    """One item of a curriculum, pending or learned. An AI takes its lessons in the order of their ids."""
+
+    class Source(models.TextChoices):
+        TOURNAMENT = "tournament"
+        PLAYER = "player"  # their own curriculum, and every match that they played
+        CURRICULUM = "curriculum"  # another AI's
+
+    ai = models.ForeignKey(Player, models.CASCADE, related_name="lessons")
+    source = models.CharField(max_length=10, choices=Source)
+    tournament = models.ForeignKey(Tournament, models.PROTECT, null=True)
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    title = models.CharField(max_length=200)
+    seed = models.BigIntegerField()
+    revision = models.BooleanField(default=False)  # the AI had studied this tournament before
+    sitting = models.BigIntegerField(null=True)  # the same for lessons completed together, which share no match
+    selected = models.BooleanField(default=False)  # its parts are all there, and will not change
+    pending = models.BooleanField(default=True)
+    learned = models.DateTimeField(null=True)  # when it was first completed
+    relearned = models.BooleanField(default=False)  # studied again for a new version of the learner
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Part(models.Model):
+    """Some of a lesson's matches, all of one game: as many as one slice of work learns."""
+
+    lesson = models.ForeignKey(Lesson, models.CASCADE, related_name="parts")
+    game = models.ForeignKey(RuleSet, models.PROTECT)
+    lowest_match = models.BigIntegerField()
+    highest_match = models.BigIntegerField()
+    match_count = models.PositiveIntegerField()
+    moves = models.PositiveIntegerField()
+    categories = models.JSONField()  # its moves in each of CATEGORIES
+    done = models.BooleanField(default=False)
+    matches = models.BinaryField()  # in the order of study; see curriculum.entries
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Strength(models.Model):
+    """How an AI scored in a fixed series, when it had studied so many moves of a game."""
+
+    ai = models.ForeignKey(Player, models.CASCADE, related_name="strengths")
+    game = models.ForeignKey(RuleSet, models.PROTECT)
+    moves_studied = models.BigIntegerField()
+    opponent = models.ForeignKey(Player, models.PROTECT, related_name="+")
+    weights = models.ForeignKey(Weights, models.PROTECT, null=True)  # pinned until it has been measured
+    taken = models.DateTimeField()  # Faith counts days from here, however late the series is played
+    matches = models.PositiveIntegerField(default=0)
+    points = models.FloatField(default=0)  # wins plus half the draws

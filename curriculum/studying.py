@@ -1,0 +1,122 @@
+"""The job that completes an AI's pending curriculum, strictly in order.
+
+For each lesson it runs the tournament if need be, fixes the matches, learns them a part at a time into draft weights,
+and at last makes the drafts current. A part is marked done in the transaction that saves what it taught.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from django.utils import timezone
+
+from common.jobs import Lease
+from common.seeds import derive
+from curriculum import entries, lessons, selection, strength
+from curriculum.models import Lesson, Part
+from players import weights
+from players.ai import examples
+from players.ai.learner import Learner
+from players.models import Player, Weights
+from players.moves import unpack
+from tournaments import lifecycle, standings
+from tournaments.models import Match, Seat, Tally
+from tournaments.standings import Key
+
+FIRST_CHECKPOINT = 1_000  # and then each time that the moves studied in a game double
+
+
+def step(lease: Lease) -> None:
+    ai = Player.objects.get(pk=lease.subject)
+    lesson = ai.lessons.filter(pending=True).first()
+    if lesson is None:
+        with lease.commit() as then:
+            then.done = True
+    elif not lesson.selected and lesson.tournament and not lesson.tournament.over:
+        with lease.commit() as then:
+            lifecycle.start_for_lesson(lesson.tournament, derive(lesson.seed, "tournament"))
+            then.after = [lesson.tournament.work]
+    elif not lesson.selected:
+        _select(lease, lesson)
+    elif part := lesson.parts.filter(done=False).first():
+        _learn(lease, lesson, part)
+    else:
+        _complete(lease, lesson)
+
+
+def _select(lease: Lease, lesson: Lesson) -> None:
+    with lease.writing():
+        lesson.parts.all().delete()  # of an attempt that was cut short
+        lesson.sitting = lesson.sitting or lesson.pk
+        lesson.ai.lessons.filter(selected=False).update(sitting=lesson.sitting)
+    for part in selection.select(lesson):
+        with lease.writing():
+            part.save()
+    with lease.commit():
+        Lesson.objects.filter(pk=lesson.pk).update(selected=True)
+
+
+def _learn(lease: Lease, lesson: Lesson, part: Part) -> None:
+    ai, game = lesson.ai, part.game
+    own = weights.versions(ai).filter(game=game)
+    latest = own.filter(state=Weights.State.DRAFT).first() or own.filter(state=Weights.State.CURRENT).first()
+    learner = Learner(game.engine, ai.settings, weights.load(latest) if latest else None)
+    last_part = not lesson.parts.filter(game=game, pk__gt=part.pk).exists()
+    end = learner.moves_studied + part.moves
+    tallies, marks, checkpoints = [], b"", []
+    for chunk in examples.chunks(game.engine, _matches(part)):
+        tallies.append(Tally(in_play=False, moves_studied=learner.moves_studied))
+        tallies[-1].add_marks(chunk_marks := learner.study(chunk, lesson.seed))
+        marks += chunk_marks
+        doubled = _doublings(learner.moves_studied) > _doublings(tallies[-1].moves_studied)
+        if doubled or (last_part and learner.moves_studied == end):
+            learner.calibrate()
+            checkpoints.append(weights.draft(ai, game, learner.arrays()))
+    saved = checkpoints
+    if not checkpoints or checkpoints[-1].moves_studied < end:
+        saved = [*checkpoints, weights.draft(ai, game, learner.arrays())]
+    newest = Match.objects.values_list("played", flat=True).get(pk=part.highest_match)
+    with lease.commit():
+        for version in saved:
+            weights.retire(own.filter(state=Weights.State.DRAFT))
+            version.save()
+        for version in checkpoints:
+            strength.plan(version, lesson.learned or timezone.now())
+        [standing] = standings.locked([Key(ai.pk, game.pk)]).values()
+        standing.last_match = max(newest, standing.last_match or newest)
+        standing.add_marks(marks)
+        standing.save()
+        for tally in tallies:
+            tally.standing = standing
+        Tally.objects.bulk_create(tallies)
+        Part.objects.filter(pk=part.pk).update(done=True)
+        weights.prune(ai)
+
+
+def _doublings(moves_studied: int) -> int:
+    return (moves_studied // FIRST_CHECKPOINT).bit_length()
+
+
+def _matches(part: Part) -> Iterator[examples.Studied]:
+    listed = entries.unpack(part.matches)
+    for start in range(0, len(listed), selection.PAGE):
+        page = listed[start : start + selection.PAGE]
+        ids = page["match"].tolist()
+        rows = {pk: rest for pk, *rest in Match.objects.filter(pk__in=ids).values_list("pk", "moves", "played")}
+        contexts = defaultdict(list)
+        for pk, context in Seat.objects.filter(match__in=ids).order_by("match", "seat").values_list("match", "context"):
+            contexts[pk].append(context)
+        for pk, labels in zip(ids, page["labels"].tolist(), strict=True):
+            moves, played = rows[pk]
+            yield examples.Studied(unpack(moves)["move"], contexts[pk], labels, int(played.timestamp()))
+
+
+def _complete(lease: Lease, lesson: Lesson) -> None:
+    ai = lesson.ai
+    with lease.commit():
+        lessons.lock(ai)
+        drafts = ai.weights.filter(state=Weights.State.DRAFT)
+        weights.retire(ai.weights.filter(state=Weights.State.CURRENT, game__in=drafts.values("game")))
+        drafts.update(state=Weights.State.CURRENT)
+        weights.prune(ai)
+        Lesson.objects.filter(pk=lesson.pk).update(pending=False, learned=lesson.learned or timezone.now())
+        lessons.count_pending(ai)

@@ -1,0 +1,50 @@
+"""Saved rule sets."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+from common.errors import Refusal
+from common.models import Named
+from common.names import checked_name, quoted
+from games import registry
+from games.interface import Game, Rules
+
+
+class RuleSet(Named):
+    """A game. Its rules never change, so that every match replays."""
+
+    noun = "game"
+    family = models.CharField(max_length=20, editable=False)
+    record = models.JSONField(editable=False)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    creator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.name])
+
+    @cached_property
+    def rules(self) -> Rules:
+        return registry.read_rules(self.family, self.record)
+
+    @property
+    def engine(self) -> Game:
+        return registry.load(self.rules)
+
+    def check_players(self, count: int) -> None:
+        if count != self.rules.players:
+            raise Refusal(f"{self.name} is for {self.rules.players} players, not {count}.")
+
+
+def save_rule_set(name: str, family: str, record: Mapping[str, Any], creator: Any = None) -> RuleSet:
+    record = registry.read_rules(family, record).record()
+    digest = hashlib.sha256(json.dumps([family, record], sort_keys=True).encode()).hexdigest()
+    if twin := RuleSet.objects.filter(digest=digest).first():
+        raise Refusal(f"These are the rules of {quoted(twin.name)}.")
+    return RuleSet.objects.create(name=checked_name(name), family=family, record=record, digest=digest, creator=creator)

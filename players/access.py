@@ -1,0 +1,43 @@
+"""Who may do what. A view asks here, and the page shows a control only to those who would be let through."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+
+from players.models import Account
+
+View = Callable[..., HttpResponse]
+
+
+def account_of(request: HttpRequest) -> Account | None:
+    return request.user if isinstance(request.user, Account) else None
+
+
+def may_manage(request: HttpRequest, owner_id: int | None) -> bool:
+    """Whether the visitor is a Trainer who owns this AI or tournament, or an Admin."""
+    account = account_of(request)
+    return bool(account and account.is_trainer and account.owns(owner_id))
+
+
+def check_manages(request: HttpRequest, owner_id: int | None, name: object) -> None:
+    if not may_manage(request, owner_id):
+        raise PermissionDenied(f"Only the owner of {name} or an Admin can do that.")
+
+
+def for_trainers(view: View) -> View:
+    """The view gets the account after the request."""
+
+    @functools.wraps(view)
+    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        account = account_of(request)
+        if account is None:
+            return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+        if not account.is_trainer:
+            raise PermissionDenied("That is for Trainers. An Admin can make you one.")
+        return view(request, account, *args, **kwargs)
+
+    return guarded

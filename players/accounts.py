@@ -1,0 +1,99 @@
+"""Accounts, and the tokens that stand for them."""
+
+import hashlib
+import re
+import secrets
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+from django.urls import reverse
+from django.utils import timezone
+
+from common.errors import Refusal
+from common.names import MAX_NAME, checked_name, printable, quoted
+from players.models import Account, Player, Token
+from players.roster import create_player
+
+FIRST_ADMIN = "admin@localhost"
+LINK_LIFE = timedelta(days=7)
+
+
+def checked_email(email: str) -> str:
+    email = email.strip().lower()
+    try:
+        validate_email(email if len(email) <= 254 and printable(email) == email else "")
+    except ValidationError:
+        raise Refusal(f"{quoted(email)} is not an email address.") from None
+    return email
+
+
+@transaction.atomic
+def enrol(email: str, name: str | None = None, role: str | None = None) -> tuple[Account, bool]:
+    """Create an account or update one. Also says whether it is new."""
+    email = checked_email(email)
+    account = Account.objects.select_for_update().filter(email=email).first()
+    if new := account is None:
+        # Names are public and addresses are not, so a default name says nothing of the address.
+        player = create_player(Player.free_name("Player", "-") if name is None else name, Player.Type.HUMAN)
+        account = Account(email=email, player=player)
+        account.set_unusable_password()
+    assert account is not None
+    account.role = role or account.role
+    account.save()
+    account.player.owner = account
+    account.player.name = account.player.name if name is None else checked_name(name)
+    account.player.save()
+    return account, new
+
+
+def account_named(name: str) -> Account:
+    """The account with this address, or whose player has this name."""
+    if account := Account.objects.filter(email=printable(name).strip().lower()).first():
+        return account
+    if re.fullmatch(r".+@.+", name) and not Player.objects.filter(name__iexact=printable(name)).exists():
+        raise Refusal(f"No user has the address {quoted(name)}. Create one with: redscience user EMAIL --name NAME")
+    player = Player.named(name)
+    if not player.is_human or player.owner is None:
+        raise Refusal(f"{player} is not a user.")
+    return player.owner
+
+
+def unclaimed_admin() -> Account | None:
+    """An Admin to offer a sign-in link for, as long as none has ever signed in."""
+    admins = Account.objects.filter(role=Account.Role.ADMIN).order_by("pk")
+    if admins.exclude(last_login=None).exists():
+        return None
+    return admins.first() or enrol(FIRST_ADMIN, Player.free_name("Admin", "-", MAX_NAME), Account.Role.ADMIN)[0]
+
+
+def issue_token(account: Account, purpose: Token.Purpose = Token.Purpose.API) -> str:
+    secret = secrets.token_hex(20)  # no leading dash for a command line to mistake
+    Token.objects.create(account=account, purpose=purpose, digest=_digest(secret))
+    return secret
+
+
+def trainer_with_token(secret: str) -> Account:
+    token = Token.objects.filter(purpose=Token.Purpose.API, digest=_digest(secret)).first()
+    if token is None:
+        raise Refusal("That token is not valid. Get one with: redscience token NAME")
+    if not token.account.is_trainer:
+        raise Refusal(f"That token is {token.account.player}'s, a Creator; this needs a Trainer's or an Admin's.")
+    return token.account
+
+
+def sign_in_path(account: Account) -> str:
+    return reverse("sign-in-link", args=[issue_token(account, Token.Purpose.LINK)])
+
+
+def redeem_link(secret: str) -> Account:
+    links = Token.objects.filter(purpose=Token.Purpose.LINK, created__gt=timezone.now() - LINK_LIFE)
+    token = links.filter(digest=_digest(secret)).select_related("account").first()
+    if token is None or not token.delete()[0]:
+        raise Refusal("That sign-in link has been used or has expired. Ask for a code instead.")
+    return token.account
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.strip().encode(errors="replace")).hexdigest()

@@ -1,0 +1,52 @@
+"""Signing in with a one-time code, sent by email."""
+
+import secrets
+from datetime import timedelta
+
+from django.core.mail import send_mail
+from django.db.models import F
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from common.errors import Refusal
+from players.accounts import checked_email, enrol
+from players.models import Account, SignInCode
+
+MINUTES = 10  # a code lasts this long, and the limits below are for this long
+MAX_TRIES = 5
+MAX_FOR_AN_EMAIL = 5
+MAX_FROM_A_NETWORK_ADDRESS = 300  # a class of 100 behind one router
+
+
+def send_code(email: str, asked_from: str) -> str:
+    """Send a code, and return the address as it is stored."""
+    email = checked_email(email)
+    SignInCode.objects.filter(created__lt=timezone.now() - timedelta(minutes=MINUTES)).delete()
+    if (
+        SignInCode.objects.filter(email=email).count() >= MAX_FOR_AN_EMAIL
+        or SignInCode.objects.filter(asked_from=asked_from).count() >= MAX_FROM_A_NETWORK_ADDRESS
+    ):
+        raise Refusal(f"Too many codes were asked for. Try again in {MINUTES} minutes.")
+    code = f"{secrets.randbelow(10**8):08}"
+    SignInCode.objects.create(email=email, asked_from=asked_from, digest=_digest(email, code))
+    try:
+        send_mail("Your redscience code", f"Your sign-in code is {code}. It lasts {MINUTES} minutes.", None, [email])
+    except OSError:
+        raise Refusal("The mail server did not take the code. Try again, or ask an Admin for a link.") from None
+    return email
+
+
+def redeem_code(email: str, code: str) -> Account:
+    """The account that the newest code for an address signs in to. A new address becomes a Creator."""
+    sent = SignInCode.objects.filter(email=email, created__gte=timezone.now() - timedelta(minutes=MINUTES)).last()
+    open_code = SignInCode.objects.filter(pk=sent.pk if sent else 0, tries__lt=MAX_TRIES)
+    if sent is None or not open_code.update(tries=F("tries") + 1):
+        raise Refusal("That code is used up or has expired. Ask for a new one.")
+    if not constant_time_compare(sent.digest, _digest(email, "".join(code.split()))):
+        raise Refusal("That is not the code that we sent.")
+    SignInCode.objects.filter(email=email).delete()
+    return enrol(email)[0]
+
+
+def _digest(email: str, code: str) -> str:
+    return salted_hmac("sign-in code", f"{email} {code}", algorithm="sha256").hexdigest()

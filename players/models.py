@@ -1,0 +1,129 @@
+"""Accounts, players, and what AIs have learned."""
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from common.models import Named
+from games.models import RuleSet
+from players.ai.settings import ALGORITHMS, Settings
+
+RANDOM = "Random"
+
+
+class Account(AbstractBaseUser):
+    """A person who can sign in. There are no passwords."""
+
+    class Role(models.TextChoices):
+        CREATOR = "creator"
+        TRAINER = "trainer"
+        ADMIN = "admin"
+
+    USERNAME_FIELD = "email"
+    email = models.EmailField(unique=True)  # in lower case
+    role = models.CharField(max_length=10, choices=Role, default=Role.CREATOR)
+    player = models.OneToOneField("Player", models.PROTECT, related_name="account")
+    objects = BaseUserManager["Account"]()
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == self.Role.ADMIN
+
+    @property
+    def is_trainer(self) -> bool:
+        return self.role in (self.Role.TRAINER, self.Role.ADMIN)
+
+    def owns(self, owner_id: int | None) -> bool:
+        """Whether they may change what that account owns."""
+        return self.is_admin or owner_id == self.pk
+
+
+class Token(models.Model):
+    """A long random secret that stands for an account. Only its hash is stored."""
+
+    class Purpose(models.TextChoices):
+        API = "api"
+        LINK = "link"
+
+    account = models.ForeignKey(Account, models.CASCADE, related_name="tokens")
+    purpose = models.CharField(max_length=10, choices=Purpose)
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(default=timezone.now)
+
+
+class SignInCode(models.Model):
+    """A short code sent to an address, which may not have an account yet."""
+
+    email = models.EmailField(db_index=True)
+    asked_from = models.CharField(max_length=64)  # a network address, for the rate limit
+    digest = models.CharField(max_length=64)
+    tries = models.SmallIntegerField(default=0)
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+
+
+class Player(Named):
+    class Type(models.TextChoices):
+        HUMAN = "human", "Human"
+        BOT = "bot", "Built-in bot"
+        AI = "ai", "AI"
+
+    noun = "player"
+    type = models.CharField(max_length=10, choices=Type)
+    owner = models.ForeignKey(Account, models.PROTECT, null=True, related_name="players")
+    avatar = models.PositiveIntegerField(default=0)  # the number that its picture is drawn from
+
+    # The rest is for AIs.
+    algorithm = models.CharField(max_length=30, blank=True)
+    sliders = models.JSONField(default=dict)  # the algorithm's parameters and the personality
+    pending = models.PositiveIntegerField(default=0)  # curriculum items not yet learned; `curriculum` keeps the count
+    forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
+
+    def get_absolute_url(self) -> str:
+        return reverse("player", args=[self.name])
+
+    @property
+    def avatar_url(self) -> str:
+        return reverse("avatar", args=["person" if self.is_human else "robot", self.avatar])
+
+    @property
+    def is_ai(self) -> bool:
+        return self.type == self.Type.AI
+
+    @property
+    def is_human(self) -> bool:
+        return self.type == self.Type.HUMAN
+
+    @property
+    def description(self) -> str:
+        return ALGORITHMS[self.algorithm].label if self.is_ai else self.get_type_display()
+
+    @property
+    def settings(self) -> Settings:
+        parameters = dict(self.sliders)
+        offense, tactical, faith = (parameters.pop(key) for key in ("offense", "tactical", "faith"))
+        return Settings(self.algorithm, parameters, offense, tactical, faith)
+
+
+class Weights(models.Model):
+    """One version of what an AI has learned of one game. It never changes, so a match can pin it."""
+
+    class State(models.TextChoices):
+        DRAFT = "draft"  # in the middle of a lesson
+        CURRENT = "current"
+        PAST = "past"  # kept while something pins it
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="weights")
+    game = models.ForeignKey(RuleSet, models.PROTECT)
+    state = models.CharField(max_length=10, choices=State)
+    learner_version = models.SmallIntegerField()
+    moves_studied = models.BigIntegerField()
+    digest = models.CharField(max_length=64)
+    arrays = models.BinaryField()  # last, so that SQLite reads the other columns without passing through it
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["player", "game", "state"], condition=~models.Q(state="past"), name="one_current_version"
+            )
+        ]

@@ -1,0 +1,27 @@
+"""Compiling every kernel ahead of its first use, or loading it from disk."""
+
+import numpy as np
+
+from games import registry
+from games.position import Position
+from players.ai import examples, rows, scoring
+from players.ai.analysis import Viewpoint
+from players.ai.labels import LABEL_COUNT
+from players.ai.policy import CLASSIFIER, Policy
+from players.play import load_engine
+
+
+def warm_up() -> None:
+    for family in registry.FAMILIES.values():
+        game = registry.stock_game(next(iter(family.stock)))
+        load_engine(game)
+        position = Position.start(game)
+        made = []
+        while position.mover is None:
+            made.append(position.chance_event(0))
+            position = position.after(made[-1:])
+        seats = [0] * game.rules.players
+        studied = examples.Studied(np.array([*made, position.legal[0]]), seats, seats, 0)
+        examples.features(game, examples.examples_of(game, studied))
+        Viewpoint(position, Policy(CLASSIFIER, np.zeros((rows.width(game), LABEL_COUNT))), 0, 0).judgements()
+    scoring.predict(Policy(), np.zeros((1, LABEL_COUNT)), np.empty(1, np.int64), np.empty(1))

@@ -1,0 +1,94 @@
+"""Which weights a player plays with, and how versions of them are kept."""
+
+import contextlib
+import functools
+import hashlib
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from django.db.models import ProtectedError, QuerySet
+
+from common.errors import Refusal
+from games.models import RuleSet
+from players.ai.version import LEARNER_VERSION
+from players.models import Player, Weights
+
+if TYPE_CHECKING:
+    from players.ai.policy import Policy
+
+
+def versions(player: Player) -> QuerySet[Weights]:
+    return player.weights.defer("arrays")
+
+
+def current(player: Player, game: RuleSet) -> Weights | None:
+    """The weights that it would play with now: the game's own, or else those of the nearest game that can lend."""
+    studied = versions(player).filter(state=Weights.State.CURRENT).select_related("game").order_by("game_id")
+    usable = [(game.rules.distance(each.game.rules), each) for each in studied]
+    for _, each in usable:
+        if each.game_id == game.pk:
+            return each
+    lenders = [(distance, each) for distance, each in usable if distance is not None]
+    return min(lenders, key=lambda lender: lender[0])[1] if lenders else None
+
+
+def note(player: Player, weights: Weights | None, game: RuleSet) -> str | None:
+    """What to tell someone who expects this AI to know the game."""
+    if not player.is_ai or (weights and weights.game_id == game.pk):
+        return None
+    if weights:
+        return f"{player} has not studied {game}, so it borrows what it learned of lines from {weights.game}."
+    return f"{player} has not studied {game} or a game like it, so it scores every move 0 and plays at random."
+
+
+def policy(weights: Weights | None, game: RuleSet) -> "Policy":
+    """How a bot with these weights plays a game. Without weights, it takes any legal move."""
+    from players.ai.policy import Policy  # NumPy is slow to load, and showing a player does not need it
+
+    if weights is not None and weights.learner_version != LEARNER_VERSION:
+        raise Refusal(f"{weights.player} began this with weights from another version of redscience. Start afresh.")
+    return Policy() if weights is None else _policy(weights, weights.digest, game)
+
+
+@functools.lru_cache(maxsize=32)
+def _policy(weights: Weights, digest: str, game: RuleSet) -> "Policy":
+    from players.ai import rows
+    from players.ai.policy import borrowed, classifier_policy
+
+    learned = classifier_policy(load(weights), weights.player.settings)
+    if weights.game_id == game.pk:
+        return learned
+    return borrowed(learned, rows.CONTEXT_FEATURES + game.engine.portable_features, rows.width(game.engine))
+
+
+def load(weights: Weights) -> Mapping[str, Any]:
+    from common.arrays import unpack
+
+    return unpack(Weights.objects.values_list("arrays", flat=True).get(pk=weights.pk))
+
+
+def draft(player: Player, game: RuleSet, arrays: Mapping[str, Any]) -> Weights:
+    """A new version, packed but not yet saved: packing is too slow for a transaction."""
+    from common.arrays import pack
+
+    packed = pack(arrays)
+    return Weights(
+        player=player,
+        game=game,
+        state=Weights.State.DRAFT,
+        learner_version=LEARNER_VERSION,
+        moves_studied=int(arrays["moves_studied"]),
+        digest=hashlib.sha256(packed).hexdigest(),
+        arrays=packed,
+    )
+
+
+def retire(old: QuerySet[Weights]) -> None:
+    old.update(state=Weights.State.PAST)
+
+
+def prune(player: Player) -> None:
+    """Delete the past versions that nothing pins any more."""
+    for past in versions(player).filter(state=Weights.State.PAST):
+        with contextlib.suppress(ProtectedError):
+            past.delete()

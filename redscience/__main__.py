@@ -1,0 +1,3 @@
+from redscience.cli import main
+
+main()

@@ -1,0 +1,61 @@
+"""What every command shares: a ready database, plain errors and JSON output."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any, NoReturn
+
+from django.core.management.base import BaseCommand, CommandParser
+from django.db import DatabaseError
+
+from common.errors import Refusal
+from redscience.preparation import prepare
+
+MAX_WORKERS = 256
+
+
+class Parser(CommandParser):
+    def error(self, message: str) -> NoReturn:
+        raise Refusal(f"{self.prog}: {message}. See --help.")
+
+
+class RedscienceCommand(BaseCommand):
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        parser = super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
+        parser.__class__ = Parser  # Django offers no other way to choose the class
+        return parser
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            prepare()
+            return super().execute(*args, **options)
+        except DatabaseError as error:
+            raise Refusal(f"The database failed: {str(error).strip().splitlines()[0]}") from None
+
+    def write_json(self, value: Any) -> None:
+        self.stdout.write(json.dumps(value, allow_nan=False))
+
+    def write_table(self, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        """The first column is text; the rest are figures, and None is a blank."""
+        lines = [header, *(["-" if cell is None else str(cell) for cell in row] for row in rows)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        for first, *rest in lines:
+            self.stdout.write("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]))
+
+
+def add_json(parser: CommandParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print one JSON value and nothing else")
+
+
+def add_seed(parser: CommandParser) -> None:
+    parser.add_argument("--seed", type=int, help="the same seed on the same data gives the same result")
+
+
+def within(option: str, value: int, low: int, high: int) -> int:
+    if not low <= value <= high:
+        raise Refusal(f"{option} must be from {low} to {high}, not {value}.")
+    return value

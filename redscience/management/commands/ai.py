@@ -1,0 +1,76 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from common.errors import Refusal
+from common.names import quoted
+from curriculum import lessons
+from curriculum.progress import study_step
+from curriculum.summary import player_summary
+from players import roster
+from players.ai.settings import ALGORITHMS, DEFAULT_ALGORITHM, SLIDERS, checked_settings
+from players.models import Player
+from redscience.management import foreground
+from redscience.management.base import Parser, RedscienceCommand, add_seed
+from tournaments.models import Tournament
+
+
+class Command(RedscienceCommand):
+    help = "Create an AI, have it study, or fork it."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        actions = parser.add_subparsers(dest="action", required=True, parser_class=Parser)
+
+        create = actions.add_parser("create", help="make a new AI", allow_abbrev=False)
+        create.add_argument("name")
+        create.add_argument("--algorithm", default=DEFAULT_ALGORITHM, help=f"one of {', '.join(ALGORITHMS)}")
+        for key, slider in SLIDERS.items():
+            create.add_argument(
+                f"--{key.replace('_', '-')}", type=float, metavar="X", help=f"0 to {slider.high:g}. {slider.hint}"
+            )
+
+        study = actions.add_parser("study", help="add to the pending curriculum, and complete it", allow_abbrev=False)
+        study.add_argument("name")
+        study.add_argument("--tournament", action="append", default=[], help="it is run first, if it has not been")
+        study.add_argument("--player", action="append", default=[], help="their curriculum and all their matches")
+        study.add_argument("--curriculum-of", action="append", default=[], metavar="AI", help="what that AI studied")
+        add_seed(study)
+
+        fork = actions.add_parser("fork", help="copy an AI up to a point in its curriculum", allow_abbrev=False)
+        fork.add_argument("name")
+        fork.add_argument("new")
+        fork.add_argument("--at", default="latest", help="created, latest, or a number of lessons")
+
+    def handle(self, *, action: str, **options: Any) -> None:
+        {"create": self._create, "study": self._study, "fork": self._fork}[action](**options)
+
+    def _create(self, *, name: str, algorithm: str, **options: Any) -> None:
+        settings = checked_settings(algorithm, **{key: options[key] for key in SLIDERS if options[key] is not None})
+        ai = roster.create_ai(name, settings)
+        self.stdout.write(f"Created {ai}: {ai.description}.")
+        if settings.faith == 0:
+            self.stdout.write("With a Faith of 0 it scores every move 0, and so plays at random.")
+
+    def _study(
+        self, *, name: str, tournament: list[str], player: list[str], curriculum_of: list[str], **options: Any
+    ) -> None:
+        ai = roster.ai_named(name)
+        sources = [*map(Tournament.named, tournament)], [*map(Player.named, player)]
+        for lesson in lessons.add(ai, *sources, [*map(roster.ai_named, curriculum_of)], options["seed"]):
+            if lesson.revision:
+                self.stdout.write(f"{ai} has studied {lesson.title} before; this is revision.")
+        self._complete(ai)
+
+    def _fork(self, *, name: str, new: str, at: str, **_: Any) -> None:
+        named = {"created": 0, "latest": None}
+        if at.lower() not in named and not (at.isdecimal() and len(at) < 10):
+            raise Refusal(f"--at must be created, latest or a number of lessons, not {quoted(at)}.")
+        self._complete(lessons.fork(roster.ai_named(name), new, int(at) if at.isdecimal() else named[at.lower()]))
+
+    def _complete(self, ai: Player) -> None:
+        if ai.pending:
+            lessons.study(ai)
+            foreground.finish(roster.study_work(ai), lambda: study_step(ai))
+        summary = player_summary(ai)
+        count, moves = summary["lessons"], summary["moves_studied"]
+        self.stdout.write(f"{ai} has learned {count} lesson{'s' * (count != 1)}, {moves:,} moves in all.")

@@ -1,0 +1,24 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from redscience.crew import default_size
+from redscience.management.base import MAX_WORKERS, RedscienceCommand, within
+
+
+class Command(RedscienceCommand):
+    help = "Run the site and its workers."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other computers in")
+        parser.add_argument("--port", type=int, default=8000, help="0 takes any free port")
+        parser.add_argument("--workers", type=int, default=default_size(), help="0 runs the site alone")
+
+    def handle(self, *, host: str, port: int, workers: int, **_: Any) -> None:
+        from redscience.serving import serve
+
+        serve(host, within("--port", port, 0, 65535), within("--workers", workers, 0, MAX_WORKERS), self._say)
+
+    def _say(self, line: str) -> None:
+        self.stdout.write(line)
+        self.stdout.flush()

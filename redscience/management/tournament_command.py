@@ -1,0 +1,52 @@
+"""What the commands that run or show a tournament share."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from players.models import Account
+from redscience.management import foreground
+from redscience.management.base import RedscienceCommand
+from tournaments import lifecycle, planning
+from tournaments.models import Tournament
+from tournaments.progress import tournament_step
+from tournaments.results import results
+
+
+class TournamentCommand(RedscienceCommand):
+    @transaction.atomic
+    def start(
+        self, name: str, sets: Sequence[planning.SetPlan], seed: int | None, owner: Account | None = None
+    ) -> Tournament:
+        tournament = planning.create(name, sets, owner)
+        lifecycle.start(tournament, seed, owner)
+        return tournament
+
+    def finish(self, tournament: Tournament, workers: int = 1) -> None:
+        foreground.finish(tournament.work, lambda: tournament_step(tournament), workers)
+        tournament.refresh_from_db()
+
+    def report(self, tournament: Tournament, as_json: bool) -> None:
+        found = results(tournament)
+        if as_json:
+            self.write_json(found)
+            return
+        self.stdout.write("{name}: {state}, {matches:,} of {planned:,} matches in {seconds:.1f} s".format(**found))
+        if tournament.failure:
+            self.stdout.write(tournament.failure)
+        for each in found["sets"]:
+            length = f", {each['moves_a_match']:.1f} moves each" if each["matches"] else ""
+            distinct = f", {each['distinct']:,} distinct" if each["distinct"] else ""
+            unrated = "" if each["rated"] else ", unrated"
+            self.stdout.write(f"\n{each['game']}: {each['matches']:,} matches{length}{distinct}{unrated}")
+            rows = [
+                (p["name"], p["wins"], p["draws"], p["losses"], _share(p["score"], p["intervals"]["score"]))
+                for p in each["players"]
+            ]
+            self.write_table(("player", "wins", "draws", "losses", "score (95% interval)"), rows)
+            if each["advice"]:
+                self.stdout.write(each["advice"])
+
+
+def _share(score: float | None, interval: tuple[float, float]) -> str | None:
+    return None if score is None else f"{score:.1%} ({interval[0]:.1%} to {interval[1]:.1%})"

@@ -1,0 +1,88 @@
+"""Making the database ready before any command: migrations, and the stock games, bots and plans."""
+
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from django.apps import apps
+from django.conf import settings
+from django.core.files import locks
+from django.core.management import call_command
+from django.db import DatabaseError, connection, transaction
+
+from common.errors import Refusal
+from common.models import Stamp
+from common.names import name_key
+from games import registry
+from players.ai.version import LEARNER_VERSION
+
+_ADVISORY_LOCK = 0x72656473
+
+
+def prepare() -> None:
+    """When there is nothing to do, this costs one query."""
+    digest = _digest()
+    if _is_prepared(digest):
+        return
+    with _alone():
+        if not _is_prepared(digest):
+            _refuse_newer_data()
+            call_command("migrate", verbosity=0, skip_checks=True)
+            with transaction.atomic():
+                add_stock()
+                Stamp.objects.update_or_create(pk=1, defaults={"digest": digest})
+
+
+def add_stock() -> None:
+    from curriculum.lessons import relearn_outdated
+    from games.models import save_rule_set
+    from players.models import RANDOM, Player
+    from tournaments import planning
+    from tournaments.models import Tournament
+
+    for name, (family, record) in registry.stock_records().items():
+        with suppress(Refusal):  # it is there already, perhaps under a name that an Admin gave it
+            save_rule_set(name, family, record)
+    Player.objects.get_or_create(name=RANDOM, type=Player.Type.BOT)
+    for game in planning.STOCK_GAMES:
+        if not Tournament.objects.filter(key=name_key(planning.stock_name(game))).exists():
+            planning.create_stock(game)
+    relearn_outdated()
+
+
+def _digest() -> str:
+    folders = [(app.label, Path(app.path) / "migrations") for app in apps.get_app_configs()]
+    migrations = sorted((label, path.name) for label, folder in folders for path in folder.glob("[0-9]*.py"))
+    return hashlib.sha256(repr((migrations, [*registry.stock_records()], LEARNER_VERSION)).encode()).hexdigest()
+
+
+def _is_prepared(digest: str) -> bool:
+    try:
+        return Stamp.objects.filter(digest=digest).exists()
+    except DatabaseError:
+        return False
+
+
+def _refuse_newer_data() -> None:
+    from django.db.migrations.loader import MigrationLoader
+
+    loader = MigrationLoader(connection)
+    if loader.applied_migrations.keys() - loader.disk_migrations.keys():
+        raise Refusal("This data was last used by a newer redscience. Upgrade to open it.")
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Keep out other commands that start at the same moment."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+            try:
+                yield
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+    else:
+        with (settings.HOME / "lock").open("w") as file:
+            locks.lock(file, locks.LOCK_EX)
+            yield

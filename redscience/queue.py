@@ -1,0 +1,58 @@
+"""The Celery app. Its one task carries no data: it tells a worker to look in the database."""
+
+import logging
+from typing import Any
+
+from celery import Celery
+from django.conf import settings
+from django.db import close_old_connections
+
+from common import jobs, runner
+
+QUEUE = "redscience"
+ENOUGH_RINGS = 64  # more than this would wake nobody new
+
+log = logging.getLogger(__name__)
+
+app = Celery("redscience")
+app.conf.update(
+    task_default_queue=QUEUE,
+    task_ignore_result=True,
+    task_acks_late=True,
+    task_reject_on_worker_lost=True,
+    task_publish_retry=False,
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+)
+if settings.REDIS_URL:
+    app.conf.update(broker_url=settings.REDIS_URL, broker_transport_options={"socket_connect_timeout": 2})
+else:
+    app.conf.update(
+        broker_url="memory://",  # Celery wants a URL, but the transport below is the one in use
+        broker_transport="redscience.transport:Transport",
+        broker_transport_options={"folder": str(settings.HOME / "queue")},
+    )
+
+
+@app.task(name="redscience.work")
+def work() -> None:
+    close_old_connections()
+    while runner.run_slice():
+        pass
+
+
+def connect_doorbell() -> None:
+    """From now on, wake the workers whenever this process commits new work."""
+    jobs.doorbell.connect(_ring)
+
+
+def _ring(**_: Any) -> None:
+    try:
+        with app.pool.acquire(block=True) as broker:
+            broker.ensure_connection(max_retries=0)
+            if broker.default_channel.queue_declare(QUEUE, durable=True).message_count < ENOUGH_RINGS:
+                work.apply_async(connection=broker)
+    except Exception as error:  # the work is safe in the database, and the next sweep finds it
+        log.warning("Could not reach the queue: %s", error)

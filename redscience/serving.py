@@ -1,0 +1,64 @@
+"""The site and its workers, in one command."""
+
+import os
+import socket
+import sys
+import threading
+from collections.abc import Callable
+
+import waitress
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+
+from common.errors import Refusal
+from common.names import quoted
+from players import accounts
+from redscience import home, queue
+from redscience.crew import Crew
+from redscience.stopping import exit_on_signals
+
+THREADS = 8
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+def serve(host: str, port: int, workers: int, say: Callable[[str], None]) -> None:
+    listener = _listen(host, port)
+    shown = "127.0.0.1" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
+    if "ALLOWED_HOSTS" not in os.environ:
+        settings.ALLOWED_HOSTS.append("*" if host in _EVERY_INTERFACE else shown)
+    home.remember_address(f"http://{shown}:{listener.getsockname()[1]}")
+    queue.connect_doorbell()
+    server = waitress.create_server(get_wsgi_application(), sockets=[listener], threads=THREADS, ident="redscience")
+    exit_on_signals()
+    if admin := accounts.unclaimed_admin():
+        say(f"Open this link to sign in as {admin.player}. It works once.")
+        say(f"\n    {home.address()}{accounts.sign_in_path(admin)}\n ")
+    say(f"redscience is at {home.address()}/ with {workers} worker{'s' * (workers != 1)}. Ctrl-C stops it.")
+    engine_ready = threading.Event()
+    with Crew(workers) as crew:
+        threading.Thread(target=_back_office, args=[crew, engine_ready, say], daemon=True).start()
+        server.run()
+    if not engine_ready.is_set():  # Python cannot shut down around a thread that is inside the compiler
+        sys.stdout.flush()
+        os._exit(0)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, TypeError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or str(error)
+        raise Refusal(f"Cannot listen on {quoted(host)}, port {port}: {cause.split(' (')[0]}. Try --port.") from None
+
+
+def _back_office(crew: Crew, engine_ready: threading.Event, say: Callable[[str], None]) -> None:
+    """Compile once, here, rather than in every worker at the same time. The site answers meanwhile."""
+    from common.compiled import when_compiling
+    from players.warming import warm_up
+
+    when_compiling(say)
+    try:
+        warm_up()
+    finally:
+        engine_ready.set()
+        crew.supervise()

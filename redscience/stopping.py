@@ -1,0 +1,18 @@
+"""How a long-running process ends."""
+
+import signal
+import sys
+
+
+def exit_on_signals() -> None:
+    """Let Ctrl-C, a closed terminal and a service manager all end the process in the same orderly way."""
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+    def leave(*_: object) -> None:
+        for number in numbers:
+            signal.signal(number, signal.SIG_IGN)
+        sys.exit(0)
+
+    for number in numbers:
+        if signal.getsignal(number) != signal.SIG_IGN or number != getattr(signal, "SIGHUP", None):  # respect nohup
+            signal.signal(number, leave)

@@ -1,0 +1,7 @@
+from django.urls import include, path, register_converter
+
+from common.web import NameConverter
+
+register_converter(NameConverter, "name")
+
+urlpatterns = [path("", include(f"{app}.urls")) for app in ("curriculum", "tournaments", "players", "games")]

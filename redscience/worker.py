@@ -1,0 +1,64 @@
+"""One worker process, as `redscience.crew` starts it: `python -m redscience.worker PARENT_PID [KIND SUBJECT]`."""
+
+import contextlib
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+
+import django
+
+from common.errors import Refusal
+from redscience.stopping import exit_on_signals
+
+SWEEP_SECONDS = 3
+
+log = logging.getLogger("redscience.worker")
+
+
+def main(parent: str, *only: str) -> None:
+    exit_on_signals()
+    threading.Thread(target=_end_with, args=[int(parent)], daemon=True).start()
+    django.setup()
+    if only:
+        from common import jobs, runner
+
+        with contextlib.suppress(Refusal):  # the command that we help reports it
+            runner.finish(jobs.Work(only[0], int(only[1])))
+        return
+    from redscience import queue
+
+    queue.connect_doorbell()
+    threading.Thread(target=_sweep, daemon=True).start()
+    # One task at a time, in this process: nothing forks, so nothing can hang in a forked numerical library.
+    alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    queue.app.WorkController(pool_cls="solo", concurrency=1, hostname=f"redscience-{os.getpid()}", **alone).start()
+
+
+def _end_with(parent: int) -> None:
+    """A parent that was killed outright cannot stop its workers."""
+    while os.name != "posix" or os.getppid() == parent:
+        time.sleep(1)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def _sweep() -> None:
+    """Ring for work that no doorbell announced: an expired lease, a lost message, or a command's leftovers."""
+    from django.db import connection
+
+    from common import jobs
+
+    while True:
+        try:
+            if jobs.claimable().exists():
+                jobs.ring()
+        except Exception as error:
+            log.warning("Could not sweep for jobs: %s", error)
+            connection.close()
+        time.sleep(SWEEP_SECONDS)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,1 @@
+"""Ratings, favors, flags and the order of play, as plain arithmetic. Nothing here imports Django."""

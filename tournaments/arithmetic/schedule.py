@@ -1,0 +1,58 @@
+"""The order of a plan's matches, and what is dealt for each. All of it follows from the plan and its seed."""
+
+import functools
+import heapq
+from collections.abc import Sequence
+from itertools import islice, permutations
+from typing import NamedTuple
+
+from common.seeds import derive
+from players.ai import context
+from players.play import Hand
+
+MIN_WAVE, MAX_WAVE = 16, 256
+
+
+class Fixture(NamedTuple):
+    number: int  # in the tournament, from 0
+    set: int
+    number_in_set: int
+
+
+def next_wave(planned: Sequence[int], recorded: Sequence[int]) -> list[Fixture]:
+    """The wave that follows, given each set's matches in all and so far. Sets advance at the same relative pace."""
+    size = min(max(sum(planned) // 8, MIN_WAVE), MAX_WAVE)  # a small plan still refreshes its flags a few times
+    queues = [
+        [((k + 0.5) / total, place, k) for k in range(done, min(done + size, total))]
+        for place, (total, done) in enumerate(zip(planned, recorded, strict=True))
+    ]
+    merged = islice(heapq.merge(*queues), size)
+    return [Fixture(number, place, k) for number, (_, place, k) in enumerate(merged, sum(recorded))]
+
+
+def deal(seed: int, fixture: Fixture, flags: Sequence[Sequence[int]], longest_opening: int) -> Hand:
+    """A set is played in rounds. In each, the entrants take every seat once, from the same opening."""
+    players = len(flags)
+    round_number, turn = divmod(fixture.number_in_set, players)
+    round_seed, match_seed = derive(seed, "round", fixture.set, round_number), derive(seed, "match", fixture.number)
+    orders = _orders(players)
+    rest, which = divmod(round_seed, len(orders))
+    seating = orders[which][turn:] + orders[which][:turn]
+    opening = 1 + rest % longest_opening if longest_opening else 0
+    return Hand(seating, contexts(match_seed, seating, flags), match_seed, round_seed, opening)
+
+
+def contexts(match_seed: int, seating: tuple[int, ...], flags: Sequence[Sequence[int]]) -> list[int]:
+    """Each seat's impulses and its flags for the others."""
+    return [
+        context.pack(
+            context.draw_impulses(match_seed, seat),
+            [flags[viewer][other] for other in seating[seat + 1 :] + seating[:seat]],
+        )
+        for seat, viewer in enumerate(seating)
+    ]
+
+
+@functools.cache
+def _orders(players: int) -> list[tuple[int, ...]]:
+    return list(permutations(range(players)))

@@ -1,0 +1,88 @@
+"""Tournaments: their plans, and how far they have got."""
+
+from django.db import models
+from django.urls import reverse
+
+from common.jobs import Work
+from common.models import Named
+from games.models import RuleSet
+from players.models import Account, Player, Weights
+
+TOURNAMENT, BATCH = "tournament", "batch"  # kinds of job
+
+
+class Tournament(Named):
+    class State(models.TextChoices):
+        PLANNED = "planned"
+        RUNNING = "running"
+        FINISHED = "finished"
+        ABORTED = "aborted"
+        FAILED = "failed"
+
+    class Type(models.TextChoices):
+        BENCHMARK = "benchmark"
+        SOCIAL = "social"
+        OTHER = "other"
+
+    noun = "tournament"
+    owner = models.ForeignKey(Account, models.PROTECT, null=True)
+    type = models.CharField(max_length=10, choices=Type, default=Type.OTHER)
+    state = models.CharField(max_length=10, choices=State, default=State.PLANNED)
+    seed = models.BigIntegerField(null=True)
+    needed = models.BooleanField(default=False)  # by a lesson; it then waits for nobody's curriculum
+    started = models.DateTimeField(null=True)  # when its entrants were pinned; Faith counts days from here
+    last_recorded = models.DateTimeField(null=True)
+    pace = models.FloatField(null=True)  # seconds a match in the last wave, which decides how the next is shared out
+    failure = models.TextField(blank=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("tournament", args=[self.pk])
+
+    @property
+    def work(self) -> Work:
+        return Work(TOURNAMENT, self.pk)
+
+    @property
+    def over(self) -> bool:
+        return self.state in (self.State.FINISHED, self.State.ABORTED)
+
+    def full_sets(self) -> list["Set"]:
+        entrants = models.Prefetch("entrants", Entrant.objects.select_related("player"))
+        return list(self.sets.select_related("game").prefetch_related(entrants))
+
+
+class Set(models.Model):
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="sets")
+    game = models.ForeignKey(RuleSet, models.PROTECT)
+    planned = models.PositiveIntegerField()
+    opening = models.PositiveSmallIntegerField(default=0)
+
+    recorded = models.PositiveIntegerField(default=0)
+    moves = models.BigIntegerField(default=0)
+    seconds = models.FloatField(default=0)  # spent on moves
+    outcomes = models.JSONField(default=list)  # counts by entrant, seat and outcome
+    distinct = models.PositiveIntegerField(null=True)  # different games, counted when the tournament ends
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Entrant(models.Model):
+    set = models.ForeignKey(Set, models.CASCADE, related_name="entrants")
+    player = models.ForeignKey(Player, models.PROTECT)
+    weights = models.ForeignKey(Weights, models.PROTECT, null=True)  # pinned while the tournament runs
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class Batch(models.Model):
+    """Part of the wave in progress, for any worker to play."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="batches")
+    fixtures = models.JSONField()
+    flags = models.JSONField()  # by set, as they stood when the wave began
+    played = models.BinaryField(null=True)
+
+    class Meta:
+        ordering = ["pk"]

@@ -1,0 +1,154 @@
+"""The one way into the record. Call `record` in a transaction; matches are rated in the order given."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import datetime
+from itertools import permutations
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db import connection
+from django.utils import timezone
+
+from common import bulk
+from games.models import RuleSet
+from games.outcomes import DRAW, LOSE, WIN
+from players.ai import labels
+from players.ai.marking import mark
+from players.models import Weights
+from players.moves import MOVE, unpack
+from tournaments import standings
+from tournaments.arithmetic import ratings
+from tournaments.arithmetic.favors import Dealings
+from tournaments.arithmetic.skill import Skill
+from tournaments.models import Ending, Favoritism, Match, Seat, Standing, Tally
+from tournaments.standings import Key
+
+_MATCH_COLUMNS = ("game_id", "set_id", "number", "seed", "played", "ending", "length", "fingerprint", "moves")
+_SEAT_COLUMNS = (
+    *("match_id", "seat", "standing_id", "adviser_id", "context", "outcome", "mu", "sigma"),
+    *("expected_win", "expected_draw", "number", "mu_after", "sigma_after"),
+)
+
+
+class Sitter(NamedTuple):
+    key: Key
+    adviser: int | None = None
+    moves_studied: int = 0  # of this game, by the weights that it played with
+
+
+class Finished(NamedTuple):
+    game: RuleSet
+    sitters: Sequence[Sitter]  # these three are by seat
+    contexts: Sequence[int]
+    outcomes: Sequence[int]
+    moves: bytes
+    seed: int
+    set: int | None = None
+    number: int | None = None
+    ending: str = Ending.RULES.value
+
+
+def moves_studied(weights: Weights | None, game: RuleSet) -> int:
+    return weights.moves_studied if weights and weights.game_id == game.pk else 0
+
+
+def record(matches: Sequence[Finished]) -> list[int]:
+    """Store and rate matches, bring every total up to date, and return their ids."""
+    # Standings are locked before ids are given out, so the order of ids is the order of rating.
+    ledger = _Ledger(standings.locked({sitter.key for match in matches for sitter in match.sitters}))
+    now = timezone.now()
+    moves = unpack(b"".join(match.moves for match in matches))
+    ids = bulk.insert(Match, _MATCH_COLUMNS, _match_rows(matches, moves, now))
+    seats = [row for pk, match in zip(ids, matches, strict=True) for row in ledger.enter(pk, match)]
+    bulk.insert(Seat, _SEAT_COLUMNS, seats)
+    _credit_moves(matches, moves, ledger.standings)
+    ledger.save(now)
+    return ids
+
+
+def _match_rows(matches: Sequence[Finished], moves: np.ndarray, now: datetime) -> list[tuple[Any, ...]]:
+    played = connection.ops.adapt_datetimefield_value(now)
+    bare, start, rows = np.ascontiguousarray(moves["move"]), 0, []
+    for match in matches:
+        length = len(match.moves) // MOVE.itemsize
+        digest = hashlib.blake2b(bare[start : start + length].data, digest_size=8).digest()
+        fingerprint, start = int.from_bytes(digest, signed=True), start + length
+        where = match.game.pk, match.set, match.number
+        rows.append((*where, match.seed, played, match.ending, length, fingerprint, match.moves))
+    return rows
+
+
+class _Ledger:
+    """Ratings, counts and favors, kept in memory while a wave is entered."""
+
+    def __init__(self, locked: dict[Key, Standing]) -> None:
+        self.standings = locked
+        self.ids = {key: standing.pk for key, standing in locked.items()}
+        self.skills = {standing.pk: standing.skill for standing in locked.values()}
+        self.bursts = {standing.pk: standing.top_burst for standing in locked.values()}
+        self.outcomes: Counter[tuple[int | None, int]] = Counter()
+        pairs = Favoritism.objects.filter(a__in=self.skills, b__in=self.skills)
+        self.earlier = defaultdict(Dealings, {(pair.a_id, pair.b_id): pair.dealings for pair in pairs})
+        self.dealings: dict[tuple[int, int], Dealings] = {}
+
+    def enter(self, match_id: int, match: Finished) -> list[tuple[Any, ...]]:
+        """Rate a match, and return its seats' rows."""
+        ids, outcomes = [self.ids.get(sitter.key, 0) for sitter in match.sitters], match.outcomes
+        before = after = [self.skills[pk] if pk else Skill() for pk in ids]
+        chances = ratings.expected_chances(before, match.game.rules.winners)
+        if rated := all(ids) and len({sitter.key.player for sitter in match.sitters}) == len(ids):
+            after = ratings.rate(before, outcomes, chances[0].draw)
+            for pk, old, new in zip(ids, before, after, strict=True):
+                self.skills[pk], self.bursts[pk] = new, max(self.bursts[pk], new.rating - old.rating)
+            for a, b in permutations(range(len(ids)), 2):
+                so_far = self.dealings.get((ids[a], ids[b])) or self.earlier[ids[a], ids[b]]
+                self.dealings[ids[a], ids[b]] = so_far.after(outcomes[a], outcomes[b], chances[a], chances[b])
+        rows = []
+        for seat, (pk, old, new) in enumerate(zip(ids, before, after, strict=True)):
+            self.outcomes[pk, outcomes[seat]] += 1
+            who = match_id, seat, pk or None, match.sitters[seat].adviser, match.contexts[seat], outcomes[seat]
+            going_in = old.mu, old.sigma, chances[seat].win, chances[seat].draw
+            rows.append((*who, *going_in, new.matches if rated else None, new.mu, new.sigma))
+        return rows
+
+    def save(self, now: datetime) -> None:
+        for standing in self.standings.values():
+            standing.mu, standing.sigma, standing.margin, standing.rated = self.skills[standing.pk]
+            standing.top_burst, standing.last_match = self.bursts[standing.pk], now
+            standing.won += self.outcomes[standing.pk, WIN]
+            standing.drawn += self.outcomes[standing.pk, DRAW]
+            standing.lost += self.outcomes[standing.pk, LOSE]
+            standing.save()
+        pairs = [Favoritism(a_id=a, b_id=b, history=each, last_match=now) for (a, b), each in self.dealings.items()]
+        Favoritism.objects.bulk_create(
+            pairs, update_conflicts=True, unique_fields=["a", "b"], update_fields=["history", "last_match"]
+        )
+
+
+def _credit_moves(matches: Sequence[Finished], moves: np.ndarray, locked: dict[Key, Standing]) -> None:
+    """Add each sitter's moves, time and predictions to their standing.
+
+    A prediction is marked as its match ends. There is no verdict on the match yet, so the label is the plain outcome.
+    """
+    places: dict[Sitter, int] = {}
+    sitters = np.array([places.setdefault(sitter, len(places)) for match in matches for sitter in match.sitters])
+    actual = np.array([labels.label(outcome) for match in matches for outcome in match.outcomes])
+    first_seats = np.cumsum([0, *(len(match.sitters) for match in matches[:-1])])
+    seats = np.repeat(first_seats, [len(match.moves) // MOVE.itemsize for match in matches]) + moves["seat"]
+    movers = np.where(moves["seat"] >= 0, sitters[seats], len(places))
+    counts = np.bincount(movers, minlength=len(places))
+    seconds = np.bincount(movers, moves["seconds"], minlength=len(places))
+    predictions = np.flatnonzero(moves["label"] != labels.NO_LABEL)
+    for sitter, place in places.items():
+        if not (standing := locked.get(sitter.key)):
+            continue
+        standing.moves += int(counts[place])
+        standing.seconds += float(seconds[place])
+        own = predictions[movers[predictions] == place]
+        if marks := mark(moves["label"][own], moves["s_score"][own], actual[seats[own]]):
+            standing.add_marks(marks)
+            tally, _ = Tally.objects.get_or_create(standing=standing, in_play=True, moves_studied=sitter.moves_studied)
+            tally.add_marks(marks)
+            tally.save()

@@ -1,0 +1,100 @@
+"""The jobs that run a tournament: one that leads it wave by wave, and one for each batch that it shares out."""
+
+from collections.abc import Sequence
+
+from django.utils import timezone
+
+from common.jobs import Lease, Work
+from players import roster, weights
+from players.play import load_engine
+from tournaments import lifecycle, waves
+from tournaments.arithmetic.schedule import Fixture
+from tournaments.models import Batch, Tournament
+from tournaments.models.plans import BATCH
+
+BATCH_SECONDS = 0.15  # less play than this is not worth handing to another worker
+FIRST_BATCHES = 8  # for the first wave, whose pace is not known
+
+
+def step(lease: Lease) -> None:
+    tournament = Tournament.objects.get(pk=lease.subject)
+    if tournament.state != Tournament.State.RUNNING:
+        with lease.commit() as then:
+            then.done = True
+    elif tournament.started is None:
+        _begin(lease, tournament)
+    elif batches := list(tournament.batches.all()):
+        _collect(lease, tournament, batches)
+    else:
+        _next_wave(lease, tournament)
+
+
+def play_batch(lease: Lease) -> None:
+    batch = Batch.objects.filter(pk=lease.subject, played=None).select_related("tournament").first()
+    played = waves.pack(waves.Field(batch.tournament).play(_fixtures(batch), batch.flags)) if batch else None
+    with lease.commit() as then:
+        Batch.objects.filter(pk=lease.subject, played=None).update(played=played)
+        then.done = True
+
+
+def _begin(lease: Lease, tournament: Tournament) -> None:
+    """Wait for the entrants to complete their curricula, and then pin their weights."""
+    sets = tournament.full_sets()
+    for each in sets:
+        load_engine(each.game.engine)
+    with lease.commit() as then:
+        if not tournament.needed:
+            then.after = [roster.study_work(player) for player in lifecycle.entrants(tournament).filter(pending__gt=0)]
+        if not then.after:
+            for each in sets:
+                for entrant in each.entrants.all():
+                    entrant.weights = weights.current(entrant.player, each.game)
+                    entrant.save()
+            Tournament.objects.filter(pk=tournament.pk).update(started=timezone.now())
+
+
+def _next_wave(lease: Lease, tournament: Tournament) -> None:
+    field = waves.Field(tournament)
+    fixtures, flags = field.next_wave()
+    shares = FIRST_BATCHES if tournament.pace is None else int(len(fixtures) * tournament.pace / BATCH_SECONDS)
+    if shares < 2:
+        _record(lease, tournament, field, field.play(fixtures, flags))
+        return
+    size = -(-len(fixtures) // shares)
+    with lease.commit() as then:
+        batches = Batch.objects.bulk_create(
+            Batch(tournament=tournament, fixtures=fixtures[start : start + size], flags=flags)
+            for start in range(0, len(fixtures), size)
+        )
+        then.after = [Work(BATCH, batch.pk) for batch in batches]
+
+
+def _collect(lease: Lease, tournament: Tournament, batches: Sequence[Batch]) -> None:
+    if unplayed := [Work(BATCH, batch.pk) for batch in batches if batch.played is None]:
+        with lease.commit() as then:
+            then.after = unplayed
+        return
+    field = waves.Field(tournament)
+    results = [each for batch in batches for each in field.unpack(_fixtures(batch), batch.flags, batch.played or b"")]
+    _record(lease, tournament, field, results, batches)
+
+
+def _record(
+    lease: Lease,
+    tournament: Tournament,
+    field: waves.Field,
+    results: Sequence[waves.Result],
+    batches: Sequence[Batch] = (),
+) -> None:
+    with lease.commit() as then:
+        pace = field.record(results)
+        Tournament.objects.filter(pk=tournament.pk).update(pace=pace, last_recorded=timezone.now())
+        if batches:
+            tournament.batches.all().delete()
+        if field.finished:
+            lifecycle.close(tournament, Tournament.State.FINISHED)
+            then.done = True
+
+
+def _fixtures(batch: Batch) -> list[Fixture]:
+    return [Fixture(*fixture) for fixture in batch.fixtures]

@@ -1,0 +1,108 @@
+"""Reading the running totals: standings, flags, leaderboards and verdicts."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import F, Max, Q
+
+from games.models import RuleSet
+from players.models import RANDOM, Player
+from tournaments.arithmetic import verdicts
+from tournaments.arithmetic.favors import Dealings
+from tournaments.arithmetic.flags import social_flags
+from tournaments.arithmetic.skill import Skill
+from tournaments.models import Augmentation, Favoritism, Seat, Standing
+
+RATING = F("mu") - 3 * F("sigma")
+
+
+class Key(NamedTuple):
+    """Whose standing. A guest has no player, and so no standing."""
+
+    player: int | None
+    game: int
+    augmentation: str = Augmentation.ALONE.value
+
+
+def _key(standing: Standing) -> Key:
+    return Key(standing.player_id, standing.game_id, standing.augmentation)
+
+
+def _among(keys: Collection[Key]) -> Q:
+    return Q(player__in={key.player for key in keys}, game__in={key.game for key in keys})
+
+
+def locked(keys: Collection[Key]) -> dict[Key, Standing]:
+    """These standings, created if need be, and locked in one order so that writers cannot deadlock."""
+    wanted = {key for key in keys if key.player is not None}
+    rows = Standing.objects.filter(_among(wanted)).order_by("pk")
+    if missing := wanted - set(rows.values_list("player", "game", "augmentation")):
+        new = [Standing(player_id=p, game_id=game, augmentation=how) for p, game, how in sorted(missing) if p]
+        Standing.objects.bulk_create(new, ignore_conflicts=True)
+    return {_key(standing): standing for standing in rows.select_for_update() if _key(standing) in wanted}
+
+
+def flags_at(tables: Sequence[Sequence[Key]]) -> list[list[list[int]]]:
+    """For each table, the flag that each player sees for each other one, as things stand."""
+    keys = {key for table in tables for key in table}
+    at_tables_or_random = _among(keys) | Q(player__name=RANDOM, game__in={key.game for key in keys})
+    rows = {row.pk: row for row in Standing.objects.filter(at_tables_or_random).annotate(name=F("player__name"))}
+    skills = defaultdict(Skill, {_key(row): row.skill for row in rows.values()})
+    randoms = defaultdict(Skill, {row.game_id: row.skill for row in rows.values() if row.name == RANDOM})
+    pairs = Favoritism.objects.filter(a__in=rows, b__in=rows)
+    dealings = defaultdict(Dealings, {(_key(rows[p.a_id]), _key(rows[p.b_id])): p.dealings for p in pairs})
+    return [
+        social_flags(
+            [skills[key] for key in table], [[dealings[a, b] for b in table] for a in table], randoms[table[0].game].mu
+        )
+        for table in tables
+    ]
+
+
+def leaders(game: RuleSet) -> list[Standing]:
+    """Those with a rating, best first."""
+    rated = Standing.objects.filter(game=game, rated__gt=0).select_related("player")
+    return list(rated.order_by(RATING.desc(), "pk"))
+
+
+def top_ratings(games: Iterable[int]) -> dict[int, float]:
+    return dict(Standing.objects.filter(game__in=games, rated__gt=0).values_list("game").annotate(top=Max(RATING)))
+
+
+def near_top(standing: Standing, tops: dict[int, float]) -> bool:
+    return bool(standing.rated) and standing.rating >= tops[standing.game_id] - standing.sigma
+
+
+def most_favored_by(player: Player, game: RuleSet) -> Player | None:
+    """The bot that it has the highest preference for."""
+    pairs = Favoritism.objects.filter(a__player=player, a__game=game).exclude(b__player__type=Player.Type.HUMAN)
+    best = max(pairs.select_related("b__player").order_by("pk"), key=lambda p: p.dealings.preference, default=None)
+    return best.b.player if best else None
+
+
+def verdicts_on(seats: Iterable[tuple[int, int]]) -> dict[tuple[int, int], int]:
+    """The verdict on each rated seat, given as its standing and number, from the record as it is now."""
+    numbers = defaultdict(list)
+    for standing, number in seats:
+        numbers[standing].append(number)
+    found = {}
+    for standing, wanted in numbers.items():
+        history = Seat.objects.filter(standing=standing)
+        mu, sigma = {}, {}
+        for first, last in _runs(sorted(wanted)):
+            needed = history.filter(number__range=(first - verdicts.BEFORE, last + verdicts.AFTER))
+            for number, mu_in, sigma_in in needed.values_list("number", "mu", "sigma"):
+                mu[number or 0], sigma[number or 0] = mu_in, sigma_in
+        found |= {(standing, number): verdicts.verdict(number, mu, sigma) for number in wanted}
+    return found
+
+
+def _runs(numbers: list[int]) -> list[list[int]]:
+    """The first and last of each stretch of numbers that lie close enough together to fetch at once."""
+    runs = [[numbers[0], numbers[0]]]
+    for number in numbers:
+        if number - runs[-1][1] > 200:
+            runs.append([number, number])
+        runs[-1][1] = number
+    return runs

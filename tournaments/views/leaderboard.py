@@ -1,0 +1,83 @@
+"""A game's page: its rules, its leaderboard and its tournaments."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from common.errors import Refusal
+from common.names import name_key
+from common.web import named_or_404
+from games.models import RuleSet
+from players import roster
+from players.access import for_trainers
+from players.models import RANDOM, Account, Player
+from tournaments import lifecycle, planning, standings
+from tournaments.models import Standing, Tournament
+
+LEADERS_SHOWN = 50
+
+
+class Place(NamedTuple):
+    player: Player
+    standing: Standing | None = None
+    rank: int | None = None
+    near_top: bool = False
+
+
+@require_safe
+def game(request: HttpRequest, name: str) -> HttpResponse:
+    return _page(request, named_or_404(RuleSet, name), request.GET.getlist("check"))
+
+
+@require_POST
+@for_trainers
+def benchmark(request: HttpRequest, account: Account, name: str) -> HttpResponse:
+    rule_set, checked = named_or_404(RuleSet, name), request.POST.getlist("check")
+    try:
+        if added := request.POST.get("add", "").strip():
+            roster.check_bot(Player.named(added))
+            checked.append(added)
+    except Refusal as refusal:
+        return _page(request, rule_set, checked, typed=added, add_error=str(refusal))
+    if request.POST.get("do") == "add":
+        return _page(request, rule_set, checked)
+    try:
+        with transaction.atomic():
+            tournament = planning.create_benchmark(rule_set, [*map(Player.named, checked)], account)
+            lifecycle.start(tournament, by=account)
+    except Refusal as refusal:
+        return _page(request, rule_set, checked, error=str(refusal))
+    return redirect(tournament)
+
+
+def _page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **errors: str) -> HttpResponse:
+    keys = {name_key(name) for name in checked}
+    leaders = standings.leaders(rule_set)
+    tops = {rule_set.pk: leaders[0].rating} if leaders else {}
+    always = keys | {name_key(RANDOM)}
+    places = [
+        Place(each.player, each, rank, standings.near_top(each, tops))
+        for rank, each in enumerate(leaders, 1)
+        if rank <= LEADERS_SHOWN or each.player.key in always
+    ]
+    # An AI that has studied the game belongs here before it has a rating: this is where it gets one.
+    wanted = Q(key__in=always)
+    if request.user.is_authenticated:
+        wanted |= Q(type=Player.Type.AI, owner=request.user, standings__game=rule_set)
+    unrated = Player.objects.filter(wanted).exclude(pk__in=[place.player.pk for place in places]).distinct()
+    engine = rule_set.engine
+    context = {
+        "game": rule_set,
+        "places": places + [Place(player) for player in unrated.order_by("type", "key")],
+        "checked": keys,
+        "bots": Player.objects.exclude(type=Player.Type.HUMAN).order_by("key").values_list("name", flat=True),
+        "tournaments": Tournament.objects.filter(sets__game=rule_set).distinct().order_by("-pk")[:8],
+        "board": engine.board(engine.first_state, None, {}, ""),
+        "board_template": engine.board_template,
+    }
+    return render(request, "tournaments/game.html", context | errors)
