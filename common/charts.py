@@ -89,7 +89,9 @@ class LineChart:
             series,
             line=" ".join(",".join(self._at(p.x, p.y)) for p in points) if series.joined else "",
             band=" ".join(",".join(self._at(x, y)) for x, y in outline if y is not None) if series.joined else "",
-            dots=[Dot(*self._at(p.x, p.y), f"{p.y:{self.y.spec}} at {p.x:,.0f}", self.x.place(p.x) > 55) for p in points],
+            dots=[
+                Dot(*self._at(p.x, p.y), f"{p.y:{self.y.spec}} at {p.x:,.0f}", self.x.place(p.x) > 55) for p in points
+            ],
             marks=[(f"{self.x.place(x):.2f}", words) for x, words in series.marks],
         )
 

@@ -31,6 +31,11 @@ def figure(value: float | None, spec: str = ",") -> str:
 
 
 @register.filter
+def interval(bounds: tuple[float, float]) -> str:
+    return f"{bounds[0] * 100:.0f}–{bounds[1]:.0%}"
+
+
+@register.filter
 def duration(seconds: float | None) -> str:
     if not isinstance(seconds, int | float):
         return BLANK

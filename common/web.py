@@ -66,6 +66,11 @@ def named_or_404(model: type[N], name: str) -> N:
         raise Http404(str(refusal)) from None
 
 
+def number_in(text: str) -> int | None:
+    """A count or an id that a page sent back; None if it is neither."""
+    return int(text) if text.isdecimal() and len(text) < 19 else None
+
+
 def searched_page(request: HttpRequest, rows: QuerySet[N]) -> Page[N]:
     """The page that the address asks for, of the rows whose names hold its search words."""
     for word in name_key(request.GET.get("q", "")).split()[:8]:

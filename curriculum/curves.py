@@ -83,7 +83,9 @@ class Curve:
     def _strengths(self) -> list[Point]:
         rows = list(Strength.objects.filter(ai=self.player, game=self.game, matches__gt=0).order_by("-moves_studied"))
         kept = reversed(rows[:: len(rows) // MAX_POINTS + 1])
-        return [Point(each.moves_studied, each.points / each.matches, *wilson(each.points, each.matches)) for each in kept]
+        return [
+            Point(each.moves_studied, each.points / each.matches, *wilson(each.points, each.matches)) for each in kept
+        ]
 
     def _lessons(self) -> list[tuple[float, str]]:
         """Where each lesson ended."""

@@ -7,7 +7,17 @@ import numpy as np
 from django.db.models import QuerySet
 
 from curriculum import entries
-from curriculum.models import ANOMALIES, BENCHMARKS, CATEGORIES, MASTERS, MEDIOCRITY, OTHER, SOCIAL_HISTORY, Lesson, Part
+from curriculum.models import (
+    ANOMALIES,
+    BENCHMARKS,
+    CATEGORIES,
+    MASTERS,
+    MEDIOCRITY,
+    OTHER,
+    SOCIAL_HISTORY,
+    Lesson,
+    Part,
+)
 from games.outcomes import MAX_PLAYERS
 from players.ai import labels
 from players.models import Player

@@ -39,12 +39,16 @@ def robot(number: int) -> str:
 
 def person(number: int) -> str:
     _, pale, bright, dark = _palette(number)
-    return _picture(pale, f'<circle cx="32" cy="25" r="11" fill="{dark}"/><path d="M12 64v-5a20 19 0 0 1 40 0v5z" fill="{bright}"/>')
+    return _picture(
+        pale, f'<circle cx="32" cy="25" r="11" fill="{dark}"/><path d="M12 64v-5a20 19 0 0 1 40 0v5z" fill="{bright}"/>'
+    )
 
 
 def _palette(number: int) -> tuple[int, str, str, str]:
     rest, hue = divmod(number, _HUES)
-    shades = (colorsys.hls_to_rgb(hue / _HUES, light, vivid) for light, vivid in ((0.91, 0.6), (0.58, 0.62), (0.22, 0.5)))
+    shades = (
+        colorsys.hls_to_rgb(hue / _HUES, light, vivid) for light, vivid in ((0.91, 0.6), (0.58, 0.62), (0.22, 0.5))
+    )
     pale, bright, dark = ("#" + bytes(round(255 * part) for part in shade).hex() for shade in shades)
     return rest, pale, bright, dark
 

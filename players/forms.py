@@ -9,7 +9,15 @@ from django import forms
 
 from common.names import MAX_NAME
 from common.web import Form
-from players.ai.settings import ALGORITHMS, DEFAULT_ALGORITHM, PARAMETERS, PERSONALITY, SLIDERS, Settings, checked_settings
+from players.ai.settings import (
+    ALGORITHMS,
+    DEFAULT_ALGORITHM,
+    PARAMETERS,
+    PERSONALITY,
+    SLIDERS,
+    Settings,
+    checked_settings,
+)
 from players.models import Player
 
 

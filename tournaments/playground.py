@@ -87,7 +87,7 @@ class Table:
     def tie_breaker(self) -> int:
         return derive(self.live.seed, "move", len(self.moves))
 
-    def move(self, seat: LiveSeat, text: str, seen_length: int) -> None:
+    def move(self, seat: LiveSeat, text: str, seen_length: int | None) -> None:
         """Make a person's move, and all that follows until a person has a choice again."""
         if seen_length != len(self.moves) or self.live.match_id:
             raise Stale
@@ -131,7 +131,9 @@ class Table:
                 for s in self.seats
             ]
             contexts = [seat.context for seat in self.seats]
-            finished = recording.Finished(self.game, sitters, contexts, outcomes, packed, live.seed, ending=ending.value)
+            finished = recording.Finished(
+                self.game, sitters, contexts, outcomes, packed, live.seed, ending=ending.value
+            )
             LiveMatch.objects.filter(pk=live.pk).update(match=recording.record([finished])[0])
             live.seats.update(weights=None)
         live.refresh_from_db()

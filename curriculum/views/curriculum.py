@@ -13,12 +13,10 @@ from django.views.decorators.http import require_POST, require_safe
 from common import charts, jobs
 from common.errors import Refusal
 from common.names import MAX_NAME, checked_name
-from common.web import named_or_404, progress_response, telling
+from common.web import named_or_404, number_in, progress_response, telling
 from curriculum import lessons
-from curriculum.curves import Curve
 from curriculum.overview import Overview
 from curriculum.progress import study_step
-from curriculum.views import curves
 from players import roster
 from players.access import check_manages, for_trainers, may_manage
 from players.forms import AiForm
@@ -40,7 +38,9 @@ class CurriculumForm(AiForm):
 @require_safe
 def curriculum(request: HttpRequest, name: str) -> HttpResponse:
     ai = _ai(name)
-    return _page(request, ai, CurriculumForm(ai=ai, fixed=lessons.has_begun(ai) or not may_manage(request, ai.owner_id)))
+    return _page(
+        request, ai, CurriculumForm(ai=ai, fixed=lessons.has_begun(ai) or not may_manage(request, ai.owner_id))
+    )
 
 
 @require_safe
@@ -63,9 +63,8 @@ def act(request: HttpRequest, account: Account, name: str) -> HttpResponse:
             return _page(request, Player.objects.get(pk=ai.pk), form)
     with telling(request):
         if action == "fork":
-            at = request.POST.get("at", "")
             name = Player.free_name(ai.name, "-", MAX_NAME)
-            child = lessons.fork(ai, name, int(at) if at.isdecimal() and len(at) < 9 else None, account)
+            child = lessons.fork(ai, name, number_in(argument), account)
             messages.success(request, f"Forked {ai}. You can change this fork's name and settings before it studies.")
             return redirect("curriculum", child.name)
         if action == "benchmark":
@@ -75,7 +74,7 @@ def act(request: HttpRequest, account: Account, name: str) -> HttpResponse:
         elif action == "suggested":
             lessons.add(ai, [Tournament.named(planning.stock_name(SUGGESTED_GAME))])
         elif action == "remove":
-            for lesson in ai.lessons.filter(pk=argument if argument.isdecimal() and len(argument) < 19 else 0):
+            for lesson in ai.lessons.filter(pk=number_in(argument)):
                 lessons.remove(lesson)
         elif action == "save":
             messages.success(request, "Saved.")
@@ -123,12 +122,11 @@ def _page(request: HttpRequest, ai: Player, form: CurriculumForm) -> HttpRespons
     for lesson in items:
         lesson.matches = overview.matches[lesson.pk].most_common()
     learned = [lesson for lesson in items if not lesson.pending]
-    at = request.GET.get("at", "")
-    point = min(int(at), len(learned)) if at.isdecimal() and len(at) < 9 else len(learned)
+    at = number_in(request.GET.get("at", ""))
+    point = len(learned) if at is None else min(at, len(learned))
     pie_game = request.GET.get("game") if request.GET.get("game") in overview.moves else None
     by_game = request.GET.get("by") == "game"
     pie = overview.pie(pie_game, by_game)
-    game = overview.main_game()
     context = {
         "player": ai,
         "form": form,
@@ -145,8 +143,7 @@ def _page(request: HttpRequest, ai: Player, form: CurriculumForm) -> HttpRespons
         "pie_total": sum(moves for _, moves in pie),
         "step": study_step(ai) if job and not job.failure else None,
         "failure": job.failure if job else "",
-        "game": game,
-        "curves": curves.address(Curve(ai, game, score) for score in ("strength", "accuracy")) if game else None,
+        "game": overview.main_game(),
         "suggested": planning.stock_name(SUGGESTED_GAME),
         "tournaments": Tournament.objects.order_by("-pk").values_list("name", flat=True)[:500],
     }

@@ -1,18 +1,15 @@
 """The page of curves. Its address holds the selection."""
 
-from collections.abc import Iterable
-from urllib.parse import urlencode
-
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from common.charts import COLOURS, LineChart, Series
 from common.errors import Refusal
 from common.web import Form, csv_response, telling
 from curriculum.curves import SCORES, Curve
+from curriculum.links import curves_address
 from curriculum.models import Strength
 from games.models import RuleSet
 from players.models import Player
@@ -37,33 +34,35 @@ class CurveForm(Form):
                     model.named(self.cleaned_data[field])
 
 
-def address(chosen: Iterable[Curve], route: str = "curves") -> str:
-    return f"{reverse(route)}?{urlencode([('curve', str(curve)) for curve in dict.fromkeys(chosen)], safe='*')}"
-
-
 @require_safe
 def curves(request: HttpRequest) -> HttpResponse:
     chosen = _chosen(request)
     last = {"player": chosen[-1].player.name, "game": chosen[-1].game.name, "score": chosen[-1].score} if chosen else {}
     form = CurveForm(request.GET if "score" in request.GET else None, initial=last)
     if form.is_valid():
-        return redirect(address([*chosen, Curve.named(**form.cleaned_data)]))
+        return redirect(curves_address([*chosen, Curve.named(**form.cleaned_data)]))
     drawn = _series(chosen)
     charts = [
         LineChart(*axes, series)
         for scores, *axes in _CHARTS
         if (series := [each for curve in chosen if curve.score in scores for each in drawn[curve]])
     ]
-    measuring = Strength.objects.filter(ai__in=[curve.player for curve in chosen if curve.score == "strength"], matches=0)
+    measuring = Strength.objects.filter(
+        ai__in=[curve.player for curve in chosen if curve.score == "strength"], matches=0
+    )
     context = {
         "form": form,
         "charts": charts,
         "chips": [
-            {"curve": curve, "empty": not drawn[curve], "without": address(each for each in chosen if each != curve)}
+            {
+                "curve": curve,
+                "empty": not drawn[curve],
+                "without": curves_address(each for each in chosen if each != curve),
+            }
             for curve in chosen
         ],
         "measuring": measuring.exists(),
-        "csv": address(chosen, "curves-csv"),
+        "csv": curves_address(chosen, "curves-csv"),
         "players": Player.objects.order_by("key").values_list("name", flat=True),
         "games": RuleSet.objects.order_by("pk").values_list("name", flat=True),
     }

@@ -97,7 +97,7 @@ def build(rules: LineRules) -> Tables:
         keys=np.ascontiguousarray(keys[np.array(symmetries)].transpose(1, 2, 0), np.int64),
         book_pieces=_book_pieces(rules, len(symmetries)),
         counter_values=np.array(counter_values),
-        pattern_value=max(1, round(48 * min(1, 64 / max(len(windows), 1)))) / 1024,
+        pattern_value=max(1, round(48 * min(1, 20 / max(len(windows), 1)))) / 1024,
         row_features=row_features,
         pattern_features=pattern_features,
         position_features=pattern_features + min(patterns, MAX_PATTERNS),

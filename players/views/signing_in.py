@@ -13,7 +13,9 @@ from players import accounts, codes
 
 
 class EmailForm(Form):
-    email = forms.CharField(label="Email address", widget=forms.EmailInput({"autocomplete": "email", "autofocus": True}))
+    email = forms.CharField(
+        label="Email address", widget=forms.EmailInput({"autocomplete": "email", "autofocus": True})
+    )
 
 
 class CodeForm(Form):

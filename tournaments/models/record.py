@@ -136,3 +136,11 @@ class Seat(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["standing", "number"], name="rating_history")]
+
+    @property
+    def rating(self) -> float:
+        return Skill(self.mu, self.sigma).rating
+
+    @property
+    def rating_after(self) -> float:
+        return Skill(self.mu_after, self.sigma_after).rating

@@ -15,6 +15,7 @@ from players import roster
 from players.access import account_of
 from players.models import RANDOM, Player
 from tournaments import playground
+from tournaments.models import LiveSeat
 
 _OPPONENTS = ("opponent", "opponent2", "opponent3")
 _SEATS = ("First", "Second", "Third", "Fourth")
@@ -33,7 +34,7 @@ class _Select(forms.Select):
 
 class MatchForm(Form):
     def __init__(self, data: Any = None, initial: Mapping[str, str] | None = None) -> None:
-        super().__init__(data, initial={key: RANDOM for key in _OPPONENTS} | dict(initial or {}))
+        super().__init__(data, initial=dict.fromkeys(_OPPONENTS, RANDOM) | dict(initial or {}))
         self.games = {game.name: game for game in RuleSet.objects.order_by("pk")}
         self.bots = {bot.name: bot for bot in Player.objects.exclude(type=Player.Type.HUMAN).order_by("-type", "key")}
         bots = [(name, f"{name} (has pending curriculum)" if bot.pending else name) for name, bot in self.bots.items()]
@@ -60,6 +61,12 @@ class MatchForm(Form):
                 with self.blaming(key):
                     roster.check_ready(bot)
         self.opponents = [self.bots[self.cleaned_data.get(key) or RANDOM] for key in seats]
+
+
+def rematch_fields(table: playground.Table, own: LiveSeat) -> dict[str, object]:
+    """The form's fields for the same match again, with the person one seat on."""
+    opponents = dict(zip(_OPPONENTS, (seat.player for seat in table.seats if seat is not own), strict=False))
+    return {"game": table.game, **opponents, "adviser": own.adviser or "", "seat": (own.seat + 1) % len(table.seats)}
 
 
 def new_match(request: HttpRequest) -> HttpResponse:

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from common.errors import Refusal
-from common.web import telling
+from common.web import number_in, telling
 from games.outcomes import OUTCOME_NAMES
 from players import weights
 from players.access import account_of
@@ -19,6 +19,7 @@ from players.ai import context, labels
 from players.ai.analysis import choice
 from tournaments.models import LiveMatch, LiveSeat, Seat
 from tournaments.playground import Table
+from tournaments.views.new_match import rematch_fields
 
 
 @require_safe
@@ -39,6 +40,7 @@ def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
         "impulses": context.impulse_names(own.context) if own else None,
         "result": recorded[own.seat] if own and recorded else None,
         "outcome": OUTCOME_NAMES[recorded[own.seat].outcome] if own and recorded else None,
+        "rematch": rematch_fields(table, own) if own and recorded else None,
         "history": [engine.move_text(move) for move in made],
         "board": engine.board(table.position.state, made[-1] if made else None, turn["offered"], turn["pick"]),
         "board_template": engine.board_template,
@@ -49,9 +51,9 @@ def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
 @require_POST
 def move(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
     table = _table(pk)
-    own, seen = _seat_to_act(request, table), request.POST.get("length", "")
+    own, seen = _seat_to_act(request, table), number_in(request.POST.get("length", ""))
     with telling(request):
-        table.move(own, request.POST.get("move", ""), int(seen) if seen.isdecimal() and len(seen) < 9 else -1)
+        table.move(own, request.POST.get("move", ""), seen)
     return redirect(table.live)
 
 

@@ -1,0 +1,31 @@
+// An AI's settings. The text box holds each value; its slider moves between the stops, which include the default.
+
+const algorithm = document.getElementById("id_algorithm");
+
+for (const row of document.querySelectorAll(".slider")) {
+  const stops = JSON.parse(row.dataset.stops);
+  const defaults = JSON.parse(row.dataset.defaults);
+  const [slider, box] = row.querySelectorAll("input");
+  let lastDefault = defaults[algorithm.value] ?? box.value;
+
+  const follow = () => {
+    const gaps = stops.map((stop) => Math.abs(stop - box.value));
+    slider.max = stops.length - 1;
+    slider.value = Math.max(gaps.indexOf(Math.min(...gaps)), 0);
+    slider.ariaValueText = box.value;
+    if (box.name === "faith") document.getElementById("no-faith").hidden = parseFloat(box.value) !== 0;
+  };
+  slider.addEventListener("input", () => {
+    box.value = stops[slider.value];
+    follow();
+  });
+  box.addEventListener("input", follow);
+  algorithm.addEventListener("change", () => {
+    row.hidden = !(algorithm.value in defaults);
+    if (row.hidden) return;
+    if (box.value === lastDefault) box.value = defaults[algorithm.value]; // a value that was chosen stays
+    lastDefault = defaults[algorithm.value];
+    follow();
+  });
+  follow();
+}

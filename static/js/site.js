@@ -1,0 +1,31 @@
+// Behaviour that any page can ask for: confirmations, sortable tables, and word of a failed update.
+
+document.addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("htmx:afterRequest", (event) => {
+  document.getElementById("offline").hidden = Boolean(event.detail.successful);
+});
+
+function sortBy(heading) {
+  const body = heading.closest("table").tBodies[0];
+  const descending = heading.ariaSort ? heading.ariaSort === "ascending" : heading.cellIndex > 0;
+  const sign = descending ? -1 : 1;
+  const compare = (a, b) => {
+    if (!("value" in a.dataset)) return sign * a.textContent.localeCompare(b.textContent);
+    const [x, y] = [a, b].map((cell) => parseFloat(cell.dataset.value));
+    return isNaN(x) - isNaN(y) || sign * (x - y) || 0; // blanks go last either way
+  };
+  body.append(...[...body.rows].sort((a, b) => compare(a.cells[heading.cellIndex], b.cells[heading.cellIndex])));
+  for (const other of heading.parentElement.cells) other.ariaSort = null;
+  heading.ariaSort = descending ? "descending" : "ascending";
+}
+
+for (const heading of document.querySelectorAll("table[data-sortable] thead th")) {
+  const button = Object.assign(document.createElement("button"), { type: "button" });
+  button.append(...heading.childNodes);
+  button.addEventListener("click", () => sortBy(heading));
+  heading.append(button);
+}

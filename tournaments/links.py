@@ -1,0 +1,18 @@
+"""Addresses that many pages link to, as template tags."""
+
+from urllib.parse import urlencode
+
+from django import template
+from django.urls import reverse
+
+from games.models import RuleSet
+from players.models import Player
+
+register = template.Library()
+
+
+@register.simple_tag
+def play_address(game: RuleSet | str, opponent: Player | None = None) -> str:
+    """The form for a new match. An AI is offered as the reviewer too, so that its scores show on the board."""
+    choices = {"game": game, "opponent": opponent, "adviser": opponent if opponent and opponent.is_ai else None}
+    return f"{reverse('play')}?{urlencode({key: value for key, value in choices.items() if value})}"
