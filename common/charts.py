@@ -30,17 +30,20 @@ class Axis:
     low: float
     high: float
     spec: str
+    widen: bool = True
     ticks: list[tuple[str, str]] = field(init=False)
 
     def __post_init__(self) -> None:
-        """Widen the range to round numbers, about five steps apart."""
+        """Ticks at round numbers, about five steps apart; the range grows to the nearest ones."""
         rough = (self.high - self.low) / 5 or 1
         power = 10 ** math.floor(math.log10(rough))
         step = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= rough * 0.999)
         step = max(step, 1) if self.spec == ",.0f" else step
         first = math.floor(self.low / step)
         last = max(math.ceil(self.high / step - 1e-9), first + 1)
-        self.low, self.high = first * step, last * step
+        if not self.widen and self.high > self.low:
+            last = math.floor(self.high / step)
+        self.low, self.high = first * step, max(last * step, self.high)
         self.ticks = [(self._short(i * step), f"{self.place(i * step):.2f}") for i in range(first, last + 1)]
 
     def place(self, value: float) -> float:
@@ -74,8 +77,8 @@ class LineChart:
         ys = [y for point in points for y in (point.y, point.low, point.high) if y is not None]
         xs = [point.x for point in points] + [x for each in series for x, _ in each.marks]
         self.title = title
-        self.x = Axis(x_label, 0, max(xs), ",.0f")
-        self.y = Axis(y_label, min(ys), max(max(ys), min(ys) + 0.05), y_spec)
+        self.x = Axis(x_label, 0, max(xs), ",.0f", widen=False)
+        self.y = Axis(y_label, min(min(ys), max(ys) - 0.1), max(ys), y_spec)
         self.y_ticks = [(words, f"{100 - float(place):.2f}") for words, place in self.y.ticks]
         self.traces = [self._trace(each) for each in series]
 
@@ -101,7 +104,7 @@ class Slice(NamedTuple):
     value: int
     share: float
     colour: int
-    dashes: str  # for a circle whose length is 100
+    dashes: str  # for a circle whose length is 100; a little too long, so that no seam shows
     offset: str
 
 
@@ -109,6 +112,6 @@ def pie(values: Sequence[tuple[str, int]]) -> list[Slice]:
     total, before, slices = sum(value for _, value in values) or 1, 0.0, []
     for place, (label, value) in enumerate(values):
         length = 100 * value / total
-        slices.append(Slice(label, value, value / total, place % COLOURS, f"{length:.3f} 100", f"{-before:.3f}"))
+        slices.append(Slice(label, value, value / total, place % COLOURS, f"{length + 0.3:.3f} 100", f"{-before:.3f}"))
         before += length
     return slices

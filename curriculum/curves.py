@@ -76,8 +76,7 @@ class Curve:
         points = []
         for x, made, correct in ((row["x"], int(row["made"]), int(row["correct"])) for row in sums):
             if made >= metrics.WINDOW:
-                shares = correct / made, *wilson(correct, made)
-                points.append(Point(x, *(formula(metrics.WINDOW * share) for share in shares)))
+                points.append(Point(x, formula(metrics.WINDOW * correct / made)))
         return points
 
     def _strengths(self) -> list[Point]:

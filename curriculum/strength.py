@@ -4,6 +4,7 @@ from datetime import datetime
 
 from common import jobs
 from curriculum.models import STRENGTH, Strength
+from games.models import RuleSet
 from games.outcomes import DRAW, WIN
 from players import weights
 from players.models import RANDOM, Player, Weights
@@ -14,21 +15,17 @@ MATCHES = 240  # a whole number of rounds for two, three or four players
 SEED = 0
 
 
-def plan(version: Weights, taken: datetime) -> None:
-    """Pin these weights until an idle worker has measured them."""
+def plan(ai: Player, game: RuleSet, version: Weights | None, taken: datetime) -> None:
+    """Pin these weights until an idle worker has measured them. Without weights, it is the point before any study."""
+    moves_studied = version.moves_studied if version else 0
     point = Strength.objects.create(
-        ai=version.player,
-        game=version.game,
-        moves_studied=version.moves_studied,
-        opponent=Player.named(RANDOM),
-        weights=version,
-        taken=taken,
+        ai=ai, game=game, moves_studied=moves_studied, opponent=Player.named(RANDOM), weights=version, taken=taken
     )
     jobs.request(jobs.Work(STRENGTH, point.pk))
 
 
 def measure(lease: jobs.Lease) -> None:
-    unmeasured = Strength.objects.filter(pk=lease.subject).exclude(weights=None)
+    unmeasured = Strength.objects.filter(pk=lease.subject, matches=0)
     point = unmeasured.select_related("weights").defer("weights__arrays").first()
     points = _points(point) if point else 0
     with lease.commit() as then:

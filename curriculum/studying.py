@@ -79,8 +79,8 @@ def _learn(lease: Lease, lesson: Lesson, part: Part) -> None:
         for version in saved:
             weights.retire(own.filter(state=Weights.State.DRAFT))
             version.save()
-        for version in checkpoints:
-            strength.plan(version, lesson.learned or timezone.now())
+        for point in checkpoints if latest else [None, *checkpoints]:
+            strength.plan(ai, game, point, timezone.now())
         [standing] = standings.locked([Key(ai.pk, game.pk)]).values()
         standing.last_match = max(newest, standing.last_match or newest)
         standing.add_marks(marks)

@@ -30,7 +30,7 @@ if settings.REDIS_URL:
     app.conf.update(broker_url=settings.REDIS_URL, broker_transport_options={"socket_connect_timeout": 2})
 else:
     app.conf.update(
-        broker_url="memory://",  # Celery wants a URL, but the transport below is the one in use
+        broker_url="memory://localhost",  # Celery wants a URL, but the transport below is the one in use
         broker_transport="redscience.transport:Transport",
         broker_transport_options={"folder": str(settings.HOME / "queue")},
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -112,4 +113,4 @@ def pack(results: Sequence[Result]) -> bytes:
 
 def _split(moves: np.ndarray, ends: np.ndarray) -> list[bytes]:
     packed, offsets = moves.view(np.uint8).tobytes(), (ends * MOVE.itemsize).tolist()
-    return [packed[start:end] for start, end in zip(offsets, offsets[1:], strict=False)]
+    return [packed[start:end] for start, end in pairwise(offsets)]

@@ -12,7 +12,7 @@ from games.line.rules import LineRules
 
 DEFAULTS: dict[str, Any] = {
     "board": "squares",
-    "sides": [3, 3, 1],
+    "sides": [3, 3],
     "players": 2,
     "colours": "assigned",
     "reserve": None,  # enough to fill the board

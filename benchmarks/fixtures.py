@@ -1,0 +1,38 @@
+"""Players and tournaments to measure, made as the commands make them."""
+
+from typing import Any
+
+from common import runner
+from curriculum import lessons
+from games.models import RuleSet
+from players import roster
+from players.ai.settings import DEFAULT_ALGORITHM, checked_settings
+from players.models import RANDOM, Player
+from tournaments import lifecycle, planning
+from tournaments.models import Tournament
+from tournaments.results import results
+
+
+def plan(game: str, players: list[Player], matches: int, opening: int = 0) -> Tournament:
+    sets = [planning.SetPlan(RuleSet.named(game), players, matches, opening)]
+    return planning.create(Tournament.free_name("Measured"), sets)
+
+
+def run(game: str, players: list[Player], matches: int, opening: int = 0) -> dict[str, Any]:
+    tournament = plan(game, players, matches, opening)
+    lifecycle.start(tournament, seed=tournament.pk)
+    runner.finish(tournament.work)
+    return results(tournament)
+
+
+def new_ai(algorithm: str = DEFAULT_ALGORITHM) -> Player:
+    return roster.create_ai(Player.free_name("AI", "-"), checked_settings(algorithm))
+
+
+def raised_ai(game: str, algorithm: str = DEFAULT_ALGORITHM, seed: int = 0) -> Player:
+    """An AI that has studied 500 random matches."""
+    ai = new_ai(algorithm)
+    lessons.add(ai, [plan(game, [Player.named(RANDOM)] * 2, 500)], seed=seed)
+    lessons.study(ai)
+    runner.finish(roster.study_work(ai))
+    return ai

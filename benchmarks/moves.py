@@ -1,0 +1,45 @@
+"""Moves a second: two trained AIs, recorded and rated, against a loop that calls predict_proba once a turn"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from benchmarks import fixtures
+from benchmarks.timing import against, rates
+from games.interface import Game
+from games.models import RuleSet
+from games.position import Position
+from players import weights
+from players.ai import examples, labels
+from players.ai.learner import Learner
+from players.models import Player
+
+CASES = {"Tic-Tac-Toe": 10_000, "Connect4": 5_000, "5on15sq": 1_000}  # with a number of matches
+PEER_MOVES = 500
+
+
+def measure() -> Iterator[str]:
+    for name, matches in CASES.items():
+        game, pair = RuleSet.named(name), [fixtures.raised_ai(name, seed=seed) for seed in (0, 1)]
+        saved = weights.load(weights.versions(pair[0]).get(state="current"))
+        calibrator = Learner(game.engine, pair[0].settings, saved).calibrate()
+        ours, theirs = rates(partial(_ours, name, pair, matches), partial(_theirs, game.engine, calibrator))
+        yield f"{name}: {ours:,.0f}; the loop: {theirs:,.0f}; {against(ours / theirs, 20)}"
+
+
+def _ours(game: str, pair: list[Player], matches: int) -> int:
+    return fixtures.run(game, pair, matches, opening=2)["moves"]
+
+
+def _theirs(game: Game, calibrator: Any) -> int:
+    """It has our compiled rules and features, and records nothing."""
+    position = start = Position.start(game)
+    for _ in range(PEER_MOVES):
+        zeros = np.zeros_like(position.legal)
+        candidates = examples.Examples(np.tile(position.state, (len(zeros), 1)), position.legal, zeros, zeros, zeros)
+        p = calibrator.predict_proba(examples.features(game, candidates)[0])
+        position = position.after([position.legal[np.argmax(p[:, labels.WIN] - p[:, labels.LOSE])]])
+        position = start if position.over else position
+    return PEER_MOVES

@@ -1,0 +1,49 @@
+import shutil
+from dataclasses import dataclass
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.processes import Home, Running
+
+expect.set_options(timeout=60_000)
+
+
+@dataclass
+class Site:
+    home: Home
+    server: Running
+    address: str
+    admin_link: str
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    """`serve`, with its real workers, on an empty data folder."""
+    home = Home(tmp_path_factory.mktemp("site"))
+    with home.running("--port", 0, "--workers", 2) as server:
+        link = server.printed(r"http\S+/sign-in/link/\w+/")
+        yield Site(home, server, link.partition("/sign-in")[0], link)
+        assert "Traceback" not in server.log.read_text()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+    assert chromium, "The browser tests need Chromium on the PATH."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser, site):
+    """A page that fails its test if it logs an error."""
+    context, errors = browser.new_context(base_url=site.address), []
+    context.set_default_timeout(60_000)
+    page = context.new_page()
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", lambda error: errors.append(error.message))
+    page.on("dialog", lambda dialog: dialog.accept())
+    yield page
+    context.close()
+    assert errors == []

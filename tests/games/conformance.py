@@ -1,0 +1,60 @@
+"""What any game must do to sit behind the interface."""
+
+import numpy as np
+
+from games.kernel import CHANCE
+from games.outcomes import OUTCOME_NAMES
+from games.position import Position
+from players.ai import examples
+from players.ai.analysis import Viewpoint
+from players.ai.labels import label
+from players.ai.learner import Learner
+from players.ai.policy import Policy
+from players.ai.settings import checked_settings
+from players.play import Hand, play
+
+
+def check_conformance(game, matches=4):
+    players = game.rules.players
+    hands = [Hand(tuple(range(players)), [0] * players, seed, seed, 0) for seed in range(matches)]
+    played, again = (play(game, [Policy()] * players, hands, 0) for _ in range(2))
+    assert np.array_equal(played.moves["move"], again.moves["move"])
+    studied = []
+    for moves, outcomes in zip(np.split(played.moves, played.ends[1:-1]), played.outcomes, strict=True):
+        _check_replay(game, moves, outcomes)
+        studied.append(examples.Studied(moves["move"], [0] * players, [*map(label, outcomes)], 0))
+
+    learner = Learner(game, checked_settings())
+    for chunk in examples.chunks(game, studied):
+        rows, keys = examples.features(game, chunk)
+        rows.check_format(full_check=True)
+        assert rows.data.min() > 0  # Naive Bayes takes no negative feature
+        assert 0 <= keys.min() <= keys.max() < 2**62
+        learner.study(chunk, 0)
+    assert learner.moves_studied == np.count_nonzero(played.moves["seat"] != CHANCE)
+    learner.calibrate()
+    policy = learner.policy()
+    by_ais = play(game, [policy] * players, hands[:1], 0)
+    for position, made in _check_replay(game, by_ais.moves, by_ais.outcomes[0])[:20]:
+        if position.mover is not None:
+            scores = {each.move: each.score for each in Viewpoint(position, policy, 0, 0).judgements()}
+            assert scores[made] >= max(scores.values()) - 1e-12
+
+
+def _check_replay(game, moves, outcomes):
+    position, steps = Position.start(game), []
+    assert len(moves) <= game.max_moves
+    for move, seat in moves[["move", "seat"]].tolist():
+        assert position.outcomes is None
+        assert position.mover == (None if seat == CHANCE else seat)
+        assert 0 < len(set(position.legal)) == len(position.legal) <= game.max_legal
+        assert move in position.legal
+        if len(steps) % 10 == 0:
+            assert [position.read(text) for text in position.moves] == position.legal.tolist()
+        steps.append((position, move))
+        before = position.state.copy()
+        position = position.play(game.move_text(move))
+        assert np.array_equal(steps[-1][0].state, before)
+    assert position.outcomes == [OUTCOME_NAMES[outcome] for outcome in outcomes]
+    assert position.moves == []
+    return steps

@@ -1,0 +1,58 @@
+import random
+
+import numba
+import numpy as np
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from games import kernel
+from games.line.engine import LEFT
+from games.line.layout import MAX_SPACES, STEP
+from games.position import Position
+from players.ai import examples, rows
+from tests.games.strategies import line_rules
+from tests.games.test_engine import after
+
+
+@numba.njit(_nrt=False)
+def survey(tables, state, work, row):
+    return kernel.turn_features(tables, state, work, row)
+
+
+def row_of(position, move):
+    one = examples.Examples(position.state[None], np.array([move]), *np.zeros((3, 1), np.int64))
+    matrix, keys = examples.features(position.game, one)
+    return matrix.toarray()[0, rows.CONTEXT_FEATURES :], keys[0]
+
+
+@settings(max_examples=200, suppress_health_check=list(HealthCheck))
+@given(line_rules().filter(lambda rules: not rules.counts_rows), st.integers(0, 10**6))
+def test_scoring_a_placement_by_its_changes_equals_surveying_the_board_afresh(rules, seed):
+    game, draw = rules.compile(), random.Random(seed)
+    position, scratch = Position.start(game), rows.scratch_for(game)
+    while (move := draw.choice(position.legal)) < STEP * MAX_SPACES and not position.after([move]).over:
+        state = position.after([move]).state.copy()
+        state[[kernel.MOVER, LEFT]] = position.state[[kernel.MOVER, LEFT]]
+        count = survey(game.tables, state, scratch.work, scratch.turn)
+        before_hash = game.tables.position_features
+        fresh = np.bincount(scratch.turn.indices[:count], scratch.turn.values[:count], before_hash)
+        assert np.array_equal(row_of(position, move)[0][:before_hash], fresh)
+        position = position.after([move])
+
+
+def described(name, moves):
+    *before, last = moves.split()
+    position = after(name, " ".join(before))
+    row, key = row_of(position, position.read(last))
+    return row.tolist(), key
+
+
+def test_symmetric_positions_look_the_same():
+    assert described("3on5sq", "1,2 3,3 2,2") == described("3on5sq", "4,5 3,3 4,4")
+    assert described("Connect4", "1 2 2") == described("Connect4", "7 6 6")
+    assert described("Qubic-4", "1,2,3 1,1,1") == described("Qubic-4", "3,1,2 1,1,1")
+
+
+def test_other_positions_do_not():
+    assert described("3on5sq", "1,2 3,3 2,2")[0] != described("3on5sq", "1,2 3,3 2,1")[0]
+    assert described("Wild-TTT-6sq3143", "1,1=black")[1] != described("Wild-TTT-6sq3143", "6,6=black")[1]

@@ -1,0 +1,73 @@
+import re
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth import get_user
+from django.test import Client
+from django.utils import timezone
+
+from players import accounts, codes
+from players.models import Account, SignInCode, Token
+
+
+def ask(client, mailoutbox, email="new@example.org", then=""):
+    client.post(f"/sign-in/?next={then}", {"email": email})
+    return re.search(r"\d{8}", mailoutbox[-1].body)[0]
+
+
+def test_a_code_signs_a_new_address_in_as_a_creator_once(client, db, mailoutbox):
+    code = ask(client, mailoutbox, " New@Example.org ", "/games/")
+    assert not Account.objects.exists()
+    assert client.post("/sign-in/code/", {"code": code}).url == "/games/"
+    assert (get_user(client).email, get_user(client).role) == ("new@example.org", "creator")
+    assert not SignInCode.objects.exists()
+
+
+def test_sign_in_never_leads_to_another_site(client, db, mailoutbox):
+    assert client.post("/sign-in/code/", {"code": ask(client, mailoutbox, then="//example.org/")}).url == "/"
+
+
+@pytest.mark.parametrize("spoiled_by", ["guessing", "time"])
+def test_a_code_is_short_lived_and_cannot_be_guessed_at_length(client, db, mailoutbox, spoiled_by):
+    code = ask(client, mailoutbox)
+    if spoiled_by == "time":
+        SignInCode.objects.update(created=timezone.now() - timedelta(minutes=11))
+    for _ in range(codes.MAX_TRIES if spoiled_by == "guessing" else 0):
+        assert b"not the code" in client.post("/sign-in/code/", {"code": "x"}).content
+    assert b"used up or has expired" in client.post("/sign-in/code/", {"code": code}).content
+
+
+def test_codes_are_rate_limited_but_a_class_can_share_a_network_address(client, db, mailoutbox):
+    for pupil in [*range(100), *[0] * 5]:
+        page = client.post("/sign-in/", {"email": f"pupil{pupil}@example.org"})
+    assert len(mailoutbox) == 104 and b"Too many codes" in page.content
+
+
+def test_a_link_works_once(cast, command):
+    path = command("login", "Trainer@example.org").strip().removeprefix("http://127.0.0.1:8000")
+    first, second = Client(), Client()
+    first.get(path)
+    assert b"has been used" in second.get(path, follow=True).content
+    assert (get_user(first), get_user(second).is_authenticated) == (cast["trainer"], False)
+
+
+def test_tokens_are_stored_hashed_and_do_not_sign_in(cast, command, client):
+    secret = command("token", "trainer").strip()
+    assert accounts.trainer_with_token(secret) == cast["trainer"]
+    assert secret not in str(Token.objects.values())
+    client.get(f"/sign-in/link/{secret}/")
+    assert not get_user(client).is_authenticated
+
+
+def test_the_admin_link_is_offered_until_an_admin_has_signed_in(client, db):
+    admin = accounts.unclaimed_admin()
+    assert admin.is_admin and not admin.has_usable_password() and accounts.unclaimed_admin() == admin
+    client.get(accounts.sign_in_path(admin))
+    assert accounts.unclaimed_admin() is None
+
+
+def test_the_user_command_changes_only_what_it_is_given(cast, command):
+    command("user", "trainer@example.org", "--name", "Coach")
+    command("user", "trainer@example.org", "--role", "admin")
+    account = Account.objects.get(email="trainer@example.org")
+    assert (account.player.name, account.role) == ("Coach", "admin")

@@ -1,0 +1,162 @@
+import math
+from itertools import product
+
+import numpy as np
+import pytest
+
+from common import arrays
+from games.position import Position
+from games.registry import stock_game
+from players.ai import context, examples, formulae, labels, metrics
+from players.ai.analysis import Viewpoint, choice
+from players.ai.learner import SAMPLE, Learner
+from players.ai.marking import mark
+from players.ai.policy import Policy
+from players.ai.settings import ALGORITHMS, PERSONALITY, SLIDERS, checked_settings
+from players.play import Hand, play
+from tests.games.test_engine import after
+from tests.players.raising import NOON, random_matches, teach
+
+DAY = 86_400
+
+
+def test_the_score_formulae_on_a_case_worked_by_hand():
+    # win, unstrategic win, lose, strategic loss, draw, unstrategic draw, teach, actual
+    p = np.array([0.4, 0.1, 0.2, 0.05, 0.15, 0.1, 0, 0])
+    assert formulae.t_score(p, offense=0.7) == pytest.approx(0.7 * 0.5 - 0.3 * 0.25)
+    assert formulae.s_score(p) == pytest.approx(0.45 - 0.4)
+    assert formulae.score(0.5, tactical=0.2, t=0.275, s=0.05) == pytest.approx(0.0475)
+
+
+@pytest.mark.parametrize(("faith", "days", "factor"), [(0.5, 0, 0.500493), (0.5, 383, 0.250062), (1, 9, 1), (0, 0, 0)])
+def test_the_faith_factor_on_cases_worked_by_hand(faith, days, factor):
+    assert formulae.faith_factor(faith, days) == pytest.approx(factor, abs=1e-6)
+
+
+def test_the_metrics_on_a_case_worked_by_hand():
+    both, tactical, strategic = metrics.TACTICAL | metrics.STRATEGIC, metrics.TACTICAL, metrics.STRATEGIC
+    marks = bytes([both] * 7 + [both] * 50 + [tactical] * 10 + [strategic] * 38 + [0] * 2)
+    assert metrics.figures(marks) == {"accuracy": 0.6, "f1": 0.75, "long_game": 1.0}
+    assert set(metrics.figures(marks[:99]).values()) == {None}
+    assert metrics.figures(bytes([both] * 100))["long_game"] == 200 / 188  # unclipped
+
+
+@pytest.mark.parametrize(
+    ("predicted", "s_score", "actual", "tactical", "strategic"),
+    [
+        ("win", 0.3, "win", True, True),
+        ("win", 0.3, "unstrategic_win", True, False),
+        ("lose", 0.3, "strategic_lose", True, True),
+        ("win", -0.3, "lose", False, True),
+        ("draw", -0.1, "draw", True, True),
+        ("unstrategic_draw", 0.11, "draw", True, False),
+        ("lose", -0.01, "unstrategic_draw", False, True),
+        ("teach", 0.0, "win", False, False),
+    ],
+)
+def test_when_a_prediction_is_correct(predicted, s_score, actual, tactical, strategic):
+    one = [np.array([value]) for value in (labels.LABELS.index(predicted), s_score, labels.LABELS.index(actual))]
+    assert metrics.counts(mark(*one)) == (tactical, strategic)
+
+
+def test_a_label_is_the_outcome_with_its_verdict():
+    table = [[labels.LABELS[labels.label(outcome, verdict)] for verdict in (-1, 0, 1)] for outcome in range(3)]
+    assert table == [
+        ["lose", "lose", "strategic_lose"],
+        ["unstrategic_draw", "draw", "draw"],
+        ["unstrategic_win", "win", "win"],
+    ]
+
+
+@pytest.mark.parametrize("name", ["Connect4", "Tapatan"])
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_compiled_forward_pass_equals_predict_proba(algorithm, name):
+    game, situation = stock_game(name), context.pack(context.RARE, [3])
+    matches = random_matches(game, 60)
+    learner = teach(game, checked_settings(algorithm), matches)
+    calibrator = learner.calibrate()
+    for length in range(len(matches[0].moves)):
+        position = Position.start(game).after(matches[0].moves[:length])
+        judged = sorted(Viewpoint(position, learner.policy(), situation, NOON).judgements())
+        moves = np.array([each.move for each in judged])
+        rows = examples.Examples(np.tile(position.state, (len(moves), 1)), moves, *np.full((3, len(moves)), situation))
+        expected = calibrator.predict_proba(examples.features(game, rows)[0])
+        assert np.abs(expected - [list(each.probabilities.values()) for each in judged]).max() < 1e-9
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_a_saved_learner_goes_on_as_if_it_had_never_stopped(algorithm):
+    game, settings = stock_game("3on5sq"), checked_settings(algorithm)
+    matches = random_matches(game, 400)
+    kept = teach(game, settings, matches[:200])
+    restored = Learner(game, settings, arrays.unpack(arrays.pack(kept.arrays())))
+    ends = [arrays.pack(teach(game, settings, matches[200:], learner).arrays()) for learner in (kept, restored)]
+    assert ends[0] == ends[1]
+    assert kept.moves_studied > len(kept.sample.moves) == SAMPLE
+
+
+def test_faith_counts_whole_days_since_each_position_was_last_seen():
+    game = stock_game("Tic-Tac-Toe")
+
+    def match(moves, days_ago):
+        spaces = [Position.start(game).read(move) + 512 * (i % 2) for i, move in enumerate(moves.split())]
+        return examples.Studied(np.array(spaces), [0, 0], [labels.WIN, labels.LOSE], NOON - days_ago * DAY)
+
+    learner = teach(game, checked_settings(), [match("1,1 2,2", 3), match("2,2 1,1", 10), match("3,3 1,2", 100)])
+    judged = Viewpoint(Position.start(game), learner.policy(), 0, NOON + DAY - 1).judgements()
+    factors = {game.move_text(each.move): each.faith_factor for each in judged}
+    days = {"1,1": 3, "3,1": 3, "2,2": 10, "2,1": 100}  # corners are one position; an edge never came up
+    assert [factors[move] for move in days] == pytest.approx([0.5 ** (math.log(t + 20) / 3) for t in days.values()])
+
+
+def curricula(game):
+    matches = random_matches(game, 150)
+    draws = [match for match in matches if match.labels[0] == labels.DRAW]
+    return {
+        "one match": matches[:1],
+        "only draws": draws,
+        "no draws": [m for m in matches if m.labels[0] != labels.DRAW],
+    }
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_every_extreme_gives_finite_scores_and_a_legal_move(algorithm):
+    game, position = stock_game("Tic-Tac-Toe"), after("Tic-Tac-Toe", "2,2 1,1")
+    keys = ALGORITHMS[algorithm].parameters
+    for ends, matches in product(product(*((0, SLIDERS[key].high) for key in keys)), curricula(game).values()):
+        learner = teach(game, checked_settings(algorithm, **dict(zip(keys, ends, strict=True))), matches)
+        learner.calibrate()
+        for personality in product((0.0, 1.0), repeat=3):
+            policy = learner.policy()._replace(**dict(zip(PERSONALITY, personality, strict=True)))
+            judged = Viewpoint(position, policy, context.pack(3, [7]), NOON).judgements()
+            assert all(math.isfinite(each.score) for each in judged)
+            assert all(sum(each.probabilities.values()) == pytest.approx(1) for each in judged)
+            assert choice(judged, 5).move in position.legal
+            played = play(game, [policy, policy], [Hand((0, 1), [0, 0], 1, 1, 0)], NOON)
+            assert len(set(played.moves["move"] % 512)) == len(played.moves) >= 5
+
+
+def test_tied_best_moves_are_chosen_evenly():
+    game = stock_game("Tic-Tac-Toe")
+    policy = teach(game, checked_settings(faith=0), random_matches(game, 50)).policy()
+    played = play(game, [policy, Policy()], [Hand((0, 1), [0, 0], seed, 0, 0) for seed in range(1800)], NOON)
+    first_moves = np.bincount(played.moves["move"][played.ends[:-1]])
+    assert len(first_moves) == 9 and 150 < first_moves.min() <= first_moves.max() < 250
+
+
+def test_a_shift_is_the_difference_that_the_change_really_makes():
+    game = stock_game("Tic-Tac-Toe")
+    learner = teach(game, checked_settings(), random_matches(game, 500))
+    learner.calibrate()
+
+    def score(moves, situation=0):
+        position = after("Tic-Tac-Toe", moves)
+        judged = Viewpoint(position, learner.policy(), situation, NOON).judgements()
+        return next(each.score for each in judged if each.move == position.read("3,3"))
+
+    position = after("Tic-Tac-Toe", "1,1 1,2 2,2 3,1")
+    shifts = Viewpoint(position, learner.policy(), 0, NOON).shifts(position.read("3,3"))
+    assert {shift.place for shift in shifts[:2]} == {"space 1,1", "space 2,2"}
+    subtle = next(shift.shift for shift in shifts if shift.words == "impulse: Basic to Subtle")
+    assert subtle == pytest.approx(score("1,1 1,2 2,2 3,1", context.SUBTLE) - score("1,1 1,2 2,2 3,1"), abs=1e-15)

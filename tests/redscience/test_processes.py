@@ -1,0 +1,122 @@
+"""The real thing: separate processes, on a real data folder."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from queue import Empty
+
+import pytest
+from kombu import Connection
+
+from redscience.transport import Transport
+from tests.processes import ROOT, Home, eventually
+
+RECORD = (
+    "SELECT m.number, m.fingerprint, s.seat, s.standing_id, s.context, s.mu_after, s.sigma_after "
+    "FROM tournaments_match m JOIN tournaments_seat s ON s.match_id = m.id ORDER BY m.id, s.seat"
+)
+PLAN = "game,matches,player1,player2,opening\n3on5sq,1500,Ada,Random,0\nQubic-4,1500,Ada,Random,2\n"
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    home = Home(tmp_path_factory.mktemp("trained"))
+    with ThreadPoolExecutor() as pool:  # both find an empty home
+        created = [("ai", "create", "Ada"), ("user", "coach@example.org", "--name", "Coach", "--role", "trainer")]
+        list(pool.map(lambda arguments: home.run(*arguments), created))
+    home.run("ai", "study", "Ada", "--tournament", "Random 3on5sq 500")
+    (home.folder / "plan.csv").write_text(PLAN)
+    (home.folder / "token").write_text(home.run("token", "Coach"))
+    return home
+
+
+def copy_of(home, folder):
+    return Home(shutil.copytree(home.folder, folder))
+
+
+def run_plan(home, *more):
+    return home.run("tournament", home.folder / "plan.csv", (home.folder / "token").read_text(), "--seed", 5, *more)
+
+
+def test_the_same_seed_gives_the_same_record_with_one_worker_or_two(trained, tmp_path):
+    records = []
+    for workers in (1, 2):
+        home = copy_of(trained, tmp_path / str(workers))
+        home.run("match", "3on5sq", "Ada", "Random", "-n", 3000, "--seed", 5, "--workers", workers)
+        records.append(home.query(RECORD))
+    assert records[0] == records[1]
+    assert len({fingerprint for _, fingerprint, *_ in records[0]}) > 2000
+
+
+def test_celery_workers_that_are_killed_leave_the_record_of_an_undisturbed_run(trained, tmp_path):
+    alone, shared = copy_of(trained, tmp_path / "alone"), copy_of(trained, tmp_path / "shared")
+    run_plan(alone)
+    run_plan(shared, "--queue")
+    recorded = "SELECT count(*) FROM tournaments_match"
+    with shared.running("worker", "--concurrency", 2) as workers:
+        eventually(lambda: shared.query(recorded)[0][0] > 500, workers.log.read_text)
+        for pid in set(workers.group()) - {workers.process.pid}:
+            os.kill(pid, signal.SIGKILL)
+        shared.query("UPDATE common_job SET leased_until = '2000-01-01'")  # rather than wait half a minute
+        eventually(lambda: shared.query("SELECT count(*) FROM common_job") == [(0,)], workers.log.read_text)
+        assert workers.press_ctrl_c() == 0
+        assert workers.group() == []
+    assert shared.query(RECORD) == alone.query(RECORD)
+
+
+def test_workers_end_when_their_parent_is_killed(trained, tmp_path):
+    with copy_of(trained, tmp_path / "home").running("worker", "--concurrency", 1) as workers:
+        eventually(lambda: len(workers.group()) == 2)
+        workers.process.kill()
+        assert eventually(lambda: workers.group() == [], seconds=30)
+
+
+@pytest.mark.parametrize("arguments", [["player", "Nobody", "--json"], ["matsh"], ["match"], ["ai", "create"]])
+def test_a_refusal_is_one_line_on_standard_error(trained, arguments):
+    done = trained.attempt(*arguments)
+    assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
+
+
+def test_a_port_in_use_is_refused(trained):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        done = trained.attempt("--port", taken.getsockname()[1])
+    assert done.returncode == 1 and done.stderr.startswith("Cannot listen")
+
+
+def test_every_command_is_also_djangos_and_a_stray_module_does_not_shadow_ours(trained, tmp_path):
+    (tmp_path / "games.py").write_text("raise SystemExit('shadowed')")
+    manage = [sys.executable, ROOT / "manage.py", "player", "Ada"]
+    done = subprocess.run(manage, env=trained.environment, cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.strip() == trained.run("player", "Ada", cwd=tmp_path)
+
+
+def test_showing_a_player_loads_none_of_the_heavy_libraries(trained):
+    command = [sys.executable, "-X", "importtime", *trained.command("player", "Ada")[1:]]
+    log = subprocess.run(command, env=trained.environment, capture_output=True, text=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "django" in loaded and loaded.isdisjoint({"numpy", "numba", "sklearn", "celery"})
+
+
+def test_the_folder_transport_delivers_each_message_once_to_two_consumers(tmp_path):
+    def channel():
+        return Connection("memory://localhost", transport=Transport, transport_options={"folder": tmp_path}).channel()
+
+    def consume(_):
+        own, got = channel(), []
+        while True:
+            try:
+                got.append(own._get("work"))
+            except Empty:
+                continue
+            if got[-1] == "stop":
+                return got[:-1]
+
+    with ThreadPoolExecutor(2) as pool:
+        consumers, producer = pool.map(consume, range(2)), channel()
+        for message in [*range(300), "stop", "stop"]:
+            producer._put("work", message)
+        assert sorted(message for got in consumers for message in got) == list(range(300))

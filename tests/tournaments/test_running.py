@@ -1,0 +1,150 @@
+from datetime import timedelta
+
+import pytest
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from common import jobs, runner
+from common.errors import Refusal
+from common.models import Job
+from games.models import RuleSet
+from games.position import Position
+from players.models import Player
+from players.moves import unpack
+from tests.helpers import drain, plan, record_of, run
+from tournaments import lifecycle, planning, running, waves
+from tournaments.arithmetic import ratings
+from tournaments.arithmetic.skill import Skill
+from tournaments.models import Favoritism, Match, Standing, Tournament
+from tournaments.results import results
+
+
+@pytest.fixture
+def ais(command):
+    for name in ("Ada", "Bob", "Cy"):
+        command("ai", "create", name)
+
+
+def undone(action):
+    """What an action gives, with the database then put back."""
+    with transaction.atomic():
+        result = action()
+        transaction.set_rollback(True)
+    return result
+
+
+def test_the_stock_plans_are_unrun_sets_of_random_players(db):
+    stock = [results(tournament) for tournament in Tournament.objects.order_by("pk")]
+    games = ("Tic-Tac-Toe", "3on15line", "3on5sq", "3P-Notakto", "3P-Misere-Notakto")
+    assert [(each["name"], each["state"]) for each in stock] == [(f"Random {game} 500", "planned") for game in games]
+    assert all([each["planned"] for each in plan["sets"]] == [100] * 5 for plan in stock)
+    assert {player["name"] for plan in stock for each in plan["sets"] for player in each["players"]} == {"Random"}
+
+
+@pytest.mark.parametrize("table", [("Achi", "Ada", "Bob"), ("3P-Notakto", "Ada", "Bob", "Cy")])
+def test_the_record_replays_to_the_same_outcomes_and_ratings(ais, table):
+    run(plan(*table, matches=120))
+    skills = {}
+    for match in Match.objects.order_by("pk"):
+        seats = list(match.seats.order_by("seat"))
+        outcomes = Position.start(match.game.engine).after(unpack(match.moves)["move"]).outcome_codes
+        assert [seat.outcome for seat in seats] == outcomes
+        before = [skills.get(seat.standing_id, Skill()) for seat in seats]
+        chances = ratings.expected_chances(before, match.game.rules.winners)
+        assert [(s.mu, s.expected_win) for s in seats] == [(b.mu, c.win) for b, c in zip(before, chances, strict=True)]
+        skills.update(zip([s.standing_id for s in seats], ratings.rate(before, outcomes, chances[0].draw), strict=True))
+    for standing in Standing.objects.all():
+        assert standing.skill == skills[standing.pk]
+        assert standing.played == standing.rated == 120
+        assert standing.top_burst == max(seat.rating_after - seat.rating for seat in standing.seats.all())
+        assert standing.seconds > 0
+    assert sum(pair.dealings.owed for pair in Favoritism.objects.all()) == pytest.approx(0)
+
+
+def test_a_player_with_two_seats_is_recorded_but_not_rated(ais):
+    found = results(run(plan("3P-Notakto", "Ada", "Ada", "Bob", matches=30)))
+    assert (found["matches"], found["sets"][0]["rated"]) == (30, False)
+    assert {standing.skill for standing in Standing.objects.all()} == {Skill()}
+
+
+def test_sharing_waves_out_in_batches_changes_nothing(ais, monkeypatch):
+    def outcome():
+        sets = [
+            planning.SetPlan(RuleSet.named("Connect4"), [Player.named("Ada"), Player.named("Bob")], 90, 2),
+            planning.SetPlan(RuleSet.named("3P-Notakto"), [*map(Player.named, ("Ada", "Bob", "Cy"))], 40),
+        ]
+        return record_of(run(planning.create("Cup", sets)))
+
+    whole = undone(outcome)
+    monkeypatch.setattr(running, "BATCH_SECONDS", 1e-9)
+    assert undone(outcome) == whole
+    assert len({fingerprint for _, fingerprint in whole[0]}) > 120
+
+
+def test_two_equal_players_split_the_seats_and_end_level(command):
+    command("ai", "create", "Ada")
+    command("ai", "study", "Ada", "--tournament", "Random 3on5sq 500", "--seed", 1)
+    command("ai", "fork", "Ada", "Twin")
+    found = command("match", "3on5sq", "Ada", "Twin", "-n", 1000, "--seed", 1, "--json")["sets"][0]
+    for player in found["players"]:
+        assert [seat["wins"] + seat["draws"] + seat["losses"] for seat in player["by_seat"]] == [500, 500]
+        assert abs(player["score"] - 0.5) < 0.03
+    ada, twin = Standing.objects.filter(rated=1000)
+    assert abs(ada.mu - twin.mu) < ada.sigma
+    assert "opening" in found["advice"]
+
+
+def test_a_late_write_from_a_lost_lease_is_refused(ais):
+    undisturbed = undone(lambda: record_of(run(plan("Connect4", "Ada", "Bob"))))
+    tournament = plan("Connect4", "Ada", "Bob")
+    lifecycle.start(tournament, 1)
+    while not Match.objects.exists():
+        runner.run_slice()
+    stalled = jobs.claim(jobs.claimable())
+    assert not runner.run_slice()
+    Job.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
+    assert runner.run_slice()
+    with pytest.raises(jobs.LeaseLost):
+        running.step(stalled)
+    drain()
+    assert record_of(tournament) == undisturbed
+
+
+def test_the_database_refuses_a_result_recorded_twice(ais):
+    field = waves.Field(run(plan("Connect4", "Ada", "Bob", matches=4)))
+    field.sets[0].recorded = 0
+    with pytest.raises(IntegrityError), transaction.atomic():
+        field.record(field.play(*field.next_wave()))
+
+
+def test_an_aborted_tournament_keeps_its_finished_matches(ais):
+    tournament = plan("Connect4", "Ada", "Bob", matches=1000)
+    lifecycle.start(tournament)
+    while not Match.objects.exists():
+        runner.run_slice()
+    lifecycle.abort(tournament)
+    drain()
+    found = results(Tournament.objects.get(pk=tournament.pk))
+    assert (found["state"], found["matches"], Match.objects.count()) == ("aborted", 125, 125)
+    with pytest.raises(Refusal, match="already aborted"):
+        lifecycle.start(tournament)
+
+
+def test_a_tournament_that_keeps_failing_says_why_and_can_be_tried_again(ais, monkeypatch):
+    tournament = plan("Connect4", "Ada", "Bob")
+    with monkeypatch.context() as patch, pytest.raises(Refusal, match="ZeroDivisionError"):
+        patch.setattr(waves, "play", lambda *_: 1 / 0)
+        run(tournament)
+    tournament.refresh_from_db()
+    assert (tournament.state, jobs.claimable().count()) == ("failed", 0)
+    assert results(run(tournament))["matches"] == 100
+
+
+def test_a_benchmark_pairs_everyone_and_needs_the_core_players_to_count(ais):
+    game, (ada, bob, cy, random) = RuleSet.named("Connect4"), map(Player.named, ("Ada", "Bob", "Cy", "Random"))
+    run(plan("Connect4", "Ada", "Bob", matches=1))
+    whole = planning.create_benchmark(game, [ada, bob, cy, random], None)
+    assert [(each.planned, each.opening) for each in whole.sets.all()] == [(100, n) for n in (2, 2, 0, 2, 0, 0)]
+    assert whole.type == "benchmark"
+    assert planning.create_benchmark(game, [ada, bob, random], None).type == "other"
+    assert planning.create_benchmark(game, [ada, bob, cy], None).type == "other"
