@@ -10,7 +10,7 @@ import trueskill
 from benchmarks import fixtures
 from benchmarks.timing import against, rates
 
-# Our game and the target; then each of OpenSpiel's games with those rules, and how many matches take it a second or two.
+# Our game and the target; then each of OpenSpiel's games with those rules, and how many matches of it to time.
 CASES = (
     ("Connect4", 0.5, {"connect_four": 3_000}),
     ("5on15sq", 5, {"mnk(m=15,n=15,k=5)": 300, "gomoku": 2_000}),

@@ -6,7 +6,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.processes import Home, Running
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 @dataclass
@@ -39,7 +39,7 @@ def browser():
 def page(browser, site):
     """A page that fails its test if it logs an error."""
     context, errors = browser.new_context(base_url=site.address), []
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(30_000)
     page = context.new_page()
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.on("pageerror", lambda error: errors.append(error.message))
