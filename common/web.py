@@ -39,7 +39,8 @@ class Form(forms.Form):
     """A form whose errors come from the same functions that the command line calls."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
     @contextmanager
     def blaming(self, field: str | None) -> Iterator[None]:

@@ -101,12 +101,12 @@ def _matches(part: Part) -> Iterator[examples.Studied]:
     for start in range(0, len(listed), selection.PAGE):
         page = listed[start : start + selection.PAGE]
         ids = page["match"].tolist()
-        rows = {pk: rest for pk, *rest in Match.objects.filter(pk__in=ids).values_list("pk", "moves", "played")}
+        rows = {row[0]: row for row in Match.objects.filter(pk__in=ids).values_list("pk", "moves", "played")}
         contexts = defaultdict(list)
         for pk, context in Seat.objects.filter(match__in=ids).order_by("match", "seat").values_list("match", "context"):
             contexts[pk].append(context)
         for pk, labels in zip(ids, page["labels"].tolist(), strict=True):
-            moves, played = rows[pk]
+            _, moves, played = rows[pk]
             yield examples.Studied(unpack(moves)["move"], contexts[pk], labels, int(played.timestamp()))
 
 

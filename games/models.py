@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -31,7 +31,7 @@ class RuleSet(Named):
 
     @cached_property
     def rules(self) -> Rules:
-        return registry.read_rules(self.family, self.record)
+        return _read(self.family, json.dumps(self.record))
 
     @property
     def engine(self) -> Game:
@@ -40,6 +40,12 @@ class RuleSet(Named):
     def check_players(self, count: int) -> None:
         if count != self.rules.players:
             raise Refusal(f"{self.name} is for {self.rules.players} players, not {count}.")
+
+
+@lru_cache(maxsize=1024)
+def _read(family: str, record: str) -> Rules:
+    """Checking a large board's rules takes longer than playing a wave of matches on it."""
+    return registry.read_rules(family, json.loads(record))
 
 
 def save_rule_set(name: str, family: str, record: Mapping[str, Any], creator: Any = None) -> RuleSet:

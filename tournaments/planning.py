@@ -79,7 +79,7 @@ def create_benchmark(game: RuleSet, players: Sequence[Player], owner: Account | 
     if len(players) < 2:
         raise Refusal("Check at least two players to benchmark.")
     seated = players + [random] * (game.rules.players - len(players))
-    sets = []
+    sets: list[SetPlan] = []
     for table in combinations(seated, game.rules.players):
         if len(sets) == MAX_SETS:
             raise Refusal(f"{len(players)} players make more than {MAX_SETS:,} sets. Check fewer.")

@@ -1,5 +1,7 @@
 """The jobs that run a tournament: one that leads it wave by wave, and one for each batch that it shares out."""
 
+import math
+import time
 from collections.abc import Sequence
 
 from django.utils import timezone
@@ -12,6 +14,7 @@ from tournaments.arithmetic.schedule import Fixture
 from tournaments.models import Batch, Tournament
 from tournaments.models.plans import BATCH
 
+SLICE_SECONDS = 0.4
 BATCH_SECONDS = 0.15  # less play than this is not worth handing to another worker
 FIRST_BATCHES = 8  # for the first wave, whose pace is not known
 
@@ -26,7 +29,7 @@ def step(lease: Lease) -> None:
     elif batches := list(tournament.batches.all()):
         _collect(lease, tournament, batches)
     else:
-        _next_wave(lease, tournament)
+        _play_waves(lease, tournament)
 
 
 def play_batch(lease: Lease) -> None:
@@ -53,14 +56,26 @@ def _begin(lease: Lease, tournament: Tournament) -> None:
             Tournament.objects.filter(pk=tournament.pk).update(started=timezone.now())
 
 
-def _next_wave(lease: Lease, tournament: Tournament) -> None:
-    field = waves.Field(tournament)
-    fixtures, flags = field.next_wave()
-    shares = FIRST_BATCHES if tournament.pace is None else int(len(fixtures) * tournament.pace / BATCH_SECONDS)
-    if shares < 2:
-        _record(lease, tournament, field, field.play(fixtures, flags))
-        return
-    size = -(-len(fixtures) // shares)
+def _play_waves(lease: Lease, tournament: Tournament) -> None:
+    """Play quick waves here, one after another, until the slice is used up or a wave is worth sharing out."""
+    field, deadline = waves.Field(tournament), time.monotonic() + SLICE_SECONDS
+    while not field.finished and time.monotonic() < deadline:
+        fixtures, flags = field.next_wave()
+        shares = FIRST_BATCHES if tournament.pace is None else int(len(fixtures) * tournament.pace / BATCH_SECONDS)
+        if shares > 1:
+            _share_out(lease, tournament, fixtures, flags, shares)
+            return
+        results = field.play(fixtures, flags)
+        with lease.writing():
+            _record(tournament, field, results)
+    with lease.commit() as then:
+        if field.finished:
+            lifecycle.close(tournament, Tournament.State.FINISHED)
+            then.done = True
+
+
+def _share_out(lease: Lease, tournament: Tournament, fixtures: list[Fixture], flags: waves.Flags, shares: int) -> None:
+    size = math.ceil(len(fixtures) / shares)
     with lease.commit() as then:
         batches = Batch.objects.bulk_create(
             Batch(tournament=tournament, fixtures=fixtures[start : start + size], flags=flags)
@@ -76,24 +91,14 @@ def _collect(lease: Lease, tournament: Tournament, batches: Sequence[Batch]) -> 
         return
     field = waves.Field(tournament)
     results = [each for batch in batches for each in field.unpack(_fixtures(batch), batch.flags, batch.played or b"")]
-    _record(lease, tournament, field, results, batches)
+    with lease.commit():
+        _record(tournament, field, results)
+        tournament.batches.all().delete()
 
 
-def _record(
-    lease: Lease,
-    tournament: Tournament,
-    field: waves.Field,
-    results: Sequence[waves.Result],
-    batches: Sequence[Batch] = (),
-) -> None:
-    with lease.commit() as then:
-        pace = field.record(results)
-        Tournament.objects.filter(pk=tournament.pk).update(pace=pace, last_recorded=timezone.now())
-        if batches:
-            tournament.batches.all().delete()
-        if field.finished:
-            lifecycle.close(tournament, Tournament.State.FINISHED)
-            then.done = True
+def _record(tournament: Tournament, field: waves.Field, results: Sequence[waves.Result]) -> None:
+    tournament.pace = field.record(results)
+    Tournament.objects.filter(pk=tournament.pk).update(pace=tournament.pace, last_recorded=timezone.now())
 
 
 def _fixtures(batch: Batch) -> list[Fixture]:

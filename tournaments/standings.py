@@ -86,14 +86,14 @@ def verdicts_on(seats: Iterable[tuple[int, int]]) -> dict[tuple[int, int], int]:
     numbers = defaultdict(list)
     for standing, number in seats:
         numbers[standing].append(number)
-    found = {}
+    found: dict[tuple[int, int], int] = {}
     for standing, wanted in numbers.items():
         history = Seat.objects.filter(standing=standing)
         mu, sigma = {}, {}
         for first, last in _runs(sorted(wanted)):
             needed = history.filter(number__range=(first - verdicts.BEFORE, last + verdicts.AFTER))
-            for number, mu_in, sigma_in in needed.values_list("number", "mu", "sigma"):
-                mu[number or 0], sigma[number or 0] = mu_in, sigma_in
+            for i, mu_in, sigma_in in needed.values_list("number", "mu", "sigma"):
+                mu[i or 0], sigma[i or 0] = mu_in, sigma_in
         found |= {(standing, number): verdicts.verdict(number, mu, sigma) for number in wanted}
     return found
 

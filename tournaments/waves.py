@@ -60,7 +60,7 @@ class Field:
         by_set = defaultdict(list)
         for fixture in fixtures:
             by_set[fixture.set].append(fixture)
-        results = []
+        results: list[Result] = []
         for place, own in by_set.items():
             game, hands = self.sets[place].game, [self._deal(fixture, flags) for fixture in own]
             played = play(game.engine, [weights.policy(pin, game) for pin in self.weights[place]], hands, self.now)

@@ -74,7 +74,7 @@ def act(request: HttpRequest, account: Account, name: str) -> HttpResponse:
         elif action == "suggested":
             lessons.add(ai, [Tournament.named(planning.stock_name(SUGGESTED_GAME))])
         elif action == "remove":
-            for lesson in ai.lessons.filter(pk=number_in(argument)):
+            for lesson in ai.lessons.filter(pk=number_in(argument) or 0):
                 lessons.remove(lesson)
         elif action == "save":
             messages.success(request, "Saved.")

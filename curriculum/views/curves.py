@@ -43,8 +43,8 @@ def curves(request: HttpRequest) -> HttpResponse:
         return redirect(curves_address([*chosen, Curve.named(**form.cleaned_data)]))
     drawn = _series(chosen)
     charts = [
-        LineChart(*axes, series)
-        for scores, *axes in _CHARTS
+        LineChart(title, x_label, y_label, y_spec, series)
+        for scores, title, x_label, y_label, y_spec in _CHARTS
         if (series := [each for curve in chosen if curve.score in scores for each in drawn[curve]])
     ]
     measuring = Strength.objects.filter(

@@ -28,7 +28,9 @@ def draw_impulses(number: int, seat: int) -> int:
 
 
 def pack(impulses: int, flags: Sequence[int]) -> int:
-    return impulses | sum(flag << IMPULSE_BITS + FLAG_BITS * other for other, flag in enumerate(flags))
+    for other, flag in enumerate(flags):
+        impulses |= flag << IMPULSE_BITS + FLAG_BITS * other
+    return impulses
 
 
 def flags_of(context: int, players: int) -> list[int]:

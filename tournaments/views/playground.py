@@ -29,7 +29,7 @@ def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
     own = _own_seat(request, table)
     recorded = list(Seat.objects.filter(match=table.live.match_id).order_by("seat")) if table.live.match_id else []
     to_move = own is not None and not recorded and table.position.mover == own.seat
-    turn = _turn(table, own, request.GET.get("pick")) if own and to_move else {"offered": {}, "pick": ""}
+    turn = _turn(table, own, request.GET.get("pick")) if own and to_move else {}
     engine, made = table.game.engine, table.moves["move"].tolist()
     page = {
         "live": table.live,
@@ -42,7 +42,9 @@ def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
         "outcome": OUTCOME_NAMES[recorded[own.seat].outcome] if own and recorded else None,
         "rematch": rematch_fields(table, own) if own and recorded else None,
         "history": [engine.move_text(move) for move in made],
-        "board": engine.board(table.position.state, made[-1] if made else None, turn["offered"], turn["pick"]),
+        "board": engine.board(
+            table.position.state, made[-1] if made else None, turn.get("offered", {}), turn.get("pick", "")
+        ),
         "board_template": engine.board_template,
     }
     return render(request, "tournaments/playground.html", page | turn)

@@ -42,7 +42,7 @@ class Command(RedscienceCommand):
         fork.add_argument("--at", default="latest", help="created, latest, or a number of lessons")
 
     def handle(self, *, action: str, **options: Any) -> None:
-        {"create": self._create, "study": self._study, "fork": self._fork}[action](**options)
+        getattr(self, f"_{action}")(**options)
 
     def _create(self, *, name: str, algorithm: str, **options: Any) -> None:
         settings = checked_settings(algorithm, **{key: options[key] for key in SLIDERS if options[key] is not None})
