@@ -2,7 +2,7 @@
 
 A window is a run of spaces as long as a line. It is open while it holds one colour and no lock. In order:
 
-- a line has been made, which then stands alone: nothing else on the board matters;
+- a line has been made, after which nothing else on the board matters;
 - for each side, thermometer-coded: open windows by fill, and winning spaces. All of these come a second time while
   the mover has another piece to play. Up to here, features mean the same on any board;
 - where rows decide a stalemate: each side's longest row, and the mover's lead over the best and the worst of the rest;
@@ -25,7 +25,7 @@ from games.outcomes import MAX_PLAYERS
 
 LINE_MADE = 0
 LINE_VALUE, POSITION_VALUE = 2.0, 0.5
-MARKS = len(THERMOMETER)
+MARKS, LINE_MARKS = len(THERMOMETER), 8
 TOP_MARK = THERMOMETER[-1]
 MARKS_LIT = np.searchsorted(THERMOMETER, np.arange(TOP_MARK + 1), side="right")
 AGAIN_KEY = 0x1F3A5C7E9B2D4F61  # sets apart a position in which the mover goes on
@@ -232,6 +232,20 @@ def _rows(tables: Tables, work: Work, seat: int, row: Row, n: int) -> int:
 
 
 @kernel
+def _line(tables: Tables, row: Row) -> int:
+    """A winning line of one's own also counts as many threats at once.
+
+    Otherwise a learner that stops at a margin of 1 comes to score a double threat above the win itself, and dithers.
+    """
+    n = _put(row, 0, LINE_MADE, LINE_VALUE)
+    if tables.colours == ASSIGNED and tables.line_wins:
+        for counter in range(tables.line - 2, tables.line):  # windows that lack one piece; playable winning spaces
+            for mark in range(LINE_MARKS):
+                n = _put(row, n, 1 + counter * MARKS + mark, tables.counter_values[counter])
+    return n
+
+
+@kernel
 def turn_features(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
     copy_into(work.board, state[BOARD : BOARD + tables.spaces])
     return _survey(tables, state, work, row)
@@ -259,7 +273,7 @@ def move_features(tables: Tables, state: np.ndarray, work: Work, move: int, row:
     if state[LEFT] > 1:
         key ^= AGAIN_KEY
     if line_made and tables.line:
-        return _put(row, 0, LINE_MADE, LINE_VALUE), False, key
+        return _line(tables, row), False, key
     if work.totals[PIECES] + adds <= tables.book_pieces:
         n = _put(row, n, tables.position_features + key % POSITIONS, POSITION_VALUE)
     return n, adds, key

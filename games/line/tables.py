@@ -18,9 +18,9 @@ MAX_PATTERNS = 32_749  # a prime: more patterns than this share features
 POSITIONS = 1 << 14
 ROW_MARKS = 8  # features for each measure of the longest rows
 
-# The learning rate is fixed, so a feature's value sets how fast its weight moves. Windows far from a line, and the
-# hundreds of patterns of a large board, mostly tell one match from another; at full value they drown the rest.
-COUNT_VALUE, FAINT_VALUE = 1 / 4, 1 / 64
+# The learning rate is fixed, so a feature's value sets how fast its weight moves. Lone pieces, windows far from a line
+# and the hundreds of patterns of a large board mostly tell one match from another; at full value they drown the rest.
+THREAT_VALUE, COUNT_VALUE, LONE_VALUE, FAINT_VALUE = 1 / 2, 1 / 4, 1 / 16, 1 / 64
 
 
 class Tables(NamedTuple):
@@ -66,8 +66,10 @@ def build(rules: LineRules) -> Tables:
         for w, window in enumerate(windows)
         for i, space in enumerate(window)
     )
-    fill_values = [COUNT_VALUE if length - fill <= 2 else FAINT_VALUE for fill in range(1, length)]
-    counter_values = (fill_values + [COUNT_VALUE] * THREAT_COUNTERS) * sides
+    fill_values = [
+        FAINT_VALUE if length - fill > 2 else LONE_VALUE if fill == 1 else COUNT_VALUE for fill in range(1, length)
+    ]
+    counter_values = (fill_values + [THREAT_VALUE] * THREAT_COUNTERS) * sides
     row_features = 1 + 2 * len(counter_values) * len(THERMOMETER)
     pattern_features = row_features + (sides + 2) * ROW_MARKS
     patterns = (max(orbits, default=0) + 1) * sides << length
