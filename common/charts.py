@@ -21,6 +21,7 @@ class Series:
     points: Sequence[Point]
     colour: int
     joined: bool = True
+    short_label: str = ""  # for the legend, without what all of a chart's series share
     marks: Sequence[tuple[float, str]] = ()  # places on the x axis, with what happened there
 
 
@@ -72,7 +73,9 @@ class Trace(NamedTuple):
 
 
 class LineChart:
-    def __init__(self, title: str, x_label: str, y_label: str, y_spec: str, series: Sequence[Series]) -> None:
+    def __init__(
+        self, title: str, x_label: str, y_label: str, y_spec: str, series: Sequence[Series], rings: str = ""
+    ) -> None:
         points = [point for each in series for point in each.points]
         ys = [y for point in points for y in (point.y, point.low, point.high) if y is not None]
         xs = [point.x for point in points] + [x for each in series for x, _ in each.marks]
@@ -81,6 +84,8 @@ class LineChart:
         self.y = Axis(y_label, min(min(ys), max(ys) - 0.1), max(ys), y_spec)
         self.y_ticks = [(words, f"{100 - float(place):.2f}") for words, place in self.y.ticks]
         self.traces = [self._trace(each) for each in series]
+        self.legend = list({(each.colour, each.short_label): each for each in series}.values())
+        self.rings = "" if all(each.joined for each in series) else rings  # what the unjoined points are
 
     def _at(self, x: float, y: float) -> tuple[str, str]:
         return f"{self.x.place(x):.2f}", f"{100 - self.y.place(y):.2f}"

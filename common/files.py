@@ -1,7 +1,10 @@
-"""Reading text files as people save them."""
+"""Reading text files as people save them, and writing files whole or not at all."""
 
 import codecs
+import tempfile
+from collections.abc import Iterable
 from pathlib import Path
+from typing import BinaryIO
 
 from common.errors import Refusal
 from common.names import quoted
@@ -14,11 +17,35 @@ _MARKS = (
 )
 
 
-def read_text(path: str) -> str:
+def opened(path: str) -> BinaryIO:
     try:
-        return decode(Path(path).read_bytes())
+        return Path(path).open("rb")
     except OSError as error:
         raise Refusal(f"Cannot read {quoted(path)}: {error.strerror}.") from None
+
+
+def read_text(path: str) -> str:
+    with opened(path) as file:
+        return decode(file.read())
+
+
+def write_file(path: str, pieces: Iterable[bytes]) -> None:
+    target = Path(path)
+    try:
+        if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
+            with target.open("wb") as stream:
+                stream.writelines(pieces)
+            return
+        target = target.resolve()
+        with tempfile.TemporaryDirectory(dir=target.parent) as folder:
+            draft = Path(folder) / "draft"
+            with draft.open("wb") as stream:
+                stream.writelines(pieces)
+            draft.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise Refusal(f"Cannot write {quoted(path)}: {error.strerror}.") from None
 
 
 def decode(data: bytes) -> str:

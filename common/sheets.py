@@ -3,8 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from itertools import chain
+from typing import Any, NamedTuple
 
 from common.errors import Refusal
 from common.names import name_key, quoted
@@ -31,16 +33,28 @@ def read_rows(text: str, required: Sequence[str], optional: Sequence[str] = ()) 
 
 
 def whole_number(column: str, text: str) -> int:
-    """A count as a spreadsheet may show it: 1000, 1 000 or 1000.0. Whether 1,000 or 1.000 means 1 is not guessed."""
+    """A count as a spreadsheet may show it: 1000, 1 000, 1000.0 or 1E+03. Whether 1.000 means 1 is not guessed."""
     if plain := re.fullmatch(r"\+?(\d{1,18})(?:[.,]0{1,2})?", re.sub(r"(?<=\d)[\s'](?=\d{3}\b)", "", text)):
         return int(plain[1])
+    if re.fullmatch(r"\d(\.\d+)?[eE]\+?0?\d", text) and Decimal(text) % 1 == 0:
+        return int(Decimal(text))
     raise Refusal(f"{column} must be a whole number in plain digits, such as 1000, not {quoted(text)}.")
 
 
-def write_rows(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    out = io.StringIO()
-    csv.writer(out).writerows([_inert(cell) for cell in row] for row in (header, *rows))
-    return out.getvalue()
+class Sheet(NamedTuple):
+    header: Sequence[str]
+    rows: Iterable[Sequence[Any]]
+
+    def lines(self) -> Iterator[bytes]:
+        out = io.StringIO()
+        writer = csv.writer(out)
+        for row in chain([self.header], self.rows):
+            writer.writerow(map(_inert, row))
+            if out.tell() > 1 << 16:
+                yield out.getvalue().encode()
+                out.seek(0)
+                out.truncate()
+        yield out.getvalue().encode()
 
 
 def _inert(cell: Any) -> Any:

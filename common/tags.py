@@ -1,7 +1,9 @@
 """Template tags and filters that every page may use."""
 
 import functools
+import html
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from importlib import resources
 
@@ -22,6 +24,13 @@ def icon(name: str) -> SafeString:
     svg = resources.files("fontawesomefree").joinpath(f"static/fontawesomefree/svgs/solid/{name}.svg").read_text()
     box, path = (re.findall(rf' {attribute}="([^"]+)"', svg)[0] for attribute in ("viewBox", "d"))
     return format_html('<svg class="icon" viewBox="{}" aria-hidden="true"><path d="{}"/></svg>', box, path)
+
+
+@register.simple_tag
+def datalist(identity: str, names: Iterable[str]) -> SafeString:
+    """Suggestions for a text box. A template loop takes many times as long over hundreds of names."""
+    options = "".join(f'<option value="{html.escape(name)}"></option>' for name in names)
+    return format_html('<datalist id="{}">{}</datalist>', identity, SafeString(options))
 
 
 @register.filter

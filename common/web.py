@@ -1,26 +1,30 @@
 """Small pieces that views share."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db.models import Q, QuerySet
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django_htmx.http import HttpResponseClientRefresh
 
-from common import sheets
 from common.errors import Refusal
+from common.files import decode
 from common.models import Named
 from common.names import name_key
 from common.progress import Step
+from common.sheets import Sheet
 
 N = TypeVar("N", bound=Named)
-PAGE_SIZE = 25
+PAGE_SIZE = 20
+MAX_TEXT_BYTES = 2 << 20
 
 
 class NameConverter:
@@ -33,6 +37,13 @@ class NameConverter:
 
     def to_url(self, value: str) -> str:
         return str(value).replace("/", "*")
+
+
+class Suggesting(forms.TextInput):
+    """A text box that suggests the names in the page's datalist with this id."""
+
+    def __init__(self, datalist: str) -> None:
+        super().__init__({"list": datalist, "autocomplete": "off"})
 
 
 class Form(forms.Form):
@@ -84,7 +95,27 @@ def progress_response(request: HttpRequest, step: Step | None) -> HttpResponse:
     return render(request, "common/progress.html", {"step": step}) if step else HttpResponseClientRefresh()
 
 
-def csv_response(filename: str, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> HttpResponse:
-    response = HttpResponse(sheets.write_rows(header, rows), content_type="text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(True, filename) or ""
-    return response
+def download(filename: str, content_type: str, pieces: Iterable[bytes]) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, re.sub(r"[/\\]", "-", filename)) or ""
+    return StreamingHttpResponse(pieces, content_type=content_type, headers={"Content-Disposition": disposition})
+
+
+def csv_download(filename: str, sheet: Sheet) -> StreamingHttpResponse:
+    return download(filename, "text/csv; charset=utf-8", sheet.lines())
+
+
+def uploaded_text(file: UploadedFile) -> str:
+    if (file.size or 0) > MAX_TEXT_BYTES:
+        raise Refusal(f"The file is larger than {MAX_TEXT_BYTES >> 20} MB.")
+    return decode(file.read())
+
+
+def shelved(request: HttpRequest, rows: QuerySet[N]) -> dict[str, Any]:
+    """A page of rows that have an owner and can be archived. It opens on the visitor's own, if they have any."""
+    mine = Q(owner=request.user.pk, archived=False) if request.user.is_authenticated else Q(pk=0)
+    shelves = {"mine": mine, "all": Q(archived=False), "archived": Q(archived=True)}
+    shelf = request.GET.get("show", "")
+    if shelf not in shelves:
+        shelf = "mine" if rows.filter(mine).exists() else "all"
+    names = [name for name in shelves if name != "mine" or request.user.is_authenticated]
+    return {"page": searched_page(request, rows.filter(shelves[shelf])), "shelf": shelf, "shelves": names}

@@ -6,7 +6,7 @@ from itertools import accumulate
 
 from django.db.models import F, Max, Min, Sum
 
-from common.charts import Point, Series
+from common.charts import COLOURS, Point, Series
 from common.errors import Refusal
 from common.intervals import wilson
 from common.names import quoted, unknown
@@ -55,8 +55,16 @@ class Curve:
         """Its series that have any points."""
         if self.score == "rating":
             own = Standing.objects.filter(player=self.player, game=self.game).order_by("augmentation")
-            suffix = ", {}" if self.player.is_human else ""
-            found = [Series(self.label + suffix.format(each.augmentation), _ratings(each), colour) for each in own]
+            suffixes = [(each, f", {each.augmentation}" * self.player.is_human) for each in own]
+            found = [
+                Series(
+                    self.label + suffix,
+                    _ratings(each),
+                    (colour + place) % COLOURS,
+                    short_label=f"{self.player}{suffix}",
+                )
+                for place, (each, suffix) in enumerate(suffixes)
+            ]
         elif self.score == "strength":
             found = [Series(self.label, self._strengths(), colour, marks=self._lessons())]
         else:

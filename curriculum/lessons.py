@@ -24,9 +24,12 @@ def add(
     players: Sequence[Player] = (),
     curricula: Sequence[Player] = (),
     seed: int | None = None,
+    by: Account | None = None,
 ) -> list[Lesson]:
     """Add items to the pending curriculum, and return the new ones. One that is pending already is not added again."""
     seed = chosen_seed(seed)
+    for other in (*players, *curricula):
+        roster.check_shared(other, by)
     lock(ai)
     items = [Lesson(source=Source.TOURNAMENT, tournament=each, title=each.name) for each in tournaments]
     items += [Lesson(source=Source.PLAYER, player=each, title=f"{each}'s experience") for each in players]
@@ -59,6 +62,14 @@ def remove(lesson: Lesson) -> None:
     count_pending(ai)
 
 
+@transaction.atomic
+def narrow(lesson: Lesson, **choices: object) -> None:
+    """Set a pending item's limits, dates or filter."""
+    lock(lesson.ai)
+    if not Lesson.objects.filter(pk=lesson.pk, selected=False).update(**choices):
+        raise Refusal(f"The matches of {lesson.title} are fixed already.")
+
+
 def study(ai: Player) -> None:
     """Have the workers complete the pending curriculum."""
     jobs.request(roster.study_work(ai))
@@ -84,6 +95,7 @@ def fork(parent: Player, name: str, lessons: int | None = None, owner: Account |
     learned = list(parent.lessons.filter(pending=False))
     if lessons is not None and not 0 <= lessons <= len(learned):
         raise Refusal(f"{parent} has learned {len(learned)} lessons, so it cannot be forked after {lessons}.")
+    roster.check_shared(parent, owner)
     child = roster.create_ai(name, parent.settings, owner, forked_from=parent)
     for lesson in learned[:lessons]:
         parts = Part.objects.filter(lesson=lesson.pk)

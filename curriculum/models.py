@@ -27,6 +27,10 @@ class Lesson(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     title = models.CharField(max_length=200)
     seed = models.BigIntegerField()
+    limits = models.JSONField(default=dict)  # only this many of the newest matches, by the id of a set or a game
+    since = models.DateField(null=True)
+    until = models.DateField(null=True)
+    only_anomalies = models.BooleanField(default=False)
     revision = models.BooleanField(default=False)  # the AI had studied this tournament before
     sitting = models.BigIntegerField(null=True)  # the same for lessons completed together, which share no match
     selected = models.BooleanField(default=False)  # its parts are all there, and will not change

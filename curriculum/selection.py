@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 
 import numpy as np
 from django.db.models import QuerySet
 
 from curriculum import entries
 from curriculum.models import (
-    ANOMALIES,
     BENCHMARKS,
-    CATEGORIES,
     MASTERS,
     MEDIOCRITY,
     OTHER,
@@ -36,18 +35,49 @@ Page = tuple[int, np.ndarray]  # a game, and entries for some of its matches
 def select(lesson: Lesson) -> Iterator[Part]:
     """The lesson's parts. Each must be saved before the next is asked for: that is how no match comes twice."""
     waiting: dict[int, np.ndarray] = defaultdict(lambda: np.empty(0, entries.ENTRY))
-    for game, page in _pages(lesson):
-        page = page[page["moves"].any(axis=1) & ~np.isin(page["match"], waiting[game]["match"])]
+    for game, page in _wanted(lesson):
+        page = page[~np.isin(page["match"], waiting[game]["match"])]
         waiting[game] = np.concatenate([waiting[game], _not_yet_taken(lesson, game, page)])
         while (running := np.cumsum(waiting[game]["moves"].sum(axis=1))).size and running[-1] >= PART_MOVES:
             full, waiting[game] = np.split(waiting[game], [int(np.searchsorted(running, PART_MOVES)) + 1])
-            yield _part(lesson, game, full)
-    yield from (_part(lesson, game, rest) for game, rest in waiting.items() if len(rest))
+            yield entries.part(lesson, game, full)
+    yield from (entries.part(lesson, game, rest) for game, rest in waiting.items() if len(rest))
+
+
+def _wanted(lesson: Lesson) -> Iterator[Page]:
+    """The source's matches that pass the lesson's dates, filter and limits."""
+    oldest: dict[int, float] = defaultdict(int)
+    if lesson.limits and not lesson.tournament:
+        found = defaultdict(list)
+        for game, page in _filtered(lesson):
+            found[game].append(page["match"])
+        for game, ids in found.items():
+            if (limit := lesson.limits.get(str(game))) is not None:
+                oldest[game] = np.unique(np.concatenate(ids))[::-1][:limit].min(initial=np.iinfo(np.int64).max)
+    return ((game, page[page["match"] >= oldest[game]]) for game, page in _filtered(lesson))
+
+
+def _filtered(lesson: Lesson) -> Iterator[Page]:
+    for game, page in _pages(lesson):
+        if lesson.since or lesson.until:
+            days = lesson.since or date.min, lesson.until or date.max
+            played = Match.objects.filter(pk__in=page["match"].tolist()).values_list("pk", "played")
+            page = page[np.isin(page["match"], [pk for pk, time in played if days[0] <= time.date() <= days[1]])]
+        if lesson.only_anomalies:
+            ordinary = ~np.isin(page["labels"], labels.ANOMALIES)
+            page["labels"][ordinary], page["moves"][ordinary] = labels.NO_LABEL, 0
+        yield game, page[page["moves"].any(axis=1)]
+
+
+def _ids(matches: QuerySet[Match], newest: int | None = None) -> np.ndarray:
+    """Eight bytes a match is all that grows with a lesson; paging by id would sort the rest again for every page."""
+    return np.fromiter(matches.order_by("-pk").values_list("pk", flat=True)[:newest].iterator(), np.int64)
 
 
 def _pages(lesson: Lesson) -> Iterator[Page]:
     if lesson.tournament:
-        ids = Match.objects.filter(set__tournament=lesson.tournament).order_by("pk").values_list("pk", flat=True)
+        sets = lesson.tournament.sets.all()
+        ids = np.concatenate([_ids(each.matches.all(), lesson.limits.get(str(each.pk))) for each in sets])
         category = _BY_TYPE.get(lesson.tournament.type, OTHER)
         yield from _labelled(ids, defaultdict(lambda: category))
         return
@@ -61,8 +91,7 @@ def _pages(lesson: Lesson) -> Iterator[Page]:
             page["category"] = ranks[part.game_id]
         yield part.game_id, page
     if ranks is not None:
-        played = Match.objects.filter(seats__standing__player=lesson.player).distinct()
-        yield from _labelled(played.order_by("pk").values_list("pk", flat=True), ranks)
+        yield from _labelled(_ids(Match.objects.filter(seats__standing__player=lesson.player)), ranks)
 
 
 def _ranks(player: Player) -> dict[int, int]:
@@ -72,9 +101,8 @@ def _ranks(player: Player) -> dict[int, int]:
     return defaultdict(lambda: MEDIOCRITY, {row.game_id: MASTERS for row in rows if standings.near_top(row, tops)})
 
 
-def _labelled(ids: QuerySet[Match, int], categories: dict[int, int]) -> Iterator[Page]:
-    # Eight bytes a match is all that grows with the lesson; paging by id would sort the rest again for every page.
-    every = np.fromiter(ids.iterator(), np.int64)
+def _labelled(ids: np.ndarray, categories: dict[int, int]) -> Iterator[Page]:
+    every = np.unique(ids)
     for start in range(0, len(every), PAGE):
         some = every[start : start + PAGE].tolist()
         seats = list(Seat.objects.filter(match__in=some).values_list("match", "seat", "outcome", "standing", "number"))
@@ -101,18 +129,3 @@ def _not_yet_taken(lesson: Lesson, game: int, page: np.ndarray) -> np.ndarray:
         for packed in overlapping.values_list("matches", flat=True):
             page = page[~np.isin(page["match"], entries.unpack(packed)["match"])]
     return page
-
-
-def _part(lesson: Lesson, game: int, taken: np.ndarray) -> Part:
-    kinds = np.where(np.isin(taken["labels"], labels.ANOMALIES), ANOMALIES, taken["category"][:, None])
-    counts = np.bincount(kinds.ravel(), taken["moves"].ravel(), len(CATEGORIES)).astype(int).tolist()
-    return Part(
-        lesson=lesson,
-        game_id=game,
-        lowest_match=int(taken["match"].min()),
-        highest_match=int(taken["match"].max()),
-        match_count=len(taken),
-        moves=sum(counts),
-        categories=counts,
-        matches=taken.tobytes(),
-    )

@@ -1,12 +1,16 @@
 from django.urls import path
 
-from curriculum.views import curriculum, curves, home
+from curriculum.views import curriculum, curves, exchange, home, one_of_each, study_box
 
 urlpatterns = [
     path("", home.home, name="home"),
     path("players/<name:name>/curriculum/", curriculum.curriculum, name="curriculum"),
     path("players/<name:name>/curriculum/edit/", curriculum.act, name="curriculum-edit"),
     path("players/<name:name>/curriculum/progress/", curriculum.progress, name="curriculum-progress"),
+    path("players/<name:name>/export/", exchange.export, name="export"),
+    path("import/", exchange.import_ai, name="import"),
+    path("one-of-each/", one_of_each.page, name="one-of-each"),
+    path("study/", study_box.study, name="study"),
     path("curves/", curves.curves, name="curves"),
     path("curves.csv", curves.curves_csv, name="curves-csv"),
 ]

@@ -91,3 +91,18 @@ def advance(tables: Any, state: np.ndarray, played: np.ndarray, moves: np.ndarra
 @entry
 def draw_event(tables: Any, state: np.ndarray, generator: np.ndarray) -> int:
     return chance(tables, state, generator)
+
+
+@entry
+def legal_length(tables: Any, state: np.ndarray, played: np.ndarray, seats: np.ndarray, moves: np.ndarray) -> int:
+    """Make moves from outside for as long as each is legal for the seat named with it, and return how many were."""
+    for i in range(len(played)):
+        if state[MOVER] == OVER or state[MOVER] != seats[i]:
+            return i
+        found = False
+        for j in range(legal_moves(tables, state, moves)):
+            found |= moves[j] == played[i]
+        if not found:
+            return i
+        apply(tables, state, played[i])
+    return len(played)

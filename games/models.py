@@ -48,9 +48,17 @@ def _read(family: str, record: str) -> Rules:
     return registry.read_rules(family, json.loads(record))
 
 
+def _digest(family: str, rules: Rules) -> str:
+    return hashlib.sha256(json.dumps([family, rules.record()], sort_keys=True).encode()).hexdigest()
+
+
+def with_rules(family: str, rules: Rules) -> RuleSet | None:
+    return RuleSet.objects.filter(digest=_digest(family, rules)).first()
+
+
 def save_rule_set(name: str, family: str, record: Mapping[str, Any], creator: Any = None) -> RuleSet:
-    record = registry.read_rules(family, record).record()
-    digest = hashlib.sha256(json.dumps([family, record], sort_keys=True).encode()).hexdigest()
-    if twin := RuleSet.objects.filter(digest=digest).first():
+    rules = registry.read_rules(family, record)
+    if twin := with_rules(family, rules):
         raise Refusal(f"These are the rules of {quoted(twin.name)}.")
-    return RuleSet.objects.create(name=checked_name(name), family=family, record=record, digest=digest, creator=creator)
+    fields = {"family": family, "record": rules.record(), "digest": _digest(family, rules), "creator": creator}
+    return RuleSet.objects.create(name=checked_name(name), **fields)

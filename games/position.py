@@ -63,6 +63,11 @@ class Position:
             raise Refusal("A refused draw offer cannot be repeated in the same turn.")
         return replace(self, draw_refused=True)
 
+    def allows(self, moves: np.ndarray, seats: np.ndarray) -> bool:
+        """Whether these seats can make these moves from here. Kernels check no bounds, so ask before trusting any."""
+        arrays = self.state.copy(), moves.astype(np.int64), seats.astype(np.int64)
+        return kernel.legal_length(self.game.tables, *arrays, np.empty(self.game.max_legal, np.int64)) == len(moves)
+
     def chance_event(self, seed: int) -> int:
         return kernel.draw_event(self.game.tables, self.state, np.array([seed], np.uint64))
 

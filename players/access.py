@@ -6,11 +6,11 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 
 from players.models import Account
 
-View = Callable[..., HttpResponse]
+View = Callable[..., HttpResponseBase]
 
 
 def account_of(request: HttpRequest) -> Account | None:
@@ -28,16 +28,24 @@ def check_manages(request: HttpRequest, owner_id: int | None, name: object) -> N
         raise PermissionDenied(f"Only the owner of {name} or an Admin can do that.")
 
 
-def for_trainers(view: View) -> View:
-    """The view gets the account after the request."""
+def _guard(allowed: Callable[[Account], bool], reason: str) -> Callable[[View], View]:
+    """A decorator. The view gets the account after the request."""
 
-    @functools.wraps(view)
-    def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        account = account_of(request)
-        if account is None:
-            return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
-        if not account.is_trainer:
-            raise PermissionDenied("That is for Trainers. An Admin can make you one.")
-        return view(request, account, *args, **kwargs)
+    def decorate(view: View) -> View:
+        @functools.wraps(view)
+        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            account = account_of(request)
+            if account is None:
+                return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")
+            if not allowed(account):
+                raise PermissionDenied(reason)
+            return view(request, account, *args, **kwargs)
 
-    return guarded
+        return guarded
+
+    return decorate
+
+
+signed_in = _guard(lambda account: True, "")
+for_trainers = _guard(lambda account: account.is_trainer, "That is for Trainers. An Admin can make you one.")
+for_admins = _guard(lambda account: account.is_admin, "That is for Admins.")

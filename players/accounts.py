@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from common.errors import Refusal
 from common.names import MAX_NAME, checked_name, printable, quoted
-from players.models import Account, Player, Token
+from players.models import Account, Door, Player, Token
 from players.roster import create_player
 
 FIRST_ADMIN = "admin@localhost"
@@ -48,6 +48,19 @@ def enrol(email: str, name: str | None = None, role: str | None = None) -> tuple
     return account, new
 
 
+@transaction.atomic
+def change_role(account: Account, role: str, by: Account) -> None:
+    if role not in Account.Role.values:
+        raise Refusal(f"A role is one of {', '.join(Account.Role.values)}; not {quoted(role)}.")
+    if account == by and role != Account.Role.ADMIN:
+        raise Refusal("You cannot give up your own Admin role. Another Admin can take it from you.")
+    Account.objects.filter(pk=account.pk).update(role=role)
+
+
+def sign_up_is_open() -> bool:
+    return not Door.objects.filter(open=False).exists()
+
+
 def account_named(name: str) -> Account:
     """The account with this address, or whose player has this name."""
     if account := Account.objects.filter(email=printable(name).strip().lower()).first():
@@ -68,9 +81,9 @@ def unclaimed_admin() -> Account | None:
     return admins.first() or enrol(FIRST_ADMIN, Player.free_name("Admin", "-", MAX_NAME), Account.Role.ADMIN)[0]
 
 
-def issue_token(account: Account, purpose: Token.Purpose = Token.Purpose.API) -> str:
+def issue_token(account: Account, purpose: Token.Purpose = Token.Purpose.API, label: str = "") -> str:
     secret = secrets.token_hex(20)  # no leading dash for a command line to mistake
-    Token.objects.create(account=account, purpose=purpose, digest=_digest(secret))
+    Token.objects.create(account=account, purpose=purpose, label=label, digest=_digest(secret))
     return secret
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from common.errors import Refusal
-from players.accounts import checked_email, enrol
+from players.accounts import checked_email, enrol, sign_up_is_open
 from players.models import Account, SignInCode
 
 MINUTES = 10  # a code lasts this long, and the limits below are for this long
@@ -21,6 +21,7 @@ MAX_FROM_A_NETWORK_ADDRESS = 300  # a class of 100 behind one router
 def send_code(email: str, asked_from: str) -> str:
     """Send a code, and return the address as it is stored."""
     email = checked_email(email)
+    _check_welcome(email)
     SignInCode.objects.filter(created__lt=timezone.now() - timedelta(minutes=MINUTES)).delete()
     if (
         SignInCode.objects.filter(email=email).count() >= MAX_FOR_AN_EMAIL
@@ -44,8 +45,14 @@ def redeem_code(email: str, code: str) -> Account:
         raise Refusal("That code is used up or has expired. Ask for a new one.")
     if not constant_time_compare(sent.digest, _digest(email, "".join(code.split()))):
         raise Refusal("That is not the code that we sent.")
+    _check_welcome(email)
     SignInCode.objects.filter(email=email).delete()
     return enrol(email)[0]
+
+
+def _check_welcome(email: str) -> None:
+    if not sign_up_is_open() and not Account.objects.filter(email=email).exists():
+        raise Refusal("This site takes no new addresses. Ask an Admin to enrol you.")
 
 
 def _digest(email: str, code: str) -> str:

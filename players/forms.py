@@ -29,6 +29,7 @@ class SliderField(NamedTuple):
 
 
 class AiForm(Form):
+    coming = ("Introvert", "Empath", "Curious")  # shown disabled
     name = forms.CharField(max_length=MAX_NAME, help_text="Letters of any script, without spaces.")
     algorithm = forms.ChoiceField(
         choices=[(key, algorithm.label) for key, algorithm in ALGORITHMS.items()],

@@ -24,6 +24,7 @@ class Account(AbstractBaseUser):
     email = models.EmailField(unique=True)  # in lower case
     role = models.CharField(max_length=10, choices=Role, default=Role.CREATOR)
     player = models.OneToOneField("Player", models.PROTECT, related_name="account")
+    last_pupil = models.ForeignKey("Player", models.SET_NULL, null=True, related_name="+")  # in a Study box
     objects = BaseUserManager["Account"]()
 
     @property
@@ -34,9 +35,19 @@ class Account(AbstractBaseUser):
     def is_trainer(self) -> bool:
         return self.role in (self.Role.TRAINER, self.Role.ADMIN)
 
+    def humans(self) -> models.QuerySet["Player"]:
+        """Their own player, and then their personas."""
+        return self.players.filter(type=Player.Type.HUMAN).order_by("pk")
+
     def owns(self, owner_id: int | None) -> bool:
         """Whether they may change what that account owns."""
         return self.is_admin or owner_id == self.pk
+
+
+class Door(models.Model):
+    """The one row that says whether a new address may sign up."""
+
+    open = models.BooleanField(default=True)
 
 
 class Token(models.Model):
@@ -48,6 +59,7 @@ class Token(models.Model):
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="tokens")
     purpose = models.CharField(max_length=10, choices=Purpose)
+    label = models.CharField(max_length=40, blank=True)
     digest = models.CharField(max_length=64, unique=True)
     created = models.DateTimeField(default=timezone.now)
 
@@ -72,12 +84,15 @@ class Player(Named):
     type = models.CharField(max_length=10, choices=Type)
     owner = models.ForeignKey(Account, models.PROTECT, null=True, related_name="players")
     avatar = models.PositiveIntegerField(default=0)  # the number that its picture is drawn from
+    archived = models.BooleanField(default=False)
 
     # The rest is for AIs.
     algorithm = models.CharField(max_length=30, blank=True)
     sliders = models.JSONField(default=dict)  # the algorithm's parameters and the personality
     pending = models.PositiveIntegerField(default=0)  # curriculum items not yet learned; `curriculum` keeps the count
     forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
+    imported_from = models.CharField(max_length=40, blank=True)  # its name in the file
+    shared = models.BooleanField(default=True)  # whether others may fork it, export it or take its curriculum
 
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.name])

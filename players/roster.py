@@ -2,12 +2,16 @@
 
 import secrets
 
+from django.db import transaction
+from django.db.models import QuerySet
+
 from common.errors import Refusal
 from common.jobs import Work
-from common.names import checked_name
+from common.names import checked_name, name_key, quoted
 from players.ai.settings import Settings
 from players.models import Account, Player
 
+MAX_PERSONAS = 3
 STUDY = "study"  # the kind of job that completes an AI's pending curriculum; `curriculum` does it
 
 
@@ -25,6 +29,35 @@ def ai_named(name: str) -> Player:
     if not player.is_ai:
         raise Refusal(f"{player} is a {player.get_type_display().lower()}, not an AI.")
     return player
+
+
+def check_shared(ai: Player, by: Account | None) -> None:
+    """`by` is None for whoever owns the data."""
+    if by and not ai.shared and not by.owns(ai.owner_id):
+        raise Refusal(f"{ai}'s owner does not let others fork it, export it or take its curriculum.")
+
+
+def bots() -> QuerySet[Player]:
+    """The bots and AIs that pages offer."""
+    return Player.objects.filter(archived=False).exclude(type=Player.Type.HUMAN).order_by("-type", "key")
+
+
+def check_name_is_free(name: str) -> None:
+    if Player.objects.filter(key=name_key(checked_name(name))).exists():
+        raise Refusal(f"There is already a player named {quoted(name)}. Choose another name.")
+
+
+def rename(player: Player, name: str) -> None:
+    player.name = checked_name(name)
+    player.save(update_fields=["name", "key"])
+
+
+@transaction.atomic
+def create_persona(name: str, owner: Account) -> Player:
+    Account.objects.select_for_update().get(pk=owner.pk)
+    if not owner.is_admin and owner.humans().count() > MAX_PERSONAS:
+        raise Refusal(f"You can have {MAX_PERSONAS} personas besides your own player.")
+    return create_player(name, Player.Type.HUMAN, owner)
 
 
 def check_bot(player: Player) -> None:

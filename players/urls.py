@@ -1,6 +1,6 @@
 from django.urls import path
 
-from players.views import roster, signing_in
+from players.views import account, gallery, people, profile, roster, signing_in
 
 urlpatterns = [
     path("sign-in/", signing_in.ask_for_code, name="sign-in"),
@@ -9,6 +9,12 @@ urlpatterns = [
     path("sign-out/", signing_in.sign_out, name="sign-out"),
     path("players/", roster.players, name="players"),
     path("players/<name:name>/", roster.player, name="player"),
+    path("players/<name:name>/avatar/", gallery.gallery, name="avatars"),
+    path("profile/", profile.page, name="profile"),
+    path("profile.csv", profile.csv, name="profile-csv"),
+    path("account/", account.page, name="account"),
+    path("people/", people.page, name="people"),
+    path("people/links.csv", people.links, name="people-links"),
     path("new-ai/", roster.new_ai, name="new-ai"),
-    path("avatars/<str:kind>/<int:number>.svg", roster.avatar, name="avatar"),
+    path("avatars/<str:kind>/<int:number>.svg", gallery.avatar, name="avatar"),
 ]

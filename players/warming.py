@@ -16,6 +16,7 @@ def warm_up() -> None:
         game = registry.stock_game(next(iter(family.stock)))
         load_engine(game)
         position = Position.start(game)
+        position.allows(position.legal[:0], position.legal[:0])
         made = []
         while position.mover is None:
             made.append(position.chance_event(0))

@@ -51,8 +51,9 @@ def connect_doorbell() -> None:
 def _ring(**_: Any) -> None:
     try:
         with app.producer_pool.acquire(block=True) as producer:
-            producer.connection.ensure_connection(max_retries=0)
-            if producer.channel.queue_declare(QUEUE, durable=True).message_count < ENOUGH_RINGS:
+            broker: Any = producer.connection
+            broker.ensure_connection(max_retries=0)
+            if broker.default_channel.queue_declare(QUEUE, durable=True).message_count < ENOUGH_RINGS:
                 work.apply_async(producer=producer)
     except Exception as error:  # the work is safe in the database, and the next sweep finds it
         log.warning("Could not reach the queue: %s", error)

@@ -67,7 +67,7 @@ TEMPLATES = [
         "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["common.tags", "tournaments.links", "curriculum.links"],
+            "builtins": ["common.tags", "tournaments.tags", "curriculum.tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

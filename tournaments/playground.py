@@ -52,11 +52,11 @@ def begin(
     seats.insert(draw.randint(0, len(seats)) if seat is None else seat, own)
     [flags] = standings.flags_at([[_key(each, game) for each in seats]])
     for number, context in enumerate(schedule.contexts(live.seed, tuple(range(len(seats))), flags)):
-        each = seats[number]
-        thinker = each.adviser if each is own else each.player
-        each.live, each.seat, each.context = live, number, context
-        each.weights = weights.current(thinker, game) if thinker else None
+        seats[number].live, seats[number].seat, seats[number].context = live, number, context
     with transaction.atomic():
+        for each in seats:
+            thinker = each.adviser if each is own else each.player
+            each.weights = weights.current(thinker, game) if thinker else None
         live.save()
         LiveSeat.objects.bulk_create(seats)
     Table(live).play_on()

@@ -1,5 +1,6 @@
 """The one way into the record. Call `record` in a transaction; matches are rated in the order given."""
 
+import functools
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -48,6 +49,7 @@ class Finished(NamedTuple):
     set: int | None = None
     number: int | None = None
     ending: str = Ending.RULES.value
+    played: datetime | None = None  # if not now
 
 
 def moves_studied(weights: Weights | None, game: RuleSet) -> int:
@@ -69,14 +71,14 @@ def record(matches: Sequence[Finished]) -> list[int]:
 
 
 def _match_rows(matches: Sequence[Finished], moves: np.ndarray, now: datetime) -> list[tuple[Any, ...]]:
-    played = connection.ops.adapt_datetimefield_value(now)
+    stored = functools.cache(connection.ops.adapt_datetimefield_value)
     bare, start, rows = np.ascontiguousarray(moves["move"]), 0, []
     for match in matches:
         length = len(match.moves) // MOVE.itemsize
         digest = hashlib.blake2b(bare[start : start + length].data, digest_size=8).digest()
         fingerprint, start = int.from_bytes(digest, signed=True), start + length
         where = match.game.pk, match.set, match.number
-        rows.append((*where, match.seed, played, match.ending, length, fingerprint, match.moves))
+        rows.append((*where, match.seed, stored(match.played or now), match.ending, length, fingerprint, match.moves))
     return rows
 
 

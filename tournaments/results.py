@@ -54,3 +54,16 @@ def _counts(by_outcome: Sequence[int]) -> dict[str, Any]:
     counts = {"wins": by_outcome[WIN], "draws": by_outcome[DRAW], "losses": by_outcome[LOSE]}
     intervals = {name: wilson(count, total) for name, count in {**counts, "score": points}.items()}
     return {**counts, "score": points / total if total else None, "intervals": intervals}
+
+
+def crosstable(found: dict[str, Any]) -> dict[str, dict[str, tuple[float, int]]]:
+    """From `results`: each player's points and matches at tables with each other one, best player first."""
+    table: dict[str, dict[str, tuple[float, int]]] = {}
+    for each in found["sets"]:
+        names = {player["name"] for player in each["players"]}
+        for player in each["players"] if each["matches"] and each["rated"] else ():
+            row = table.setdefault(player["name"], {})
+            for other in (*(names - {player["name"]}), ""):  # the empty name is the total
+                points, matches = row.get(other, (0, 0))
+                row[other] = points + player["wins"] + player["draws"] / 2, matches + each["matches"]
+    return dict(sorted(table.items(), key=lambda item: -item[1][""][0] / item[1][""][1]))

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models import F, Max, Q
+from django.db.models import F, Max, Q, QuerySet
 
 from games.models import RuleSet
+from players import roster
 from players.models import RANDOM, Player
 from tournaments.arithmetic import verdicts
 from tournaments.arithmetic.favors import Dealings
@@ -60,23 +61,27 @@ def flags_at(tables: Sequence[Sequence[Key]]) -> list[list[list[int]]]:
     ]
 
 
-def leaders(game: RuleSet) -> list[Standing]:
+def leaders(game: RuleSet) -> QuerySet[Standing]:
     """Those with a rating, best first."""
-    rated = Standing.objects.filter(game=game, rated__gt=0).select_related("player")
-    return list(rated.order_by(RATING.desc(), "pk"))
+    rated = Standing.objects.filter(game=game, rated__gt=0, player__archived=False).select_related("player")
+    return rated.order_by(RATING.desc(), "pk")
 
 
 def top_ratings(games: Iterable[int]) -> dict[int, float]:
-    return dict(Standing.objects.filter(game__in=games, rated__gt=0).values_list("game").annotate(top=Max(RATING)))
+    return dict(
+        Standing.objects.filter(game__in=games, rated__gt=0, player__archived=False)
+        .values_list("game")
+        .annotate(top=Max(RATING))
+    )
 
 
 def near_top(standing: Standing, tops: dict[int, float]) -> bool:
-    return bool(standing.rated) and standing.rating >= tops[standing.game_id] - standing.sigma
+    return bool(standing.rated) and standing.rating >= tops.get(standing.game_id, standing.rating) - standing.sigma
 
 
 def most_favored_by(player: Player, game: RuleSet) -> Player | None:
     """The bot that it has the highest preference for."""
-    pairs = Favoritism.objects.filter(a__player=player, a__game=game).exclude(b__player__type=Player.Type.HUMAN)
+    pairs = Favoritism.objects.filter(a__player=player, a__game=game, b__player__in=roster.bots())
     best = max(pairs.select_related("b__player").order_by("pk"), key=lambda p: p.dealings.preference, default=None)
     return best.b.player if best else None
 

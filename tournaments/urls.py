@@ -1,16 +1,26 @@
 from django.urls import path
 
-from tournaments.views import leaderboard, new_match, playground, stats, tournament
+from tournaments.views import editor, favoritism, leaderboard, matches, new_match, playground, stats, tournament
 
 urlpatterns = [
     path("players/<name:name>/stats/", stats.stats, name="stats"),
+    path("players/<name:name>/stats.csv", stats.csv, name="stats-csv"),
+    path("players/<name:name>/favoritism/", favoritism.favoritism, name="favoritism"),
+    path("players/<name:name>/favoritism.csv", favoritism.csv, name="favoritism-csv"),
+    path("players/<name:name>/social/", favoritism.social, name="social"),
+    path("games/<name:name>/standings.csv", leaderboard.standings_csv, name="standings-csv"),
+    path("games/<name:name>/moves.csv", leaderboard.moves_csv, name="moves-csv"),
     path("games/<name:name>/", leaderboard.game, name="game"),
     path("games/<name:name>/benchmark/", leaderboard.benchmark, name="benchmark"),
     path("tournaments/", tournament.tournaments, name="tournaments"),
     path("tournaments/<int:pk>/", tournament.tournament, name="tournament"),
     path("tournaments/<int:pk>/progress/", tournament.progress, name="tournament-progress"),
-    path("tournaments/<int:pk>/start/", tournament.start, name="tournament-start"),
-    path("tournaments/<int:pk>/abort/", tournament.abort, name="tournament-abort"),
+    path("tournaments/<int:pk>/do/", tournament.act, name="tournament-do"),
+    path("tournaments/<int:pk>/edit/", editor.edit, name="tournament-edit"),
+    path("tournaments/new/", editor.edit, name="tournament-new"),
+    path("sets/<int:pk>/", matches.of_set, name="set"),
+    path("head-to-head/<int:pk>/", matches.head_to_head, name="head-to-head"),
+    path("matches/<int:pk>/", matches.replay, name="match"),
     path("play/", new_match.new_match, name="play"),
     path("play/<uuid:pk>/", playground.playground, name="playground"),
     path("play/<uuid:pk>/move/", playground.move, name="move"),

@@ -1,18 +1,23 @@
 """The page of curves. Its address holds the selection."""
 
+from urllib.parse import urlencode
+
 from django import forms
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from common.charts import COLOURS, LineChart, Series
 from common.errors import Refusal
-from common.web import Form, csv_response, telling
+from common.sheets import Sheet
+from common.web import Form, Suggesting, csv_download, number_in, telling
 from curriculum.curves import SCORES, Curve
-from curriculum.links import curves_address
 from curriculum.models import Strength
+from curriculum.tags import curves_address
 from games.models import RuleSet
 from players.models import Player
+from tournaments.models import Tournament
+from tournaments.progress import tournament_step
 
 MAX_CURVES = 24
 _CHARTS = (  # the scores that share a chart; its title, axes and number format
@@ -23,8 +28,8 @@ _CHARTS = (  # the scores that share a chart; its title, axes and number format
 
 
 class CurveForm(Form):
-    player = forms.CharField(widget=forms.TextInput({"list": "players"}))
-    game = forms.CharField(widget=forms.TextInput({"list": "games"}))
+    player = forms.CharField(widget=Suggesting("players"))
+    game = forms.CharField(widget=Suggesting("games"))
     score = forms.ChoiceField(choices=SCORES.items())
 
     def clean(self) -> None:
@@ -43,15 +48,21 @@ def curves(request: HttpRequest) -> HttpResponse:
         return redirect(curves_address([*chosen, Curve.named(**form.cleaned_data)]))
     drawn = _series(chosen)
     charts = [
-        LineChart(title, x_label, y_label, y_spec, series)
-        for scores, title, x_label, y_label, y_spec in _CHARTS
-        if (series := [each for curve in chosen if curve.score in scores for each in drawn[curve]])
+        _chart(shown, *looks)
+        for scores, *looks in _CHARTS
+        if (shown := {curve: drawn[curve] for curve in chosen if curve.score in scores and drawn[curve]})
     ]
     measuring = Strength.objects.filter(
         ai__in=[curve.player for curve in chosen if curve.score == "strength"], matches=0
     )
+    tournament = Tournament.objects.filter(pk=number_in(request.GET.get("tournament", "")) or 0).first()
     context = {
         "form": form,
+        "tournament": tournament,
+        "step": tournament_step(tournament) if tournament and tournament.state == Tournament.State.RUNNING else None,
+        "profile": urlencode(
+            [("check", name) for name in dict.fromkeys(c.player.name for c in chosen if c.player.is_ai)]
+        ),
         "charts": charts,
         "chips": [
             {
@@ -70,14 +81,27 @@ def curves(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def curves_csv(request: HttpRequest) -> HttpResponse:
+def curves_csv(request: HttpRequest) -> HttpResponseBase:
     rows = [
         (curve.player.name, curve.game.name, curve.score, series.label, *point)
         for curve, drawn in _series(_chosen(request)).items()
         for series in drawn
         for point in series.points
     ]
-    return csv_response("curves.csv", ("player", "game", "score", "series", "x", "value", "low", "high"), rows)
+    return csv_download("curves.csv", Sheet(("player", "game", "score", "series", "x", "value", "low", "high"), rows))
+
+
+def _chart(shown: dict[Curve, list[Series]], *looks: str) -> LineChart:
+    """What all of its curves share goes in its title, and the rest in its legend."""
+    title, x_label, y_label, y_spec = looks
+    scores, games = {SCORES[curve.score] for curve in shown}, {curve.game.name for curve in shown}
+    for curve, own in shown.items():
+        telling_apart = (SCORES[curve.score] if len(scores) > 1 else "", curve.game.name if len(games) > 1 else "")
+        for series in own:
+            series.short_label = ", ".join(filter(None, (series.short_label or curve.player.name, *telling_apart)))
+    title = (scores.pop() if len(scores) == 1 else title) + (f" at {games.pop()}" if len(games) == 1 else "")
+    every = [series for own in shown.values() for series in own]
+    return LineChart(title, x_label, y_label, y_spec, every, rings="Predictions made in play")
 
 
 def _chosen(request: HttpRequest) -> list[Curve]:

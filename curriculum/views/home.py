@@ -12,10 +12,10 @@ from tournaments.views.new_match import MatchForm
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    context: dict[str, object] = {"form": MatchForm()}
+    context: dict[str, object] = {"form": MatchForm(account_of(request))}
     if account := account_of(request):
-        own = Player.objects.filter(type=Player.Type.AI, owner=account).order_by("-pk")
-        unfinished = LiveMatch.objects.filter(match=None, seats__player=account.player_id)
+        own = Player.objects.filter(type=Player.Type.AI, owner=account, archived=False).order_by("-pk")
+        unfinished = LiveMatch.objects.filter(match=None, seats__player__in=account.humans())
         context |= {
             "ais": list(own[:6]),
             "has_studied": own.filter(lessons__pending=False).exists(),

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from common.errors import Refusal
-from common.names import quoted, unknown
+from common.names import name_key, quoted, unknown
 from games.line import layout
 from games.line.grid import Grid
 from games.line.rules import LineRules
@@ -74,15 +74,15 @@ def _typed(field: str, value: Any, kind: type, wanted: str) -> Any:
 
 
 def _number(field: str, value: Any, low: int, high: int) -> int:
-    if type(value) is not int or not low <= value <= high:
+    if type(value) not in (int, float) or value not in range(low, high + 1):
         raise Refusal(f"{field} must be a whole number from {low} to {high}, not {quoted(str(value))}.")
-    return value
+    return int(value)
 
 
 def _choice(field: str, value: Any, choices: Sequence[str]) -> str:
-    if value not in choices:
+    if name_key(str(value)) not in choices:
         raise Refusal(f"{field} must be one of {', '.join(choices)}; not {quoted(str(value))}.")
-    return str(value)
+    return name_key(str(value))
 
 
 def _grid(given: Mapping[str, Any]) -> Grid:

@@ -9,12 +9,13 @@ from scipy import sparse
 from games.interface import Game
 from games.kernel import Row
 from players.ai import rows
+from players.ai.labels import NO_LABEL
 
 CHUNK = 500  # weights depend on it; and in much longer calls, averaging and the L1 penalty go wrong together
 
 
 class Studied(NamedTuple):
-    """A match to learn from. Contexts and labels are by seat."""
+    """A match to learn from. Contexts and labels are by seat, and a seat with NO_LABEL is left out."""
 
     moves: np.ndarray
     contexts: Sequence[int]
@@ -43,9 +44,9 @@ def examples_of(game: Game, match: Studied) -> Examples:
     moves = match.moves.astype(np.int64)
     states, movers = np.empty((len(moves), len(game.first_state)), np.int64), np.empty_like(moves)
     rows.fill_states(game.tables, game.first_state.copy(), moves, states, movers)
-    chosen = movers >= 0  # chance has nothing to teach
-    seats = movers[chosen]
     contexts, labels = np.array(match.contexts, np.int64), np.array(match.labels, np.int64)
+    chosen = (movers >= 0) & (labels[movers] != NO_LABEL)  # chance has nothing to teach
+    seats = movers[chosen]
     return Examples(states[chosen], moves[chosen], contexts[seats], labels[seats], np.full(len(seats), match.time))
 
 

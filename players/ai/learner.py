@@ -7,14 +7,13 @@ import numpy as np
 
 from common.seeds import derive
 from games.interface import Game
-from players.ai import estimators, scoring
-from players.ai.examples import Examples, features, joined
+from players.ai import estimators, sampling, scoring
+from players.ai.examples import Examples, features
 from players.ai.labels import LABEL_COUNT
 from players.ai.marking import mark
 from players.ai.policy import Policy, classifier_policy
 from players.ai.settings import Settings
 
-SAMPLE = 4_000  # the calibrator is fitted on an even sample of at most this many studied moves
 LAST_SEEN_SLOTS = 1 << 16
 
 
@@ -31,16 +30,15 @@ class Learner:
             self.estimator = estimators.restore(settings, saved)
             self.calibration, self.last_seen = saved["calibration"], saved["last_seen"]
             self.oldest, self.moves_studied = int(saved["oldest"]), int(saved["moves_studied"])
-            self.sample = Examples(*(saved[f"sample_{field}"] for field in Examples._fields))
+            self.sample = sampling.restore(saved)
 
     def study(self, chunk: Examples, seed: int) -> bytes:
         """Predict a chunk and then learn it. Returns the marks of those predictions."""
         rows, keys = features(self.game, chunk)
         marks = self._predict(rows, chunk.labels)
-        seed = derive(seed, "chunk", self.moves_studied)
-        estimators.learn(self.estimator, rows, chunk.labels, seed)
+        estimators.learn(self.estimator, rows, chunk.labels, derive(seed, "chunk", self.moves_studied))
         self._remember(keys, chunk.times)
-        self._sample(chunk, np.random.RandomState(seed >> 31))  # unlike Generator, its stream is frozen
+        self.sample = sampling.extended(self.sample, chunk, self.moves_studied, seed)
         self.moves_studied += len(chunk.moves)
         return marks
 
@@ -59,7 +57,7 @@ class Learner:
         assert self.sample is not None, "there is nothing to save before the first chunk"
         return {
             **estimators.save(self.estimator),
-            **{f"sample_{field}": array for field, array in self.sample._asdict().items()},
+            **sampling.save(self.sample),
             "calibration": self.calibration,
             "last_seen": self.last_seen,
             "oldest": np.array(self.oldest),
@@ -83,14 +81,3 @@ class Learner:
         order = order[times[order] >= self.last_seen[slots[order], 1]]
         self.last_seen[slots[order]] = np.stack([fingerprints[order], times[order]], axis=1)
         self.oldest = min(self.oldest, int(times.min()))
-
-    def _sample(self, chunk: Examples, generator: np.random.RandomState) -> None:
-        """Reservoir sampling: the n-th move studied takes a place with chance SAMPLE / n."""
-        room = max(SAMPLE - self.moves_studied, 0)
-        if room or self.sample is None:
-            self.sample = joined([*([self.sample] if self.sample else []), chunk.taken(slice(room))])
-        rest = chunk.taken(slice(room, None))
-        numbers = self.moves_studied + room + 1 + np.arange(len(rest.moves))
-        places = (generator.random_sample(len(numbers)) * numbers).astype(np.int64)
-        for kept, new in zip(self.sample, rest.taken(places < SAMPLE), strict=True):
-            kept[places[places < SAMPLE]] = new

@@ -33,6 +33,13 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Door",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("open", models.BooleanField(default=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="SignInCode",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -57,9 +64,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("avatar", models.PositiveIntegerField(default=0)),
+                ("archived", models.BooleanField(default=False)),
                 ("algorithm", models.CharField(blank=True, max_length=30)),
                 ("sliders", models.JSONField(default=dict)),
                 ("pending", models.PositiveIntegerField(default=0)),
+                ("imported_from", models.CharField(blank=True, max_length=40)),
+                ("shared", models.BooleanField(default=True)),
                 (
                     "forked_from",
                     models.ForeignKey(
@@ -85,6 +95,13 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="account",
+            name="last_pupil",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="players.player"
+            ),
+        ),
+        migrations.AddField(
+            model_name="account",
             name="player",
             field=models.OneToOneField(
                 on_delete=django.db.models.deletion.PROTECT, related_name="account", to="players.player"
@@ -95,6 +112,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("purpose", models.CharField(choices=[("api", "Api"), ("link", "Link")], max_length=10)),
+                ("label", models.CharField(blank=True, max_length=40)),
                 ("digest", models.CharField(max_length=64, unique=True)),
                 ("created", models.DateTimeField(default=django.utils.timezone.now)),
                 (

@@ -1,12 +1,11 @@
-"""The list of players, a new AI, and avatars."""
+"""The list of players, and a new AI."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from common.web import named_or_404, searched_page
-from players import avatars, roster
+from common.web import named_or_404, shelved
+from players import roster
 from players.access import for_trainers
 from players.forms import AiForm
 from players.models import Account, Player
@@ -15,7 +14,7 @@ from players.models import Account, Player
 @require_safe
 def players(request: HttpRequest) -> HttpResponse:
     rows = Player.objects.select_related("owner__player").order_by("type", "key")
-    return render(request, "players/list.html", {"page": searched_page(request, rows)})
+    return render(request, "players/list.html", shelved(request, rows))
 
 
 @require_safe
@@ -31,11 +30,3 @@ def new_ai(request: HttpRequest, account: Account) -> HttpResponse:
         with form.blaming("name"):
             return redirect("curriculum", roster.create_ai(form.cleaned_data["name"], form.settings, account).name)
     return render(request, "players/new_ai.html", {"form": form})
-
-
-@require_safe
-@cache_control(max_age=86_400, public=True)
-def avatar(request: HttpRequest, kind: str, number: int) -> HttpResponse:
-    if kind not in ("robot", "person"):
-        raise Http404("There is no such picture.")
-    return HttpResponse((avatars.robot if kind == "robot" else avatars.person)(number), content_type="image/svg+xml")

@@ -2,7 +2,7 @@
 
 const algorithm = document.getElementById("id_algorithm");
 
-for (const row of document.querySelectorAll(".slider")) {
+for (const row of document.querySelectorAll(".slider[data-stops]")) {
   const stops = JSON.parse(row.dataset.stops);
   const defaults = JSON.parse(row.dataset.defaults);
   const [slider, box] = row.querySelectorAll("input");

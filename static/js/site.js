@@ -9,6 +9,12 @@ document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("offline").hidden = Boolean(event.detail.successful);
 });
 
+// A replay steps with the arrow keys.
+document.addEventListener("keydown", (event) => {
+  const button = document.getElementById({ ArrowLeft: "back", ArrowRight: "forward" }[event.key]);
+  if (!event.altKey && !event.target.matches("input")) button?.click();
+});
+
 function sortBy(heading) {
   const body = heading.closest("table").tBodies[0];
   const descending = heading.ariaSort ? heading.ariaSort === "ascending" : heading.cellIndex > 0;

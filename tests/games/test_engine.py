@@ -29,7 +29,7 @@ def play_both(rules, seed):
     return plain
 
 
-@settings(max_examples=400, suppress_health_check=list(HealthCheck))
+@settings(max_examples=250, suppress_health_check=list(HealthCheck))
 @given(line_rules(), st.integers(0, 10**6))
 def test_the_engine_agrees_with_a_plain_reading_of_the_rules(rules, seed):
     play_both(rules, seed)

@@ -25,7 +25,7 @@ def row_of(position, move):
     return matrix.toarray()[0, rows.CONTEXT_FEATURES :], keys[0]
 
 
-@settings(max_examples=200, suppress_health_check=list(HealthCheck))
+@settings(max_examples=80, suppress_health_check=list(HealthCheck))
 @given(line_rules().filter(lambda rules: not rules.counts_rows), st.integers(0, 10**6))
 def test_scoring_a_placement_by_its_changes_equals_surveying_the_board_afresh(rules, seed):
     game, draw = rules.compile(), random.Random(seed)

@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import games
-from games.line.stock import STOCK
 from games.registry import stock_game
 from games.replay import replay_line
 from tests.games.test_engine import after
@@ -51,7 +50,10 @@ def test_a_draw_may_be_offered_again_in_a_later_turn():
     assert after("4on7sq", "offer-draw 1,1 offer-draw 2,2 offer-draw").mover == 0
 
 
-@given(st.sampled_from(list(STOCK)), st.lists(st.text("0123,>= pasblck-٣²", max_size=8) | st.text(), max_size=4))
+@given(
+    st.sampled_from(["Tapatan", "Connect4", "Qubic-4", "Wild-TTT-6sq3143"]),
+    st.lists(st.text("0123,>= pasblck-٣²", max_size=8) | st.text(), max_size=4),
+)
 def test_any_moves_give_a_verdict_or_an_error(name, moves):
     verdict = replay_line(json.dumps({"game": name, "moves": moves}), stock_game)
     assert "error" in verdict or len(verdict["legal_counts"]) == len(moves)

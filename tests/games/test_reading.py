@@ -56,3 +56,7 @@ def test_any_record_gives_rules_in_words_or_a_refusal(record):
 def test_a_twin_is_refused_with_the_name_of_the_saved_one(db):
     with pytest.raises(Refusal, match="Tic-Tac-Toe"):
         save_rule_set("Noughts", "line", {"sides": [3, 3, 1], "reserve": [5, 5]})
+
+
+def test_letter_case_and_a_decimal_point_do_not_matter():
+    assert read_rules({"board": " Stacks", "players": 3.0}) == read_rules({"board": "stacks", "players": 3})

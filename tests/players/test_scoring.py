@@ -9,9 +9,10 @@ from games.position import Position
 from games.registry import stock_game
 from players.ai import context, examples, formulae, labels, metrics
 from players.ai.analysis import Viewpoint, choice
-from players.ai.learner import SAMPLE, Learner
+from players.ai.learner import Learner
 from players.ai.marking import mark
 from players.ai.policy import Policy
+from players.ai.sampling import SAMPLE
 from players.ai.settings import ALGORITHMS, PERSONALITY, SLIDERS, checked_settings
 from players.play import Hand, play
 from tests.games.test_engine import after

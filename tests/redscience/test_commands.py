@@ -109,6 +109,20 @@ def test_a_plan_needs_a_trainers_token_and_can_be_left_to_the_workers(command, c
         command("tournament", file, token, "--name", "SPRING")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_rule_set_can_be_exported_changed_and_imported(command, cast, tmp_path, encoding):
+    file, token = tmp_path / "rules.json", command("token", "Trainer").strip()
+    command("game", "Achi", "-e", file)
+    with pytest.raises(Refusal, match='the rules of "Achi"'):
+        command("game", "Twin", "-i", file, token)
+    file.write_text(file.read_text().replace('"wins"', '"loses"'), encoding, newline="\r\n")
+    assert "3 in a row loses, pieces move" in command("game", "Misère", "-i", file, token)
+    assert command("match", "misère", "Random", "Random", "--json")["matches"] == 100
+    file.write_text('{"family": "line",\n"rules": {')
+    with pytest.raises(Refusal, match=r"not JSON.*line 2"):
+        command("game", "Broken", "-i", file, token)
+
+
 def test_replay_agrees_with_the_reference_games(command, reference):
     file = reference / "line-games.jsonl"
     outcomes = {"first": ["win", "lose"], "second": ["lose", "win"], "draw": ["draw", "draw"]}

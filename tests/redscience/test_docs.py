@@ -9,7 +9,9 @@ PACKAGES = ("redscience", "curriculum", "tournaments", "players", "games", "comm
 
 def test_the_public_names_are_exactly_those_in_the_manual():
     listed = re.findall(r"^\| `(\w+\.\w+)", (ROOT / "docs/python.md").read_text(), re.MULTILINE)
-    assert sorted(listed) == sorted(f"{package}.{name}" for package in PACKAGES for name in import_module(package).__all__)
+    assert sorted(listed) == sorted(
+        f"{package}.{name}" for package in PACKAGES for name in import_module(package).__all__
+    )
 
 
 def test_the_python_example_runs():

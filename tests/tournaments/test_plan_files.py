@@ -23,6 +23,7 @@ SAVED = {
     "a title": f'"Spring; cup" plan, by game\nsep=,\n{PLAN}'.encode(),
     "quotes": "\n".join('"' + line.replace(",", '","') + '"' for line in PLAN.splitlines()).encode(),
     "spreadsheet numbers": PLAN.replace("1000", "1 000").replace(",10,", ",10.0,").encode(),
+    "an exponent": PLAN.replace("1000", "1.00E+03").encode(),
     "column order": "\n".join(",".join(line.split(",")[::-1]) for line in PLAN.splitlines()).encode(),
 }
 

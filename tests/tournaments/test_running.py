@@ -12,7 +12,7 @@ from games.position import Position
 from players.models import Player
 from players.moves import unpack
 from tests.helpers import drain, plan, record_of, run
-from tournaments import lifecycle, planning, running, waves
+from tournaments import lifecycle, planning, round_robins, running, waves
 from tournaments.arithmetic import ratings
 from tournaments.arithmetic.skill import Skill
 from tournaments.models import Favoritism, Match, Standing, Tournament
@@ -143,8 +143,8 @@ def test_a_tournament_that_keeps_failing_says_why_and_can_be_tried_again(ais, mo
 def test_a_benchmark_pairs_everyone_and_needs_the_core_players_to_count(ais):
     game, (ada, bob, cy, random) = RuleSet.named("Connect4"), map(Player.named, ("Ada", "Bob", "Cy", "Random"))
     run(plan("Connect4", "Ada", "Bob", matches=1))
-    whole = planning.create_benchmark(game, [ada, bob, cy, random], None)
+    whole = round_robins.create_benchmark(game, [ada, bob, cy, random], None)
     assert [(each.planned, each.opening) for each in whole.sets.all()] == [(100, n) for n in (2, 2, 0, 2, 0, 0)]
     assert whole.type == "benchmark"
-    assert planning.create_benchmark(game, [ada, bob, random], None).type == "other"
-    assert planning.create_benchmark(game, [ada, bob, cy], None).type == "other"
+    assert round_robins.create_benchmark(game, [ada, bob, random], None).type == "other"
+    assert round_robins.create_benchmark(game, [ada, bob, cy], None).type == "other"

@@ -15,11 +15,14 @@ class Dealings(NamedTuple):
     recent: Sequence[Sequence[float]] = ()  # X − E of a's win, of b's win and of a draw, for their last ten matches
     owed: float = 0.0  # the favors that a owes b
     earlier_maximum: float = 0.0
+    outcomes: Sequence[int] = (0, 0, 0)  # a's losses, draws and wins in all their matches
 
     def after(self, outcome_a: int, outcome_b: int, a: Chances, b: Chances) -> "Dealings":
         surprises = ((outcome_a == WIN) - a.win, (outcome_b == WIN) - b.win, (outcome_a == DRAW) - a.draw)
         owed = self.owed + favor(outcome_b, outcome_a, b, a)
-        return Dealings([*self.recent[1 - RECENT :], surprises], owed, max(self.earlier_maximum, self.owed))
+        outcomes = list(self.outcomes)
+        outcomes[outcome_a] += 1
+        return Dealings([*self.recent[1 - RECENT :], surprises], owed, max(self.earlier_maximum, self.owed), outcomes)
 
     @property
     def win_boost(self) -> float:

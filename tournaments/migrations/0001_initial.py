@@ -280,6 +280,7 @@ class Migration(migrations.Migration):
                 ("last_recorded", models.DateTimeField(null=True)),
                 ("pace", models.FloatField(null=True)),
                 ("failure", models.TextField(blank=True)),
+                ("archived", models.BooleanField(default=False)),
                 (
                     "owner",
                     models.ForeignKey(

@@ -34,6 +34,7 @@ class Tournament(Named):
     last_recorded = models.DateTimeField(null=True)
     pace = models.FloatField(null=True)  # seconds a match in the last wave, which decides how the next is shared out
     failure = models.TextField(blank=True)
+    archived = models.BooleanField(default=False)
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.pk])

@@ -1,8 +1,10 @@
 """The record: finished matches, and the running totals that follow from them."""
 
 from django.db import models
+from django.urls import reverse
 
 from games.models import RuleSet
+from games.outcomes import OUTCOME_NAMES
 from players.ai import metrics
 from players.models import Player
 from tournaments.arithmetic.favors import Dealings
@@ -118,6 +120,9 @@ class Match(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["set", "number"], name="recorded_once")]
 
+    def get_absolute_url(self) -> str:
+        return reverse("match", args=[self.pk])
+
 
 class Seat(models.Model):
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
@@ -140,6 +145,10 @@ class Seat(models.Model):
     @property
     def rating(self) -> float:
         return Skill(self.mu, self.sigma).rating
+
+    @property
+    def outcome_name(self) -> str:
+        return OUTCOME_NAMES[self.outcome]
 
     @property
     def rating_after(self) -> float:

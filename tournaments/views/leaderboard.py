@@ -3,23 +3,24 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from common.errors import Refusal
 from common.names import name_key
-from common.web import named_or_404
+from common.web import csv_download, named_or_404
 from games.models import RuleSet
 from players import roster
 from players.access import for_trainers
 from players.models import RANDOM, Account, Player
-from tournaments import lifecycle, planning, standings
+from tournaments import lifecycle, round_robins, sheets, standings
 from tournaments.models import Standing, Tournament
 
-LEADERS_SHOWN = 50
+LEADERS_SHOWN = 15
 
 
 class Place(NamedTuple):
@@ -48,35 +49,51 @@ def benchmark(request: HttpRequest, account: Account, name: str) -> HttpResponse
         return _page(request, rule_set, checked)
     try:
         with transaction.atomic():
-            tournament = planning.create_benchmark(rule_set, [*map(Player.named, checked)], account)
+            tournament = round_robins.create_benchmark(rule_set, [*map(Player.named, checked)], account)
             lifecycle.start(tournament, by=account)
     except Refusal as refusal:
         return _page(request, rule_set, checked, error=str(refusal))
     return redirect(tournament)
 
 
+@require_safe
+def standings_csv(request: HttpRequest, name: str) -> HttpResponseBase:
+    rule_set = named_or_404(RuleSet, name)
+    return csv_download(f"{rule_set}-standings.csv", sheets.leaderboard(rule_set))
+
+
+@require_safe
+@for_trainers  # it reads the whole record
+def moves_csv(request: HttpRequest, account: Account, name: str) -> HttpResponseBase:
+    rule_set = named_or_404(RuleSet, name)
+    return csv_download(f"{rule_set}-moves.csv", sheets.moves(rule_set))
+
+
 def _page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **errors: str) -> HttpResponse:
     keys = {name_key(name) for name in checked}
-    leaders = standings.leaders(rule_set)
-    tops = {rule_set.pk: leaders[0].rating} if leaders else {}
+    leaders, tops = standings.leaders(rule_set), standings.top_ratings([rule_set.pk])
     always = keys | {name_key(RANDOM)}
+    order = list(leaders.values_list("pk", "player__key"))
+    page = Paginator(order, LEADERS_SHOWN).get_page(request.GET.get("page"))
+    ranks = {pk: rank for rank, (pk, key) in enumerate(order, 1) if key in always or (pk, key) in page.object_list}
     places = [
-        Place(each.player, each, rank, standings.near_top(each, tops))
-        for rank, each in enumerate(leaders, 1)
-        if rank <= LEADERS_SHOWN or each.player.key in always
+        Place(row.player, row, ranks[row.pk], standings.near_top(row, tops)) for row in leaders.filter(pk__in=ranks)
     ]
     # An AI that has studied the game belongs here before it has a rating: this is where it gets one.
     wanted = Q(key__in=always)
     if request.user.is_authenticated:
-        wanted |= Q(type=Player.Type.AI, owner=request.user, standings__game=rule_set)
+        wanted |= Q(
+            owner=request.user, type=Player.Type.AI, archived=False, standings__game=rule_set, standings__rated=0
+        )
     unrated = Player.objects.filter(wanted).exclude(pk__in=[place.player.pk for place in places]).distinct()
     engine = rule_set.engine
     context = {
         "game": rule_set,
         "places": places + [Place(player) for player in unrated.order_by("type", "key")],
         "checked": keys,
-        "bots": Player.objects.exclude(type=Player.Type.HUMAN).order_by("key").values_list("name", flat=True),
-        "tournaments": Tournament.objects.filter(sets__game=rule_set).distinct().order_by("-pk")[:8],
+        "page": page,
+        "bots": roster.bots().values_list("name", flat=True),
+        "tournaments": Tournament.objects.filter(sets__game=rule_set, archived=False).distinct().order_by("-pk")[:8],
         "board": engine.board(engine.first_state, None, {}, ""),
         "board_template": engine.board_template,
     }

@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from common.errors import Refusal
 from common.web import number_in, telling
-from games.outcomes import OUTCOME_NAMES
 from players import weights
 from players.access import account_of
 from players.ai import context, labels
@@ -39,7 +38,7 @@ def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
         "chairs": _chairs(table, own, recorded),
         "impulses": context.impulse_names(own.context) if own else None,
         "result": recorded[own.seat] if own and recorded else None,
-        "outcome": OUTCOME_NAMES[recorded[own.seat].outcome] if own and recorded else None,
+        "outcome": recorded[own.seat].outcome_name if own and recorded else None,
         "rematch": rematch_fields(table, own) if own and recorded else None,
         "history": [engine.move_text(move) for move in made],
         "board": engine.board(
@@ -75,7 +74,9 @@ def _table(pk: uuid.UUID) -> Table:
 def _own_seat(request: HttpRequest, table: Table) -> LiveSeat | None:
     account, guest = account_of(request), request.session.get("guest")
     for seat in table.seats:
-        if (seat.guest and seat.guest == guest) or (account and seat.player_id == account.player_id):
+        if (seat.guest and seat.guest == guest) or (
+            account and seat.player and seat.is_human and seat.player.owner_id == account.pk
+        ):
             return seat
     return None
 
@@ -115,7 +116,7 @@ def _chairs(table: Table, own: LiveSeat | None, recorded: list[Seat]) -> list[di
             "seat": seat,
             "name": table.game.engine.seat_name(seat.seat),
             "flag": context.FLAGS[flags[(seat.seat - own.seat - 1) % count]] if own and seat is not own else None,
-            "outcome": OUTCOME_NAMES[recorded[seat.seat].outcome] if recorded else None,
+            "outcome": recorded[seat.seat].outcome_name if recorded else None,
             "note": weights.note(seat.player, seat.weights, table.game) if seat.player and not recorded else None,
         }
         for seat in table.seats

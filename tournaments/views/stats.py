@@ -3,13 +3,13 @@
 from statistics import fmean
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from common.web import named_or_404
+from common.web import csv_download, named_or_404
 from players.models import Player
-from tournaments import standings
+from tournaments import sheets, standings
 
 _AVERAGED = ("played", "won", "drawn", "seconds_a_move", "rating", "top_burst", "accuracy", "f1", "long_game")
 
@@ -29,3 +29,9 @@ def stats(request: HttpRequest, name: str) -> HttpResponse:
     columns = {key: [row[key] for row in rows if row[key] is not None] for key in _AVERAGED}
     average = {key: fmean(values) if values else None for key, values in columns.items()}
     return render(request, "tournaments/stats.html", {"player": player, "rows": rows, "average": average})
+
+
+@require_safe
+def csv(request: HttpRequest, name: str) -> HttpResponseBase:
+    player = named_or_404(Player, name)
+    return csv_download(f"{player}-stats.csv", sheets.stats(player))

@@ -1,38 +1,52 @@
 """The list of tournaments, and one tournament's page."""
 
+from itertools import islice
+
+from django.contrib import messages
+from django.core.paginator import Paginator
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from common.web import progress_response, searched_page, telling
+from common.web import progress_response, shelved, telling
 from players.access import account_of, check_manages, for_trainers, may_manage
 from players.models import Account
-from tournaments import lifecycle
+from tournaments import lifecycle, planning
 from tournaments.models import Tournament
 from tournaments.progress import tournament_step
-from tournaments.results import results
+from tournaments.results import crosstable, results
+
+SETS_SHOWN, CROSSTABLE_ROWS = 6, 24
 
 
 @require_safe
 def tournaments(request: HttpRequest) -> HttpResponse:
     rows = Tournament.objects.select_related("owner__player").annotate(matches=Sum("sets__planned")).order_by("-pk")
-    return render(request, "tournaments/list.html", {"page": searched_page(request, rows)})
+    return render(request, "tournaments/list.html", shelved(request, rows))
 
 
 @require_safe
 def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Tournament, pk=pk)
     shown, players = results(found), {player.name: player for player in lifecycle.entrants(found)}
-    for each in shown["sets"]:
+    for each, set_id in zip(shown["sets"], found.sets.values_list("pk", flat=True), strict=True):
+        each["id"] = set_id
         for entry in each["players"]:
             entry["player"] = players[entry["name"]]
+    table = dict(islice(crosstable(shown).items(), CROSSTABLE_ROWS))
     context = {
+        "sets": Paginator(shown["sets"], SETS_SHOWN).get_page(request.GET.get("page")),
+        "entrants": len(players),
+        "crosstable": [
+            (players[name], [row[other][0] / row[other][1] if other in row else None for other in (*table, "")])
+            for name, row in table.items()
+        ],
         "tournament": found,
         "results": shown,
         "step": tournament_step(found) if found.state == Tournament.State.RUNNING else None,
         "may_start": _may_start(request, found),
-        "may_abort": may_manage(request, found.owner_id),
+        "may_manage": may_manage(request, found.owner_id),
     }
     return render(request, "tournaments/tournament.html", context)
 
@@ -45,22 +59,24 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 @for_trainers
-def start(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
-    found = get_object_or_404(Tournament, pk=pk)
-    if not _may_start(request, found):
+def act(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
+    found, action = get_object_or_404(Tournament, pk=pk), request.POST.get("do")
+    if action != "copy" and not (action == "start" and _may_start(request, found)):
         check_manages(request, found.owner_id, found)
     with telling(request):
-        lifecycle.start(found, by=account)
-    return redirect(found)
-
-
-@require_POST
-@for_trainers
-def abort(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
-    found = get_object_or_404(Tournament, pk=pk)
-    check_manages(request, found.owner_id, found)
-    with telling(request):
-        lifecycle.abort(found)
+        match action:
+            case "copy":
+                return redirect("tournament-edit", planning.copy(found, account).pk)
+            case "start":
+                lifecycle.start(found, by=account)
+            case "abort":
+                lifecycle.abort(found)
+            case "archive" | "restore":
+                Tournament.objects.filter(pk=pk).update(archived=action == "archive")
+            case "delete":
+                planning.delete(found)
+                messages.success(request, f"Deleted {found}.")
+                return redirect("tournaments")
     return redirect(found)
 
 

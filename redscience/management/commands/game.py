@@ -1,23 +1,33 @@
+import json
 from typing import Any
 
 from django.core.management.base import CommandParser
 
+from common.files import read_text, write_file
 from games.models import RuleSet
+from games.rule_files import described, import_rule_set
+from players import accounts
 from redscience.management.base import RedscienceCommand, add_json
 
 
 class Command(RedscienceCommand):
-    help = "Show a game's rules."
+    help = "Show, export or import a game's rules."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
+        action = parser.add_mutually_exclusive_group()
+        action.add_argument("-e", dest="export", metavar="FILE", help="export the rule set, as JSON")
+        action.add_argument("-i", dest="source", nargs=2, metavar=("FILE", "TOKEN"), help="import one under this name")
         add_json(parser)
 
-    def handle(self, *, name: str, json: bool, **_: Any) -> None:
+    def handle(self, *, name: str, export: str | None, source: list[str] | None, **options: Any) -> None:
+        if source:
+            creator = accounts.trainer_with_token(source[1])
+            import_rule_set(name, read_text(source[0]), creator)
         game = RuleSet.named(name)
-        rules = game.rules
-        if json:
-            about = {"name": game.name, "family": game.family, "players": rules.players}
-            self.write_json(about | {"rules": rules.record(), "words": rules.words()})
+        if export is not None:
+            write_file(export, [json.dumps(described(game), indent=2).encode(), b"\n"])
+        if options["json"]:
+            self.write_json(described(game))
         else:
-            self.stdout.write("\n".join([f"{game}: {rules.summary()}", *rules.words()]))
+            self.stdout.write("\n".join([f"{game}: {game.rules.summary()}", *game.rules.words()]))

@@ -2,20 +2,41 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from common.files import opened, write_file
 from curriculum.summary import player_summary
+from players import accounts, roster
 from players.models import Player
 from redscience.management.base import RedscienceCommand, add_json
+from tournaments import sheets
 
 
 class Command(RedscienceCommand):
-    help = "Show a player."
+    help = "Show a player, write its figures as CSV, or export or import an AI."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("name")
+        action = parser.add_mutually_exclusive_group()
+        action.add_argument("-e", dest="export", metavar="FILE", help="export the AI")
+        action.add_argument(
+            "-i", dest="source", nargs=2, metavar=("FILE", "TOKEN"), help="import an AI under this name"
+        )
+        action.add_argument("-s", dest="stats", metavar="FILE", help="write its stats")
+        action.add_argument("-f", dest="favoritism", metavar="FILE", help="write its favoritism")
         add_json(parser)
 
-    def handle(self, *, name: str, json: bool, **_: Any) -> None:
-        player = Player.named(name)
+    def handle(self, *, name: str, json: bool, **options: Any) -> None:
+        player = _imported(name, *options["source"]) if options["source"] else Player.named(name)
+        if options["export"] is not None:
+            from curriculum.exchange.writing import export
+
+            write_file(options["export"], [export(roster.ai_named(name))])
+        elif options["stats"] is not None:
+            write_file(options["stats"], sheets.stats(player).lines())
+        elif options["favoritism"] is not None:
+            write_file(options["favoritism"], sheets.favoritism(player).lines())
+        self._show(player, json)
+
+    def _show(self, player: Player, json: bool) -> None:
         summary = player_summary(player)
         if json:
             self.write_json(summary)
@@ -29,6 +50,18 @@ class Command(RedscienceCommand):
             return
         header = "game", "played", "won", "drawn", "lost", "rating", "accuracy", "f1", "long game"
         self.write_table(header, map(_row, summary["stats"]))
+
+
+def _imported(name: str, path: str, token: str) -> Player:
+    from curriculum.exchange.reading import import_ai
+    from curriculum.progress import study_step
+    from redscience.management import foreground
+
+    owner = accounts.trainer_with_token(token)
+    with opened(path) as file:
+        ai = import_ai(name, file, owner)
+    foreground.finish(roster.study_work(ai), lambda: study_step(ai))  # if its weights were of another version
+    return Player.objects.get(pk=ai.pk)
 
 
 def _row(stats: dict[str, Any]) -> list[Any]:

@@ -1,0 +1,160 @@
+"""Everything in an export, checked before any of it reaches a kernel or the database."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import Any
+
+import numpy as np
+
+from common.names import checked_name, checked_title
+from common.seeds import MAX_SEED
+from curriculum import entries
+from curriculum.exchange import format
+from curriculum.exchange.archive import Archive, reading, require
+from curriculum.exchange.writing import EPOCH
+from curriculum.models import CATEGORIES, Lesson
+from games import registry
+from games.interface import Game
+from games.outcomes import MAX_PLAYERS, WIN
+from games.position import Position
+from players.ai import context, examples, labels, metrics, rows, sampling
+from players.ai.learner import LAST_SEEN_SLOTS
+from players.ai.settings import checked_settings
+from players.ai.version import LEARNER_VERSION
+from players.moves import MOVE
+from tournaments.models import Ending
+
+MAX_GAMES = 1_000
+MAX_TIME = 2**32 * 10**6 - 1  # Faith keeps seconds in 32 bits
+MAX_WEIGHT = 1e100  # sums of larger ones could overflow
+
+
+@dataclass
+class StudiedGame:
+    name: str
+    family: str
+    engine: Game
+    marks: bytes
+    tallies: list[list[int]]
+    strengths: list[tuple[int, str, int, float]]
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)  # empty if they are another learner version's
+
+
+def moment(microseconds: int) -> datetime:
+    return EPOCH + timedelta(microseconds=microseconds)
+
+
+def _whole(value: Any, high: int = 2**53) -> int:
+    require(type(value) is int and 0 <= value <= high, "a number is out of range")
+    return int(value)
+
+
+class Contents:
+    def __init__(self, archive: Archive) -> None:
+        manifest = archive.manifest
+        with reading("the player"):
+            player = manifest["player"]
+            self.name, self.avatar = checked_name(player["name"]), _whole(player["avatar"], 2**31 - 1)
+            self.settings = checked_settings(player["algorithm"], **player["sliders"])
+            self.current = _whole(manifest["learner_version"]) == LEARNER_VERSION
+        with reading("a game"):
+            require(len(manifest["games"]) <= MAX_GAMES, "it has too many games")
+            self.games = [self._game(each) for each in manifest["games"]]
+            require(len({game.engine.rules for game in self.games}) == len(self.games), "a game comes twice")
+        with reading("a match"):
+            self.matches, moves = archive.array("matches.npy", format.MATCH), archive.array("moves.npy", MOVE)
+            require(self.matches["length"].sum() == len(moves), "the moves do not fit the matches")
+            self.moves = np.split(moves, np.cumsum(self.matches["length"], dtype=np.int64))[:-1]
+            self._check_matches(moves)
+        with reading("a lesson"):
+            self.lessons = self._lessons(manifest["lessons"], archive.array("entries.npy", entries.ENTRY))
+        for place, game in enumerate(self.games if self.current else ()):
+            with reading(f"what it learned of {game.name}"):
+                game.arrays = self._weights(archive, place) | self._sample(place, archive)
+
+    def _game(self, given: dict[str, Any]) -> StudiedGame:
+        engine = registry.load(registry.read_rules(given["family"], given["rules"]))
+        marks = bytes(_whole(mark, 3) for mark in given["marks"][-metrics.WINDOW :])
+        tallies = [[*map(_whole, (x, n)), _whole(t, n), _whole(s, n)] for x, n, t, s in given["tallies"]]
+        strengths = [
+            (_whole(x), checked_name(who), _whole(n, 2**31 - 1), float(p)) for x, who, n, p in given["strengths"]
+        ]
+        sound = len({x for x, *_ in tallies}) == len(tallies) and all(0 <= p <= n > 0 for *_, n, p in strengths)
+        require(sound, "a curve makes no sense")
+        return StudiedGame(checked_name(given["name"]), given["family"], engine, marks, tallies, strengths)
+
+    def _check_matches(self, moves: np.ndarray) -> None:
+        matches = self.matches
+        in_range = (
+            (matches["played"] >= 0) & (matches["played"] <= MAX_TIME),
+            matches["outcomes"] <= WIN,
+            matches["contexts"] < 1 << context.IMPULSE_BITS + context.FLAG_BITS * (MAX_PLAYERS - 1),
+            np.isin(matches["ending"], [ending.encode() for ending in Ending.values]),
+            (moves["label"] >= labels.NO_LABEL) & (moves["label"] < labels.LABEL_COUNT),
+            np.isfinite(moves["s_score"]) & np.isfinite(moves["seconds"]),
+        )
+        require(all(each.all() for each in in_range), "a match has a value out of range")
+        starts = [Position.start(game.engine) for game in self.games]
+        for game, made in zip(matches["game"].tolist(), self.moves, strict=True):
+            require(starts[game].allows(made["move"], made["seat"]), "a match has an illegal move")
+
+    def _lessons(self, given: list[Any], listed: np.ndarray) -> list[tuple[Lesson, list[tuple[int, np.ndarray]]]]:
+        in_range = (listed["match"] >= 0, listed["category"] < len(CATEGORIES), listed["labels"] >= labels.NO_LABEL)
+        require(all(map(np.all, (*in_range, listed["labels"] < labels.LABEL_COUNT))), "a label is out of range")
+        by_seat = np.array([[*map(made["seat"].tobytes().count, range(MAX_PLAYERS))] for made in self.moves])
+        counts = by_seat.reshape(-1, MAX_PLAYERS)[listed["match"]] * (listed["labels"] != labels.NO_LABEL)
+        require((counts == listed["moves"]).all() and counts.any(axis=1).all(), "a lesson miscounts its moves")
+        lessons, start = [], 0
+        for each in given:
+            parts = []
+            for game, count in each["parts"]:
+                taken, start = listed[start : start + _whole(count)], start + count
+                fits = len(taken) == count > 0 and (self.matches["game"][taken["match"]] == _whole(game)).all()
+                require(fits, "a lesson does not fit its matches")
+                parts.append((game, taken))
+            lesson = Lesson(title=checked_title(each["title"], 200), source=Lesson.Source(each["source"]))
+            lesson.seed, lesson.revision = _whole(each["seed"], MAX_SEED), bool(each["revision"])
+            lesson.learned, lesson.selected = moment(_whole(each["learned"], MAX_TIME)), True
+            lessons.append((lesson, parts))
+        studied = {game for _, parts in lessons for game, _ in parts}
+        require(start == len(listed) and len(studied) == len(self.games), "the lessons do not fit the matches")
+        return lessons
+
+    def _weights(self, archive: Archive, place: int) -> dict[str, np.ndarray]:
+        by_label = (labels.LABEL_COUNT,)
+        by_feature = (*by_label, rows.width(self.games[place].engine))
+        bayes = self.settings.algorithm == "naive-bayes"
+        progress = (
+            {"feature_count": by_feature, "class_count": by_label}
+            if bayes
+            else {"last_weights": by_feature, "steps": ()}
+        )
+        shapes = {"weights": by_feature, "bias": by_label, **progress, "calibration": (*by_label, 2)}
+        arrays = {name: archive.array(format.weights_member(place, name), "<f8", shapes[name]) for name in shapes}
+        for name, array in arrays.items():
+            unseen = np.isneginf(array) & (bayes and name == "bias")  # the logarithm of a prior of 0
+            sound = ((np.abs(array) < MAX_WEIGHT) | unseen).all() and not unseen.all()
+            counted = name in ("feature_count", "class_count", "steps")
+            require(
+                sound and not (counted and (array.min() < 0 or array.max() < 1e-6)), f"{name} has an impossible number"
+            )
+        arrays["last_seen"] = archive.array(format.weights_member(place, "last_seen"), "<u4", (LAST_SEEN_SLOTS, 2))
+        arrays["oldest"] = archive.array(format.weights_member(place, "oldest"), "<i8", ())
+        require(0 <= arrays["oldest"] < 2**32, "a time is out of range")
+        return arrays
+
+    def _sample(self, place: int, archive: Archive) -> dict[str, np.ndarray]:
+        """The calibrator's sample, drawn as the lessons drew it."""
+        sample, seen = None, 0
+        for lesson, parts in self.lessons:
+            for taken in (taken for game, taken in parts if game == place):
+                for chunk in examples.chunks(self.games[place].engine, map(self._studied, taken)):
+                    sample, seen = sampling.extended(sample, chunk, seen, lesson.seed), seen + len(chunk.moves)
+        claimed = archive.array(format.weights_member(place, "moves_studied"), "<i8", ())
+        require(claimed == seen, "the weights do not fit the lessons")
+        assert sample is not None
+        return sampling.save(sample) | {"moves_studied": claimed}
+
+    def _studied(self, entry: np.void) -> examples.Studied:
+        match, moves = self.matches[entry["match"]], self.moves[entry["match"]]
+        return examples.Studied(moves["move"], match["contexts"], entry["labels"], int(match["played"]) // 10**6)

@@ -1,0 +1,26 @@
+"""What an export holds. Every version that was ever released must stay readable."""
+
+import numpy as np
+
+from games.outcomes import MAX_PLAYERS
+
+FORMAT, VERSION = "redscience-ai", 1
+MANIFEST = "ai.json"
+MAX_PACKED, MAX_UNPACKED, MAX_MANIFEST = 256 << 20, 1 << 30, 32 << 20
+
+# matches.npy. Their moves follow one another in moves.npy. entries.npy lists each part's matches, by their place here.
+MATCH = np.dtype(
+    [
+        ("game", "<u2"),  # its place in the manifest
+        ("seed", "<i8"),
+        ("played", "<i8"),  # Unix microseconds
+        ("ending", "S10"),
+        ("length", "<u4"),
+        ("contexts", "<u2", MAX_PLAYERS),
+        ("outcomes", "u1", MAX_PLAYERS),
+    ]
+)
+
+
+def weights_member(game: int, array: str) -> str:
+    return f"weights/{game}/{array}.npy"

@@ -1,0 +1,84 @@
+"""Importing an AI: all of it, or nothing."""
+
+from typing import IO
+
+import numpy as np
+from django.db import transaction
+
+from common.names import MAX_NAME
+from curriculum import entries, lessons
+from curriculum.exchange.archive import Archive
+from curriculum.exchange.checking import Contents, StudiedGame, moment
+from curriculum.models import Strength
+from games.models import RuleSet, save_rule_set, with_rules
+from players import roster, weights
+from players.models import Account, Player, Weights
+from tournaments import recording
+from tournaments.models import Standing, Tally
+from tournaments.standings import Key
+
+
+def import_ai(name: str, file: IO[bytes], owner: Account) -> Player:
+    roster.check_name_is_free(name)  # before the slow part
+    contents = Contents(Archive(file))
+    with transaction.atomic():
+        ai = roster.create_ai(name, contents.settings, owner)
+        ai.avatar, ai.imported_from = contents.avatar, contents.name
+        ai.save()
+        games = [_rule_set(game, owner) for game in contents.games]
+        ids = np.array(_store_matches(contents, games), np.int64)
+        for lesson, parts in contents.lessons:
+            lesson.ai, lesson.pending, lesson.relearned = ai, not contents.current, not contents.current
+            lesson.save()
+            for place, taken in parts:
+                taken["match"] = ids[taken["match"]]
+                part = entries.part(lesson, games[place].pk, taken)
+                part.done = contents.current
+                part.save()
+        for place, (game, studied) in enumerate(zip(games, contents.games, strict=True)):
+            newest = moment(int(contents.matches["played"][contents.matches["game"] == place].max()))
+            standing = Standing.objects.create(player=ai, game=game, last_match=newest, marks=studied.marks)
+            if contents.current:
+                _store_learning(standing, studied)
+        lessons.count_pending(ai)
+        if ai.pending:
+            lessons.study(ai)
+    return ai
+
+
+def _rule_set(game: StudiedGame, owner: Account) -> RuleSet:
+    """This site's game with those rules, whatever its name; or else a new one."""
+    rules = game.engine.rules
+    found = with_rules(game.family, rules)
+    return found or save_rule_set(RuleSet.free_name(game.name, "-", MAX_NAME), game.family, rules.record(), owner)
+
+
+def _store_matches(contents: Contents, games: list[RuleSet]) -> list[int]:
+    """Nobody here played them, so every seat is a guest's."""
+    finished = []
+    for (place, seed, played, ending, _, contexts, outcomes), moves in zip(
+        contents.matches.tolist(), contents.moves, strict=True
+    ):
+        game = games[place]
+        guests = [recording.Sitter(Key(None, game.pk))] * game.rules.players
+        by_seat = (each[: len(guests)].tolist() for each in (contexts, outcomes))
+        match = recording.Finished(game, guests, next(by_seat), next(by_seat), moves.tobytes(), seed)
+        finished.append(match._replace(ending=ending.decode(), played=moment(played)))
+    return recording.record(finished) if finished else []
+
+
+def _store_learning(standing: Standing, studied: StudiedGame) -> None:
+    ai, game = standing.player, standing.game
+    version = weights.draft(ai, game, studied.arrays)
+    version.state = Weights.State.CURRENT
+    version.save()
+    Tally.objects.bulk_create(
+        Tally(standing=standing, in_play=False, moves_studied=x, predictions=made, tactical=t, strategic=s)
+        for x, made, t, s in studied.tallies
+    )
+    bots = {bot.name: bot for bot in Player.objects.filter(type=Player.Type.BOT)}
+    Strength.objects.bulk_create(
+        Strength(ai=ai, game=game, moves_studied=x, opponent=bots[name], taken=ai.created, matches=n, points=points)
+        for x, name, n, points in studied.strengths
+        if name in bots
+    )

@@ -1,0 +1,116 @@
+"""The Curriculum tab's form, and the small forms of its pending items."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django import forms
+from django.db import transaction
+
+from common.errors import Refusal
+from common.web import Form, Suggesting
+from curriculum import lessons
+from curriculum.models import Lesson
+from curriculum.offers import Offer, offers
+from players import roster
+from players.forms import AiForm
+from players.models import Account, Player
+from tournaments.models import Tournament
+
+
+class ItemForm(Form):
+    """Which of a pending item's matches to study."""
+
+    only_anomalies = forms.BooleanField(required=False, label="Only anomalies")
+    since = forms.DateField(required=False, label="From", widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+    until = forms.DateField(required=False, label="To", widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
+
+    def __init__(self, data: Any, lesson: Lesson, offered: list[Offer]) -> None:
+        prefix = f"item{lesson.pk}"
+        initial = {field: getattr(lesson, field) for field in self.base_fields}
+        # An item that was added after the page was drawn is not in what the page sent.
+        super().__init__(data if data and prefix in data else None, prefix=prefix, initial=initial)
+        self.lesson, self.offered = lesson, offered
+        for offer in offered:
+            self.fields[offer.key] = forms.IntegerField(
+                label=offer.words,
+                min_value=0,
+                max_value=offer.matches,
+                initial=min(lesson.limits.get(offer.key, offer.matches), offer.matches),
+                required=False,
+                show_hidden_initial=True,  # a count that was left alone means all, even if there are more by now
+                error_messages=dict.fromkeys(
+                    ("invalid", "min_value", "max_value"), f"Enter a whole number from 0 to {offer.matches:,}."
+                ),
+            )
+
+    def counts(self) -> Iterator[tuple[forms.BoundField, int]]:
+        return ((self[offer.key], offer.matches) for offer in self.offered)
+
+    def clean(self) -> None:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
+        if since and until and until < since:
+            self.add_error("until", "This is before the first day.")
+
+    def save(self) -> None:
+        given, limits = self.cleaned_data, dict(self.lesson.limits)
+        for offer in self.offered:
+            if offer.key in self.changed_data:
+                limits[offer.key] = None if given[offer.key] == offer.matches else given[offer.key]
+        limits = {key: limit for key, limit in limits.items() if limit is not None}
+        lessons.narrow(self.lesson, limits=limits, **{field: given[field] for field in self.base_fields})
+
+
+class CurriculumForm(AiForm):
+    tournament = forms.CharField(label="Add a tournament to study", required=False, widget=Suggesting("tournaments"))
+    player = forms.CharField(
+        label="Study a player",
+        required=False,
+        widget=Suggesting("players"),
+        help_text="Their experience is all that they studied, and every match that they played.",
+    )
+    shared = forms.BooleanField(label="Others may fork it, export it and take its curriculum", required=False)
+
+    def __init__(self, data: Any, ai: Player, editable: bool) -> None:
+        super().__init__(data, ai, fixed=not editable or lessons.has_begun(ai))
+        self.ai, self.initial["shared"] = ai, ai.shared
+        open_items = list(ai.lessons.filter(selected=False)) if editable else []
+        offered = offers(open_items) if open_items else {}
+        self.items = {item.pk: ItemForm(data, item, offered[item.pk]) for item in open_items}
+
+    @transaction.atomic
+    def save(self, action: str, by: Account) -> bool:
+        """Save all of it, or none. Something typed in a box is added whichever button was pressed."""
+        items = [item for item in self.items.values() if item.is_bound and action != f"remove:{item.lesson.pk}"]
+        if not all([self.is_valid(), *(item.is_valid() for item in items)]):
+            return False
+        ai, given = Player.objects.get(pk=self.ai.pk), self.cleaned_data
+        Player.objects.filter(pk=ai.pk).update(shared=given["shared"])
+        with self.blaming("name"):
+            roster.rename(ai, given["name"])
+        with self.blaming("algorithm"):
+            if self.settings != ai.settings:
+                lessons.change_settings(ai, self.settings)
+        for item in items:
+            with self.blaming("tournament"):
+                item.save()
+        with self.blaming("tournament"):
+            if given["tournament"] or action == "add-tournament":
+                _check_added(lessons.add(ai, [Tournament.named(_typed(given["tournament"], "a tournament"))]))
+        with self.blaming("player"):
+            if action == "add-curriculum":
+                _check_added(lessons.add(ai, curricula=[roster.ai_named(_typed(given["player"], "an AI"))], by=by))
+            elif given["player"] or action == "add-player":
+                _check_added(lessons.add(ai, players=[Player.named(_typed(given["player"], "a player"))], by=by))
+        transaction.set_rollback(bool(self.errors))
+        return not self.errors
+
+
+def _typed(name: str, what: str) -> str:
+    if not name:
+        raise Refusal(f"Choose {what} first.")
+    return name
+
+
+def _check_added(added: list[Lesson]) -> None:
+    if not added:
+        raise Refusal("That is pending already.")

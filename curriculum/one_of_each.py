@@ -1,0 +1,27 @@
+"""One of each: an AI for every algorithm, raised alike and benchmarked against each other."""
+
+from django.db import transaction
+
+from curriculum import lessons
+from games.models import RuleSet
+from players import roster
+from players.ai.settings import ALGORITHMS, checked_settings
+from players.models import RANDOM, Account, Player
+from tournaments import lifecycle, round_robins
+from tournaments.models import Tournament
+
+
+@transaction.atomic
+def one_of_each(
+    prefix: str, game: RuleSet, curriculum: Tournament | Player, owner: Account
+) -> tuple[list[Player], Tournament]:
+    """The AIs, and their benchmark. It is started, and so has them study first."""
+    ais = [roster.create_ai(f"{prefix}-{algorithm}", checked_settings(algorithm), owner) for algorithm in ALGORITHMS]
+    for ai in ais:
+        if isinstance(curriculum, Tournament):
+            lessons.add(ai, [curriculum])
+        else:
+            lessons.add(ai, curricula=[curriculum], by=owner)
+    benchmark = round_robins.create_benchmark(game, [*ais, Player.named(RANDOM)], owner, f"{prefix} at {game}")
+    lifecycle.start(benchmark, by=owner)
+    return ais, benchmark

@@ -1,0 +1,63 @@
+"""The page that raises an AI for each algorithm, and opens their curves."""
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from common.names import MAX_NAME, name_key
+from common.web import Form, Suggesting
+from curriculum.curves import Curve
+from curriculum.one_of_each import one_of_each
+from curriculum.tags import curves_address
+from games.models import RuleSet
+from players import roster
+from players.access import for_trainers
+from players.ai.settings import ALGORITHMS
+from players.models import Account, Player
+from tournaments import planning
+from tournaments.models import Tournament
+
+
+class OneOfEachForm(Form):
+    name_prefix = forms.CharField(
+        label="Name prefix",
+        max_length=MAX_NAME - 1 - max(map(len, ALGORITHMS)),
+        help_text="With Lab, they are named Lab-perceptron, Lab-naive-bayes and so on.",
+    )
+    game = forms.CharField(initial="3on5sq", widget=Suggesting("games"), help_text="The game to benchmark them at.")
+    curriculum = forms.CharField(
+        initial=planning.stock_name("3on5sq"),
+        widget=Suggesting("curricula"),
+        help_text="A tournament to study, or an AI whose curriculum to take.",
+    )
+
+
+@for_trainers
+def page(request: HttpRequest, account: Account) -> HttpResponse:
+    form = OneOfEachForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        given = form.cleaned_data
+        with form.blaming("game"):
+            game = RuleSet.named(given["game"])
+        with form.blaming("curriculum"):
+            curriculum = _curriculum(given["curriculum"], account)
+        if not form.errors:
+            with form.blaming("name_prefix"):
+                ais, benchmark = one_of_each(given["name_prefix"], game, curriculum, account)
+                chosen = [Curve(ai, game, score) for score in ("strength", "accuracy", "rating") for ai in ais]
+                return redirect(f"{curves_address(chosen)}&tournament={benchmark.pk}")
+    tournaments = Tournament.objects.filter(archived=False).order_by("-pk").values_list("name", flat=True)
+    context = {
+        "form": form,
+        "games": RuleSet.objects.order_by("pk").values_list("name", flat=True),
+        "curricula": [*tournaments, *roster.bots().filter(type=Player.Type.AI).values_list("name", flat=True)],
+    }
+    return render(request, "curriculum/one_of_each.html", context)
+
+
+def _curriculum(name: str, account: Account) -> Tournament | Player:
+    ai = Player.objects.filter(type=Player.Type.AI, key=name_key(name)).first()
+    if ai is None or Tournament.objects.filter(key=name_key(name)).exists():
+        return Tournament.named(name)
+    roster.check_shared(ai, account)
+    return ai

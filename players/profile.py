@@ -1,0 +1,32 @@
+"""How an AI's settings differ from the average AI's."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from players.ai.settings import SLIDERS
+from players.models import Player
+
+
+class Bar(NamedTuple):
+    ai: Player
+    value: float
+    deviations: float  # from the average AI that has this setting
+
+
+def profile(ais: Sequence[Player]) -> dict[str, tuple[float, list[Bar]]]:
+    """By setting: its average, and a bar for each of these AIs that has it."""
+    population = defaultdict(list)
+    for sliders in Player.objects.filter(type=Player.Type.AI).values_list("sliders", flat=True):
+        for key, value in sliders.items():
+            population[key].append(value)
+    found = {}
+    for key in SLIDERS:
+        if having := [ai for ai in ais if key in ai.sliders]:
+            values = population[key]
+            mean = math.fsum(values) / len(values)
+            spread = math.sqrt(math.fsum((value - mean) ** 2 for value in values) / len(values))
+            scale = 0 if min(values) == max(values) else 1 / spread
+            found[key] = mean, [Bar(ai, ai.sliders[key], (ai.sliders[key] - mean) * scale) for ai in having]
+    return found

@@ -1,0 +1,170 @@
+"""Every route, as everyone. A route that is not in the table fails the first test."""
+
+from types import SimpleNamespace
+
+import pytest
+from django.db import connection, transaction
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import get_resolver, resolve
+
+from benchmarks.crowd import Site
+from curriculum import lessons
+from games.models import RuleSet
+from players import accounts, roster
+from players.ai.settings import checked_settings
+from players.models import Player
+from tests.helpers import plan, run
+from tournaments import playground
+from tournaments.models import Favoritism, Match
+
+ANYONE = {"anonymous", "creator", "trainer", "owner", "admin"}
+SIGNED_IN = ANYONE - {"anonymous"}
+TRAINERS = {"trainer", "owner", "admin"}
+OWNER = {"owner", "admin"}
+ADMIN = {"admin"}
+
+ADA = "/players/Ada"
+TABLE = [  # an address, the data to post to it if any, and who is let through
+    ("/", None, ANYONE),
+    ("/sign-in/", None, ANYONE),
+    ("/sign-in/code/", None, ANYONE),
+    ("/sign-in/link/{it.link}/", None, ANYONE),
+    ("/sign-out/", {}, ANYONE),
+    ("/account/", None, SIGNED_IN),
+    ("/account/", {"do": "persona", "persona-name": "Alias"}, SIGNED_IN),
+    ("/people/", None, ADMIN),
+    ("/people/", {"do": "role", "account": "{it.creator.pk}", "role": "admin"}, ADMIN),
+    ("/people/", {"do": "enrol", "text": "new@example.org"}, ADMIN),
+    ("/people/", {"do": "close"}, ADMIN),
+    ("/people/links.csv", {}, ADMIN),
+    ("/players/", None, ANYONE),
+    ("/avatars/robot/1.svg", None, ANYONE),
+    ("/new-ai/", {"name": "New", "algorithm": "perceptron"}, TRAINERS),
+    ("/import/", None, TRAINERS),
+    ("/one-of-each/", {"name_prefix": "Lab", "game": "Achi", "curriculum": "Cup"}, TRAINERS),
+    ("/study/", {"player": "{it.ada.pk}", "pupil": "Ada"}, TRAINERS),
+    (f"{ADA}/", None, ANYONE),
+    (f"{ADA}/curriculum/", None, ANYONE),
+    (f"{ADA}/curriculum/progress/", None, ANYONE),
+    *(
+        (f"{ADA}/curriculum/edit/", {"do": do}, TRAINERS)
+        for do in ("fork:0", "benchmark", "profile", "show:{it.cup.pk}")
+    ),
+    *(
+        (f"{ADA}/curriculum/edit/", {"do": do}, OWNER)
+        for do in ("save", "study", "suggested", "add-tournament", "remove:1", "avatar", "archive", "restore", "delete")
+    ),
+    (f"{ADA}/avatar/", {"avatar": 5}, OWNER),
+    ("/players/Creator/avatar/", {"avatar": 5}, {"creator", "admin"}),
+    (f"{ADA}/export/", None, TRAINERS),
+    ("/players/Secret/export/", None, OWNER),
+    (f"{ADA}/stats/", None, ANYONE),
+    (f"{ADA}/stats.csv", None, ANYONE),
+    (f"{ADA}/favoritism/", None, ANYONE),
+    (f"{ADA}/favoritism.csv", None, ANYONE),
+    (f"{ADA}/social/", {"standing": "{it.pair.a_id}", "check": "Random"}, TRAINERS),
+    ("/profile/?check=Ada", None, ANYONE),
+    ("/profile.csv?check=Ada", None, ANYONE),
+    ("/curves/?curve=Ada*Achi*rating", None, ANYONE),
+    ("/curves.csv?curve=Ada*Achi*rating", None, ANYONE),
+    ("/games/", None, ANYONE),
+    ("/games/Achi/", None, ANYONE),
+    ("/games/Achi/standings.csv", None, ANYONE),
+    ("/games/Achi/moves.csv", None, TRAINERS),
+    ("/games/Achi/benchmark/", {"check": "Random", "add": "Ada"}, TRAINERS),
+    ("/tournaments/", None, ANYONE),
+    ("/tournaments/new/", None, TRAINERS),
+    ("/tournaments/{it.cup.pk}/", None, ANYONE),
+    ("/tournaments/{it.cup.pk}/progress/", None, ANYONE),
+    ("/tournaments/{it.plan.pk}/edit/", None, OWNER),
+    ("/tournaments/{it.plan.pk}/do/", {"do": "copy"}, TRAINERS),
+    *(
+        ("/tournaments/{it.plan.pk}/do/", {"do": do}, OWNER)
+        for do in ("start", "abort", "archive", "restore", "delete")
+    ),
+    ("/tournaments/1/do/", {"do": "start"}, TRAINERS),  # a stock plan
+    ("/tournaments/1/edit/", None, ADMIN),
+    ("/sets/{it.match.set_id}/", None, ANYONE),
+    ("/head-to-head/{it.pair.pk}/", None, ANYONE),
+    ("/matches/{it.match.pk}/?at=3&ai=Ada", None, ANYONE),
+    ("/play/", {"game": "Achi", "opponent": "Ada"}, ANYONE),
+    ("/play/{it.live.pk}/", None, ANYONE),
+    ("/play/{it.live.pk}/move/", {"move": "1,1", "length": 0}, {"owner"}),
+    ("/play/{it.live.pk}/resign/", {}, {"owner"}),
+]
+
+
+@pytest.fixture
+def it(cast):
+    owner = cast["owner"]
+    ada = roster.create_ai("Ada", checked_settings(), owner)
+    Player.objects.filter(pk=roster.create_ai("Secret", checked_settings(), owner).pk).update(shared=False)
+    return SimpleNamespace(
+        ada=ada,
+        creator=cast["creator"],
+        link=accounts.issue_token(cast["creator"], "link"),
+        cup=run(plan("Achi", "Ada", "Random", matches=4, name="Cup", owner=owner)),
+        plan=plan("Achi", "Ada", "Random", name="Plan", owner=owner),
+        pair=Favoritism.objects.get(a__player=ada),
+        match=Match.objects.first(),
+        live=playground.begin(RuleSet.named("Achi"), owner.player, [ada], seat=0),
+    )
+
+
+def test_every_route_is_in_the_table(it):
+    routes = {name for name in get_resolver().reverse_dict if isinstance(name, str)}
+    assert {resolve(address.format(it=it).partition("?")[0]).url_name for address, *_ in TABLE} == routes
+
+
+@pytest.mark.parametrize("who", sorted(ANYONE))
+def test_each_role_gets_what_it_may_and_nothing_else(it, cast, who):
+    for address, data, allowed in TABLE:
+        with transaction.atomic():
+            client = Client()
+            if who in cast:
+                client.force_login(cast[who])
+            address = address.format(it=it)
+            sent = {key: str(value).format(it=it) for key, value in (data or {}).items()}
+            with CaptureQueriesContext(connection) as queries:
+                response = client.get(address) if data is None else client.post(address, sent)
+                body = response.getvalue().decode(errors="replace")
+            refused = response.status_code == 403 or response.get("Location", "").startswith("/sign-in/?next=")
+            assert response.status_code in (200, 302, 403), (address, data)
+            assert refused == (who not in allowed), (address, data)
+            assert not refused or all(query["sql"].startswith("SELECT") for query in queries), (address, data)
+            private = {f"{other}@example.org" for other in cast if who not in (other, "admin")}
+            assert not any(email in body for email in private), address
+            transaction.set_rollback(True)
+
+
+def test_nonsense_in_an_address_or_a_form_never_breaks_a_page(it, cast, client):
+    fields = "at ai added by before check add curve game page pick q score player show sort standing tournament do"
+    for nonsense in ("", "-1", "9" * 18, "9" * 30, "²", "\0", "<b>*'*%"):
+        sent = dict.fromkeys(
+            [*fields.split(), "avatar", "account", "revoke", "length", "move", "seat", "name"], nonsense
+        )
+        for address, data in {address: data for address, data, _ in TABLE}.items():
+            client.force_login(cast["admin"])
+            address = address.format(it=it).partition("?")[0]
+            response = client.get(address, sent) if data is None else client.post(address, sent)
+            assert response.status_code in (200, 302, 403, 404), (address, nonsense)
+
+
+def test_no_page_makes_more_queries_as_the_data_grows(db, client):
+    site = Site()
+    client.force_login(site.admin)
+
+    def queries():
+        counts = {}
+        for page, address in site.pages().items():
+            client.get(address)  # what a process loads once is not counted
+            with CaptureQueriesContext(connection) as made:
+                assert client.get(address).status_code == 200
+            counts[page] = len(made)
+        return counts
+
+    fresh = queries()
+    site.fill(12, 600)
+    lessons.add(site.rival, [site.tournament], [site.random], [site.ai])
+    assert {page: count for page, count in queries().items() if count > fresh[page]} == {}

@@ -1,0 +1,113 @@
+"""Recorded matches: lists of them, and the replay of one."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.db.models import Prefetch
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from common.web import Form, Suggesting, number_in
+from games.outcomes import DRAW, LOSE, WIN
+from players import roster, weights
+from players.ai import context as contexts
+from players.ai import labels
+from players.models import Player
+from tournaments import standings
+from tournaments.models import Favoritism, Match, Seat, Set
+
+ROWS = 20
+_SEATS = Prefetch("seats", Seat.objects.select_related("standing__player", "adviser").order_by("seat"))
+_VERDICTS = {labels.STRATEGIC: "strategic", labels.UNSTRATEGIC: "unstrategic"}
+
+
+class AdviserForm(Form):
+    ai = forms.CharField(label="Show an AI’s scores", required=False, widget=Suggesting("ais"))
+    adviser: Player | None = None
+
+    def clean(self) -> None:
+        with self.blaming("ai"):
+            if name := self.cleaned_data.get("ai"):
+                roster.check_ready(ai := roster.ai_named(name))
+                self.adviser = ai
+
+
+@require_safe
+def of_set(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Set.objects.select_related("tournament", "game"), pk=pk)
+    newest = found.matches.filter(number__lt=_before(request)).order_by("-number").values_list("pk", "number")
+    return render(request, "tournaments/set_matches.html", {"set": found, **_listing(newest[: ROWS + 1])})
+
+
+@require_safe
+def head_to_head(request: HttpRequest, pk: int) -> HttpResponse:
+    pair = get_object_or_404(Favoritism.objects.select_related("a__player", "a__game", "b__player"), pk=pk)
+    # Walk the shorter of the two histories. A page's address names a match, which both histories agree on.
+    walked, other = sorted((pair.a, pair.b), key=lambda standing: standing.rated)
+    before = walked.seats.filter(match=_before(request)).values_list("number", flat=True).first()
+    seats = walked.seats.filter(number__lt=before or 2**31 - 1, match__seats__standing=other).order_by("-number")
+    outcomes = pair.dealings.outcomes
+    context = {"pair": pair, "won": outcomes[WIN], "drawn": outcomes[DRAW], "lost": outcomes[LOSE]}
+    return render(
+        request, "tournaments/head_to_head.html", context | _listing(seats.values_list("match", "match")[: ROWS + 1])
+    )
+
+
+def _before(request: HttpRequest) -> int:
+    """Lists page by where the last page ended, so that a late page costs no more than the first."""
+    return min(number_in(request.GET.get("before", "")) or 2**31 - 1, 2**31 - 1)
+
+
+def _listing(found: Iterable[tuple[int, Any]]) -> dict[str, Any]:
+    rows = list(found)
+    matches = Match.objects.filter(pk__in=[pk for pk, _ in rows[:ROWS]]).defer("moves").prefetch_related(_SEATS)
+    return {"matches": matches.order_by("-pk"), "older": rows[ROWS - 1][1] if len(rows) > ROWS else None}
+
+
+@require_safe
+def replay(request: HttpRequest, pk: int) -> HttpResponse:
+    from games.position import Position  # these load the engine, which most pages do without
+    from players.ai.analysis import Viewpoint
+    from players.moves import unpack
+
+    match = get_object_or_404(Match.objects.select_related("game", "set__tournament").prefetch_related(_SEATS), pk=pk)
+    game, seats, made = match.game, list(match.seats.all()), unpack(match.moves)
+    at = min(number_in(request.GET.get("at", "")) or 0, len(made))
+    position = Position.start(game.engine).after(made["move"][:at])
+    form, scores, note = AdviserForm(request.GET), {}, None
+    if form.is_valid() and form.adviser and position.mover is not None:
+        version = weights.current(form.adviser, game)
+        seen = Viewpoint(
+            position, weights.policy(version, game), seats[position.mover].context, int(match.played.timestamp())
+        )
+        scores, note = {each.move: each.score for each in seen.judgements()}, weights.note(form.adviser, version, game)
+    verdicts = standings.verdicts_on(
+        (seat.standing_id, seat.number) for seat in seats if seat.standing_id and seat.number
+    )
+    texts = [game.engine.move_text(move) for move in made["move"].tolist()]
+    move, _, label, _, seconds = made[at - 1].tolist() if at else (None, 0, labels.NO_LABEL, 0, 0)
+    context = {
+        "match": match,
+        "game": game,
+        "at": at,
+        "texts": texts,
+        "form": form,
+        "note": note,
+        "ais": roster.bots().filter(type=Player.Type.AI).values_list("name", flat=True),
+        "board": game.engine.board(position.state, move, scores, "".join(texts[at : at + 1])),
+        "board_template": game.engine.board_template,
+        "last": {"text": texts[at - 1], "seconds": seconds} if at else None,
+        "predicted": None if label == labels.NO_LABEL else labels.LABELS[label].replace("_", " "),
+        "chairs": [
+            {
+                "seat": seat,
+                "name": game.engine.seat_name(seat.seat),
+                "impulses": contexts.impulse_names(seat.context),
+                "verdict": _VERDICTS.get(verdicts.get((seat.standing_id or 0, seat.number or 0), labels.NO_VERDICT)),
+            }
+            for seat in seats
+        ],
+    }
+    return render(request, "tournaments/match.html", context)
