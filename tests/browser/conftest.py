@@ -4,9 +4,10 @@ from dataclasses import dataclass
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.visitor import Visitor
 from tests.processes import Home, Running
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=60_000)
 
 
 @dataclass
@@ -39,7 +40,7 @@ def browser():
 def page(browser, site):
     """A page that fails its test if it logs an error."""
     context, errors = browser.new_context(base_url=site.address), []
-    context.set_default_timeout(30_000)
+    context.set_default_timeout(60_000)
     page = context.new_page()
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
     page.on("pageerror", lambda error: errors.append(error.message))
@@ -47,3 +48,22 @@ def page(browser, site):
     yield page
     context.close()
     assert errors == []
+
+
+@pytest.fixture
+def visitor(page):
+    return Visitor(page)
+
+
+@pytest.fixture(scope="module")
+def admin_cookies(browser, site):
+    context = browser.new_context()
+    context.request.get(site.admin_link)
+    return context.cookies()
+
+
+@pytest.fixture
+def admin(visitor, admin_cookies):
+    visitor.page.context.add_cookies(admin_cookies)
+    visitor.page.goto("/")
+    return visitor

@@ -3,8 +3,9 @@ import re
 from playwright.sync_api import expect
 
 
-def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page):
+def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page, visitor):
     page.goto(site.admin_link)
+    visitor.audit("home-empty")
     page.get_by_role("link", name="New AI").click()
     page.get_by_label("Name").fill("Ada")
     page.get_by_role("button", name="Create AI").click()
@@ -33,6 +34,7 @@ def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page):
     page.get_by_role("button", name="Start the match").click()
     expect(page.locator(".score")).to_have_count(25)
     assert len(set(page.locator(".score").all_inner_texts())) > 2
+    visitor.audit("playground")
 
     page.get_by_role("button", name=re.compile("^2,2,")).click()  # a move of one's own, and then Ada's advice
     expect(page.get_by_role("heading", name="Your move: 2,2")).to_be_visible()
@@ -43,8 +45,13 @@ def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page):
     expect(page.locator(".in-line").nth(2)).to_be_visible()
     expect(page.get_by_text("Your rating, reviewing")).to_be_visible()
 
+    visitor.audit("playground-over")
+    visitor.press("Rematch")
+    visitor.press("Resign")
+    visitor.sees("You resigned")
+
     page.goto("/players/Ada/stats/")
-    expect(page.get_by_role("row", name="3on5sq")).to_contain_text("101")
+    expect(page.get_by_role("row", name="3on5sq")).to_contain_text("102")
 
     assert len(site.server.group()) == 3
     assert site.server.press_ctrl_c() == 0
