@@ -21,7 +21,7 @@ from django.utils import timezone
 from common.models import Job
 
 LEASE = timedelta(seconds=30)
-URGENT, NORMAL, IDLE = -1, 0, 1
+NORMAL, IDLE = 0, 1
 
 doorbell = Signal()  # sent once new work is committed; a process that wants workers to hear of it connects to this
 

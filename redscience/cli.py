@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from importlib import import_module
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 
 from common.errors import Refusal
 from common.names import unknown
@@ -45,8 +46,8 @@ def _plain_errors() -> Iterator[None]:
     try:
         yield
         sys.stdout.flush()
-    except Refusal as refusal:
-        sys.exit(str(refusal))
+    except (Refusal, ImproperlyConfigured) as error:
+        sys.exit(str(error))
     except KeyboardInterrupt:
         print("Interrupted. Work that had begun is kept, and the next serve finishes it.", file=sys.stderr)
         sys.exit(130)
