@@ -22,6 +22,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 # would otherwise cost more than the rules of a game do.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
+# An index of this type spares the check for a negative one, which in an innermost loop is much of the work.
+unsigned: Any = numba.uint64
+
 
 def _cache_folder() -> Path:
     root = Path(__file__).parent.parent
@@ -41,6 +44,11 @@ numba.config.CACHE_DIR = str(_cache_folder())
 def kernel(function: F) -> F:
     """Compiled into whichever kernel calls it. From Python it stays a plain function."""
     return cast(F, register_jitable(**OPTIONS)(function))
+
+
+def inlined(function: F) -> F:
+    """A kernel for the innermost loops. A call would copy all of a game's tables onto the stack."""
+    return cast(F, register_jitable(forceinline=True, **OPTIONS)(function))
 
 
 def entry(function: F) -> F:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import overload
 
-from common.compiled import OPTIONS, entry, kernel
+from common.compiled import OPTIONS, entry, inlined
 from games.outcomes import MAX_PLAYERS
 
 MOVER = 0  # a seat, CHANCE or OVER; a seat may move several times in a row
@@ -63,7 +63,8 @@ def implement(tables_type: type, *kernels: Callable[..., Any]) -> None:
     """Register a family's kernels, each named after the function that it implements."""
     by_name = {function.__name__: function for function in kernels}
     for generic in (legal_moves, apply, chance, turn_features, move_features):
-        overload(generic, jit_options=OPTIONS, strict=False)(_chooser(tables_type, by_name[generic.__name__]))
+        options = OPTIONS | {"forceinline": generic is move_features}  # it is called for every legal move
+        overload(generic, jit_options=options, strict=False)(_chooser(tables_type, by_name[generic.__name__]))
 
 
 def _chooser(tables_type: type, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -74,7 +75,7 @@ def _chooser(tables_type: type, function: Callable[..., Any]) -> Callable[..., A
     return choose
 
 
-@kernel
+@inlined
 def copy_into(target: np.ndarray, source: np.ndarray) -> None:
     for i in range(len(source)):
         target[i] = source[i]

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.compiled import kernel
+from common.compiled import inlined, kernel, unsigned
 from games.kernel import MOVER, Row, copy_into
 from games.line.engine import BOARD, LEFT, longest_rows, playable
 from games.line.layout import ASSIGNED, EMPTY, LOCKED, LONGEST_WINS, MAX_SPACES, PASS, STEP
@@ -66,13 +66,13 @@ def workspace(tables: Tables) -> Work:
     )
 
 
-@kernel
+@inlined
 def _put(row: Row, n: int, index: int, value: float) -> int:
-    row.indices[n], row.values[n] = index, value
+    row.indices[unsigned(n)], row.values[unsigned(n)] = index, value
     return n + 1
 
 
-@kernel
+@inlined
 def _relative(tables: Tables, colour: int, seat: int) -> int:
     """A colour as the mover sees it: 0 is their own, 1 the next player's."""
     if tables.colours != ASSIGNED:
@@ -80,23 +80,23 @@ def _relative(tables: Tables, colour: int, seat: int) -> int:
     return colour - seat if colour >= seat else colour - seat + tables.players
 
 
-@kernel
+@inlined
 def _side(tables: Tables, colour: int, seat: int) -> int:
     return _relative(tables, colour, seat) if tables.colours == ASSIGNED else 0
 
 
-@kernel
+@inlined
 def _first_counter(tables: Tables, side: int) -> int:
     return side * (tables.windows.shape[1] - 1 + THREAT_COUNTERS)
 
 
-@kernel
+@inlined
 def _pattern(tables: Tables, window: int, side: int, bits: int, bits_backwards: int) -> int:
     pattern = tables.pattern_start[window] + (side << tables.windows.shape[1]) + min(bits, bits_backwards)
     return tables.pattern_features + (pattern if pattern < MAX_PATTERNS else pattern % MAX_PATTERNS)
 
 
-@kernel
+@inlined
 def _note_threat(tables: Tables, work: Work, window: int, side: int, threats: int) -> int:
     """List the last empty space of a window as a winning space, unless it is listed already."""
     for i in range(tables.windows.shape[1]):
@@ -108,7 +108,7 @@ def _note_threat(tables: Tables, work: Work, window: int, side: int, threats: in
     return threats
 
 
-@kernel
+@inlined
 def _count_threats(tables: Tables, work: Work, seat: int, threats: int, counts: np.ndarray) -> None:
     fills = tables.windows.shape[1] - 1
     for side in range(tables.sides):
@@ -122,7 +122,7 @@ def _count_threats(tables: Tables, work: Work, seat: int, threats: int, counts: 
             counts[_first_counter(tables, side) + fills + kind] += 1
 
 
-@kernel
+@inlined
 def _thermometers(tables: Tables, before: np.ndarray, after: np.ndarray, again: bool, row: Row, n: int) -> int:
     """Write the marks that light up or go out as the counters change."""
     for counter in range(len(after)):
@@ -183,15 +183,15 @@ def _survey(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
     return _thermometers(tables, work.next_counts, work.counts, state[LEFT] > 1, row, n)
 
 
-@kernel
+@inlined
 def _placement(tables: Tables, state: np.ndarray, work: Work, colour: int, space: int, row: Row) -> tuple[int, bool]:
     """Write what a new piece changes in the surveyed board. Also says whether it makes a line."""
     seat, length, counts = state[MOVER], tables.windows.shape[1], work.next_counts
     n, threats, line_made = 0, work.totals[THREATS], work.totals[LINES] > 0
     copy_into(counts, work.counts)
     work.board[space] = colour
-    for i in range(tables.crossing_start[space], tables.crossing_start[space + 1]):
-        w = tables.crossings[i, 0]
+    for i in range(unsigned(tables.crossing_start[space]), unsigned(tables.crossing_start[space + 1])):
+        w = unsigned(tables.crossings[i, 0])
         owner, fill = work.windows[w, OWNER], work.windows[w, FILL]
         if owner == BLOCKED:
             continue

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from common.compiled import entry, kernel
+from common.compiled import entry, inlined, kernel, unsigned
 from common.randomness import below
 from games.kernel import Row, copy_into, move_features, turn_features
 from players.ai import formulae
@@ -19,18 +19,18 @@ JUDGEMENT = SCORE + 1
 TIE = 1e-12  # the same features summed in another order differ by less than this, relative to the Faith factor
 
 
-@kernel
+@inlined
 def _add(weights: np.ndarray, row: Row, count: int, margins: np.ndarray) -> None:
     m0 = m1 = m2 = m3 = m4 = m5 = m6 = m7 = 0.0  # in registers; summing in `margins` is twice as slow
     for i in range(count):
-        w, value = weights[row.indices[i]], row.values[i]
+        w, value = weights[unsigned(row.indices[i])], row.values[i]
         m0, m1, m2, m3 = m0 + w[0] * value, m1 + w[1] * value, m2 + w[2] * value, m3 + w[3] * value
         m4, m5, m6, m7 = m4 + w[4] * value, m5 + w[5] * value, m6 + w[6] * value, m7 + w[7] * value
     for label, margin in enumerate((m0, m1, m2, m3, m4, m5, m6, m7)):
         margins[label] += margin
 
 
-@kernel
+@inlined
 def _normalise(p: np.ndarray) -> None:
     total = 0.0
     for label in range(LABEL_COUNT):
@@ -48,7 +48,7 @@ def most_probable(p: np.ndarray) -> int:
     return best
 
 
-@kernel
+@inlined
 def _to_probabilities(policy: Policy, p: np.ndarray) -> None:
     """Turn margins into what `CalibratedClassifierCV.predict_proba` gives, in place."""
     if policy.softmax or not len(policy.calibration):
