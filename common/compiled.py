@@ -1,20 +1,16 @@
-"""How hot loops are compiled and where the machine code is kept.
+"""How hot loops are compiled. `common.kernel_cache` keeps the machine code.
 
-Numba's disk cache notices an edit only in the file of the function that it cached, not in what that function calls.
-So the cache folder is named after every source file that mentions this module. A file that only holds constants for
-kernels joins in by mentioning it in a comment.
+A file that only holds constants for kernels must mention common.compiled in a comment, so that the cache watches it.
 """
 
-import hashlib
-import os
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import platformdirs
 from numba.core import event
 from numba.extending import register_jitable
+
+from common.kernel_cache import KernelCache
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -24,21 +20,6 @@ OPTIONS = {"_nrt": False, "error_model": "numpy"}
 
 # An index of this type spares the check for a negative one, which in an innermost loop is much of the work.
 unsigned: Any = numba.uint64
-
-
-def _cache_folder() -> Path:
-    root = Path(__file__).parent.parent
-    digest = hashlib.sha256(Path(__file__).read_bytes())
-    for package in ("common", "games", "players"):
-        for path in sorted((root / package).rglob("*.py")):
-            source = path.read_bytes()
-            if b"common.compiled" in source:
-                digest.update(source)
-    base = os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("redscience") / "kernels"
-    return Path(base) / digest.hexdigest()[:16]
-
-
-numba.config.CACHE_DIR = str(_cache_folder())
 
 
 def kernel(function: F) -> F:
@@ -53,7 +34,9 @@ def inlined(function: F) -> F:
 
 def entry(function: F) -> F:
     """A kernel that Python calls. It is cached on disk and lets other threads run."""
-    return cast(F, numba.njit(cache=True, nogil=True, **OPTIONS)(function))
+    compiled = numba.njit(nogil=True, **OPTIONS)(function)
+    compiled._cache = KernelCache(function)
+    return cast(F, compiled)
 
 
 def when_compiling(tell: Callable[[str], None]) -> None:

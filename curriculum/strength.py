@@ -39,7 +39,10 @@ def _points(point: Strength) -> float:
     game, players = point.game, point.game.rules.players
     flagged_random = [[0] * players] * players
     hands = [schedule.deal(SEED, schedule.Fixture(i, 0, i), flagged_random, 0) for i in range(MATCHES)]
-    policies = [weights.policy(point.weights, game), *[weights.policy(None, game)] * (players - 1)]
+    policies = [
+        weights.policy(point.ai, point.weights, game),
+        *[weights.policy(point.opponent, None, game)] * (players - 1),
+    ]
     outcomes = play(game.engine, policies, hands, int(point.taken.timestamp())).outcomes.tolist()
     own = [by_seat[hand.seating.index(0)] for hand, by_seat in zip(hands, outcomes, strict=True)]
     return own.count(WIN) + own.count(DRAW) / 2

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 if TYPE_CHECKING:
     import numpy as np
 
+    from games.minds import Mind
+
 
 class Rules(ABC):
     """A rule set: immutable, hashable, and equal to another exactly when they are the same game."""
@@ -93,9 +95,32 @@ class Game(ABC):
         return iter(())
 
 
+class Option(NamedTuple):
+    """Something that a trainer may set, to make a further bot of a kind: a number in a range, or one of some words."""
+
+    label: str
+    default: float | str  # an int makes it a whole number
+    hint: str
+    low: float = 0
+    high: float = 0
+    choices: tuple[str, ...] = ()
+
+
+class BotKind(NamedTuple):
+    """A way of playing that needs no lessons. A bot is a kind with options, which are stored as JSON."""
+
+    label: str
+    mind: Callable[[Game, Mapping[str, Any]], "Mind"]  # it gets the options with defaults filled in; the result is kept
+    unfit: Callable[[Rules], str | None]  # why it cannot play a game, such as "it plays only Chess"; it must be quick
+    options: Mapping[str, Option] = {}
+
+
 class Family(NamedTuple):
     """What a package of games registers."""
 
     key: str  # stored with each rule set
     read: Callable[[Mapping[str, Any]], Rules]  # refuses a record that cannot work, with the reason
     stock: Mapping[str, Mapping[str, Any]]  # records by name
+    bot_kinds: Mapping[str, BotKind] = {}  # by a key that is stored with each bot, and unique among all families
+    bots: Mapping[str, tuple[str, Mapping[str, Any]]] = {}  # each stock bot's kind and options, by name
+    standard: str = ""  # the stock bot that others are measured against, in the games that it plays

@@ -1,6 +1,6 @@
 """The compiled half of the game interface.
 
-A family supplies a NamedTuple of tables and registers one kernel for each of the five functions below on that type.
+A family supplies a NamedTuple of tables and registers one kernel for each of the functions below on that type.
 Code that calls them is then compiled once for each family, with no dispatch left at run time.
 
 A state is an int64 array. Its first `HEADER` numbers mean the same in every game; the rest belongs to the family.
@@ -14,7 +14,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import overload
 
-from common.compiled import OPTIONS, entry, inlined
+from common.compiled import OPTIONS, entry, inlined, kernel
+from common.randomness import below
+from games.minds import Desk, Mind
 from games.outcomes import MAX_PLAYERS
 
 MOVER = 0  # a seat, CHANCE or OVER; a seat may move several times in a row
@@ -59,10 +61,35 @@ def move_features(tables: Any, state: np.ndarray, work: Any, move: int, row: Row
     raise NotImplementedError
 
 
+def think(tables: Any, state: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk, generator: np.ndarray) -> int:
+    """Choose among `moves` for one of the family's own bots, and return the place of its choice.
+
+    If `desk.advising`, also fill `desk.values` for every move. A family with no bots leaves this out.
+    """
+    return 0
+
+
+def play_out(tables: Any, state: np.ndarray, moves: np.ndarray, generator: np.ndarray) -> int:
+    """Play random moves to the end, and return how many. A family leaves this out unless it knows a quicker way."""
+    return play_move_by_move(tables, state, moves, generator)
+
+
+@kernel
+def play_move_by_move(tables: Any, state: np.ndarray, moves: np.ndarray, generator: np.ndarray) -> int:
+    made = 0
+    while state[MOVER] != OVER:
+        if state[MOVER] == CHANCE:
+            move = chance(tables, state, generator)
+        else:
+            move, made = moves[below(generator, legal_moves(tables, state, moves))], made + 1
+        apply(tables, state, move)
+    return made
+
+
 def implement(tables_type: type, *kernels: Callable[..., Any]) -> None:
     """Register a family's kernels, each named after the function that it implements."""
-    by_name = {function.__name__: function for function in kernels}
-    for generic in (legal_moves, apply, chance, turn_features, move_features):
+    by_name = {function.__name__: function for function in (think, play_out, *kernels)}
+    for generic in (legal_moves, apply, chance, turn_features, move_features, think, play_out):
         options = OPTIONS | {"forceinline": generic is move_features}  # it is called for every legal move
         overload(generic, jit_options=options, strict=False)(_chooser(tables_type, by_name[generic.__name__]))
 

@@ -6,8 +6,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from common.models import Named
+from games.interface import BotKind
 from games.models import RuleSet
 from players.ai.settings import ALGORITHMS, Settings
+from players.bots import catalogue
 
 RANDOM = "Random"
 
@@ -86,9 +88,10 @@ class Player(Named):
     avatar = models.PositiveIntegerField(default=0)  # the number that its picture is drawn from
     archived = models.BooleanField(default=False)
 
+    algorithm = models.CharField(max_length=30, blank=True)  # an AI's, or a built-in bot's kind
+    sliders = models.JSONField(default=dict)  # an AI's parameters and personality, or a built-in bot's options
+
     # The rest is for AIs.
-    algorithm = models.CharField(max_length=30, blank=True)
-    sliders = models.JSONField(default=dict)  # the algorithm's parameters and the personality
     pending = models.PositiveIntegerField(default=0)  # curriculum items not yet learned; `curriculum` keeps the count
     forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
     imported_from = models.CharField(max_length=40, blank=True)  # its name in the file
@@ -110,8 +113,18 @@ class Player(Named):
         return self.type == self.Type.HUMAN
 
     @property
+    def bot_kind(self) -> BotKind | None:
+        """None for all but the built-in bots, and for Random."""
+        return catalogue.kinds()[self.algorithm] if self.algorithm and not self.is_ai else None
+
+    @property
     def description(self) -> str:
-        return ALGORITHMS[self.algorithm].label if self.is_ai else self.get_type_display()
+        kind = ALGORITHMS[self.algorithm] if self.is_ai else self.bot_kind
+        return kind.label if kind else self.get_type_display()
+
+    def unfit_for(self, game: RuleSet) -> str | None:
+        """Why it cannot play a game; None if it can."""
+        return kind.unfit(game.rules) if (kind := self.bot_kind) else None
 
     @property
     def settings(self) -> Settings:

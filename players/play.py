@@ -10,11 +10,13 @@ from common.randomness import below
 from common.stopwatch import nanoseconds
 from games.interface import Game
 from games.kernel import CHANCE, MOVER, OUTCOMES, OVER, apply, chance, copy_into, legal_moves
+from games.minds import Desk, desk_for
 from games.outcomes import MAX_PLAYERS
 from players.ai import rows
 from players.ai.labels import NO_LABEL
-from players.ai.policy import CLASSIFIER, Policy
+from players.ai.policy import CLASSIFIER, INDIFFERENT, Policy
 from players.ai.scoring import JUDGEMENT, S_SCORE, best, judge, most_probable
+from players.bots.deciding import decide
 from players.moves import MOVE
 
 
@@ -51,6 +53,7 @@ class _Table(NamedTuple):
     generators: np.ndarray
     timespec: np.ndarray
     scratch: rows.Scratch
+    desk: Desk
 
 
 def play(game: Game, policies: Sequence[Policy], hands: Sequence[Hand], now: int) -> Played:
@@ -62,6 +65,7 @@ def play(game: Game, policies: Sequence[Policy], hands: Sequence[Hand], now: int
         seeds=np.array([(hand.seed, hand.opening_seed) for hand in hands], np.uint64),
         openings=np.array([hand.opening for hand in hands], np.int64),
     )
+    bots = (*policies, *[Policy()] * (MAX_PLAYERS - len(policies)))  # one length, so that it is compiled once
     table = _Table(
         first_state=game.first_state,
         state=game.first_state.copy(),
@@ -70,10 +74,10 @@ def play(game: Game, policies: Sequence[Policy], hands: Sequence[Hand], now: int
         generators=np.empty(2, np.uint64),
         timespec=np.zeros(2, np.int64),
         scratch=rows.scratch_for(game),
+        desk=desk_for([bot.mind for bot in bots], game.max_legal),
     )
     outcomes = np.empty((count, game.rules.players), np.int64)
     played = Played(np.empty(count * game.max_moves, MOVE), np.zeros(count + 1, np.int64), outcomes)
-    bots = (*policies, *[Policy()] * (MAX_PLAYERS - len(policies)))  # one length, so that it is compiled once
     play_all(game.tables, bots, deal, now, table, played)
     return played._replace(moves=played.moves[: played.ends[-1]].copy())
 
@@ -98,14 +102,18 @@ def _play_one(tables: Any, bots: Any, deal: Deal, match: int, now: int, table: _
             move = chance(tables, state, generator)
         else:
             count = legal_moves(tables, state, table.legal)
-            if opening <= 0 and bots[deal.seating[match, seat]].kind == CLASSIFIER:
+            kind = bots[deal.seating[match, seat]].kind if opening <= 0 else INDIFFERENT
+            if kind == INDIFFERENT:
+                chosen = below(generator, count)
+            elif kind == CLASSIFIER:
                 policy, context = bots[deal.seating[match, seat]], deal.contexts[match, seat]
                 judge(tables, state, table.legal[:count], policy, context, now, table.scratch, table.judgements)
                 chosen = best(table.judgements[:count], generator)
                 record.label = most_probable(table.judgements[chosen])
                 record.s_score = table.judgements[chosen, S_SCORE]
             else:
-                chosen = below(generator, count)
+                mind = bots[deal.seating[match, seat]].mind
+                chosen = decide(tables, state, table.legal[:count], kind, mind, table.desk, generator)
             move, opening = table.legal[chosen], opening - 1
         apply(tables, state, move)
         ended = nanoseconds(table.timespec)

@@ -1,6 +1,7 @@
 """Making players, and asking whether they are ready to play."""
 
 import secrets
+from collections.abc import Mapping
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -8,8 +9,11 @@ from django.db.models import QuerySet
 from common.errors import Refusal
 from common.jobs import Work
 from common.names import checked_name, name_key, quoted
+from common.seeds import derive
+from games.models import RuleSet
 from players.ai.settings import Settings
-from players.models import Account, Player
+from players.bots import catalogue
+from players.models import RANDOM, Account, Player
 
 MAX_PERSONAS = 3
 STUDY = "study"  # the kind of job that completes an AI's pending curriculum; `curriculum` does it
@@ -22,6 +26,34 @@ def create_player(name: str, kind: Player.Type, owner: Account | None = None, **
 def create_ai(name: str, settings: Settings, owner: Account | None = None, forked_from: Player | None = None) -> Player:
     fields = {"algorithm": settings.algorithm, "sliders": settings.sliders, "forked_from": forked_from}
     return create_player(name, Player.Type.AI, owner, **fields)
+
+
+def create_bot(name: str, kind: str, options: Mapping[str, object], owner: Account | None = None) -> Player:
+    """A further built-in bot. Options from a user must have been through `catalogue.checked_options`."""
+    return create_player(name, Player.Type.BOT, owner, algorithm=kind, sliders=dict(options))
+
+
+def add_stock_bots() -> None:
+    """A stock bot whose name somebody took first gets a number after it."""
+    Player.objects.get_or_create(name=RANDOM, type=Player.Type.BOT)
+    for name, (kind, options) in catalogue.stock().items():
+        if not stock_bot(name):
+            free = Player.free_name(name, "-")
+            avatar = derive(0, name) >> 33
+            Player.objects.create(name=free, type=Player.Type.BOT, algorithm=kind, sliders=options, avatar=avatar)
+
+
+def stock_bot(name: str) -> Player | None:
+    kind, options = catalogue.stock()[name]
+    alike = Player.objects.filter(type=Player.Type.BOT, algorithm=kind, name__startswith=name).order_by("pk")
+    return next((bot for bot in alike if bot.sliders == options), None)
+
+
+def standard(game: RuleSet) -> Player:
+    """The bot that others are measured against at a game."""
+    bot = stock_bot(catalogue.standard(game.family, game.rules))
+    assert bot is not None, "stock bots are never deleted"
+    return bot
 
 
 def ai_named(name: str) -> Player:
@@ -63,6 +95,11 @@ def create_persona(name: str, owner: Account) -> Player:
 def check_bot(player: Player) -> None:
     if player.is_human:
         raise Refusal(f"{player} is a human; only bots and AIs can do this.")
+
+
+def check_plays(player: Player, game: RuleSet) -> None:
+    if reason := player.unfit_for(game):
+        raise Refusal(f"{player} cannot play {game}: {reason}.")
 
 
 def check_ready(player: Player) -> None:

@@ -7,12 +7,14 @@ from games.position import Position
 from players.ai import examples, rows, scoring
 from players.ai.analysis import Viewpoint
 from players.ai.labels import LABEL_COUNT
-from players.ai.policy import CLASSIFIER, Policy
+from players.ai.policy import CLASSIFIER, SEARCH, Policy
+from players.bots import mcts
 from players.play import load_engine
 
 
-def warm_up() -> None:
-    for family in registry.FAMILIES.values():
+def warm_up(*families: str) -> None:
+    """These families, or else all."""
+    for family in (registry.FAMILIES[key] for key in families or registry.FAMILIES):
         game = registry.stock_game(next(iter(family.stock)))
         load_engine(game)
         position = Position.start(game)
@@ -25,4 +27,5 @@ def warm_up() -> None:
         studied = examples.Studied(np.array([*made, position.legal[0]]), seats, seats, 0)
         examples.features(game, examples.examples_of(game, studied))
         Viewpoint(position, Policy(CLASSIFIER, np.zeros((rows.width(game), LABEL_COUNT))), 0, 0).judgements()
+        Viewpoint(position, Policy(SEARCH, mind=mcts.mind_for(game, 1)), 0, 0).judgements()
     scoring.predict(Policy(), np.zeros((1, LABEL_COUNT)), np.empty(1, np.int64), np.empty(1))

@@ -3,14 +3,18 @@
 import contextlib
 import functools
 import hashlib
+import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import ProtectedError, QuerySet
 
 from common.errors import Refusal
+from games import registry
+from games.interface import Rules
 from games.models import RuleSet
 from players.ai.version import LEARNER_VERSION
+from players.bots import catalogue
 from players.models import Player, Weights
 
 if TYPE_CHECKING:
@@ -41,13 +45,23 @@ def note(player: Player, weights: Weights | None, game: RuleSet) -> str | None:
     return f"{player} has not studied {game} or a game like it, so it scores every move 0 and plays at random."
 
 
-def policy(weights: Weights | None, game: RuleSet) -> "Policy":
-    """How a bot with these weights plays a game. Without weights, it takes any legal move."""
+def policy(player: Player | None, weights: Weights | None, game: RuleSet) -> "Policy":
+    """How a built-in bot, or an AI with these weights, plays a game. Anyone else takes any legal move."""
     from players.ai.policy import Policy  # NumPy is slow to load, and showing a player does not need it
 
+    if player and player.bot_kind:
+        return _built_in(player.algorithm, json.dumps(player.sliders), game.rules)
     if weights is not None and weights.learner_version != LEARNER_VERSION:
         raise Refusal(f"{weights.player} began this with weights from another version of redscience. Start afresh.")
     return Policy() if weights is None else _policy(weights, weights.digest, game)
+
+
+@functools.lru_cache(maxsize=32)
+def _built_in(kind: str, options: str, rules: Rules) -> "Policy":
+    from players.ai.policy import OWN, SEARCH, Policy
+
+    mind = catalogue.kinds()[kind].mind(registry.load(rules), catalogue.filled(kind, json.loads(options)))
+    return Policy(SEARCH if kind == catalogue.MCTS else OWN, mind=mind)
 
 
 @functools.lru_cache(maxsize=32)

@@ -16,6 +16,7 @@ from common.models import Stamp
 from common.names import name_key
 from games import registry
 from players.ai.version import LEARNER_VERSION
+from players.bots import catalogue
 
 _ADVISORY_LOCK = 0x72656473
 
@@ -37,14 +38,14 @@ def prepare() -> None:
 def add_stock() -> None:
     from curriculum.lessons import relearn_outdated
     from games.models import save_rule_set
-    from players.models import RANDOM, Player
+    from players import roster
     from tournaments import planning
     from tournaments.models import Tournament
 
     for name, (family, record) in registry.stock_records().items():
         with suppress(Refusal):  # it is there already, perhaps under a name that an Admin gave it
             save_rule_set(name, family, record)
-    Player.objects.get_or_create(name=RANDOM, type=Player.Type.BOT)
+    roster.add_stock_bots()
     for game in planning.STOCK_GAMES:
         if not Tournament.objects.filter(key=name_key(planning.stock_name(game))).exists():
             planning.create_stock(game)
@@ -54,7 +55,8 @@ def add_stock() -> None:
 def _digest() -> str:
     folders = [(app.label, Path(app.path) / "migrations") for app in apps.get_app_configs()]
     migrations = sorted((label, path.name) for label, folder in folders for path in folder.glob("[0-9]*.py"))
-    return hashlib.sha256(repr((migrations, [*registry.stock_records()], LEARNER_VERSION)).encode()).hexdigest()
+    stock = [*registry.stock_records(), *catalogue.stock()]
+    return hashlib.sha256(repr((migrations, stock, LEARNER_VERSION)).encode()).hexdigest()
 
 
 def _is_prepared(digest: str) -> bool:

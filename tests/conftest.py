@@ -14,7 +14,7 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop 
 
 def pytest_sessionstart(session):
     """Compile once, before the test processes start, rather than in each of them."""
-    if not hasattr(session.config, "workerinput"):
+    if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
         from players.warming import warm_up
 
         warm_up()

@@ -33,6 +33,7 @@ class SetPlan:
         self.game.check_players(len(self.players))
         for player in self.players:
             roster.check_bot(player)
+            roster.check_plays(player, self.game)
         if not 1 <= self.matches <= MAX_MATCHES:
             raise Refusal(f"The number of matches must be from 1 to {MAX_MATCHES:,}, not {self.matches}.")
         if not 0 <= self.opening <= MAX_OPENING:

@@ -16,7 +16,7 @@ from games.models import RuleSet
 from games.outcomes import LOSE, WIN
 from games.position import Position
 from players import roster, weights
-from players.ai.analysis import Viewpoint, choice
+from players.ai.analysis import Viewpoint
 from players.ai.labels import NO_LABEL
 from players.models import Player
 from players.moves import MOVE, unpack
@@ -42,6 +42,7 @@ def begin(
     game.check_players(len(opponents) + 1)
     for bot in (*opponents, *filter(None, [adviser])):
         roster.check_ready(bot)
+        roster.check_plays(bot, game)
     if seat is not None and not 0 <= seat <= len(opponents):
         raise Refusal(f"{game} has {len(opponents) + 1} seats, so you cannot take seat {seat + 1}.")
     live = LiveMatch(game=game, seed=chosen_seed())
@@ -81,7 +82,7 @@ class Table:
 
     def viewpoint(self, seat: LiveSeat) -> Viewpoint:
         """The position as the bot in a seat, or the adviser at its side, sees it."""
-        policy = weights.policy(seat.weights, self.game)
+        policy = weights.policy(seat.adviser or seat.player, seat.weights, self.game)
         return Viewpoint(self.position, policy, seat.context, int(self.live.started.timestamp()))
 
     def tie_breaker(self) -> int:
@@ -103,7 +104,7 @@ class Table:
             if mover is None:
                 self._make(self.position.chance_event(self.tie_breaker()))
             elif not self.seats[mover].is_human:
-                best = choice(self.viewpoint(self.seats[mover]).judgements(), self.tie_breaker())
+                best = self.viewpoint(self.seats[mover]).decision(self.tie_breaker())
                 self._make(best.move, time.perf_counter() - started, best.label, best.s_score)
             elif len(self.position.legal) == 1:
                 self._make(int(self.position.legal[0]))

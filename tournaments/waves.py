@@ -63,7 +63,9 @@ class Field:
         results: list[Result] = []
         for place, own in by_set.items():
             game, hands = self.sets[place].game, [self._deal(fixture, flags) for fixture in own]
-            played = play(game.engine, [weights.policy(pin, game) for pin in self.weights[place]], hands, self.now)
+            entrants = zip(self.sets[place].entrants.all(), self.weights[place], strict=True)
+            policies = [weights.policy(entrant.player, pin, game) for entrant, pin in entrants]
+            played = play(game.engine, policies, hands, self.now)
             results += map(Result, own, hands, _split(played.moves, played.ends), played.outcomes.tolist())
         return sorted(results)
 

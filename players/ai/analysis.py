@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from games.minds import DRAW_CHANCE, RESULT, desk_for
 from games.position import Position
 from players.ai import context as contexts
 from players.ai import rows, scoring
 from players.ai.labels import LABEL_COUNT, LABELS, NO_LABEL
 from players.ai.policy import INDIFFERENT, Policy
+from players.bots.deciding import decide_once
 
 
 class Judgement(NamedTuple):
@@ -20,7 +22,7 @@ class Judgement(NamedTuple):
     s_score: float
     faith_factor: float
     probabilities: dict[str, float]
-    label: int  # the most probable one; NO_LABEL if the bot has no opinion
+    label: int  # the most probable one; NO_LABEL unless it is a classifier's judgement
 
 
 class Shift(NamedTuple):
@@ -41,6 +43,9 @@ class Viewpoint:
     def judgements(self) -> list[Judgement]:
         """Every legal move, best first."""
         moves = self.position.legal
+        if self.policy.thinks:
+            values = self._think(0, advising=True)[1]
+            return sorted(map(_expectation, moves.tolist(), values), key=lambda judgement: -judgement.score)
         table = self._judge([self.position.state], [self.context], moves)[0]
         opinion = self.policy.kind != INDIFFERENT
         judged = [
@@ -57,8 +62,19 @@ class Viewpoint:
         ]
         return sorted(judged, key=lambda judgement: -judgement.score)
 
+    def decision(self, number: int) -> Judgement:
+        """The move that the bot makes in its own seat, given a random number. A built-in bot's has no figures."""
+        if self.policy.thinks:
+            return _expectation(int(self.position.legal[self._think(number, advising=False)[0]]), [0, 0])
+        return choice(self.judgements(), number)
+
     def shifts(self, move: int) -> list[Shift]:
-        """How the move's score shifts as each property changes: the largest for each place, largest first."""
+        """How the move's score shifts as each property changes: the largest for each place, largest first.
+
+        A built-in bot has none: a changed position may be one that no match can reach, which a search cannot judge.
+        """
+        if self.policy.thinks:
+            return []
         state, game = self.position.state, self.position.game
         changes = [(*variation, self.context) for variation in game.variations(state, move)]
         changes += [
@@ -73,6 +89,13 @@ class Viewpoint:
             largest.setdefault(shift.place, shift)
         return list(largest.values())
 
+    def _think(self, seed: int, advising: bool) -> tuple[int, list[list[float]]]:
+        position, mind = self.position, self.policy.mind
+        desk = desk_for([mind], position.game.max_legal, advising)
+        arrays = position.state.copy(), position.legal.copy()
+        chosen = decide_once(position.game.tables, *arrays, self.policy.kind, mind, desk, np.array([seed], np.uint64))
+        return chosen, desk.values[: len(position.legal)].tolist()
+
     def _judge(self, states: Sequence[np.ndarray], each_context: Sequence[int], moves: np.ndarray) -> np.ndarray:
         table = np.zeros((len(states), len(moves) + 2, scoring.JUDGEMENT))
         game = self.position.game
@@ -84,8 +107,14 @@ class Viewpoint:
         return table[:, : len(moves)]
 
 
+def _expectation(move: int, values: Sequence[float]) -> Judgement:
+    result, draw = values[RESULT] + 0.0, values[DRAW_CHANCE]
+    chances = {"win": max(1 - draw + result, 0) / 2, "draw": draw, "lose": max(1 - draw - result, 0) / 2}
+    return Judgement(move, result, 0.0, 0.0, 1.0, dict.fromkeys(LABELS, 0.0) | chances, NO_LABEL)
+
+
 def choice(judgements: Sequence[Judgement], number: int) -> Judgement:
-    """The move that a bot makes, given its judgements best first and a random number to settle a tie."""
+    """The move that a bot proposes, given its judgements best first and a random number to settle a tie."""
     good_enough = judgements[0].score - scoring.TIE * judgements[0].faith_factor
     ties = sorted(judgement for judgement in judgements if judgement.score >= good_enough)
     return ties[number % len(ties)]

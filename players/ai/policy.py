@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from games.minds import Mind
 from players.ai.labels import LABEL_COUNT
 from players.ai.settings import Settings
 
-INDIFFERENT, CLASSIFIER = range(2)  # Random is indifferent, and so is an AI that knows nothing of the game
+# Random is indifferent, and so is an AI that knows nothing of the game. The last two kinds have a `Policy.mind`: MCTS,
+# and a family's own bots.
+INDIFFERENT, CLASSIFIER, SEARCH, OWN = range(4)
 SECONDS_A_DAY = 86_400
 
 
@@ -23,6 +26,12 @@ class Policy(NamedTuple):
     offense: float = 0.0
     tactical: float = 0.0
     faith: float = 0.0
+    mind: Mind = Mind()
+
+    @property
+    def thinks(self) -> bool:
+        """Whether it is a built-in bot with an opinion. It then scores the expected result, from -1 to 1."""
+        return self.kind >= SEARCH
 
 
 def classifier_policy(arrays: Mapping[str, np.ndarray], settings: Settings) -> Policy:

@@ -80,7 +80,10 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid() and form.adviser and position.mover is not None:
         version = weights.current(form.adviser, game)
         seen = Viewpoint(
-            position, weights.policy(version, game), seats[position.mover].context, int(match.played.timestamp())
+            position,
+            weights.policy(form.adviser, version, game),
+            seats[position.mover].context,
+            int(match.played.timestamp()),
         )
         scores, note = {each.move: each.score for each in seen.judgements()}, weights.note(form.adviser, version, game)
     verdicts = standings.verdicts_on(

@@ -33,6 +33,7 @@ class Command(RedscienceCommand):
 
         rule_set, bot = RuleSet.named(game), Player.named(player)
         roster.check_ready(bot)
+        roster.check_plays(bot, rule_set)
         impulses = context.SUBTLE * options["subtle"] | context.RARE * options["rare"]
         situation = context.pack(impulses, [_flag(options["flag"])] * (rule_set.rules.players - 1))
         position = Position.start(rule_set.engine)
@@ -41,7 +42,7 @@ class Command(RedscienceCommand):
         if position.mover is None:
             raise Refusal("The match is over after those moves, so there is no move to score.")
         version = weights.current(bot, rule_set)
-        viewpoint = Viewpoint(position, weights.policy(version, rule_set), situation, int(time.time()))
+        viewpoint = Viewpoint(position, weights.policy(bot, version, rule_set), situation, int(time.time()))
         judgements = viewpoint.judgements()
         found: dict[str, Any] = {
             "moves": [

@@ -1,0 +1,1 @@
+"""The built-in bots: those that play any game, and the list of all. No Django."""

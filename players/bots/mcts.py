@@ -1,0 +1,151 @@
+"""Monte Carlo tree search for any game: UCT with one random rollout a simulation.
+
+Like OpenSpiel's bot, it tries every move once before any twice, and passes proved results up the tree.
+
+The desk holds a state, room for legal moves, the path from the root, and then the nodes. A node's children lie side by
+side in random order. Its points, two for a win and one for a draw, are those of the seat that moved into it.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from common.compiled import inlined, kernel, unsigned
+from common.randomness import below
+from games.interface import Game
+from games.kernel import CHANCE, MOVER, OUTCOMES, OVER, apply, chance, copy_into, legal_moves, play_out
+from games.minds import DRAW_CHANCE, RESULT, Desk, Mind
+from games.outcomes import DRAW, MAX_PLAYERS, WIN
+
+EXPLORATION = 2.0  # for results from -1 to 1
+MAX_NODES = 2_000_000  # a full tree stops growing, and goes on with rollouts from its leaves
+SIMULATIONS, LEGAL_ROOM, PATH_ROOM = range(3)  # `Mind.options`
+
+MOVE, VISITS, POINTS, DRAWS, FIRST_CHILD, CHILDREN, PROOF, NODE = range(8)
+PROVED = 1 << 2 * MAX_PLAYERS  # a proof is this, and two bits for each seat's outcome
+
+
+def mind_for(game: Game, simulations: int) -> Mind:
+    path = 2 * (min(game.max_moves, simulations) + 2)
+    nodes = min(1 + simulations * game.max_legal, MAX_NODES)
+    wholes = len(game.first_state) + game.max_legal + path + NODE * nodes
+    return Mind(options=np.array([simulations, game.max_legal, path], float), wholes=wholes)
+
+
+@inlined
+def _outcome(proof: int, seat: int) -> int:
+    return proof >> 2 * seat & 3
+
+
+@inlined
+def _expand(tree: np.ndarray, node: int, used: int, moves: np.ndarray, generator: np.ndarray) -> int:
+    tree[node + FIRST_CHILD], tree[node + CHILDREN] = used, len(moves)
+    for i in range(len(moves)):
+        child, other = used + i * NODE, used + below(generator, i + 1) * NODE
+        for field in range(NODE):
+            tree[child + field] = 0
+        tree[child + MOVE] = tree[other + MOVE]
+        tree[other + MOVE] = moves[i]
+    return used + len(moves) * NODE
+
+
+@inlined
+def _most_promising(tree: np.ndarray, node: int, seat: int) -> int:
+    first, count = tree[node + FIRST_CHILD], tree[node + CHILDREN]
+    best, top, spread = first, -1.0, EXPLORATION * math.sqrt(math.log(tree[node + VISITS]))
+    for child in range(first, first + count * NODE, NODE):
+        visits, proof = tree[unsigned(child + VISITS)], tree[unsigned(child + PROOF)]
+        if visits == 0:
+            return child
+        share = 1 / visits
+        bound = _outcome(proof, seat) if proof else tree[unsigned(child + POINTS)] * share + spread * math.sqrt(share)
+        if bound > top:
+            best, top = child, bound
+    return best
+
+
+@inlined
+def _proof(tree: np.ndarray, node: int, seat: int) -> int:
+    """A node is proved once its mover has a proved win, or all of its children are proved."""
+    best, unproved = 0, False
+    for child in range(tree[node + FIRST_CHILD], tree[node + FIRST_CHILD] + tree[node + CHILDREN] * NODE, NODE):
+        proof = tree[child + PROOF]
+        unproved |= proof == 0
+        if proof and (best == 0 or _outcome(proof, seat) > _outcome(best, seat)):
+            best = proof
+    return 0 if unproved and _outcome(best, seat) != WIN else best
+
+
+@inlined
+def _simulate(
+    tables: Any, state: np.ndarray, legal: np.ndarray, path: np.ndarray, tree: np.ndarray, used: int, generator: Any
+) -> int:
+    """Go down the tree, roll out, and credit the path, which holds each node left and the seat that left it."""
+    node, depth = 0, 0
+    while state[MOVER] != OVER and tree[node + VISITS] and not tree[node + PROOF]:
+        seat = state[MOVER]
+        if tree[node + CHILDREN] == 0:
+            count = legal_moves(tables, state, legal)
+            if used + count * NODE > len(tree):
+                break
+            used = _expand(tree, node, used, legal[:count], generator)
+        path[depth], path[depth + 1], depth = node, seat, depth + 2
+        if seat == CHANCE:
+            event, node = chance(tables, state, generator), tree[node + FIRST_CHILD]
+            while tree[node + MOVE] != event:
+                node += NODE
+        else:
+            node = _most_promising(tree, node, seat)
+        apply(tables, state, tree[node + MOVE])
+    result, proved = tree[node + PROOF], state[MOVER] == OVER or tree[node + PROOF] != 0
+    if not result:
+        play_out(tables, state, legal, generator)
+        result = PROVED
+        for seat in range(MAX_PLAYERS):
+            result |= (state[OUTCOMES + seat] & 3) << 2 * seat
+        tree[node + PROOF] = result if proved else 0
+    while depth:
+        depth -= 2
+        parent, seat = path[depth], path[depth + 1]
+        tree[node + VISITS] += 1
+        proved &= seat != CHANCE
+        if seat != CHANCE:
+            tree[node + POINTS] += _outcome(result, seat)
+            tree[node + DRAWS] += _outcome(result, seat) == DRAW
+        if proved:
+            tree[parent + PROOF] = _proof(tree, parent, seat)
+            proved = tree[parent + PROOF] != 0
+        node = parent
+    tree[VISITS] += 1
+    return used
+
+
+@kernel
+def search(tables: Any, root: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk, generator: np.ndarray) -> int:
+    """As `games.kernel.think`. It takes the best proved result, then the most visits, then the most points."""
+    legal_at = len(root)
+    path_at = legal_at + int(mind.options[LEGAL_ROOM])
+    tree_at = path_at + int(mind.options[PATH_ROOM])
+    state, legal, path = desk.whole[:legal_at], desk.whole[legal_at:path_at], desk.whole[path_at:tree_at]
+    tree, seat = desk.whole[tree_at : mind.wholes], root[MOVER]
+    tree[VISITS], tree[PROOF] = 1, 0
+    used = _expand(tree, 0, NODE, moves, generator)
+    for _ in range(int(mind.options[SIMULATIONS])):
+        if tree[PROOF] or (len(moves) == 1 and not desk.advising):
+            break
+        copy_into(state, root)
+        used = _simulate(tables, state, legal, path, tree, used, generator)
+    chosen, top = 0, -1
+    for child in range(NODE, NODE + len(moves) * NODE, NODE):
+        visits, proof, place = tree[child + VISITS], tree[child + PROOF], 0
+        while moves[place] != tree[child + MOVE]:
+            place += 1
+        rank = (_outcome(proof, seat) if proof else DRAW) << 48 | visits << 24 | tree[child + POINTS]
+        if rank > top:
+            chosen, top = place, rank
+        # Two imagined visits with no result keep a single lucky rollout from looking like a sure thing.
+        result = (tree[child + POINTS] - visits) / (visits + 2)
+        desk.values[place, RESULT] = _outcome(proof, seat) - DRAW if proof else result
+        desk.values[place, DRAW_CHANCE] = _outcome(proof, seat) == DRAW if proof else tree[child + DRAWS] / (visits + 2)
+    return chosen
