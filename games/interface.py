@@ -18,6 +18,7 @@ class Rules(ABC):
 
     players: int
     draw_offers: bool
+    clock: int = 60  # seconds a turn, in the playground
 
     @property
     @abstractmethod

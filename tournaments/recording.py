@@ -50,6 +50,7 @@ class Finished(NamedTuple):
     number: int | None = None
     ending: str = Ending.RULES.value
     played: datetime | None = None  # if not now
+    rated: bool = True  # unless a guest played, or a player held two seats
 
 
 def moves_studied(weights: Weights | None, game: RuleSet) -> int:
@@ -100,7 +101,7 @@ class _Ledger:
         ids, outcomes = [self.ids.get(sitter.key, 0) for sitter in match.sitters], match.outcomes
         before = after = [self.skills[pk] if pk else Skill() for pk in ids]
         chances = ratings.expected_chances(before, match.game.rules.winners)
-        if rated := all(ids) and len({sitter.key.player for sitter in match.sitters}) == len(ids):
+        if rated := match.rated and all(ids) and len({sitter.key.player for sitter in match.sitters}) == len(ids):
             after = ratings.rate(before, outcomes, chances[0].draw)
             for pk, old, new in zip(ids, before, after, strict=True):
                 self.skills[pk], self.bursts[pk] = new, max(self.bursts[pk], new.rating - old.rating)
