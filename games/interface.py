@@ -41,6 +41,10 @@ class Rules(ABC):
     def compile(self) -> "Game":
         """Build the engine's tables. Use `games.registry.load`, which keeps them."""
 
+    def why_not_walkable(self) -> str | None:
+        """Why all of its positions cannot be visited in turn, to solve it or to prove a player unbeatable."""
+        return "the game has chance, or too many positions"
+
     def distance(self, other: "Rules") -> float | None:
         """How unlike another game is, or None if what an AI learned there means nothing here."""
         return None
@@ -90,6 +94,10 @@ class Game(ABC):
         `offered` holds the moves that the viewer may make, with an adviser's scores. `pick` is a move's text, or the
         beginning of one for a move that takes several clicks.
         """
+
+    def forget_history(self, states: "np.ndarray") -> None:
+        """Make states of the same position equal, in a walkable game whose states record the moves so far."""
+        return
 
     def variations(self, state: "np.ndarray", move: int) -> Iterator[Variation]:
         """The state with each of its properties changed in turn, for the sensitivity analysis of a move."""

@@ -1,7 +1,8 @@
 """Line games, the tic-tac-toe family: one compiled engine, driven by rule-set records."""
 
 from games.interface import Family
+from games.line.bots import BOTS, KINDS
 from games.line.reading import read_rules
 from games.line.stock import STOCK
 
-FAMILY = Family("line", read_rules, STOCK)
+FAMILY = Family("line", read_rules, STOCK, KINDS, BOTS, standard="Perfect")

@@ -6,7 +6,7 @@ together with the position that it was made from. A step is the move of a placed
 
 import numpy as np
 
-from common.compiled import kernel
+from common.compiled import inlined, kernel, unsigned
 from games.kernel import HEADER, MOVER, OUTCOMES, OVER
 from games.line.layout import (
     ADJACENT,
@@ -73,7 +73,7 @@ def in_reserve(tables: Tables, state: np.ndarray, seat: int) -> int:
 
 
 @kernel
-def _placements(tables: Tables, board: np.ndarray, colour: int, moves: np.ndarray, count: int) -> int:
+def placements(tables: Tables, board: np.ndarray, colour: int, moves: np.ndarray, count: int) -> int:
     floor, spaces = tables.floor, tables.spaces
     if floor == spaces:
         for space in range(spaces):  # no branch: on a half-full board it would be mispredicted half of the time
@@ -116,7 +116,7 @@ def legal_moves(tables: Tables, state: np.ndarray, moves: np.ndarray) -> int:
     if in_reserve(tables, state, seat):
         for colour in range(tables.colour_count):
             if state[RESERVE + colour] and (tables.colours != ASSIGNED or colour == seat):
-                count = _placements(tables, board, colour, moves, count)
+                count = placements(tables, board, colour, moves, count)
     elif tables.movement != FIXED:
         count = _steps(tables, board, seat, moves)
     if count == 0:
@@ -125,17 +125,17 @@ def legal_moves(tables: Tables, state: np.ndarray, moves: np.ndarray) -> int:
     return count
 
 
-@kernel
+@inlined
 def row_through(tables: Tables, board: np.ndarray, space: int) -> int:
     """The length of the longest row that a piece is part of."""
-    colour, longest = board[space], 1
+    colour, longest = board[unsigned(space)], 1
     for direction in range(tables.line_directions):
         length = 1
         for way in range(2 * direction, 2 * direction + 2):
-            other = tables.neighbours[space, way]
-            while other >= 0 and board[other] == colour:
+            other = tables.neighbours[unsigned(space), unsigned(way)]
+            while other >= 0 and board[unsigned(other)] == colour:
                 length += 1
-                other = tables.neighbours[other, way]
+                other = tables.neighbours[unsigned(other), unsigned(way)]
         longest = max(longest, length)
     return longest
 

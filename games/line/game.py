@@ -6,12 +6,14 @@ import numpy as np
 
 from games import kernel
 from games.interface import Game, Variation
-from games.line import board, engine, features, notation, tables
+from games.line import board, engine, features, notation, perfect, rollouts, tables
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED, MAX_SPACES, MAX_STEPS, PASS, STEP
 from games.line.rules import LineRules
 
 kernel.implement(
-    tables.Tables, engine.legal_moves, engine.apply, engine.chance, features.turn_features, features.move_features
+    tables.Tables,
+    *(engine.legal_moves, engine.apply, engine.chance, features.turn_features, features.move_features),
+    *(perfect.think, rollouts.play_out),
 )
 
 
@@ -49,6 +51,9 @@ class LineGame(Game):
         self, state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str
     ) -> board.Board:
         return board.draw(self.rules, self.tables.windows, state, last_move, offered, pick)
+
+    def forget_history(self, states: np.ndarray) -> None:
+        states[:, engine.STEPS] = states[:, engine.BOARD + self.rules.grid.spaces :] = 0
 
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
         names = {EMPTY: "empty", LOCKED: "locked"} | dict(enumerate(COLOUR_NAMES[: len(self.rules.reserve)]))

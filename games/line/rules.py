@@ -8,6 +8,7 @@ from games.interface import Game, Rules
 from games.line.grid import Grid
 from games.line.layout import COLOUR_NAMES, MAX_STEPS
 
+_WALKABLE = 2 * 3**15  # as many position numbers as 15 spaces in two colours have
 _MOVEMENT_WORDS = {
     "adjacent": "one step in any direction",
     "linear-or-knight": "any distance along a clear row, column or diagonal, or by a knight's leap",
@@ -46,6 +47,19 @@ class LineRules(Rules):
     @property
     def counts_rows(self) -> bool:
         return self.stalemate in ("longest-row-wins", "shortest-row-loses")
+
+    @property
+    def position_numbers(self) -> int:
+        """A bound on its positions: every board, with each mover and each point in the turn."""
+        return (len(self.reserve) + 1) ** (self.grid.spaces - len(self.locked)) * self.players * self.pieces_a_turn
+
+    def why_not_walkable(self) -> str | None:
+        moving = self.movement != "none"
+        if moving and self.stalemate != "draws":
+            return "its result depends on the moves made so far, and not on the position alone"
+        # Assigned colours that stay put come in turn, so only a small share of the boards can arise.
+        limit = _WALKABLE if self.colours == "assigned" and not moving else _WALKABLE // 16
+        return None if self.position_numbers <= limit else "the game has too many positions"
 
     def record(self) -> dict[str, Any]:
         return {

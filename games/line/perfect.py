@@ -1,0 +1,114 @@
+"""Perfect play at the line games that are small enough to solve.
+
+A position's number is its board in base `colours + 1`, then the mover and the pieces left in the turn. Its value is
+from the first seat's side: 0 for a draw, and otherwise `BEST` less the moves until the line, with the winner's sign.
+
+The moves made so far are left out. That is sound where a stalemate draws: a quickest win repeats no position.
+"""
+
+import numpy as np
+
+from common.compiled import entry, kernel
+from common.randomness import below
+from games.kernel import MOVER, OUTCOMES, OVER, copy_into
+from games.line.engine import BOARD, FREE, LEFT, RESERVE, STEPS, apply, legal_moves
+from games.line.layout import EMPTY, FIXED, LOCKED
+from games.line.rules import LineRules
+from games.line.tables import Tables
+from games.minds import DRAW_CHANCE, RESULT, Desk, Mind
+from games.outcomes import DRAW
+
+BEST = 30_000
+LISTED = 1  # the value of a position that has been found and not yet solved
+
+
+def mind_for(rules: LineRules, tables: Tables, first_state: np.ndarray, max_legal: int) -> Mind:
+    knowledge = np.zeros(-(-rules.position_numbers // 4))  # four values of 16 bits in each number
+    found = np.empty(rules.position_numbers, np.int32)  # memory that is never written is never taken
+    states = np.tile(first_state, (3, 1))
+    _solve(tables, states, np.empty(max_legal, np.int64), found, knowledge.view(np.int16))
+    return Mind(knowledge=knowledge, wholes=len(first_state))
+
+
+@kernel
+def _number(tables: Tables, state: np.ndarray) -> int:
+    number = 0
+    for space in range(tables.spaces):
+        if state[BOARD + space] != LOCKED:
+            number = number * (tables.colour_count + 1) + state[BOARD + space] + 1
+    return (number * 2 + state[MOVER]) * tables.pieces_a_turn + state[LEFT] - 1
+
+
+@kernel
+def _set_up(tables: Tables, first: np.ndarray, number: int, state: np.ndarray) -> None:
+    copy_into(state, first[: BOARD + tables.spaces])
+    number, state[LEFT] = number // tables.pieces_a_turn, number % tables.pieces_a_turn + 1
+    number, state[MOVER] = number // 2, number % 2
+    for space in range(tables.spaces - 1, -1, -1):
+        before = first[BOARD + space]
+        if before != LOCKED:
+            number, now = number // (tables.colour_count + 1), number % (tables.colour_count + 1) - 1
+            state[BOARD + space] = now
+            state[FREE] += (now == EMPTY) - (before == EMPTY)
+            state[RESERVE + max(before, 0)] += before != EMPTY
+            state[RESERVE + max(now, 0)] -= now != EMPTY
+
+
+@kernel
+def _after(tables: Tables, state: np.ndarray, move: int, child: np.ndarray) -> int:
+    """Make a move on a copy, and return the number of the position that follows; -1 if the match is over."""
+    copy_into(child, state[: BOARD + tables.spaces + state[STEPS]])
+    apply(tables, child, move)
+    return -1 if child[MOVER] == OVER else _number(tables, child)
+
+
+@kernel
+def _worth(values: np.ndarray, number: int, child: np.ndarray) -> int:
+    """The value of the move that led to `child`."""
+    if number < 0:
+        return (child[OUTCOMES] - DRAW) * BEST
+    value = np.int64(values[number])
+    return value - (value > 0) + (value < 0)  # type: ignore[return-value]
+
+
+@entry
+def _solve(tables: Tables, states: np.ndarray, moves: np.ndarray, found: np.ndarray, values: np.ndarray) -> None:
+    """List the positions breadth first; then value them backwards, and again until none changes if pieces move."""
+    first, state, child = states[0], states[1], states[2]
+    found[0], done, count = _number(tables, first), 0, 1
+    values[found[0]] = LISTED
+    while done < count:
+        _set_up(tables, first, np.int64(found[done]), state)  # type: ignore[arg-type]
+        for i in range(legal_moves(tables, state, moves)):
+            number = _after(tables, state, moves[i], child)
+            if number >= 0 and values[number] != LISTED:
+                values[number], found[count], count = LISTED, number, count + 1
+        done += 1
+    changed = True
+    while changed:
+        changed = False
+        for place in range(count - 1, -1, -1):
+            _set_up(tables, first, np.int64(found[place]), state)  # type: ignore[arg-type]
+            sign, best = 1 - 2 * state[MOVER], -BEST
+            for i in range(legal_moves(tables, state, moves)):
+                best = max(best, sign * _worth(values, _after(tables, state, moves[i], child), child))
+            changed |= values[found[place]] != sign * best and tables.movement != FIXED
+            values[found[place]] = sign * best
+
+
+@kernel
+def think(tables: Tables, state: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk, generator: np.ndarray) -> int:
+    """Any best move, evenly; when winning, a quickest win. An adviser's slower wins score a hair less."""
+    values, sign = mind.knowledge.view(np.int16), 1 - 2 * state[MOVER]
+    chosen, best, ties = 0, -2, 0
+    for i in range(len(moves)):
+        worth = sign * _worth(values, _after(tables, state, moves[i], desk.whole), desk.whole)
+        worth = -1 if worth < 0 else worth
+        desk.values[i, RESULT] = 1 - (BEST - worth) * 1e-9 if worth > 0 else worth
+        desk.values[i, DRAW_CHANCE] = worth == 0
+        if worth >= best:
+            ties = 1 if worth > best else ties + 1
+            best = worth
+            if below(generator, ties) == 0:
+                chosen = i
+    return chosen
