@@ -21,7 +21,7 @@ from django.utils import timezone
 from common.models import Job
 
 LEASE = timedelta(seconds=30)
-NORMAL, IDLE = 0, 1
+NORMAL, BACKGROUND, IDLE = range(3)
 
 doorbell = Signal()  # sent once new work is committed; a process that wants workers to hear of it connects to this
 
@@ -46,10 +46,10 @@ class LeaseLost(Exception):
     """The job now belongs to another worker, or was cancelled."""
 
 
-def request(work: Work) -> None:
+def request(work: Work, priority: int | None = None) -> None:
     """See that a job runs at least once more, even if it is waiting, has failed or is about to finish."""
     with transaction.atomic():
-        job = _ensure(work)
+        job = _ensure(work, KINDS[work.kind].priority if priority is None else priority)
         job.waits_for.clear()
         Job.objects.filter(pk=job.pk).update(requests=F("requests") + 1)
 
@@ -72,6 +72,14 @@ def claimable() -> QuerySet[Job]:
     return Job.objects.filter(Q(leased_until=None) | Q(leased_until__lt=Now()), failure="", waits_for=None)
 
 
+def needed_for(job: Job) -> set[int]:
+    """The ids of this job and of those that it waits for, however indirectly."""
+    needed = newest = {job.pk}
+    while newest := set(Job.objects.filter(awaited_by__in=newest).values_list("pk", flat=True)) - needed:
+        needed = needed | newest
+    return needed
+
+
 def claim(among: QuerySet[Job]) -> "Lease | None":
     """Lease the most pressing of these claimable jobs."""
     while job := among.order_by("priority", "turn", "pk").first():
@@ -82,9 +90,11 @@ def claim(among: QuerySet[Job]) -> "Lease | None":
     return None
 
 
-def _ensure(work: Work) -> Job:
-    defaults = {"priority": KINDS[work.kind].priority}
+def _ensure(work: Work, priority: int) -> Job:
+    defaults = {"priority": priority}
     job, _ = Job.objects.select_for_update().get_or_create(kind=work.kind, subject=work.subject, defaults=defaults)
+    if priority < job.priority:
+        Job.objects.filter(pk__in=needed_for(job), priority__gt=priority).update(priority=priority)
     if job.failure:
         Job.objects.filter(pk=job.pk).update(failure="", attempts=0)
     ring()
@@ -136,5 +146,6 @@ class Lease:
                     self.held.delete()
                     ring()
                     return
-                self.job.waits_for.add(*map(_ensure, then.after))
+                priority = self.held.get().priority  # what a job waits for is as pressing as the job itself
+                self.job.waits_for.add(*(_ensure(work, priority) for work in then.after))
             self.release()

@@ -54,17 +54,9 @@ def finish(work: jobs.Work, progress: Callable[[], None] = lambda: None) -> None
     while job := jobs.find(work):
         if job.failure:
             raise Refusal(job.failure)
-        if not run_slice(needed_by(job)):
+        if not run_slice(jobs.claimable().filter(pk__in=jobs.needed_for(job))):
             time.sleep(POLL_SECONDS)
         progress()
-
-
-def needed_by(job: Job) -> QuerySet[Job]:
-    """The claimable jobs among this one and those that it waits for, however indirectly."""
-    needed = newest = {job.pk}
-    while newest := set(Job.objects.filter(awaited_by__in=newest).values_list("pk", flat=True)) - needed:
-        needed = needed | newest
-    return jobs.claimable().filter(pk__in=needed)
 
 
 def _give_up(lease: jobs.Lease, cause: str) -> None:

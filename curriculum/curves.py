@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate
 
-from django.db.models import F, Max, Min, Sum
+from django.db.models import F, Max, Min, Q, Sum
 
 from common.charts import COLOURS, Point, Series
 from common.errors import Refusal
@@ -17,7 +17,14 @@ from players.models import Player
 from tournaments.models import Seat, Standing, Tally
 
 MAX_POINTS = 80
-SCORES = {"strength": "Strength", "accuracy": "Accuracy", "f1": "F1", "long_game": "Long Game", "rating": "Rating"}
+SCORES = {
+    "strength": "Strength",
+    "yardstick": "Strength by the yardstick",
+    "accuracy": "Accuracy",
+    "f1": "F1",
+    "long_game": "Long Game",
+    "rating": "Rating",
+}
 _FORMULAE: dict[str, tuple[str, Callable[[float], float]]] = {
     "accuracy": ("tactical", metrics.accuracy),
     "f1": ("tactical", metrics.f1),
@@ -65,7 +72,7 @@ class Curve:
                 )
                 for place, (each, suffix) in enumerate(suffixes)
             ]
-        elif self.score == "strength":
+        elif self.score in ("strength", "yardstick"):
             found = [Series(self.label, self._strengths(), colour, marks=self._lessons())]
         else:
             found = [
@@ -88,7 +95,9 @@ class Curve:
         return points
 
     def _strengths(self) -> list[Point]:
-        rows = list(Strength.objects.filter(ai=self.player, game=self.game, matches__gt=0).order_by("-moves_studied"))
+        points = Strength.objects.filter(ai=self.player, game=self.game, measured=True).order_by("-moves_studied")
+        against_random = Q(opponent__algorithm="")
+        rows = list(points.filter(against_random if self.score == "strength" else ~against_random))
         kept = reversed(rows[:: len(rows) // MAX_POINTS + 1])
         return [
             Point(each.moves_studied, each.points / each.matches, *wilson(each.points, each.matches)) for each in kept

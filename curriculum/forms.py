@@ -8,9 +8,10 @@ from django.db import transaction
 
 from common.errors import Refusal
 from common.web import Form, Suggesting
-from curriculum import lessons
+from curriculum import coaching, lessons
 from curriculum.models import Lesson
 from curriculum.offers import Offer, offers
+from games.models import RuleSet
 from players import roster
 from players.forms import AiForm
 from players.models import Account, Player
@@ -68,6 +69,14 @@ class CurriculumForm(AiForm):
         widget=Suggesting("players"),
         help_text="Their experience is all that they studied, and every match that they played.",
     )
+    coach_game = forms.CharField(label="Game", required=False, widget=Suggesting("games"))
+    coach_matches = forms.IntegerField(
+        label="Matches in all",
+        required=False,
+        initial=coaching.SUGGESTED_MATCHES,
+        min_value=1,
+        max_value=coaching.MAX_MATCHES,
+    )
     shared = forms.BooleanField(label="Others may fork it, export it and take its curriculum", required=False)
 
     def __init__(self, data: Any, ai: Player, editable: bool) -> None:
@@ -101,6 +110,10 @@ class CurriculumForm(AiForm):
                 _check_added(lessons.add(ai, curricula=[roster.ai_named(_typed(given["player"], "an AI"))], by=by))
             elif given["player"] or action == "add-player":
                 _check_added(lessons.add(ai, players=[Player.named(_typed(given["player"], "a player"))], by=by))
+        with self.blaming("coach_game"):
+            if action == "train":
+                game = RuleSet.named(_typed(given["coach_game"], "a game"))
+                coaching.begin(ai, game, given["coach_matches"] or coaching.SUGGESTED_MATCHES)
         transaction.set_rollback(bool(self.errors))
         return not self.errors
 

@@ -100,6 +100,7 @@ def fork(parent: Player, name: str, lessons: int | None = None, owner: Account |
     for lesson in learned[:lessons]:
         parts = Part.objects.filter(lesson=lesson.pk)
         lesson.pk, lesson.ai, lesson.sitting, lesson.pending, lesson.relearned = None, child, None, True, False
+        lesson.coaching = None
         lesson.save()
         for part in parts.iterator(chunk_size=20):
             part.pk, part.lesson, part.done = None, lesson, False
@@ -119,6 +120,7 @@ def relearn_outdated() -> None:
             Part.objects.filter(lesson__ai=ai).update(done=False)
             Tally.objects.filter(standing__player=ai, in_play=False).delete()
             Strength.objects.filter(ai=ai).delete()
+            ai.verdicts.all().delete()
             weights.retire(live.filter(player=ai))
             weights.prune(ai)
             count_pending(ai)

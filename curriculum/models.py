@@ -2,15 +2,27 @@
 
 from django.db import models
 
+from common.jobs import Work
 from games.models import RuleSet
 from players.models import Player, Weights
 from tournaments.models import Tournament
 
-STRENGTH = "strength"  # a kind of job
+STRENGTH, VERIFY = "strength", "verify"  # kinds of job
 
 # Why a move was studied. A part's stored matches and counts refer to these by their place.
 CATEGORIES = ("Anomalies", "Masters", "Mediocrity", "Benchmarks", "Social History", "Other")
 ANOMALIES, MASTERS, MEDIOCRITY, BENCHMARKS, SOCIAL_HISTORY, OTHER = range(len(CATEGORIES))
+
+
+class Coaching(models.Model):
+    """A run of self-play at one game. Each generation is an ordinary tournament and an ordinary lesson."""
+
+    ai = models.ForeignKey(Player, models.CASCADE, related_name="coachings")
+    game = models.ForeignKey(RuleSet, models.PROTECT)
+    matches = models.PositiveIntegerField()  # asked for, in all
+    seed = models.BigIntegerField()
+    planned = models.PositiveIntegerField(default=0)  # in the generations so far
+    stopped = models.BooleanField(default=False)  # early: by its owner, or by a proof that the AI is unbeatable
 
 
 class Lesson(models.Model):
@@ -25,6 +37,8 @@ class Lesson(models.Model):
     source = models.CharField(max_length=10, choices=Source)
     tournament = models.ForeignKey(Tournament, models.PROTECT, null=True)
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
+    coaching = models.ForeignKey(Coaching, models.SET_NULL, null=True, related_name="lessons")
+    checkpoint = models.BooleanField(default=True)  # whether Strength is measured after it
     title = models.CharField(max_length=200)
     seed = models.BigIntegerField()
     limits = models.JSONField(default=dict)  # only this many of the newest matches, by the id of a set or a game
@@ -68,5 +82,33 @@ class Strength(models.Model):
     opponent = models.ForeignKey(Player, models.PROTECT, related_name="+")
     weights = models.ForeignKey(Weights, models.PROTECT, null=True)  # pinned until it has been measured
     taken = models.DateTimeField()  # Faith counts days from here, however late the series is played
-    matches = models.PositiveIntegerField(default=0)
+    matches = models.PositiveIntegerField(default=0)  # played so far
     points = models.FloatField(default=0)  # wins plus half the draws
+    measured = models.BooleanField(default=False)
+
+
+class Verdict(models.Model):
+    """Whether a bot can be beaten at a small game. The latest finding replaces the one before."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="verdicts")
+    game = models.ForeignKey(RuleSet, models.PROTECT)
+    taken = models.DateTimeField()  # Faith counts days from here, and can reorder moves on another day
+    weights = models.ForeignKey(Weights, models.PROTECT, null=True)  # pinned until it is finished
+    digest = models.CharField(max_length=64, blank=True)  # of those weights
+    walks = models.PositiveIntegerField(default=0)  # how many seats and contexts have been followed through
+    positions = models.BigIntegerField(default=0)
+    finished = models.BooleanField(default=False)
+    losing_line = models.JSONField(null=True)  # moves, as numbers
+    seat = models.SmallIntegerField(default=0)  # the bot's seat and context in that line
+    context = models.SmallIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["player", "game"], name="one_verdict")]
+
+    @property
+    def work(self) -> Work:
+        return Work(VERIFY, self.pk)
+
+    @property
+    def unbeatable(self) -> bool:
+        return self.finished and self.losing_line is None

@@ -21,7 +21,7 @@ def delete_ai(ai: Player) -> None:
             lessons.lock(ai)
             if Seat.objects.filter(standing__player=ai).exists():  # found at once, where Django would fetch them all
                 raise in_use
-            for own in (ai.strengths, ai.lessons, ai.standings):
+            for own in (ai.verdicts, ai.strengths, ai.lessons, ai.standings):
                 own.all().delete()
             Player.objects.filter(pk=ai.pk).delete()
     except ProtectedError:

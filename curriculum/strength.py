@@ -1,48 +1,57 @@
-"""Strength: how well an AI plays at a point in its studies, from a fixed series that is not recorded."""
+"""Strength: how well an AI plays at a point in its studies, from fixed series that are not recorded."""
 
-from datetime import datetime
+import time
+
+from django.utils import timezone
 
 from common import jobs
 from curriculum.models import STRENGTH, Strength
 from games.models import RuleSet
 from games.outcomes import DRAW, WIN
-from players import weights
+from players import roster, weights
 from players.models import RANDOM, Player, Weights
-from players.play import play
-from tournaments.arithmetic import schedule
 
-MATCHES = 240  # a whole number of rounds for two, three or four players
+AGAINST_RANDOM, AGAINST_STANDARD = 240, 120  # matches
+STRIDE = 12  # a whole number of rounds for two, three or four players
+SLICE_SECONDS = 0.3
 SEED = 0
 
 
-def plan(ai: Player, game: RuleSet, version: Weights | None, taken: datetime) -> None:
+def plan(ai: Player, game: RuleSet, version: Weights | None) -> None:
     """Pin these weights until an idle worker has measured them. Without weights, it is the point before any study."""
-    moves_studied = version.moves_studied if version else 0
-    point = Strength.objects.create(
-        ai=ai, game=game, moves_studied=moves_studied, opponent=Player.named(RANDOM), weights=version, taken=taken
-    )
-    jobs.request(jobs.Work(STRENGTH, point.pk))
+    where = {"ai": ai, "game": game, "moves_studied": version.moves_studied if version else 0}
+    if not Strength.objects.filter(**where).exists():
+        for opponent in (Player.named(RANDOM), roster.standard(game)):
+            point = Strength.objects.create(**where, opponent=opponent, weights=version, taken=timezone.now())
+            jobs.request(jobs.Work(STRENGTH, point.pk))
 
 
 def measure(lease: jobs.Lease) -> None:
-    unmeasured = Strength.objects.filter(pk=lease.subject, matches=0)
+    unmeasured = Strength.objects.filter(pk=lease.subject, measured=False)
     point = unmeasured.select_related("weights").defer("weights__arrays").first()
-    points = _points(point) if point else 0
+    if point:
+        wanted = AGAINST_STANDARD if point.opponent.bot_kind else AGAINST_RANDOM
+        deadline = time.monotonic() + SLICE_SECONDS
+        while not point.measured and time.monotonic() < deadline:
+            point.points, point.matches = point.points + _points(point), point.matches + STRIDE
+            point.measured = point.matches >= wanted
     with lease.commit() as then:
+        then.done = point is None or point.measured
         if point:
-            unmeasured.update(matches=MATCHES, points=points, weights=None)
+            pin = None if point.measured else point.weights
+            unmeasured.update(matches=point.matches, points=point.points, measured=point.measured, weights=pin)
             weights.prune(point.ai)
-        then.done = True
 
 
 def _points(point: Strength) -> float:
+    """The points of the next stride of its series."""
+    from players.play import play  # these load the engine, which planning a point does not need
+    from tournaments.arithmetic import schedule
+
     game, players = point.game, point.game.rules.players
-    flagged_random = [[0] * players] * players
-    hands = [schedule.deal(SEED, schedule.Fixture(i, 0, i), flagged_random, 0) for i in range(MATCHES)]
-    policies = [
-        weights.policy(point.ai, point.weights, game),
-        *[weights.policy(point.opponent, None, game)] * (players - 1),
-    ]
-    outcomes = play(game.engine, policies, hands, int(point.taken.timestamp())).outcomes.tolist()
-    own = [by_seat[hand.seating.index(0)] for hand, by_seat in zip(hands, outcomes, strict=True)]
-    return own.count(WIN) + own.count(DRAW) / 2
+    flagged_random, numbers = [[0] * players] * players, range(point.matches, point.matches + STRIDE)
+    hands = [schedule.deal(SEED, schedule.Fixture(i, 0, i), flagged_random, 0) for i in numbers]
+    own, other = weights.policy(point.ai, point.weights, game), weights.policy(point.opponent, None, game)
+    outcomes = play(game.engine, [own, *[other] * (players - 1)], hands, int(point.taken.timestamp())).outcomes.tolist()
+    results = [by_seat[hand.seating.index(0)] for hand, by_seat in zip(hands, outcomes, strict=True)]
+    return results.count(WIN) + results.count(DRAW) / 2

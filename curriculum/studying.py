@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from common.jobs import Lease
 from common.seeds import derive
-from curriculum import entries, lessons, selection, strength
+from curriculum import coaching, entries, lessons, selection, strength
 from curriculum.models import Lesson, Part
 from players import weights
 from players.ai import examples
@@ -32,8 +32,10 @@ def step(lease: Lease) -> None:
         with lease.commit() as then:
             then.done = True
     elif not lesson.selected and lesson.tournament and not lesson.tournament.over:
+        if lesson.coaching and coaching.before_lesson(lease, lesson, lesson.coaching):
+            return
         with lease.commit() as then:
-            lifecycle.start_for_lesson(lesson.tournament, derive(lesson.seed, "tournament"))
+            lifecycle.start_for_lesson(lesson.tournament, derive(lesson.seed, "tournament"), lease.job.priority)
             then.after = [lesson.tournament.work]
     elif not lesson.selected:
         _select(lease, lesson)
@@ -79,8 +81,11 @@ def _learn(lease: Lease, lesson: Lesson, part: Part) -> None:
         for version in saved:
             weights.retire(own.filter(state=Weights.State.DRAFT))
             version.save()
-        for point in checkpoints if latest else [None, *checkpoints]:
-            strength.plan(ai, game, point, timezone.now())
+        if latest is None:
+            strength.plan(ai, game, None)
+        for point in checkpoints if lesson.checkpoint else ():
+            if not lesson.coaching_id or (last_part and point.moves_studied == end):
+                strength.plan(ai, game, point)
         [standing] = standings.locked([Key(ai.pk, game.pk)]).values()
         standing.last_match = max(newest, standing.last_match or newest)
         standing.add_marks(marks)
@@ -119,4 +124,6 @@ def _complete(lease: Lease, lesson: Lesson) -> None:
         drafts.update(state=Weights.State.CURRENT)
         weights.prune(ai)
         Lesson.objects.filter(pk=lesson.pk).update(pending=False, learned=lesson.learned or timezone.now())
+        if lesson.coaching_id and not lesson.learned:
+            coaching.after_lesson(lesson, lease.job.priority)
         lessons.count_pending(ai)

@@ -18,6 +18,7 @@ class Rules(ABC):
 
     players: int
     draw_offers: bool
+    practice_opening: int = 6  # in self-play, each match opens with up to this many random moves
     clock: int = 60  # seconds a turn, in the playground
 
     @property

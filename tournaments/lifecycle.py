@@ -30,11 +30,11 @@ def start(tournament: Tournament, seed: int | None = None, by: Account | None = 
 
 
 @transaction.atomic
-def start_for_lesson(tournament: Tournament, seed: int) -> None:
+def start_for_lesson(tournament: Tournament, seed: int, priority: int) -> None:
     """Run a tournament that a lesson needs. It waits for nobody's curriculum, so no cycle of waiting can form."""
     newly_needed = Tournament.objects.filter(pk=tournament.pk, needed=False).update(needed=True)
     if _set_running(tournament, seed) or newly_needed:
-        jobs.request(tournament.work)
+        jobs.request(tournament.work, priority)
 
 
 def _set_running(tournament: Tournament, seed: int) -> bool:

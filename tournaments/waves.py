@@ -47,6 +47,7 @@ class Field:
             ]
             for each, pins_of_set in zip(self.sets, self.weights, strict=True)
         ]
+        self.self_play = [len({sitter.key for sitter in table}) == 1 for table in self.sitters]
 
     @property
     def finished(self) -> bool:
@@ -100,7 +101,8 @@ class Field:
         return list(map(Result, fixtures, hands, _split(saved["moves"], saved["ends"]), outcomes))
 
     def _deal(self, fixture: Fixture, flags: Flags) -> Hand:
-        return schedule.deal(self.seed, fixture, flags[fixture.set], self.sets[fixture.set].opening)
+        place = fixture.set
+        return schedule.deal(self.seed, fixture, flags[place], self.sets[place].opening, self.self_play[place])
 
 
 def pack(results: Sequence[Result]) -> bytes:

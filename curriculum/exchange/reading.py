@@ -77,8 +77,9 @@ def _store_learning(standing: Standing, studied: StudiedGame) -> None:
         for x, made, t, s in studied.tallies
     )
     bots = {bot.name: bot for bot in Player.objects.filter(type=Player.Type.BOT)}
+    shared = {"ai": ai, "game": game, "taken": ai.created, "measured": True}
     Strength.objects.bulk_create(
-        Strength(ai=ai, game=game, moves_studied=x, opponent=bots[name], taken=ai.created, matches=n, points=points)
+        Strength(**shared, moves_studied=x, opponent=bots[name], matches=n, points=points)
         for x, name, n, points in studied.strengths
         if name in bots
     )

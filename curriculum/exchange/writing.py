@@ -70,7 +70,7 @@ def _game(ai: Player, version: Weights) -> dict[str, Any]:
     game: RuleSet = version.game
     standing = ai.standings.get(game=game)
     tallies = standing.tallies.filter(in_play=False, moves_studied__lt=version.moves_studied)
-    measured = ai.strengths.filter(game=game, matches__gt=0, moves_studied__lte=version.moves_studied)
+    measured = ai.strengths.filter(game=game, measured=True, moves_studied__lte=version.moves_studied)
     return {
         "name": game.name,
         "family": game.family,

@@ -13,10 +13,11 @@ from common import charts, jobs
 from common.errors import Refusal
 from common.names import MAX_NAME
 from common.web import named_or_404, number_in, progress_response, telling
-from curriculum import lessons, removal
+from curriculum import coaching, lessons, removal
 from curriculum.forms import CurriculumForm
 from curriculum.overview import Overview
 from curriculum.progress import study_step
+from games.models import RuleSet
 from players import roster
 from players.access import check_manages, for_trainers, may_manage
 from players.models import Account, Player
@@ -92,6 +93,8 @@ def _change(request: HttpRequest, ai: Player, action: str, number: int | None) -
     match action:
         case "study":
             lessons.study(ai)
+        case "stop":
+            coaching.stop(ai)
         case "suggested":
             lessons.add(ai, [Tournament.named(planning.stock_name(SUGGESTED_GAME))])
         case "remove":
@@ -107,7 +110,7 @@ def _benchmark_address(ai: Player) -> str:
     game = Overview(ai).main_game()
     if game is None:
         raise Refusal(f"Give {ai} something to study first; its curriculum decides the game to benchmark it at.")
-    checked = {ai, standings.most_favored_by(ai, game), *round_robins.benchmark_core(game)}
+    checked = {ai, standings.most_favored_by(ai, game), *round_robins.benchmark_core(game), roster.standard(game)}
     return f"{game.get_absolute_url()}?{urlencode(sorted(('check', each.name) for each in checked if each))}"
 
 
@@ -123,6 +126,8 @@ def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
     pie_game = request.GET.get("game") if request.GET.get("game") in overview.moves else None
     by_game = request.GET.get("by") == "game"
     pie = overview.pie(pie_game, by_game)
+    game = overview.main_game()
+    form.initial["coach_game"] = game.name if game else "Connect4"
     context = {
         "player": ai,
         "form": form,
@@ -140,7 +145,9 @@ def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
         "pie_total": sum(moves for _, moves in pie),
         "step": study_step(ai) if job and not job.failure else None,
         "failure": job.failure if job else "",
-        "game": overview.main_game(),
+        "game": game,
+        "coached": coaching.under_way(ai),
+        "games": RuleSet.objects.order_by("pk").values_list("name", flat=True),
         "suggested": planning.stock_name(SUGGESTED_GAME),
         "tournaments": Tournament.objects.filter(archived=False).order_by("-pk").values_list("name", flat=True),
         "players": Player.objects.filter(archived=False).order_by("key").values_list("name", flat=True),

@@ -15,13 +15,15 @@ from curriculum.curves import SCORES, Curve
 from curriculum.models import Strength
 from curriculum.tags import curves_address
 from games.models import RuleSet
+from players.bots import catalogue
 from players.models import Player
 from tournaments.models import Tournament
 from tournaments.progress import tournament_step
 
-MAX_CURVES = 24
+MAX_CURVES = 32
 _CHARTS = (  # the scores that share a chart; its title, axes and number format
     (("strength",), "Strength", "Moves studied", "Score against Random", ".1%"),
+    (("yardstick",), "Strength by the yardstick", "Moves studied", "Score against {yardstick}", ".1%"),
     (("accuracy", "f1", "long_game"), "Predictions", "Moves studied", "Score over 100 predictions", ".2f"),
     (("rating",), "Rating", "Rated matches", "Rating, μ − 3σ", ".1f"),
 )
@@ -53,7 +55,7 @@ def curves(request: HttpRequest) -> HttpResponse:
         if (shown := {curve: drawn[curve] for curve in chosen if curve.score in scores and drawn[curve]})
     ]
     measuring = Strength.objects.filter(
-        ai__in=[curve.player for curve in chosen if curve.score == "strength"], matches=0
+        ai__in=[curve.player for curve in chosen if curve.score in ("strength", "yardstick")], measured=False
     )
     tournament = Tournament.objects.filter(pk=number_in(request.GET.get("tournament", "")) or 0).first()
     context = {
@@ -99,6 +101,8 @@ def _chart(shown: dict[Curve, list[Series]], *looks: str) -> LineChart:
         telling_apart = (SCORES[curve.score] if len(scores) > 1 else "", curve.game.name if len(games) > 1 else "")
         for series in own:
             series.short_label = ", ".join(filter(None, (series.short_label or curve.player.name, *telling_apart)))
+    yardsticks = {catalogue.standard(curve.game.family, curve.game.rules) for curve in shown}
+    y_label = y_label.format(yardstick=yardsticks.pop() if len(yardsticks) == 1 else "each game’s standard bot")
     title = (scores.pop() if len(scores) == 1 else title) + (f" at {games.pop()}" if len(games) == 1 else "")
     every = [series for own in shown.values() for series in own]
     return LineChart(title, x_label, y_label, y_spec, every, rings="Predictions made in play")

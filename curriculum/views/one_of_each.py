@@ -44,7 +44,9 @@ def page(request: HttpRequest, account: Account) -> HttpResponse:
         if not form.errors:
             with form.blaming("name_prefix"):
                 ais, benchmark = one_of_each(given["name_prefix"], game, curriculum, account)
-                chosen = [Curve(ai, game, score) for score in ("strength", "accuracy", "rating") for ai in ais]
+                chosen = [
+                    Curve(ai, game, score) for score in ("strength", "yardstick", "accuracy", "rating") for ai in ais
+                ]
                 return redirect(f"{curves_address(chosen)}&tournament={benchmark.pk}")
     tournaments = Tournament.objects.filter(archived=False).order_by("-pk").values_list("name", flat=True)
     context = {

@@ -53,6 +53,11 @@ class LineRules(Rules):
         """A bound on its positions: every board, with each mover and each point in the turn."""
         return (len(self.reserve) + 1) ** (self.grid.spaces - len(self.locked)) * self.players * self.pieces_a_turn
 
+    @property
+    def practice_opening(self) -> int:  # type: ignore[override]
+        """Where pieces move, it reaches past the placing, or self-play would meet few of the positions that follow."""
+        return 6 if self.movement == "none" else min(sum(self.reserve) + 8, 60)
+
     def why_not_walkable(self) -> str | None:
         moving = self.movement != "none"
         if moving and self.stalemate != "draws":

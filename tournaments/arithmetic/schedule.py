@@ -30,10 +30,15 @@ def next_wave(planned: Sequence[int], recorded: Sequence[int]) -> list[Fixture]:
     return [Fixture(number, place, k) for number, (_, place, k) in enumerate(merged, sum(recorded))]
 
 
-def deal(seed: int, fixture: Fixture, flags: Sequence[Sequence[int]], longest_opening: int) -> Hand:
-    """A set is played in rounds. In each, the entrants take every seat once, from the same opening."""
+def deal(
+    seed: int, fixture: Fixture, flags: Sequence[Sequence[int]], longest_opening: int, self_play: bool = False
+) -> Hand:
+    """A set is played in rounds. In each, the entrants take every seat once, from the same opening.
+
+    In self-play that would be the same match over again, so there a round is one match.
+    """
     players = len(flags)
-    round_number, turn = divmod(fixture.number_in_set, players)
+    round_number, turn = divmod(fixture.number_in_set, 1 if self_play else players)
     round_seed, match_seed = derive(seed, "round", fixture.set, round_number), derive(seed, "match", fixture.number)
     orders = _orders(players)
     rest, which = divmod(round_seed, len(orders))

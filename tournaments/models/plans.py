@@ -35,6 +35,7 @@ class Tournament(Named):
     pace = models.FloatField(null=True)  # seconds a match in the last wave, which decides how the next is shared out
     failure = models.TextField(blank=True)
     archived = models.BooleanField(default=False)
+    sequel_to = models.ForeignKey("self", models.SET_NULL, null=True, related_name="sequels")  # listed as one with it
 
     def get_absolute_url(self) -> str:
         return reverse("tournament", args=[self.pk])

@@ -4,7 +4,7 @@ from itertools import islice
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Sum
+from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -22,8 +22,14 @@ SETS_SHOWN, CROSSTABLE_ROWS = 6, 24
 
 @require_safe
 def tournaments(request: HttpRequest) -> HttpResponse:
-    rows = Tournament.objects.select_related("owner__player").annotate(matches=Sum("sets__planned")).order_by("-pk")
-    return render(request, "tournaments/list.html", shelved(request, rows))
+    rows = Tournament.objects.filter(sequel_to=None).select_related("owner__player").order_by("-pk")
+    context = shelved(request, rows.annotate(matches=Sum("sets__planned")))
+    sequels = Tournament.objects.filter(sequel_to__in=[each.pk for each in context["page"]]).values_list("sequel_to")
+    totals = {pk: rest for pk, *rest in sequels.annotate(Count("pk", distinct=True), Sum("sets__planned"))}
+    for each in context["page"]:
+        each.more, more_matches = totals.get(each.pk, (0, 0))
+        each.matches += more_matches
+    return render(request, "tournaments/list.html", context)
 
 
 @require_safe
@@ -34,10 +40,12 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         each["id"] = set_id
         for entry in each["players"]:
             entry["player"] = players[entry["name"]]
+    first = found.sequel_to_id or found.pk
     table = dict(islice(crosstable(shown).items(), CROSSTABLE_ROWS))
     context = {
         "sets": Paginator(shown["sets"], SETS_SHOWN).get_page(request.GET.get("page")),
         "entrants": len(players),
+        "series": Tournament.objects.filter(Q(pk=first) | Q(sequel_to=first)).order_by("pk").only("pk"),
         "crosstable": [
             (players[name], [row[other][0] / row[other][1] if other in row else None for other in (*table, "")])
             for name, row in table.items()

@@ -4,9 +4,10 @@ from django.core.management.base import CommandParser
 
 from common.errors import Refusal
 from common.names import quoted
-from curriculum import lessons
+from curriculum import coaching, lessons
 from curriculum.progress import study_step
 from curriculum.summary import player_summary
+from games.models import RuleSet
 from players import roster
 from players.ai.settings import ALGORITHMS, DEFAULT_ALGORITHM, SLIDERS, checked_settings
 from players.models import Player
@@ -16,7 +17,7 @@ from tournaments.models import Tournament
 
 
 class Command(RedscienceCommand):
-    help = "Create an AI, have it study, or fork it."
+    help = "Create an AI, have it study, coach it, or fork it."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True, parser_class=Parser)
@@ -35,6 +36,12 @@ class Command(RedscienceCommand):
         study.add_argument("--player", action="append", default=[], help="their curriculum and all their matches")
         study.add_argument("--curriculum-of", action="append", default=[], metavar="AI", help="what that AI studied")
         add_seed(study)
+
+        train = actions.add_parser("train", help="coach it by self-play", allow_abbrev=False)
+        train.add_argument("name")
+        train.add_argument("game")
+        train.add_argument("--matches", type=int, default=coaching.SUGGESTED_MATCHES, help="in all")
+        add_seed(train)
 
         fork = actions.add_parser("fork", help="copy an AI up to a point in its curriculum", allow_abbrev=False)
         fork.add_argument("name")
@@ -60,6 +67,20 @@ class Command(RedscienceCommand):
             if lesson.revision:
                 self.stdout.write(f"{ai} has studied {lesson.title} before; this is revision.")
         self._complete(ai)
+
+    def _train(self, *, name: str, game: str, matches: int, seed: int | None, **_: Any) -> None:
+        ai, rule_set = roster.ai_named(name), RuleSet.named(game)
+        if (run := coaching.under_way(ai)) and (run.game, run.matches) == (rule_set, matches):
+            self.stdout.write(f"Going on with the coaching that {ai} had begun.")
+        else:
+            run = coaching.begin(ai, rule_set, matches, seed)
+        self._complete(ai)
+        run.refresh_from_db()
+        if verdict := ai.verdicts.filter(game=rule_set).first():
+            foreground.finish(verdict.work, lambda: None)
+            verdict.refresh_from_db()
+            finding = "is proved unbeatable" if verdict.unbeatable else "can still be beaten"
+            self.stdout.write(f"After {run.planned:,} matches of {rule_set} it {finding}.")
 
     def _fork(self, *, name: str, new: str, at: str, **_: Any) -> None:
         named = {"created": 0, "latest": None}
