@@ -104,6 +104,10 @@ class Game(ABC):
         """The state with each of its properties changed in turn, for the sensitivity analysis of a move."""
         return iter(())
 
+    def replay(self, record: Mapping[str, Any]) -> dict[str, Any] | None:
+        """The verdict on a recorded game that is in the family's own form; None for one that is a list of moves."""
+        return None
+
 
 class Option(NamedTuple):
     """Something that a trainer may set, to make a further bot of a kind: a number in a range, or one of some words."""
