@@ -1,0 +1,61 @@
+"""The kinds of bot that play Fowl Play, and the stock ones. Listing them loads neither NumPy nor Numba."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, cast
+
+from games.fowl.compact.design import Compact
+from games.fowl.compact.stock import STOCK_COMPACTS
+from games.fowl.rules import STANDARD, FowlRules
+from games.interface import BotKind, Game, Option, Rules
+
+if TYPE_CHECKING:
+    from games.minds import Mind
+
+OPTIMAL, SOFTMAX, MAX_SCORE, COMPACT = "fowl-optimal", "fowl-softmax", "fowl-max-score", "fowl-compact"
+TEMPERATURE = Option(
+    "Temperature", 0.01, "A move that costs this much of the chance of winning is made about 1 time in 4.", 0, 10
+)
+
+
+def _optimal(game: Game, options: Mapping[str, Any]) -> "Mind":
+    from games.fowl.thinking import optimal_mind
+
+    return optimal_mind(cast(FowlRules, game.rules), options.get("temperature", 0.0))
+
+
+def _max_score(game: Game, options: Mapping[str, Any]) -> "Mind":
+    from games.fowl.thinking import max_score_mind
+
+    return max_score_mind()
+
+
+def _compact(game: Game, options: Mapping[str, Any]) -> "Mind":
+    from games.fowl.thinking import compact_mind
+
+    return compact_mind(Compact.read(options))
+
+
+def _unfit(rules: Rules) -> str | None:
+    return None if isinstance(rules, FowlRules) else "it plays only Fowl Play"
+
+
+def _unfit_for_compact(rules: Rules) -> str | None:
+    if isinstance(rules, FowlRules) and rules.turn_starts != STANDARD.turn_starts:
+        return f"it was made for a goal of {STANDARD.goal}, {STANDARD.chickens} chickens and {STANDARD.wolves} wolves"
+    return _unfit(rules)
+
+
+KINDS = {
+    OPTIMAL: BotKind("Exact Fowl Play", _optimal, _unfit),
+    SOFTMAX: BotKind("Softmax over exact Fowl Play", _optimal, _unfit, {"temperature": TEMPERATURE}),
+    MAX_SCORE: BotKind("Most points a turn", _max_score, _unfit),
+    COMPACT: BotKind("Compact Fowl Play", _compact, _unfit_for_compact),
+}
+BOTS: dict[str, tuple[str, Mapping[str, Any]]] = {
+    "Optimal": (OPTIMAL, {}),
+    "Optimal-Easy": (SOFTMAX, {"temperature": 0.0293}),
+    "Optimal-Medium": (SOFTMAX, {"temperature": 0.0167}),
+    "Optimal-Hard": (SOFTMAX, {"temperature": 0.0071}),
+    "MaxScore": (MAX_SCORE, {}),
+    **{name: (COMPACT, each.compact.options()) for name, each in STOCK_COMPACTS.items()},
+}

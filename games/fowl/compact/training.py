@@ -1,0 +1,39 @@
+"""Training a compact player a round at a time, so that a job can stop between any two.
+
+Each round plays fresh matches, fits the technique to them, and evaluates the result exactly. The best round is kept.
+"""
+
+from importlib import import_module
+from typing import NamedTuple
+
+from common.seeds import derive
+from games.fowl.compact.design import TECHNIQUES, Design
+from games.fowl.compact.examples import examples
+from games.fowl.evaluator import evaluate
+from games.fowl.rules import STANDARD
+from games.fowl.thinking import compact_mind, optimal_mind, strategy_of
+from games.minds import Mind
+
+MATCHES = 5_000
+
+
+class Training(NamedTuple):
+    """How far it has got."""
+
+    strengths: tuple[float, ...] = ()  # of each round so far
+    best: bytes = b""  # parameters
+    latest: bytes = b""
+    carried: bytes = b""  # the technique's own
+
+
+def train_round(design: Design, before: Training) -> Training:
+    number, pupil = len(before.strengths), design.compact(before.latest) if before.latest else None
+    met = examples(design.function, pupil, MATCHES, derive(design.seed, "examples", number))
+    latest, carried = import_module(TECHNIQUES[design.technique].module).fit(design, number, met, before.carried)
+    strengths = (*before.strengths, strength(compact_mind(design.compact(latest))))
+    return Training(strengths, latest if strengths[-1] == max(strengths) else before.best, latest, carried)
+
+
+def strength(mind: Mind) -> float:
+    """Its exact chance of beating Optimal, averaged over both seats."""
+    return evaluate(STANDARD, strategy_of(STANDARD, mind), strategy_of(STANDARD, optimal_mind(STANDARD))).mean
