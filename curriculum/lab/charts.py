@@ -1,0 +1,89 @@
+"""The lab's charts, and its picture of where a player parts from Optimal."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from common.charts import Axis, LineChart, Point, Series
+from curriculum.lab import results
+from games.fowl.compact.design import FUNCTIONS, MAX_BYTES, TECHNIQUES
+from games.fowl.compact.stock import MAX_SCORE_STRENGTH
+
+_SIZES = (16, 64, 256, 1_024, MAX_BYTES)
+_METHODS = list(itertools.product(TECHNIQUES, FUNCTIONS))
+_GREY = 7
+_STRENGTH, _SPEC = "Exact chance of beating Optimal; 50% is perfect", ".2%"
+
+
+class _SizeAxis(Axis):
+    """Logarithmic."""
+
+    def __post_init__(self) -> None:
+        self.ticks = [(f"{size:,}", f"{self.place(size):.2f}") for size in _SIZES]
+
+    def place(self, value: float) -> float:
+        return 100 * math.log(max(value, self.low) / self.low) / math.log(self.high / self.low)
+
+
+class _StrengthChart(LineChart):
+    """All of the interest lies in the few points below 50%, so the chart closes in on them and marks MaxScore."""
+
+    def __init__(self, title: str, x: Axis, series: Sequence[Series], rings: str = "") -> None:
+        level = [Point(end, MAX_SCORE_STRENGTH) for end in (x.low, x.high)]
+        series = [Series("MaxScore", level, _GREY, short_label="MaxScore"), *series]
+        super().__init__(title, x.label, _STRENGTH, _SPEC, series, rings)
+        self.x, self.y = x, Axis(_STRENGTH, min(point.y for each in series for point in each.points), 0.5, _SPEC)
+        self.y_ticks = [(words, f"{100 - float(place):.2f}") for words, place in self.y.ticks]
+        self.traces = [self._trace(each) for each in series]
+        self.legend = [each for each in series if each.joined]
+
+
+def size_chart(marked: results.Result | None = None) -> LineChart:
+    series = []
+    for method, points in results.best_by_size().items():
+        name = results.method_name(*method)
+        series.append(Series(name, [Point(*point) for point in points], _METHODS.index(method), short_label=name))
+    if marked and marked.design and marked.size:
+        colour = _METHODS.index((marked.design.technique, marked.design.function))
+        series.append(Series(marked.player.name, [Point(marked.size, marked.strength)], colour, joined=False))
+    sizes = _SizeAxis("Bytes", _SIZES[0], _SIZES[-1], ",.0f")
+    return _StrengthChart("Bytes against strength", sizes, series, series[-1].label)
+
+
+def round_chart(name: str, strengths: Sequence[float], rounds: int) -> LineChart:
+    points = [Point(*point) for point in enumerate(strengths, 1)]
+    return _StrengthChart("Training", Axis("Round", 1, rounds, ",.0f"), [Series(name, points, 0, short_label=name)])
+
+
+class Patch(NamedTuple):
+    """Neighbouring scores of the opponent at which a player differs from Optimal by the same number of cards."""
+
+    x: int
+    y: int
+    width: int
+    shade: str
+    words: str
+
+
+class Picture(NamedTuple):
+    patches: list[Patch]
+    same: float  # the share of all pairs of scores
+    near: float  # within a card
+
+
+def picture(differences: list[list[int]]) -> Picture:
+    """From the cards taken beyond Optimal's, by the player's score and the opponent's. The player's runs upwards."""
+    patches = []
+    for i, row in enumerate(differences):
+        j = 0
+        for cards, run in itertools.groupby(row):
+            width = len(list(run))
+            if cards:
+                side, depth = "more" if cards > 0 else "fewer", min(abs(cards), 3)
+                against = f"{j}–{j + width - 1}" if width > 1 else str(j)
+                words = f"At {i} against {against}: {abs(cards)} {side}"
+                patches.append(Patch(j, len(differences) - 1 - i, width, f"{side} by-{depth}", words))
+            j += width
+    gaps = [abs(cards) for row in differences for cards in row]
+    return Picture(patches, gaps.count(0) / len(gaps), sum(gap <= 1 for gap in gaps) / len(gaps))
