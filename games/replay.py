@@ -13,13 +13,20 @@ from games.position import Position
 def replay_line(line: str, game_named: Callable[[str], Game]) -> dict[str, Any]:
     """The verdict on one line of JSON: its legal counts and outcomes, or an error."""
     try:
-        name, moves = _read(line)
-        position, counts = Position.start(game_named(name)), []
-        for number, text in enumerate(moves, 1):
-            counts.append(len(position.legal))
-            position = play_numbered(position, number, text)
+        record = _read(line)
+        game = game_named(record["game"])
+        return game.replay(record) or _replay_moves(game, record.get("moves"))
     except Refusal as refusal:
         return {"error": str(refusal)}
+
+
+def _replay_moves(game: Game, moves: Any) -> dict[str, Any]:
+    if not isinstance(moves, list) or not all(type(move) in (str, int) for move in moves):
+        raise Refusal('"moves" must be a list of moves as text, such as ["2,2", "1,3"].')
+    position, counts = Position.start(game), []
+    for number, move in enumerate(moves, 1):
+        counts.append(len(position.legal))
+        position = play_numbered(position, number, str(move))
     return {"legal_counts": counts, "outcomes": position.outcomes}
 
 
@@ -31,14 +38,11 @@ def play_numbered(position: Position, number: int, text: str) -> Position:
         raise Refusal(f"Move {number}, {quoted(text)}, is not legal. {refusal}") from None
 
 
-def _read(line: str) -> tuple[str, list[str]]:
+def _read(line: str) -> dict[str, Any]:
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:
         raise Refusal(f"The line is not JSON: {getattr(error, 'msg', 'it is too large')}.") from None
     if not isinstance(record, dict) or not isinstance(record.get("game"), str):
         raise Refusal('A line must be an object with a "game" name and a list of "moves".')
-    moves = record.get("moves")
-    if not isinstance(moves, list) or not all(type(move) in (str, int) for move in moves):
-        raise Refusal('"moves" must be a list of moves as text, such as ["2,2", "1,3"].')
-    return record["game"], [str(move) for move in moves]
+    return record

@@ -1,0 +1,97 @@
+"""TD-leaf(λ) (Baxter, Tridgell and Weaver, 1999): Master learns its weights by playing itself.
+
+Each search ends in a leaf, whose value is the search's. The weights are moved so that each leaf's value comes nearer to
+a blend of the values of the later searches and the final lead. The steps are Adam's (Kingma and Ba, 2015), since some
+terms occur in every position and others seldom.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from common.compiled import entry, inlined
+from common.seeds import derive
+from games.azul import engine, minds, search, terms, thinking
+from games.azul.engine import SCORE, STATE_SIZE
+from games.azul.evaluation import DECIDED, UNIT, forget, worth
+from games.azul.layout import MAX_LEGAL, MAX_ROUNDS, MAX_TURNS, MOVE_BITS
+from games.kernel import CHANCE, MOVER, OVER, copy_into
+from games.minds import Desk, Mind, desk_for
+
+MATCHES, NODES, SEED = 30_000, 1_000, 1  # what the shipped weights were learned with
+LAMBDA = 0.8
+BATCH = 20  # matches for each step
+FIRST_RATE, LAST_RATE = 0.03, 0.001  # in points
+_DEPTH = 63 // MOVE_BITS  # as many moves as a main line holds
+
+
+class _Room(NamedTuple):
+    first_state: np.ndarray
+    state: np.ndarray
+    legal: np.ndarray
+    leaves: np.ndarray  # [move]: the state at the end of its search's main line
+    leads: np.ndarray  # [move]: the first seat's lead there
+    gradient: np.ndarray
+
+
+def learn(matches: int, nodes: int, seed: int, advance: Callable[[int], None] = lambda _: None) -> np.ndarray:
+    """Weights learned from nothing. `advance` hears how many matches are done."""
+    weights, mean, square = np.zeros((3, terms.WEIGHTS))
+    mind = learner(weights, nodes)
+    desk, generator = desk_for([mind], MAX_LEGAL), np.array([derive(seed, "TD-leaf")], np.uint64)
+    first, longest = engine.first_state(), MAX_ROUNDS * MAX_TURNS
+    leaves = np.empty((longest, STATE_SIZE), np.int64)
+    room = _Room(first, first.copy(), np.empty(MAX_LEGAL, np.int64), leaves, np.empty(longest), weights.copy())
+    for step, done in enumerate(range(0, matches, BATCH), 1):
+        room.gradient[:] = 0
+        _play_batch(min(BATCH, matches - done), mind, desk, room, generator)
+        mean += 0.1 * (room.gradient - mean)
+        square += 0.001 * (room.gradient**2 - square)
+        rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * done / matches
+        # The constant below keeps a term that has hardly been seen from moving as fast as the others.
+        weights += rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 10)
+        advance(min(done + BATCH, matches))
+    return weights
+
+
+def learner(weights: np.ndarray, nodes: int) -> Mind:
+    """Master with no table, which would cut main lines short."""
+    mind = minds.master(nodes, MAX_LEGAL, "score", 0)
+    mind.options[thinking.DEPTH] = _DEPTH
+    return mind._replace(knowledge=weights, wholes=thinking.TABLE_AT)
+
+
+@inlined
+def _play(mind: Mind, desk: Desk, room: _Room, generator: np.ndarray) -> int:
+    """Play a match, keep each search's leaf and lead, and return how many there were."""
+    state, made = room.state, 0
+    copy_into(state, room.first_state)
+    while state[MOVER] != OVER:
+        if state[MOVER] == CHANCE:
+            move = engine.draw_deal(state, generator)
+        else:
+            move = room.legal[thinking.by_search(state, room.legal[: engine.turns(state, room.legal)], mind, desk)]
+            leaf, line, value = room.leaves[made], desk.whole[search.MAIN_LINE], desk.whole[search.VALUE]
+            copy_into(leaf, state)
+            while line:
+                engine.take(leaf, search.first_move(line))
+                line >>= MOVE_BITS
+            if abs(value) > DECIDED // 2:
+                value -= DECIDED if value > 0 else -DECIDED
+            room.leads[made], made = value / UNIT * (1 - 2 * state[MOVER]), made + 1
+        engine.make(state, move)
+    return made
+
+
+@entry
+def _play_batch(matches: int, mind: Mind, desk: Desk, room: _Room, generator: np.ndarray) -> None:
+    for _ in range(matches):
+        made = _play(mind, desk, room, generator)
+        target = float(room.state[SCORE] - room.state[SCORE + 1])
+        for i in range(made - 1, -1, -1):
+            leaf = room.leaves[i]
+            judge = thinking.judge_for(leaf, mind, desk)
+            forget(judge.notes)
+            worth(judge, leaf, room.gradient, (target - room.leads[i]) * (1 - 2 * leaf[MOVER]))
+            target = LAMBDA * target + (1 - LAMBDA) * room.leads[i]
