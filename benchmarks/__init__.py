@@ -1,1 +1,1 @@
-"""Side-by-side measurements. Run them with `./run benchmarks`; docs/figures.md has the method and the results."""
+"""Benchmarks of the site's pages under a crowd. Those of the engine are in `redscience.bench`."""

@@ -2,13 +2,13 @@
 
 from itertools import cycle, islice
 
-from benchmarks import fixtures
 from common import runner
 from curriculum import lessons
 from games.models import RuleSet
 from players import accounts, roster
 from players.ai.settings import checked_settings
 from players.models import RANDOM, Player
+from redscience.bench import fixtures
 from tournaments import lifecycle, planning, playground
 from tournaments.models import Favoritism, Match, Tournament
 

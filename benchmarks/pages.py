@@ -11,12 +11,12 @@ from django.db import connection
 from django.test import Client
 
 from benchmarks.crowd import Site
-from benchmarks.timing import against
+from redscience.bench.figures import Figure
 
 ROUNDS, REQUESTS = 5, 3
 
 
-def measure() -> Iterator[str]:
+def measure() -> Iterator[Figure]:
     site, client = Site(), Client(SERVER_NAME="localhost")
     client.force_login(site.admin)
     fresh, full = settings.HOME / "fresh.sqlite3", connection.settings_dict["NAME"]
@@ -32,7 +32,7 @@ def measure() -> Iterator[str]:
             connection.settings_dict["NAME"] = database
             seconds[database] += [_time(client, addresses[database][page]) for _ in range(1 + REQUESTS)][1:]
         before, after = (1000 * statistics.median(seconds[database]) for database in (fresh, full))
-        yield f"{page}: {before:.0f}, then {after:.0f}; {against(after / before, 3, at_most=True)}"
+        yield Figure(page, after, "ms", "on a fresh site", before, 3, at_most=True)
 
 
 def _time(client: Client, address: str) -> float:

@@ -7,12 +7,11 @@ A window is a run of spaces as long as a line. It is open while it holds one col
   the mover has another piece to play. Up to here, features mean the same on any board;
 - where rows decide a stalemate: each side's longest row, and the mover's lead over the best and the worst of the rest;
 - each open window's pattern, shared among symmetric windows;
-- a hash of the position, the same for symmetric positions, while there are few enough pieces for it to recur.
+- a hash of the position, the same for symmetric positions, while there are few enough pieces for it to recur;
+- where two players race to a line on stacks: see `games.line.stacks`.
 
 Values are multiples of 1/1024, so that a feature that is added and taken away again cancels exactly.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +19,9 @@ from common.compiled import inlined, kernel, unsigned
 from games.kernel import MOVER, Row, copy_into
 from games.line.engine import BOARD, LEFT, longest_rows, playable
 from games.line.layout import ASSIGNED, EMPTY, LOCKED, LONGEST_WINS, MAX_SPACES, PASS, STEP
+from games.line.stacks import stack_features
 from games.line.tables import COUNT_VALUE, MAX_PATTERNS, POSITIONS, ROW_MARKS, THERMOMETER, THREAT_COUNTERS, Tables
+from games.line.work import BITS, BITS_BACKWARDS, BLOCKED, FILL, LINES, OWNER, PIECES, THREATS, Work, put
 from games.outcomes import MAX_PLAYERS
 
 LINE_MADE = 0
@@ -29,47 +30,6 @@ MARKS, LINE_MARKS = len(THERMOMETER), 8
 TOP_MARK = THERMOMETER[-1]
 MARKS_LIT = np.searchsorted(THERMOMETER, np.arange(TOP_MARK + 1), side="right")
 AGAIN_KEY = 0x1F3A5C7E9B2D4F61  # sets apart a position in which the mover goes on
-
-OWNER, FILL, BITS, BITS_BACKWARDS = range(4)  # the columns of `Work.windows`
-BLOCKED = LOCKED  # a window's owner, if it is neither a colour nor EMPTY
-PIECES, THREATS, LINES = range(3)  # `Work.totals`
-
-
-class Work(NamedTuple):
-    """A survey of one board, which the features of each placement on it start from."""
-
-    board: np.ndarray
-    windows: np.ndarray
-    counts: np.ndarray  # the surveyed counters
-    next_counts: np.ndarray  # the same after a move
-    threat_sides: np.ndarray  # by space: a bit for each side that it would win for
-    threats: np.ndarray  # space * MAX_PLAYERS + side
-    keys: np.ndarray  # the board's hash under each symmetry
-    rows: np.ndarray
-    totals: np.ndarray
-
-
-def workspace(tables: Tables) -> Work:
-    def zeros(*shape: int) -> np.ndarray:
-        return np.zeros(shape, np.int64)
-
-    return Work(
-        board=zeros(tables.spaces),
-        windows=zeros(len(tables.windows), 4),
-        counts=zeros(len(tables.counter_values)),
-        next_counts=zeros(len(tables.counter_values)),
-        threat_sides=zeros(tables.spaces),
-        threats=zeros(tables.spaces * MAX_PLAYERS),
-        keys=zeros(tables.keys.shape[2]),
-        rows=zeros(MAX_PLAYERS),
-        totals=zeros(3),
-    )
-
-
-@inlined
-def _put(row: Row, n: int, index: int, value: float) -> int:
-    row.indices[unsigned(n)], row.values[unsigned(n)] = index, value
-    return n + 1
 
 
 @inlined
@@ -130,9 +90,9 @@ def _thermometers(tables: Tables, before: np.ndarray, after: np.ndarray, again: 
             was, now = MARKS_LIT[min(before[counter], TOP_MARK)], MARKS_LIT[min(after[counter], TOP_MARK)]
             value = tables.counter_values[counter] * (1 if now > was else -1)
             for mark in range(min(was, now), max(was, now)):
-                n = _put(row, n, 1 + counter * MARKS + mark, value)
+                n = put(row, n, 1 + counter * MARKS + mark, value)
                 if again:
-                    n = _put(row, n, 1 + (len(after) + counter) * MARKS + mark, value)
+                    n = put(row, n, 1 + (len(after) + counter) * MARKS + mark, value)
     return n
 
 
@@ -172,7 +132,7 @@ def _survey(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
             continue
         side, fill = _side(tables, work.windows[w, OWNER], seat), work.windows[w, FILL]
         pattern = _pattern(tables, w, side, work.windows[w, BITS], work.windows[w, BITS_BACKWARDS])
-        n = _put(row, n, pattern, tables.pattern_value)
+        n = put(row, n, pattern, tables.pattern_value)
         if fill < length:
             work.counts[_first_counter(tables, side) + fill - 1] += 1
         elif side == 0:
@@ -199,10 +159,10 @@ def _placement(tables: Tables, state: np.ndarray, work: Work, colour: int, space
         if owner != EMPTY:
             side = _side(tables, owner, seat)
             counts[_first_counter(tables, side) + fill - 1] -= 1
-            n = _put(row, n, _pattern(tables, w, side, bits, backwards), -tables.pattern_value)
+            n = put(row, n, _pattern(tables, w, side, bits, backwards), -tables.pattern_value)
         if owner == EMPTY or owner == colour:  # noqa: SIM109
             pattern = _pattern(tables, w, 0, bits | tables.crossings[i, 1], backwards | tables.crossings[i, 2])
-            n = _put(row, n, pattern, tables.pattern_value)
+            n = put(row, n, pattern, tables.pattern_value)
             counts[fill] += 1
             line_made |= fill + 1 == length
             if fill + 2 == length:
@@ -227,7 +187,7 @@ def _rows(tables: Tables, work: Work, seat: int, row: Row, n: int) -> int:
         else:
             marks = work.rows[seat] - (best if measure == tables.players else worst) + ROW_MARKS // 2
         for mark in range(min(marks, ROW_MARKS)):
-            n = _put(row, n, tables.row_features + measure * ROW_MARKS + mark, COUNT_VALUE)
+            n = put(row, n, tables.row_features + measure * ROW_MARKS + mark, COUNT_VALUE)
     return n
 
 
@@ -237,16 +197,18 @@ def _line(tables: Tables, row: Row) -> int:
 
     Otherwise a learner that stops at a margin of 1 comes to score a double threat above the win itself, and dithers.
     """
-    n = _put(row, 0, LINE_MADE, LINE_VALUE)
+    n = put(row, 0, LINE_MADE, LINE_VALUE)
     if tables.colours == ASSIGNED and tables.line_wins:
         for counter in range(tables.line - 2, tables.line):  # windows that lack one piece; playable winning spaces
             for mark in range(LINE_MARKS):
-                n = _put(row, n, 1 + counter * MARKS + mark, tables.counter_values[counter])
+                n = put(row, n, 1 + counter * MARKS + mark, tables.counter_values[counter])
     return n
 
 
 @kernel
 def turn_features(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
+    if not tables.incremental:
+        return 0
     copy_into(work.board, state[BOARD : BOARD + tables.spaces])
     return _survey(tables, state, work, row)
 
@@ -255,7 +217,7 @@ def turn_features(tables: Tables, state: np.ndarray, work: Work, row: Row) -> in
 def move_features(tables: Tables, state: np.ndarray, work: Work, move: int, row: Row) -> tuple[int, bool, int]:
     seat, source, space = state[MOVER], move // MAX_SPACES, move % MAX_SPACES
     # A turn has placements only, or none, so a fresh survey never spoils the one that a placement needs.
-    adds = source < STEP and tables.stalemate < LONGEST_WINS
+    adds = source < STEP and tables.incremental
     if adds:
         n, line_made = _placement(tables, state, work, source, space, row)
     else:
@@ -267,6 +229,8 @@ def move_features(tables: Tables, state: np.ndarray, work: Work, move: int, row:
         n, line_made = _survey(tables, state, work, row), work.totals[LINES] > 0
         if tables.stalemate >= LONGEST_WINS:
             n = _rows(tables, work, seat, row, n)
+        if tables.stack_features:
+            n = stack_features(tables, work, seat, row, n)
     key, occupant = 1 << 62, _relative(tables, source, seat) if adds else 0
     for symmetry in range(len(work.keys)):
         key = min(key, work.keys[symmetry] ^ (tables.keys[space, occupant, symmetry] if adds else 0))
@@ -275,5 +239,5 @@ def move_features(tables: Tables, state: np.ndarray, work: Work, move: int, row:
     if line_made and tables.line:
         return _line(tables, row), False, key
     if work.totals[PIECES] + adds <= tables.book_pieces:
-        n = _put(row, n, tables.position_features + key % POSITIONS, POSITION_VALUE)
+        n = put(row, n, tables.position_features + key % POSITIONS, POSITION_VALUE)
     return n, adds, key

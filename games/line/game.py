@@ -6,7 +6,7 @@ import numpy as np
 
 from games import kernel
 from games.interface import Game, Variation
-from games.line import board, engine, features, notation, perfect, rollouts, tables
+from games.line import board, engine, features, notation, perfect, rollouts, tables, work
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED, MAX_SPACES, MAX_STEPS, PASS, STEP
 from games.line.rules import LineRules
 
@@ -31,12 +31,12 @@ class LineGame(Game):
         self.max_legal = spaces * max(len(rules.reserve), ways) + 1
         # Between two pieces, each player passes at most once; and the first player may have to.
         self.max_moves = (spaces + moving * MAX_STEPS + 1) * (rules.players + 1)
-        self.feature_count = built.position_features + tables.POSITIONS
-        self.max_row = built.pattern_features + 2 * len(built.windows) + 1
+        self.feature_count = built.feature_count
+        self.max_row = built.pattern_features + 3 * len(built.windows) + 2 * spaces + 5
         self.portable_features = built.row_features
 
-    def workspace(self) -> features.Work:
-        return features.workspace(self.tables)
+    def workspace(self) -> work.Work:
+        return work.workspace(self.tables)
 
     def move_text(self, move: int) -> str:
         return notation.move_text(self.rules, move)

@@ -56,7 +56,15 @@ class LineRules(Rules):
     @property
     def practice_opening(self) -> int:  # type: ignore[override]
         """Where pieces move, it reaches past the placing, or self-play would meet few of the positions that follow."""
-        return 6 if self.movement == "none" else min(sum(self.reserve) + 8, 60)
+        if self.movement != "none":
+            return min(sum(self.reserve) + 8, 60)
+        return 10 if self.grid.stacks else 6
+
+    @property
+    def races_on_stacks(self) -> bool:
+        """Whether it is Connect4 on any board, with a line of any length."""
+        plain = self._kind == (2, "assigned", self.line, "wins") and (self.movement, self.pieces_a_turn) == ("none", 1)
+        return plain and self.grid.stacks and self.grid.sides[2] > 1 and (self.line or 0) > 2
 
     def why_not_walkable(self) -> str | None:
         moving = self.movement != "none"

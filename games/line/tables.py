@@ -16,6 +16,7 @@ THERMOMETER = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 32, 48, 72)  # a coun
 THREAT_COUNTERS = 3  # a side's winning spaces: playable now; higher up a stack, on its own rows; on the other rows
 MAX_PATTERNS = 32_749  # a prime: more patterns than this share features
 POSITIONS = 1 << 14
+PRESSURE, LOWEST, BALANCE, GAPS, PIECE_SPACES = 0, 53, 197, 845, 1133  # where each group of `games.line.stacks` begins
 ROW_MARKS = 8  # features for each measure of the longest rows
 
 # The learning rate is fixed, so a feature's value sets how fast its weight moves. Lone pieces, windows far from a line
@@ -46,6 +47,8 @@ class Tables(NamedTuple):
     crossings: np.ndarray  # a row for each window through a space: w, the space's bit in it, its bit read backwards
     pattern_start: np.ndarray  # [w]: the first pattern of the windows that are symmetric to w
     keys: np.ndarray  # [s, occupant, symmetry]: Zobrist keys; the last occupant is a lock
+    space_classes: np.ndarray  # [s]: the first of the spaces that are symmetric to it
+    incremental: bool  # whether a placement's features are written as changes to the turn's
     book_pieces: int  # positions with more pieces are too many to remember one by one
 
     counter_values: np.ndarray  # for each side: open windows by fill, then the THREAT_COUNTERS
@@ -53,6 +56,8 @@ class Tables(NamedTuple):
     row_features: int  # where each later group of features begins
     pattern_features: int
     position_features: int
+    stack_features: int  # 0 in a game without them
+    feature_count: int
 
 
 def build(rules: LineRules) -> Tables:
@@ -73,6 +78,8 @@ def build(rules: LineRules) -> Tables:
     row_features = 1 + 2 * len(counter_values) * len(THERMOMETER)
     pattern_features = row_features + (sides + 2) * ROW_MARKS
     patterns = (max(orbits, default=0) + 1) * sides << length
+    position_features = pattern_features + min(patterns, MAX_PATTERNS)
+    stack_features = (position_features + POSITIONS) * rules.races_on_stacks
     steps = [(d, times) for d in grid.directions(diagonals=True) for times in (1, -1)]
     leaps = [(d, 1) for d in itertools.product(range(-2, 3), repeat=3) if sorted(map(abs, d)) == [0, 1, 2]]
     occupants = range(len(layout.COLOUR_NAMES) + 1)
@@ -97,12 +104,16 @@ def build(rules: LineRules) -> Tables:
         crossings=np.array([crossing[1:] for crossing in crossings], np.int64).reshape(-1, 3),
         pattern_start=np.array(orbits, np.int64) * sides << length,
         keys=np.ascontiguousarray(keys[np.array(symmetries)].transpose(1, 2, 0), np.int64),
+        space_classes=np.array(symmetries, np.int64).min(axis=0),
+        incremental=not (rules.counts_rows or rules.races_on_stacks),
         book_pieces=_book_pieces(rules, len(symmetries)),
         counter_values=np.array(counter_values),
         pattern_value=max(1, round(48 * min(1, 20 / max(len(windows), 1)))) / 1024,
         row_features=row_features,
         pattern_features=pattern_features,
-        position_features=pattern_features + min(patterns, MAX_PATTERNS),
+        position_features=position_features,
+        stack_features=stack_features,
+        feature_count=position_features + POSITIONS + (PIECE_SPACES + 4 * grid.spaces) * rules.races_on_stacks,
     )
 
 

@@ -1,4 +1,4 @@
-"""Moves a second: two trained AIs, recorded and rated, against a loop that calls predict_proba once a turn"""
+"""Two trained AIs, recorded and rated, against a loop that calls predict_proba once a turn"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -6,8 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks import fixtures
-from benchmarks.timing import against, rates
 from games.interface import Game
 from games.models import RuleSet
 from games.position import Position
@@ -15,18 +13,20 @@ from players import weights
 from players.ai import examples, labels
 from players.ai.learner import Learner
 from players.models import Player
+from redscience.bench import fixtures
+from redscience.bench.figures import Figure, rates
 
 CASES = {"Tic-Tac-Toe": 10_000, "Connect4": 5_000, "5on15sq": 1_000}  # with a number of matches
 PEER_MOVES = 500
 
 
-def measure() -> Iterator[str]:
+def measure() -> Iterator[Figure]:
     for name, matches in CASES.items():
         game, pair = RuleSet.named(name), [fixtures.raised_ai(name, seed=seed) for seed in (0, 1)]
         saved = weights.load(weights.versions(pair[0]).get(state="current"))
         calibrator = Learner(game.engine, pair[0].settings, saved).calibrate()
         ours, theirs = rates(partial(_ours, name, pair, matches), partial(_theirs, game.engine, calibrator))
-        yield f"{name}: {ours:,.0f}; the loop: {theirs:,.0f}; {against(ours / theirs, 20)}"
+        yield Figure(name, ours, "moves a second", "the loop", theirs, 20)
 
 
 def _ours(game: str, pair: list[Player], matches: int) -> int:

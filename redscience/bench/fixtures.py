@@ -3,7 +3,7 @@
 from typing import Any
 
 from common import runner
-from curriculum import lessons
+from curriculum import coaching, lessons
 from games.models import RuleSet
 from players import roster
 from players.ai.settings import DEFAULT_ALGORITHM, checked_settings
@@ -34,5 +34,12 @@ def raised_ai(game: str, algorithm: str = DEFAULT_ALGORITHM, seed: int = 0) -> P
     ai = new_ai(algorithm)
     lessons.add(ai, [plan(game, [Player.named(RANDOM)] * 2, 500)], seed=seed)
     lessons.study(ai)
+    runner.finish(roster.study_work(ai))
+    return ai
+
+
+def coached_ai(game: str, matches: int, algorithm: str = DEFAULT_ALGORITHM, seed: int = 0) -> Player:
+    ai = new_ai(algorithm)
+    coaching.begin(ai, RuleSet.named(game), matches, seed)
     runner.finish(roster.study_work(ai))
     return ai

@@ -1,0 +1,148 @@
+"""What an AI sees of stacks, where two players race to a line. It matters who must fill the space beneath a threat.
+
+A threat is an empty space that would complete a line; it is at hand if it is the top of its stack. Side 0 has just
+moved, and side 1 moves next. Whether odd or even rows are worth having depends on the seat, so most groups come once
+for each seat:
+
+- pressure: the threats at hand, and the tops of stacks on which a piece would bring one, or two at once;
+- for each stack, its lowest threat and what lies just above it;
+- the balance of odd and even threats that no opposing threat undercuts, and how much room is left beneath them;
+- each window that lacks two pieces, by the row and depth of its gaps;
+- each piece, by its space.
+"""
+
+from common.compiled import inlined, kernel
+from games.kernel import Row
+from games.line.layout import EMPTY
+from games.line.tables import BALANCE, GAPS, LOWEST, PIECE_SPACES, PRESSURE, Tables
+from games.line.work import FILL, OWNER, Work, put
+
+DECISIVE_VALUE, BALANCE_VALUE, SHAPE_VALUE, DETAIL_VALUE = 2.0, 1 / 2, 1 / 4, 1 / 8
+UNSAFE, QUIET, BUILDS, FORCES, FORKS = range(-1, 4)  # what a piece on the top of a stack would bring
+
+
+@inlined
+def _threats(tables: Tables, work: Work, space: int) -> int:
+    """A bit for each side that a space is a threat of."""
+    return work.threat_sides[space] if space < tables.spaces else 0
+
+
+@inlined
+def _gap(tables: Tables, work: Work, window: int, other_gap: int) -> int:
+    for i in range(tables.line):
+        if work.board[tables.windows[window, i]] == EMPTY and tables.windows[window, i] != other_gap:
+            return tables.windows[window, i]
+    return other_gap
+
+
+@inlined
+def _prospect(tables: Tables, work: Work, seat: int, side: int, top: int) -> int:
+    floor, above = tables.floor, top + tables.floor
+    if _threats(tables, work, above) >> (1 - side) & 1:
+        return UNSAFE
+    at_hand, higher, also_higher = above if _threats(tables, work, above) >> side & 1 else -1, -1, -1
+    for i in range(tables.crossing_start[top], tables.crossing_start[top + 1]):
+        w = tables.crossings[i, 0]
+        if work.windows[w, OWNER] == seat ^ side and work.windows[w, FILL] == tables.line - 2:
+            gap = _gap(tables, work, w, top)
+            if gap != above and gap != work.tops[gap % floor]:
+                higher, also_higher = gap, higher
+            elif at_hand >= 0 and at_hand != gap:
+                return FORKS
+            else:
+                at_hand = gap
+    if at_hand < 0:
+        return QUIET if higher < 0 else BUILDS
+    over = at_hand + floor  # blocking one threat would then uncover the next
+    return FORKS if over == higher or over == also_higher or _threats(tables, work, over) >> side & 1 else FORCES  # noqa: SIM109
+
+
+@inlined
+def _pressure(tables: Tables, work: Work, seat: int, row: Row, n: int) -> tuple[int, bool]:
+    """Also says whether the pressure is so great that the balance and the gaps hardly matter."""
+    first, own, theirs, pressed = tables.stack_features + PRESSURE, 0, 0, -1
+    for top in work.tops:
+        theirs += _threats(tables, work, top) >> 1
+        if _threats(tables, work, top) & 1:
+            own, pressed = own + 1 + (_threats(tables, work, top + tables.floor) & 1), top
+    their_best, their_forcing, own_forcing, own_forks = UNSAFE, 0, 0, 0
+    for top in work.tops:
+        for side in range(2 if top < tables.spaces else 0):
+            prospect = _prospect(tables, work, seat, side, top)
+            if side == 0:
+                own_forcing, own_forks = own_forcing + (prospect == FORCES), own_forks + (prospect == FORKS)
+            elif own == 0 or top == pressed:
+                their_best, their_forcing = max(their_best, prospect), their_forcing + (prospect == FORCES)
+    if theirs or own > 1 or their_best == UNSAFE or their_best == FORKS:  # noqa: SIM109
+        return put(row, n, first + (0 if theirs else 1 if own > 1 or their_best == UNSAFE else 2), DECISIVE_VALUE), True
+    n = put(row, n, first + 3 + (own * 3 + their_best) * 3 + min(own_forks, 2), SHAPE_VALUE)
+    return put(row, n, first + 21 + (own * 4 + min(their_forcing, 3)) * 4 + min(own_forcing, 3), SHAPE_VALUE), False
+
+
+@inlined
+def _pieces(tables: Tables, work: Work, seat: int, row: Row, n: int) -> int:
+    """Also finds the top of each stack."""
+    for stack in range(tables.floor):
+        space = stack
+        while space < tables.spaces and work.board[space] != EMPTY:
+            if work.board[space] >= 0:
+                shape = (tables.space_classes[space] * 2 + seat) * 2 + (work.board[space] ^ seat)
+                n = put(row, n, tables.stack_features + PIECE_SPACES + shape, DETAIL_VALUE)
+            space += tables.floor
+        work.tops[stack] = space
+    return n
+
+
+@inlined
+def _lowest_threats(tables: Tables, work: Work, seat: int, row: Row, n: int) -> tuple[int, int]:
+    """Also counts the live threats by side and parity into `work.rows`, and returns the room beneath the lowest."""
+    floor, room = tables.floor, 0
+    for kind in range(4):
+        work.rows[kind] = 0
+    for top in work.tops:
+        counted, beneath, lowest = 0, 0, True
+        for space in range(top, tables.spaces, floor):
+            here, parity = work.threat_sides[space], space // floor % 2
+            if here and lowest:
+                shape = ((seat * 3 + here - 1) * 3 + min((space - top) // floor, 2)) * 2 + parity
+                shape = shape * 4 + _threats(tables, work, space + floor)
+                n, lowest = put(row, n, tables.stack_features + LOWEST + shape, SHAPE_VALUE), False
+            room += lowest
+            for side in range(2):
+                kind = 2 * side + parity  # and 3 - kind is the opposing threat that would undercut it
+                undercut = beneath >> (1 - side) & 1 or counted >> (3 - kind) & 1
+                if here >> side & 1 and space > top and not undercut and not counted >> kind & 1:
+                    work.rows[kind] += 1
+                    counted |= 1 << kind
+            beneath = here
+    return n, room
+
+
+@inlined
+def _gaps(tables: Tables, work: Work, seat: int, row: Row, n: int) -> int:
+    floor = tables.floor
+    for w in range(len(work.windows)):
+        if work.windows[w, OWNER] >= 0 and work.windows[w, FILL] == tables.line - 2:
+            a = _gap(tables, work, w, tables.spaces)
+            b = _gap(tables, work, w, a)
+            kind_a = min((a - work.tops[a % floor]) // floor, 2) * 2 + a // floor % 2
+            kind_b = min((b - work.tops[b % floor]) // floor, 2) * 2 + b // floor % 2
+            shape = ((seat * 2 + (work.windows[w, OWNER] ^ seat)) * 6 + min(kind_a, kind_b)) * 6 + max(kind_a, kind_b)
+            n = put(row, n, tables.stack_features + GAPS + shape * 2 + (a % floor == b % floor), DETAIL_VALUE)
+    return n
+
+
+@kernel
+def stack_features(tables: Tables, work: Work, seat: int, row: Row, n: int) -> int:
+    """Add these features of the board that `work` has surveyed."""
+    n = _pieces(tables, work, seat, row, n)
+    n, room = _lowest_threats(tables, work, seat, row, n)
+    n, decisive = _pressure(tables, work, seat, row, n)
+    if decisive:
+        return n
+    balance = seat
+    for kind in range(4):
+        balance = balance * 3 + min(work.rows[kind], 2)
+    first = tables.stack_features + BALANCE + balance * 4
+    n = put(row, put(row, n, first, BALANCE_VALUE), first + 1 + min(room * 5 // tables.spaces, 2), BALANCE_VALUE)
+    return _gaps(tables, work, seat, row, n)

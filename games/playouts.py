@@ -1,0 +1,29 @@
+"""Random matches that leave no record, to measure an engine by."""
+
+from typing import Any
+
+import numpy as np
+
+from common.compiled import entry
+from common.seeds import chosen_seed
+from games.interface import Game
+from games.kernel import OUTCOMES, copy_into, play_out
+
+
+def play_at_random(game: Game, matches: int, seed: int | None = None) -> tuple[int, list[int]]:
+    """The moves made in all, and the first seat's count of each outcome."""
+    state, legal, outcomes = game.first_state.copy(), np.empty(game.max_legal, np.int64), np.zeros(3, np.int64)
+    generator = np.array([chosen_seed(seed)], np.uint64)
+    return _play(game.tables, game.first_state, state, legal, generator, matches, outcomes), outcomes.tolist()
+
+
+@entry
+def _play(
+    tables: Any, first: np.ndarray, state: np.ndarray, legal: np.ndarray, generator: Any, matches: int, outcomes: Any
+) -> int:
+    moves = 0
+    for _ in range(matches):
+        copy_into(state, first)
+        moves += play_out(tables, state, legal, generator)
+        outcomes[state[OUTCOMES]] += 1
+    return moves
