@@ -11,12 +11,14 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from common.kernel_cache import KernelCache
+from common.kernel_parts import PartCompiler
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 # Kernels allocate nothing: callers hand them every array. That lets us switch off Numba's reference counting, which
 # would otherwise cost more than the rules of a game do.
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
+PART_OPTIONS = OPTIONS | {"pipeline_class": PartCompiler}
 
 # An index of this type spares the check for a negative one, which in an innermost loop is much of the work.
 unsigned: Any = numba.uint64
@@ -24,12 +26,12 @@ unsigned: Any = numba.uint64
 
 def kernel(function: F) -> F:
     """Compiled into whichever kernel calls it. From Python it stays a plain function."""
-    return cast(F, register_jitable(**OPTIONS)(function))
+    return cast(F, register_jitable(forceinline=False, **PART_OPTIONS)(function))
 
 
 def inlined(function: F) -> F:
     """A kernel for the innermost loops. A call would copy all of a game's tables onto the stack."""
-    return cast(F, register_jitable(forceinline=True, **OPTIONS)(function))
+    return cast(F, register_jitable(forceinline=True, **PART_OPTIONS)(function))
 
 
 def entry(function: F) -> F:

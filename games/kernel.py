@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numba.extending import overload
 
-from common.compiled import OPTIONS, entry, inlined, kernel
+from common.compiled import PART_OPTIONS, entry, inlined, kernel
 from common.randomness import below
 from games.minds import Desk, Mind
 from games.outcomes import MAX_PLAYERS
@@ -90,7 +90,7 @@ def implement(tables_type: type, *kernels: Callable[..., Any]) -> None:
     """Register a family's kernels, each named after the function that it implements."""
     by_name = {function.__name__: function for function in (think, play_out, *kernels)}
     for generic in (legal_moves, apply, chance, turn_features, move_features, think, play_out):
-        options = OPTIONS | {"forceinline": generic is move_features}  # it is called for every legal move
+        options = PART_OPTIONS | {"forceinline": generic is move_features}  # it is called for every legal move
         overload(generic, jit_options=options, strict=False)(_chooser(tables_type, by_name[generic.__name__]))
 
 
