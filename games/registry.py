@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from common.names import name_key, unknown
-from games import line
+from games import azul, fowl, line
 from games.interface import Family, Game, Rules
 
-FAMILIES: dict[str, Family] = {family.key: family for family in (line.FAMILY,)}
+FAMILIES: dict[str, Family] = {family.key: family for family in (line.FAMILY, fowl.FAMILY, azul.FAMILY)}
 
 
 def read_rules(family: str, record: Mapping[str, Any]) -> Rules:

@@ -38,6 +38,7 @@ DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM", "redscience@localhost")
 INSTALLED_APPS = [
     "redscience",
     "curriculum",
+    "curriculum.lab",
     "tournaments",
     "players",
     "games",

@@ -4,4 +4,6 @@ from common.web import NameConverter
 
 register_converter(NameConverter, "name")
 
-urlpatterns = [path("", include(f"{app}.urls")) for app in ("curriculum", "tournaments", "players", "games")]
+urlpatterns = [
+    path("", include(f"{app}.urls")) for app in ("curriculum", "curriculum.lab", "tournaments", "players", "games")
+]
