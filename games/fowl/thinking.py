@@ -7,9 +7,9 @@ import numpy as np
 from common.compiled import entry, kernel
 from common.randomness import below
 from games.fowl.compact.design import Compact
-from games.fowl.compact.running import will_draw
 from games.fowl.engine import Tables, chicken_chance, situation, tables_of
 from games.fowl.equations import action_values
+from games.fowl.inference import will_draw
 from games.fowl.layout import DRAW
 from games.fowl.rules import FowlRules
 from games.fowl.solver import solution

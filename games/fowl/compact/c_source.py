@@ -1,11 +1,11 @@
-"""A compact player as C99. It follows `running` line by line."""
+"""A compact player as C99. It follows `inference` line by line."""
 
 import re
 import textwrap
 
-from games.fowl.compact import running
+from games.fowl import inference
 from games.fowl.compact.design import FUNCTIONS, TECHNIQUES, Compact
-from games.fowl.compact.running import CHICKENS, GOAL, INPUTS, WOLVES
+from games.fowl.inference import CHICKENS, GOAL, INPUTS, WOLVES
 
 _FILE = """\
 /* {name}: a Fowl Play player made with redscience.
@@ -66,15 +66,15 @@ _REWIND = """\
 """
 _NETWORK = f"""\
     const int units = {{units}};
-    long output = fowl_parameters[{running.UNIT} * units] * {running.OUTPUT_ONE}L;
+    long output = fowl_parameters[{inference.UNIT} * units] * {inference.OUTPUT_ONE}L;
 
     for (int unit = 0; unit < units; unit++) {{{{
-        long total = fowl_parameters[{INPUTS} * units + unit] * {running.INPUT_ONE};
+        long total = fowl_parameters[{INPUTS} * units + unit] * {inference.INPUT_ONE};
 
         for (int n = 0; n < {INPUTS}; n++)
             total += fowl_parameters[n * units + unit] * x[n];
         if (total > 0)
-            output += total / {running.HIDDEN_STEP} * fowl_parameters[{INPUTS + 1} * units + unit];
+            output += total / {inference.HIDDEN_STEP} * fowl_parameters[{INPUTS + 1} * units + unit];
     }}}}
     return output;"""
 _TREE = f"""\
@@ -84,15 +84,15 @@ _TREE = f"""\
         int head = fowl_parameters[at];
 
         if (x[head >> 4] <= fowl_parameters[at + 1])
-            at += {running.FORK};
+            at += {inference.FORK};
         else
             at += (head & 15) * 256 + fowl_parameters[at + 2] + 128;
     }}
-    return fowl_parameters[at] + {-running.LEAF_ZERO};"""
+    return fowl_parameters[at] + {-inference.LEAF_ZERO};"""
 
 
 def c_source(name: str, compact: Compact) -> str:
-    size, tree = len(compact.parameters), compact.codes[0] == running.TREE
+    size, tree = len(compact.parameters), compact.codes[0] == inference.TREE
     return _FILE.format(
         name=re.sub(r"[^A-Za-z0-9.-]", "_", name),  # nothing that a compiler could take for more than a comment
         technique=TECHNIQUES[compact.technique].label,
@@ -101,9 +101,9 @@ def c_source(name: str, compact: Compact) -> str:
         numbers=textwrap.fill(
             ", ".join(map(str, compact.numbers)), 116, initial_indent="    ", subsequent_indent="    "
         ),
-        output=_TREE if tree else _NETWORK.format(units=size // running.UNIT),
-        rewind=_REWIND if compact.codes[1] == running.DRAWS else "",
-        bar="beyond" if tree else f"beyond * {running.CARD}L",
+        output=_TREE if tree else _NETWORK.format(units=size // inference.UNIT),
+        rewind=_REWIND if compact.codes[1] == inference.DRAWS else "",
+        bar="beyond" if tree else f"beyond * {inference.CARD}L",
         inputs=INPUTS,
         goal=GOAL,
         chickens=CHICKENS,

@@ -53,7 +53,7 @@ def checked_design(technique: str, function: str, size: int, seed: int) -> Desig
 
 @dataclass(frozen=True)
 class Compact:
-    """A trained player. `running` says what its parameters mean; they are stored, so that meaning is fixed."""
+    """A trained player. `inference` says what its parameters mean; they are stored, so that meaning is fixed."""
 
     technique: str
     function: str

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from games.fowl.compact.design import FUNCTIONS, Compact
-from games.fowl.compact.running import inputs_and_bar
+from games.fowl.inference import inputs_and_bar
 from games.fowl.rules import STANDARD
 from games.fowl.simulator import situations_met
 from games.fowl.solver import solution

@@ -9,10 +9,10 @@ import numpy as np
 from common.seeds import derive
 from games.fowl.compact.design import Design
 from games.fowl.compact.examples import Examples
-from games.fowl.compact.running import CARD, HIDDEN_STEP, INPUT_ONE, OUTPUT_ONE, UNIT
+from games.fowl.inference import CARD, HIDDEN_STEP, INPUT_ONE, OUTPUT_ONE, UNIT
 
 BYTE_ONE = 127
-RUNNING_ONE = BYTE_ONE**2 * INPUT_ONE / HIDDEN_STEP  # the output of `running` that stands for 1 here
+WHOLE_ONE = BYTE_ONE**2 * INPUT_ONE / HIDDEN_STEP  # the output of `inference` that stands for 1 here
 BATCH = 1_024
 SHARPNESS = 16, 300  # the output is multiplied by this, from the first step to the last, so that near misses count most
 ROUNDED_FROM = 0.8
@@ -25,7 +25,7 @@ def fit(design: Design, number: int, met: Examples, carried: bytes) -> tuple[byt
     weights, momentum, variance = state
     _, inputs, bars, advantages = met
     x = np.column_stack([inputs, np.full(len(inputs), INPUT_ONE)]).astype(np.float32) / INPUT_ONE
-    bars, stakes = (bars * CARD / RUNNING_ONE).astype(np.float32), (advantages / abs(advantages).mean()).astype("f4")
+    bars, stakes = (bars * CARD / WHOLE_ONE).astype(np.float32), (advantages / abs(advantages).mean()).astype("f4")
     steps = 800 + 3 * min(design.size, 1_024)
     for step, start in enumerate(random.integers(len(x) - BATCH, size=steps).tolist()):
         done, batch = (number + step / steps) / design.rounds, slice(start, start + BATCH)
@@ -40,7 +40,7 @@ def fit(design: Design, number: int, met: Examples, carried: bytes) -> tuple[byt
 
 
 def _first_state(units: int, random: np.random.Generator) -> np.ndarray:
-    """The weights, laid out as in `running`, and Adam's two averages."""
+    """The weights, laid out as in `inference`, and Adam's two averages."""
     state = np.zeros((3, UNIT * units + 1), np.float32)
     state[0, :-1] = random.normal(0, 0.3, UNIT * units)
     state[0, -1 - units : -1] = np.resize([0.3, -0.3], units) / units**0.5
@@ -48,7 +48,7 @@ def _first_state(units: int, random: np.random.Generator) -> np.ndarray:
 
 
 def _gradient(weights: np.ndarray, x: np.ndarray, bars: np.ndarray, stakes: np.ndarray, sharpness: float) -> np.ndarray:
-    rows, bias_scale = weights[:-1].reshape(UNIT, -1), BYTE_ONE * OUTPUT_ONE / RUNNING_ONE
+    rows, bias_scale = weights[:-1].reshape(UNIT, -1), BYTE_ONE * OUTPUT_ONE / WHOLE_ONE
     hidden = np.maximum(x @ rows[:-1], 0)
     margins = hidden @ rows[-1] + weights[-1] * bias_scale - bars
     errors = abs(stakes) * np.tanh(margins * (sharpness / 2)) - stakes

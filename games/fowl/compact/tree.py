@@ -7,7 +7,7 @@ from sklearn.tree import DecisionTreeRegressor
 
 from games.fowl.compact.design import Design
 from games.fowl.compact.examples import Examples
-from games.fowl.compact.running import FORK, LEAF_ZERO
+from games.fowl.inference import FORK, LEAF_ZERO
 from games.fowl.rules import STANDARD
 from games.fowl.strategies import draws
 from games.fowl.thinking import optimal_mind, strategy_of

@@ -1,4 +1,4 @@
-"""How a compact player decides, in whole numbers only. `c_source` says the same in C.
+"""How a compact player decides, in whole numbers only. `compact.c_source` says the same in C.
 
 It turns a situation into a few inputs, feeds them to a network or a tree, and draws if the output is above a bar.
 
@@ -21,8 +21,8 @@ from common.compiled import inlined, unsigned
 from games.fowl.rules import STANDARD
 
 GOAL, CHICKENS, WOLVES = STANDARD.goal, STANDARD.chickens, STANDARD.wolves
-NETWORK, TREE = range(2)  # in the order of `design.TECHNIQUES`
-POLICY, DRAWS = range(2)  # and of `design.FUNCTIONS`
+NETWORK, TREE = range(2)  # in the order of `compact.design.TECHNIQUES`
+POLICY, DRAWS = range(2)  # and of `compact.design.FUNCTIONS`
 
 INPUTS = 7
 UNIT = INPUTS + 2  # the bytes of a hidden unit
