@@ -14,6 +14,7 @@ MAX_NODES = 20_000_000  # for any one search, so that a person never waits long 
 MAX_ITERATIONS = 200_000
 ROLLOUTS = ("random", "naive-opponent", "naive")
 UTILITIES = ("score", "bonuses", "learned")
+LEARNING_MATCHES, LEARNING_NODES, LEARNING_SEED = 30_000, 1_000, 1  # what Master's weights were learned with
 
 
 def _kind(label: str, builder: str, **options: Option) -> BotKind:

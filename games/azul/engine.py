@@ -113,7 +113,7 @@ def position_key(state: np.ndarray) -> int:
     """A hash of all that a round's turns change. It is the same for any order of the factories."""
     key = 0
     for factory in range(FACTORIES):
-        key += _mixed(state[SOURCES + factory])
+        key += _mixed(state[SOURCES + factory]) >> 3  # LLVM takes it that a sum does not overflow
     small = ((state[FLOOR] * 8 + state[FLOOR + 1]) * 4 + state[MARKER] + 1) * 2 + state[MOVER]
     key = _mixed(key ^ state[SOURCES + CENTRE] << 10 ^ small)
     return _mixed(_mixed(key ^ state[LINES]) ^ state[LINES + 1])

@@ -84,7 +84,7 @@ def barred(state: np.ndarray, colour: int, line: int) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count or 'no'} {noun}{'s' * (count != 1)}"
+    return f"{count or 'no'} {noun}{'' if count == 1 else 's'}"
 
 
 def _one_of(word: str, known: tuple[str, ...], wanted: str) -> int:

@@ -19,7 +19,6 @@ from games.azul.layout import MAX_LEGAL, MAX_ROUNDS, MAX_TURNS, MOVE_BITS
 from games.kernel import CHANCE, MOVER, OVER, copy_into
 from games.minds import Desk, Mind, desk_for
 
-MATCHES, NODES, SEED = 30_000, 1_000, 1  # what the shipped weights were learned with
 LAMBDA = 0.8
 BATCH = 20  # matches for each step
 FIRST_RATE, LAST_RATE = 0.03, 0.001  # in points
@@ -36,7 +35,7 @@ class _Room(NamedTuple):
 
 
 def learn(matches: int, nodes: int, seed: int, advance: Callable[[int], None] = lambda _: None) -> np.ndarray:
-    """Weights learned from nothing. `advance` hears how many matches are done."""
+    """Weights learned from nothing. `advance` hears of each few matches that are played."""
     weights, mean, square = np.zeros((3, terms.WEIGHTS))
     mind = learner(weights, nodes)
     desk, generator = desk_for([mind], MAX_LEGAL), np.array([derive(seed, "TD-leaf")], np.uint64)
@@ -45,13 +44,13 @@ def learn(matches: int, nodes: int, seed: int, advance: Callable[[int], None] = 
     room = _Room(first, first.copy(), np.empty(MAX_LEGAL, np.int64), leaves, np.empty(longest), weights.copy())
     for step, done in enumerate(range(0, matches, BATCH), 1):
         room.gradient[:] = 0
-        _play_batch(min(BATCH, matches - done), mind, desk, room, generator)
+        _play_batch(batch := min(BATCH, matches - done), mind, desk, room, generator)
         mean += 0.1 * (room.gradient - mean)
         square += 0.001 * (room.gradient**2 - square)
         rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * done / matches
         # The constant below keeps a term that has hardly been seen from moving as fast as the others.
         weights += rate * mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.999**step)) + 10)
-        advance(min(done + BATCH, matches))
+        advance(batch)
     return weights
 
 

@@ -8,17 +8,19 @@ from typing import Any
 
 import numpy as np
 
+from common.errors import Refusal
 from games.azul import terms
 from games.azul.layout import COLOUR_BONUS, COLUMN_BONUS, ROW_BONUS, SIDE
 
 LEARNED = Path(__file__).with_name("weights.json")
 PER_POINT = 100  # the file holds whole hundredths of a point
+MOST = 10  # points; larger weights could add up to more than the search takes for infinity
 
 
 @functools.cache
 def named(utility: str) -> np.ndarray:
     if utility == "learned":
-        return np.array(json.loads(LEARNED.read_text())["hundredths"]) / PER_POINT
+        return read(LEARNED.read_text())
     return _bonuses() if utility == "bonuses" else np.zeros(0)
 
 
@@ -32,10 +34,21 @@ def _bonuses() -> np.ndarray:
     return weights
 
 
-def in_hundredths(weights: np.ndarray) -> np.ndarray:
-    return np.rint(weights * PER_POINT).astype(np.int64)
+def read(text: str) -> np.ndarray:
+    try:
+        numbers = json.loads(text)["hundredths"]
+        fit = len(numbers) == terms.WEIGHTS and all(type(n) is int and abs(n) <= MOST * PER_POINT for n in numbers)
+    except (ValueError, TypeError, KeyError, RecursionError):
+        fit = False
+    if not fit:
+        raise Refusal(
+            f'This is not a file from `azul learn`: that is JSON whose "hundredths" are {terms.WEIGHTS:,} whole '
+            f"numbers from {-MOST * PER_POINT:,} to {MOST * PER_POINT:,}."
+        )
+    return np.array(numbers) / PER_POINT
 
 
 def file_text(weights: np.ndarray, how: Mapping[str, Any]) -> str:
     """`how` says what repeats them."""
-    return json.dumps({**how, "hundredths": in_hundredths(weights).tolist()}, separators=(",", ":")) + "\n"
+    hundredths = np.rint(weights.clip(-MOST, MOST) * PER_POINT).astype(np.int64).tolist()
+    return json.dumps({**how, "hundredths": hundredths}, separators=(",", ":")) + "\n"
