@@ -23,6 +23,7 @@ urlpatterns = [
     path("matches/<int:pk>/", matches.replay, name="match"),
     path("play/", new_match.new_match, name="play"),
     path("play/<uuid:pk>/", playground.playground, name="playground"),
-    path("play/<uuid:pk>/move/", playground.move, name="move"),
-    path("play/<uuid:pk>/resign/", playground.resign, name="resign"),
+    path("play/<uuid:pk>/news/", playground.news, name="playground-news"),
+    path("play/<uuid:pk>/join/", playground.join, name="playground-join"),
+    path("play/<uuid:pk>/<slug:action>/", playground.act, name="playground-do"),
 ]

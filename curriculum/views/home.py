@@ -6,20 +6,17 @@ from django.views.decorators.http import require_safe
 
 from players.access import account_of
 from players.models import Player
-from tournaments.models import LiveMatch
-from tournaments.views.new_match import MatchForm
+from tournaments.views.new_match import MatchForm, unfinished
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    context: dict[str, object] = {"form": MatchForm(account_of(request))}
+    context: dict[str, object] = {"form": MatchForm(account_of(request)), "unfinished": unfinished(request)[:5]}
     if account := account_of(request):
         own = Player.objects.filter(type=Player.Type.AI, owner=account, archived=False).order_by("-pk")
-        unfinished = LiveMatch.objects.filter(match=None, seats__player__in=account.humans())
         context |= {
             "ais": list(own[:6]),
             "has_studied": own.filter(lessons__pending=False).exists(),
             "has_played": own.filter(standings__rated__gt=0).exists(),
-            "unfinished": unfinished.select_related("game").order_by("-last_moved")[:5],
         }
     return render(request, "home.html", context)

@@ -1,4 +1,4 @@
-from tournaments.models.live import LiveMatch, LiveSeat
+from tournaments.models.live import LiveMatch, LiveSeat, Threshold
 from tournaments.models.plans import Batch, Entrant, Set, Tournament
 from tournaments.models.record import Augmentation, Ending, Favoritism, Match, Seat, Standing, Tally
 
@@ -15,5 +15,6 @@ __all__ = [
     "Set",
     "Standing",
     "Tally",
+    "Threshold",
     "Tournament",
 ]

@@ -12,14 +12,24 @@ from tournaments.models.record import Augmentation, Match
 
 
 class LiveMatch(models.Model):
-    id = models.UUIDField(primary_key=True, default=uuid.uuid4)
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4)  # unguessable, since the address is the invitation
     game = models.ForeignKey(RuleSet, models.PROTECT)
     seed = models.BigIntegerField()
     started = models.DateTimeField(default=timezone.now)
     last_moved = models.DateTimeField(default=timezone.now)
-    length = models.PositiveIntegerField(default=0)  # a move is made only by a request that names the length it saw
+    version = models.PositiveIntegerField(default=0)  # counts writes; each is made only over the version that it read
+    step = models.PositiveIntegerField(
+        default=0
+    )  # counts moves and undos; a request to move names the step that it saw
+    waiting = models.BooleanField(default=False)  # for somebody to take a seat
+    mover = models.SmallIntegerField(null=True)
+    deadline = models.DateTimeField(null=True)  # while a person has to choose, and the clock runs
+    clock_stopped = models.BooleanField(default=False)
+    rated = models.BooleanField(default=True)  # until an undo or a stopped clock
+    offer = models.JSONField(default=dict)  # see `playground.offers`
     moves = models.BinaryField(default=b"")
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="live")  # once it is over
+    rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
 
     def get_absolute_url(self) -> str:
         return reverse("playground", args=[self.pk])
@@ -28,12 +38,20 @@ class LiveMatch(models.Model):
 class LiveSeat(models.Model):
     live = models.ForeignKey(LiveMatch, models.CASCADE, related_name="seats")
     seat = models.SmallIntegerField()
-    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")  # null for a guest
-    guest = models.CharField(max_length=32, blank=True)  # a secret kept in the guest's session
+    player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")  # null for a guest or a free seat
+    guest = models.CharField(max_length=32, blank=True, db_index=True)  # a secret kept in the guest's session
+    taken = models.BooleanField(default=True)  # if not, it is kept for its player or guest, or else free for anyone
     augmentation = models.CharField(max_length=10, choices=Augmentation, default=Augmentation.ALONE)
     adviser = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     weights = models.ForeignKey(Weights, models.PROTECT, null=True)  # the bot's own, or the adviser's
-    context = models.SmallIntegerField()
+    context = models.SmallIntegerField(default=0)
+
+    pick = models.CharField(max_length=40, blank=True)  # the selected move, or the beginning of one
+    picked_at = models.PositiveIntegerField(null=True)  # the step that it is for
+    paused = models.BooleanField(default=False)  # whether automatic moves have been interrupted
+    offered = models.JSONField(default=dict)  # by kind of offer: when they last made one
+    decisions = models.JSONField(default=list)  # see `playground.advice.Decision`
+    trials = models.JSONField(default=list)  # see `playground.advice.Trial`
 
     class Meta:
         ordering = ["seat"]
@@ -41,3 +59,28 @@ class LiveSeat(models.Model):
     @property
     def is_human(self) -> bool:
         return self.player is None or self.player.is_human
+
+    @property
+    def is_free(self) -> bool:
+        return self.player_id is None and not self.guest
+
+    @property
+    def sees_scores(self) -> bool:
+        return self.augmentation in (Augmentation.REVIEWING, Augmentation.DEBATING)
+
+    @property
+    def holder(self) -> str:
+        """The user behind a person's seat: a guest's secret, or an account's id."""
+        return str(self.player.owner_id) if self.player else self.guest
+
+
+class Threshold(models.Model):
+    """The score above which a user lets an adviser's proposal play itself."""
+
+    holder = models.CharField(max_length=32)  # see `LiveSeat.holder`
+    adviser = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    game = models.ForeignKey(RuleSet, models.CASCADE, related_name="+")
+    score = models.FloatField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["holder", "adviser", "game"], name="one_threshold")]

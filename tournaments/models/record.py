@@ -14,12 +14,16 @@ from tournaments.models.plans import Set
 
 class Augmentation(models.TextChoices):
     ALONE = "alone"
+    DELEGATING = "delegating"
     REVIEWING = "reviewing"
+    DEBATING = "debating"
 
 
 class Ending(models.TextChoices):
-    RULES = "rules"
-    RESIGNED = "resigned"
+    RULES = "rules", "by the rules"
+    RESIGNED = "resigned", "by resignation"
+    TIME = "time", "on time"
+    AGREED = "agreed", "by agreement"
 
 
 class Standing(models.Model):

@@ -10,13 +10,19 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from common.web import Form, Suggesting, number_in
+from games.models import RuleSet
 from games.outcomes import DRAW, LOSE, WIN
+from games.position import Position
 from players import roster, weights
 from players.ai import context as contexts
 from players.ai import labels
+from players.ai.analysis import Viewpoint
+from players.ai.policy import INDIFFERENT
 from players.models import Player
-from tournaments import standings
+from players.moves import unpack
+from tournaments import standings, story
 from tournaments.models import Favoritism, Match, Seat, Set
+from tournaments.views import table_page
 
 ROWS = 20
 _SEATS = Prefetch("seats", Seat.objects.select_related("standing__player", "adviser").order_by("seat"))
@@ -27,11 +33,16 @@ class AdviserForm(Form):
     ai = forms.CharField(label="Show an AI’s scores", required=False, widget=Suggesting("ais"))
     adviser: Player | None = None
 
+    def __init__(self, game: RuleSet, data: Any) -> None:
+        super().__init__(data)
+        self.game = game
+
     def clean(self) -> None:
         with self.blaming("ai"):
             if name := self.cleaned_data.get("ai"):
-                roster.check_ready(ai := roster.ai_named(name))
-                self.adviser = ai
+                roster.check_ready(bot := Player.named(name))
+                roster.check_plays(bot, self.game)
+                self.adviser = bot
 
 
 @require_safe
@@ -68,45 +79,43 @@ def _listing(found: Iterable[tuple[int, Any]]) -> dict[str, Any]:
 
 @require_safe
 def replay(request: HttpRequest, pk: int) -> HttpResponse:
-    from games.position import Position  # these load the engine, which most pages do without
-    from players.ai.analysis import Viewpoint
-    from players.moves import unpack
-
     match = get_object_or_404(Match.objects.select_related("game", "set__tournament").prefetch_related(_SEATS), pk=pk)
-    game, seats, made = match.game, list(match.seats.all()), unpack(match.moves)
-    at = min(number_in(request.GET.get("at", "")) or 0, len(made))
-    position = Position.start(game.engine).after(made["move"][:at])
-    form, scores, note = AdviserForm(request.GET), {}, None
+    game, engine, seats, made = match.game, match.game.engine, list(match.seats.all()), unpack(match.moves)
+    moves = made["move"].tolist()
+    told = story.episodes(engine, moves, made["seat"].tolist())
+    place = story.Bookmark.near(told, number_in(request.GET.get("at", "")) or 0)
+    position, following = Position.start(engine).after(moves[: place.at]), moves[place.at : place.at + 1]
+    form, judgements, note, options = AdviserForm(game, request.GET), [], None, []
     if form.is_valid() and form.adviser and position.mover is not None:
         version = weights.current(form.adviser, game)
-        seen = Viewpoint(
-            position,
-            weights.policy(form.adviser, version, game),
-            seats[position.mover].context,
-            int(match.played.timestamp()),
-        )
-        scores, note = {each.move: each.score for each in seen.judgements()}, weights.note(form.adviser, version, game)
+        policy, note = weights.policy(form.adviser, version, game), weights.note(form.adviser, version, game)
+        seen = Viewpoint(position, policy, seats[position.mover].context, int(match.played.timestamp()))
+        judgements = seen.judgements()
+        if policy.kind != INDIFFERENT:
+            options = table_page.options(engine, judgements, next(iter(following), None))
     verdicts = standings.verdicts_on(
         (seat.standing_id, seat.number) for seat in seats if seat.standing_id and seat.number
     )
-    texts = [game.engine.move_text(move) for move in made["move"].tolist()]
-    move, _, label, _, seconds = made[at - 1].tolist() if at else (None, 0, labels.NO_LABEL, 0, 0)
+    label, seconds = made[["label", "seconds"]][place.back].tolist() if place.number else (labels.NO_LABEL, 0)
+    scores, last = {each.move: each.score for each in judgements}, moves[place.at - 1] if place.at else None
     context = {
         "match": match,
         "game": game,
-        "at": at,
-        "texts": texts,
+        "place": place,
         "form": form,
         "note": note,
-        "ais": roster.bots().filter(type=Player.Type.AI).values_list("name", flat=True),
-        "board": game.engine.board(position.state, move, scores, "".join(texts[at : at + 1])),
-        "board_template": game.engine.board_template,
-        "last": {"text": texts[at - 1], "seconds": seconds} if at else None,
+        "options": options,
+        "expected_results": bool(form.adviser and form.adviser.bot_kind),
+        "ais": [bot.name for bot in roster.bots().exclude(algorithm="") if not bot.unfit_for(game)],
+        "board": engine.board(position.state, last, scores, "".join(map(engine.move_text, following))),
+        "board_template": engine.board_template,
+        "recent": moves[place.back : place.at],
+        "seconds": seconds,
         "predicted": None if label == labels.NO_LABEL else labels.LABELS[label].replace("_", " "),
         "chairs": [
             {
                 "seat": seat,
-                "name": game.engine.seat_name(seat.seat),
+                "name": engine.seat_name(seat.seat),
                 "impulses": contexts.impulse_names(seat.context),
                 "verdict": _VERDICTS.get(verdicts.get((seat.standing_id or 0, seat.number or 0), labels.NO_VERDICT)),
             }

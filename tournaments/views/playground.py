@@ -1,123 +1,183 @@
-"""The playground's page, and the moves made on it."""
+"""The playground's page, and all that is done on it."""
 
 import contextlib
 import uuid
-from typing import Any
+from collections.abc import Callable
+from typing import NamedTuple
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from common.errors import Refusal
 from common.web import number_in, telling
-from players import weights
-from players.access import account_of
-from players.ai import context, labels
-from players.ai.analysis import choice
-from tournaments.models import LiveMatch, LiveSeat, Seat
-from tournaments.playground import Table
-from tournaments.views.new_match import rematch_fields
+from tournaments.models import LiveMatch, LiveSeat
+from tournaments.playground import automation, offers, seating, trials
+from tournaments.playground.offers import Offer
+from tournaments.playground.table import Table, whole_move
+from tournaments.playground.visitors import Visitor
+from tournaments.views import table_page
+from tournaments.views.new_match import SeatForm, guest_secret, visitor_of
+
+ONE_CLICK = "one_click"  # in the session
+
+
+class _Request(NamedTuple):
+    """What an action works with."""
+
+    http: HttpRequest
+    table: Table
+    visitor: Visitor
+    seat: LiveSeat
+    step: int | None
+    given: QueryDict
+
+    @property
+    def turn(self) -> tuple[Table, LiveSeat, int | None]:
+        return self.table, self.seat, self.step
+
+    def text(self, key: str) -> str:
+        return str(self.given.get(key, ""))
 
 
 @require_safe
 @never_cache
 def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
-    table = _table(pk)
-    own = _own_seat(request, table)
-    recorded = list(Seat.objects.filter(match=table.live.match_id).order_by("seat")) if table.live.match_id else []
-    to_move = own is not None and not recorded and table.position.mover == own.seat
-    turn = _turn(table, own, request.GET.get("pick")) if own and to_move else {}
-    engine, made = table.game.engine, table.moves["move"].tolist()
-    page = {
-        "live": table.live,
-        "game": table.game,
-        "own": own,
-        "to_move": to_move,
-        "chairs": _chairs(table, own, recorded),
-        "impulses": context.impulse_names(own.context) if own else None,
-        "result": recorded[own.seat] if own and recorded else None,
-        "outcome": recorded[own.seat].outcome_name if own and recorded else None,
-        "rematch": rematch_fields(table, own) if own and recorded else None,
-        "history": [engine.move_text(move) for move in made],
-        "board": engine.board(
-            table.position.state, made[-1] if made else None, turn.get("offered", {}), turn.get("pick", "")
-        ),
-        "board_template": engine.board_template,
-    }
-    return render(request, "tournaments/playground.html", page | turn)
+    return _page(request, _table(pk), number_in(request.GET.get("trial", "")))
+
+
+@require_safe
+@never_cache
+def news(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
+    """What a waiting page polls. The version is null once the match has been cancelled."""
+    return JsonResponse({"version": LiveMatch.objects.filter(pk=pk).values_list("version", flat=True).first()})
 
 
 @require_POST
-def move(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
+def join(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
     table = _table(pk)
-    own, seen = _seat_to_act(request, table), number_in(request.POST.get("length", ""))
+    form = _seat_form(request, table, request.POST)
+    if not form.is_valid():
+        return _page(request, table, form=form)
     with telling(request):
-        table.move(own, request.POST.get("move", ""), seen)
+        person, seat = form.person or guest_secret(request), number_in(request.POST.get("seat", ""))
+        seating.join(pk, seat, person, form.adviser, form.augmentation)
     return redirect(table.live)
 
 
 @require_POST
-def resign(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
-    table = _table(pk)
-    own = _seat_to_act(request, table)
-    with telling(request):
-        table.resign(own)
-    return redirect(table.live)
+def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
+    """An action may answer with where to go: another page, or a number of moves into the open trial."""
+    if action not in _ACTIONS:
+        raise Http404("There is nothing at this address.")
+    table, visitor = _table(pk), visitor_of(request)
+    if (seat := table_page.own_seat(table, visitor)) is None:
+        raise PermissionDenied("You have no seat in this match.")
+    then = None
+    try:
+        then = _ACTIONS[action](
+            _Request(request, table, visitor, seat, number_in(request.POST.get("step", "")), request.POST)
+        )
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        table = _table(pk)
+    if isinstance(then, HttpResponse):
+        return then
+    if request.htmx:  # type: ignore[attr-defined]
+        return _page(request, table, then)
+    return redirect(table.live.get_absolute_url() + (f"?trial={then}" if then else ""))
 
 
 def _table(pk: uuid.UUID) -> Table:
-    return Table(get_object_or_404(LiveMatch.objects.select_related("game"), pk=pk))
+    with contextlib.suppress(LiveMatch.DoesNotExist):
+        return Table.read(pk)
+    raise Http404("There is no such match. It may have been cancelled.")
 
 
-def _own_seat(request: HttpRequest, table: Table) -> LiveSeat | None:
-    account, guest = account_of(request), request.session.get("guest")
-    for seat in table.seats:
-        if (seat.guest and seat.guest == guest) or (
-            account and seat.player and seat.is_human and seat.player.owner_id == account.pk
-        ):
-            return seat
-    return None
+def _seat_form(request: HttpRequest, table: Table, data: QueryDict | None = None) -> SeatForm:
+    account, seated = visitor_of(request).account, {seat.player_id for seat in table.seats}
+    people = [each for each in (account.humans() if account else ()) if data is not None or each.pk not in seated]
+    return SeatForm(table.game, people, data)
 
 
-def _seat_to_act(request: HttpRequest, table: Table) -> LiveSeat:
-    if own := _own_seat(request, table):
-        return own
-    raise PermissionDenied("You have no seat in this match.")
+def _page(request: HttpRequest, table: Table, trial: int | None = None, form: SeatForm | None = None) -> HttpResponse:
+    context = table_page.context(table, visitor_of(request), trial, request.GET.get("look", request.GET.get("pick")))
+    context["one_click"] = request.session.get(ONE_CLICK, False)
+    if table.live.waiting:
+        context |= {"form": form or _seat_form(request, table), "link": request.build_absolute_uri(context["address"])}
+    partial = request.htmx  # type: ignore[attr-defined]
+    return render(request, f"tournaments/playground{'/table' if partial else ''}.html", context | {"partial": partial})
 
 
-def _turn(table: Table, own: LiveSeat, pick: str | None) -> dict[str, Any]:
-    """The moves on offer and the one selected: the person's pick, or else their adviser's proposal."""
-    position = table.position
-    judgements = table.viewpoint(own).judgements() if own.adviser else []
-    proposal = position.game.move_text(choice(judgements, table.tie_breaker()).move) if judgements else ""
-    pick, selected = proposal if pick is None else pick, None
-    with contextlib.suppress(Refusal):  # half a move, such as a piece that has been picked up
-        selected = position.read(pick)
-        pick = position.game.move_text(selected)
-    judged = next((each for each in judgements if each.move == selected), None)
-    return {
-        "offered": dict.fromkeys(position.legal.tolist()) | {each.move: each.score for each in judgements},
-        "pick": pick,
-        "selected": selected is not None,
-        "proposal": proposal,
-        "judged": judged if judged and judged.label != labels.NO_LABEL else None,
-        "chances": labels.by_outcome(judged.probabilities) if judged else None,
-        "advice_note": weights.note(own.adviser, own.weights, table.game) if own.adviser else None,
-    }
+def _select(it: _Request) -> None:
+    text = it.text("look") or it.text("pick")
+    at_once = it.http.session.get(ONE_CLICK) and "pick" in it.given
+    if at_once and whole_move(it.table.position, text) is not None:
+        it.table.move(it.seat, it.step, text)
+    else:
+        it.table.select(it.seat, it.step, text)
 
 
-def _chairs(table: Table, own: LiveSeat | None, recorded: list[Seat]) -> list[dict[str, Any]]:
-    count = len(table.seats)
-    flags = context.flags_of(own.context, count) if own else []
-    return [
-        {
-            "seat": seat,
-            "name": table.game.engine.seat_name(seat.seat),
-            "flag": context.FLAGS[flags[(seat.seat - own.seat - 1) % count]] if own and seat is not own else None,
-            "outcome": recorded[seat.seat].outcome_name if recorded else None,
-            "note": weights.note(seat.player, seat.weights, table.game) if seat.player and not recorded else None,
-        }
-        for seat in table.seats
-    ]
+def _set_one_click(it: _Request) -> None:
+    it.http.session[ONE_CLICK] = "on" in it.given
+
+
+def _offer(kind: Offer) -> Callable[[_Request], None]:
+    def make(it: _Request) -> None:
+        if declining := offers.make(it.table, it.visitor, it.seat, it.step, kind):
+            messages.info(it.http, f"{declining.player} declines the draw.")
+
+    return make
+
+
+def _try(it: _Request) -> int:
+    trials.begin(*it.turn, it.text("move"))
+    return 1
+
+
+def _overrule(it: _Request) -> int:
+    at = number_in(it.text("at"))
+    trials.overrule(*it.turn, at, it.text("move"))
+    return (at or 0) + 1
+
+
+def _go_on(it: _Request) -> int:
+    trials.go_on(*it.turn)
+    return number_in(it.text("at")) or 1
+
+
+def _sit_down(it: _Request) -> HttpResponse:
+    seating.sit_down(it.table.live.pk, it.visitor)
+    return redirect(it.table.live)
+
+
+def _cancel(it: _Request) -> HttpResponse:
+    seating.cancel(it.table.live.pk)
+    return redirect("play")
+
+
+_ACTIONS: dict[str, Callable[[_Request], HttpResponse | int | None]] = {
+    "select": _select,
+    "move": lambda it: it.table.move(it.seat, it.step, it.text("move")),
+    "one-click": _set_one_click,
+    "resign": lambda it: it.table.resign(it.seat, it.step),
+    "offer-draw": _offer(Offer.DRAW),
+    "undo": _offer(Offer.UNDO),
+    "stop-clock": _offer(Offer.CLOCK),
+    "start-clock": lambda it: offers.start_clock(it.table),
+    "answer": lambda it: offers.answer(it.table, it.visitor, it.text("kind"), "accept" in it.given),
+    "threshold": lambda it: automation.set_threshold(it.table, it.seat, it.text("threshold")),
+    "automatic": lambda it: automation.play_proposal(*it.turn),
+    "pause": lambda it: automation.pause(it.visitor.seats(it.table.seats)),
+    "resume": lambda it: automation.resume(it.seat),
+    "try": _try,
+    "overrule": _overrule,
+    "go-on": _go_on,
+    "forget": lambda it: trials.forget(*it.turn),
+    "rematch": lambda it: redirect(seating.rematch(it.table.live.pk, it.visitor)),
+    "sit-down": _sit_down,
+    "cancel": _cancel,
+}

@@ -1,0 +1,64 @@
+"""A line game's cells as HTML. A template loop over 361 of them would be most of a move's time.
+
+Nothing here is a user's text: names are coordinates, and colours come from a fixed list.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from django import template
+from django.utils.safestring import SafeString
+
+from common.tags import figure
+from games.line.layout import MAX_SPACES, PASS, STEP
+
+if TYPE_CHECKING:
+    from games.line.board import Cell
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def board_rows(context: template.Context, layer: list[tuple[int, list["Cell"]]]) -> SafeString:
+    """The page may give `still`, the `recent` moves, and `marks`: the sensitivity analysis's shifts by place."""
+    recent = [divmod(move, MAX_SPACES) for move in context.get("recent") or () if move != PASS]
+    traces = {source - STEP: "left" for source, _ in recent} | {space: "last" for _, space in recent}
+    still, marks = bool(context.get("still")), context.get("marks") or {}
+    rows = (
+        f'<tr><th scope="row">{number}</th>{"".join([_cell(cell, still, traces, marks) for cell in cells])}</tr>'
+        for number, cells in layer
+    )
+    return SafeString("".join(rows))
+
+
+def _cell(cell: "Cell", still: bool, traces: Mapping[int, str], marks: Mapping[str, float]) -> str:
+    trace = traces.get(cell.space) or "last" * cell.last
+    classes, said, inside = ["cell", trace], [cell.name, cell.piece, "last move" * (trace == "last")], ""
+    if cell.locked:
+        classes.append("locked")
+        said.append("locked")
+    if cell.in_line:
+        classes.append("in-line")
+        said.append("in the line")
+    if cell.piece or cell.ghost:
+        inside = f'<i class="piece {cell.piece or "ghost " + cell.ghost}"></i>'
+    if cell.score is not None:
+        score = figure(cell.score, "z.2f")
+        classes.append(f"heat-{cell.heat}")
+        said.append(f"{'best score' if cell.piece else 'score'} {score}")
+        inside += f'<b class="score">{score}</b>'
+    if (shift := marks.get(f"space {cell.name}")) is not None:
+        classes.append("marked")
+        said.append(f"shift {figure(shift, '+.2f')}")
+        inside += f'<b class="shift">{figure(shift, "+z.2f")}</b>'
+    if cell.selected:
+        classes.append("selected")
+        said.append("selected")
+    label = ", ".join(filter(None, said))
+    common = f'id="space-{cell.space}" aria-label="{label}"' + (f' title="{label}"' if cell.score is not None else "")
+    if cell.pick and not still:
+        target = 'form="accept"' if cell.accepts else f'form="pick" name="pick" value="{cell.pick}"'
+        content = f'<button type="submit" {common} {target}>{inside}</button>'
+    else:
+        content = f'<span role="img" {common}>{inside}</span>'
+    return f'<td class="{" ".join(filter(None, classes))}">{content}</td>'

@@ -1,0 +1,77 @@
+// A board on a page that htmx redraws. It is one tab stop, within which the arrow keys move, and it keeps its zoom.
+
+{
+  const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+  const byId = (id) => document.getElementById(id);
+  const spaces = () => [...document.querySelectorAll(".play-area .cell > *")];
+  let cursor, kept, scrolled;
+
+  function placeCursor(wanted) {
+    if (!document.querySelector("#pick")) return null;
+    const all = spaces();
+    const buttons = all.filter((space) => space.matches("button"));
+    const space = wanted ?? byId(cursor) ?? all.find((each) => each.matches(".selected > *")) ?? buttons[0] ?? all[0];
+    for (const each of all) each.tabIndex = each === space ? 0 : -1;
+    return space;
+  }
+
+  // Layers lie side by side, so left and right run on into the next one.
+  function neighbour(space, [across, down]) {
+    const cell = space.parentElement;
+    const layers = [...byId("boards").children];
+    const width = cell.parentElement.cells.length - 1;
+    const column = layers.indexOf(cell.closest("table")) * width + cell.cellIndex - 1 + across;
+    const row = layers[Math.floor(column / width)]?.rows[cell.parentElement.rowIndex + down];
+    return row?.cells[(column % width) + 1]?.firstElementChild;
+  }
+
+  function showTheAction() {
+    const frame = byId("boards");
+    const cell = frame?.querySelector(".selected") ?? [...(frame?.querySelectorAll(".last") ?? [])].pop();
+    if (!cell) return;
+    const [inner, outer] = [cell, frame].map((each) => each.getBoundingClientRect());
+    if (inner.left < outer.left || inner.right > outer.right || inner.top < outer.top || inner.bottom > outer.bottom) {
+      frame.scrollBy(inner.x - outer.x - (outer.width - inner.width) / 2, inner.y - outer.y - (outer.height - inner.height) / 2);
+    }
+  }
+
+  document.addEventListener("keydown", (event) => {
+    if (!(event.key in STEPS) || event.altKey || !event.target.matches(".cell > *")) return;
+    event.preventDefault();
+    event.stopPropagation(); // or a trial would step as well
+    neighbour(event.target, STEPS[event.key])?.focus();
+  }, true);
+
+  document.addEventListener("focusin", ({ target }) => {
+    if (target.matches(".cell > *")) cursor = placeCursor(target)?.id;
+  });
+
+  document.addEventListener("change", ({ target }) => target.id === "zoom" && showTheAction());
+
+  document.addEventListener("htmx:beforeSwap", () => {
+    kept = [...document.querySelectorAll("[data-kept]")].map(({ id, open, checked }) => ({ id, open, checked }));
+    scrolled = byId("boards") && [byId("boards").scrollLeft, byId("boards").scrollTop];
+  });
+
+  function redrawn() {
+    for (const { id, open, checked } of kept ?? []) Object.assign(byId(id) ?? {}, open === undefined ? { checked } : { open });
+    if (scrolled) byId("boards")?.scrollTo(...scrolled);
+    showTheAction();
+    for (const list of document.querySelectorAll(".history")) {
+      list.scrollTop = (list.querySelector("[aria-current]") ?? list.lastElementChild ?? list).offsetTop - list.clientHeight / 2;
+    }
+    return placeCursor();
+  }
+
+  htmx.config.attributesToSettle = []; // nothing here is animated, and a large board has hundreds of ids to match
+  let hadFocus;
+  document.addEventListener("htmx:beforeSwap", () => (hadFocus = document.activeElement));
+  document.addEventListener("htmx:afterSwap", () => {
+    const space = redrawn();
+    if (hadFocus === document.body || hadFocus?.isConnected) return;
+    const again = byId(hadFocus?.id);
+    const fallback = space ?? document.querySelector(".play-area button, .stepper :enabled");
+    (byId("verdict") ?? (again && !again.disabled ? again : fallback))?.focus({ preventScroll: true });
+  });
+  redrawn();
+}

@@ -1,0 +1,143 @@
+"""What the bot at a person's side makes of their moves."""
+
+import functools
+import json
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from django.core.cache import cache
+
+from common.seeds import derive
+from games.models import RuleSet
+from games.position import Position
+from players import weights
+from players.ai import formulae, labels
+from players.ai.analysis import Judgement, Shift, Viewpoint, choice
+from players.ai.policy import INDIFFERENT, Policy
+from players.ai.version import LEARNER_VERSION
+from players.models import Player, Weights
+from tournaments.models import LiveSeat
+
+SHIFTS_SHOWN = 5
+COSTS_SHOWN = 3
+NEGLIGIBLE = 0.0005  # it would show as 0.000
+_KEPT_SECONDS = 600
+
+
+class Decision(NamedTuple):
+    """A move that a person chose. With an adviser, it has the scores of that moment, so a review needs no search."""
+
+    at: int  # how many moves came before
+    cost: float = 0  # the proposal's score, less this move's
+    proposal: int | None = None
+    win_chance: float = 0
+    proposal_win_chance: float = 0
+
+
+class Trial(NamedTuple):
+    """A line that a debater has had played out."""
+
+    before: list[int]  # the match up to there
+    line: list[int]
+    outcomes: list[int] | None  # by seat, once the line has reached the end
+
+
+@dataclass(frozen=True)
+class Advice:
+    viewpoint: Viewpoint
+    judgements: list[Judgement]  # best first
+    proposal: Judgement
+
+    @property
+    def has_opinion(self) -> bool:
+        return self.viewpoint.policy.kind != INDIFFERENT
+
+    def on(self, move: int | None) -> Judgement | None:
+        return next((each for each in self.judgements if each.move == move), None)
+
+    def shifts(self, move: int) -> list[Shift]:
+        return [each for each in self.viewpoint.shifts(move)[:SHIFTS_SHOWN] if abs(each.shift) >= NEGLIGIBLE]
+
+    def decision(self, at: int, move: int) -> Decision:
+        chosen = self.on(move)
+        assert chosen is not None, "every legal move is judged"
+        win_chances = (labels.by_outcome(each.probabilities)["win"] for each in (chosen, self.proposal))
+        return Decision(at, self.proposal.score - chosen.score, self.proposal.move, *win_chances)
+
+
+def advise(viewpoint: Viewpoint, number: int, identity: str) -> Advice:
+    """`number` settles ties. `identity` names the bot and all that it was given: a search is kept under it."""
+    if not viewpoint.policy.thinks:
+        judgements = viewpoint.judgements()
+        return Advice(viewpoint, judgements, choice(judgements, number))
+    key = f"advice:{derive(number, identity)}:{derive(0, viewpoint.position.state.tobytes().hex())}"
+    if (searched := cache.get(key)) is None:
+        judgements = viewpoint.judgements()
+        tied = [each for each in judgements if each.score == judgements[0].score]
+        # Of several wins, only the bot itself knows which makes progress.
+        own = viewpoint.decision(number).move if len(tied) > 1 else None
+        searched = judgements, next((each for each in tied if each.move == own), None) or choice(judgements, number)
+        cache.set(key, searched, _KEPT_SECONDS)
+    return Advice(viewpoint, *searched)
+
+
+def ceiling(policy: Policy) -> float:
+    """The highest score that a bot can give: to a certain win that it studied today."""
+    if policy.thinks:
+        return 1.0
+    return formulae.score(formulae.faith_factor(policy.faith, 0), policy.tactical, policy.offense, 1.0)
+
+
+def costliest(seat: LiveSeat) -> list[Decision]:
+    costly = [decision for each in seat.decisions if (decision := Decision(*each)).cost >= NEGLIGIBLE]
+    return sorted(costly, key=lambda decision: -decision.cost)[:COSTS_SHOWN]
+
+
+def saved_policy(seat: LiveSeat, game: RuleSet) -> Policy:
+    """How the bot in a seat, or the adviser at its side, plays."""
+    bot = seat.adviser or seat.player
+    return weights.policy(bot, _usable(bot, seat.weights, game), game)
+
+
+def policy(seat: LiveSeat, game: RuleSet, now: int) -> Policy:
+    """The same, except that a debating AI is a scratch copy that has learned from the finished trials."""
+    finished = [trial for trial in seat.trials if Trial(*trial).outcomes]
+    if not (finished and seat.adviser and seat.adviser.is_ai):
+        return saved_policy(seat, game)
+    version = _usable(seat.adviser, seat.weights, game)
+    return _scratch(seat.adviser, version, game, json.dumps(finished), seat.seat, seat.context, now)
+
+
+def _usable(bot: Player | None, pinned: Weights | None, game: RuleSet) -> Weights | None:
+    """A match outlives an upgrade of the learner: its AI goes on with what it has learned anew."""
+    if bot and pinned and pinned.learner_version != LEARNER_VERSION:
+        pinned = weights.current(bot, game)
+    return pinned if pinned and pinned.learner_version == LEARNER_VERSION else None
+
+
+@functools.lru_cache(maxsize=16)
+def _scratch(
+    ai: Player, version: Weights | None, game: RuleSet, trials: str, seat: int, context: int, now: int
+) -> Policy:
+    from players.ai import examples, scratch  # these load scikit-learn, which only Debating needs
+
+    engine, lessons = game.engine, []
+    contexts = [context * (each == seat) for each in range(game.rules.players)]
+    for before, line, outcomes in json.loads(trials):
+        studied = examples.Studied(np.array(before + line), contexts, [*map(labels.label, outcomes)], now)
+        earlier = len(examples.examples_of(engine, studied._replace(moves=np.array(before))).moves)
+        lessons.append(examples.examples_of(engine, studied).taken(slice(earlier, earlier + scratch.MOVES_A_LINE)))
+    return scratch.taught(weights.policy(ai, version, game), ai.settings, engine, examples.joined(lessons), now)
+
+
+def imagined(seat: LiveSeat, position: Position, bot: Policy, now: int) -> Viewpoint:
+    """A position that has not come about, as a seat's bot sees it. It does not know the others' impulses and flags."""
+    return Viewpoint(position, bot, seat.context if position.mover == seat.seat else 0, now)
+
+
+def next_move(seat: LiveSeat, position: Position, bot: Policy, now: int, number: int) -> int:
+    """What a seat's bot supposes will happen next in an imagined position, whoever has the move."""
+    if position.mover is None:
+        return position.chance_event(number)
+    return imagined(seat, position, bot, now).decision(number).move

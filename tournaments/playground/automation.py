@@ -1,0 +1,67 @@
+"""The threshold above which an adviser's proposal plays itself.
+
+The server makes one such move a request, and the page asks for the next after a moment. That leaves room to interrupt.
+"""
+
+from collections.abc import Iterable
+
+from common.errors import Refusal
+from common.names import quoted
+from tournaments.models import LiveSeat, Threshold
+from tournaments.playground.table import Stale, Table
+
+
+def threshold(table: Table, seat: LiveSeat) -> float | None:
+    if not seat.sees_scores:
+        return None
+    return Threshold.objects.filter(**_whose(table, seat)).values_list("score", flat=True).first()
+
+
+def set_threshold(table: Table, seat: LiveSeat, text: str) -> None:
+    """A blank turns it off."""
+    if not seat.sees_scores:
+        raise Refusal("A threshold is for Reviewing and Debating.")
+    if text.strip():
+        Threshold.objects.update_or_create(**_whose(table, seat), defaults={"score": _score(text)})
+    else:
+        Threshold.objects.filter(**_whose(table, seat)).delete()
+    resume(seat)
+
+
+def is_due(table: Table, seat: LiveSeat, above: float | None) -> bool:
+    """Whether the proposal is about to play itself. Touching the board holds it back for that move."""
+    if above is None or table.chooser is not seat or seat.paused or table.pick_of(seat) is not None:
+        return False
+    return table.advice_for(seat).proposal.score > above
+
+
+def play_proposal(table: Table, seat: LiveSeat, step: int | None) -> None:
+    table.check_turn(seat, step)
+    if not is_due(table, seat, threshold(table, seat)):
+        raise Stale("The proposal is waiting for you.")
+    table.move(seat, step, table.game.engine.move_text(table.advice_for(seat).proposal.move))
+
+
+def pause(seats: Iterable[LiveSeat]) -> None:
+    """It names no step, so it holds whichever move it arrives at."""
+    for seat in seats:
+        seat.paused = True
+        seat.save(update_fields=["paused"])
+
+
+def resume(seat: LiveSeat) -> None:
+    seat.paused, seat.picked_at = False, None
+    seat.save(update_fields=["paused", "picked_at"])
+
+
+def _whose(table: Table, seat: LiveSeat) -> dict[str, object]:
+    return {"holder": seat.holder, "adviser": seat.adviser, "game": table.game}
+
+
+def _score(text: str) -> float:
+    try:
+        if -1 <= (score := float(text.replace(",", ".").replace("−", "-"))) <= 1:
+            return score
+    except ValueError:
+        pass
+    raise Refusal(f"A threshold is a number from −1 to 1, not {quoted(text)}.")

@@ -1,0 +1,128 @@
+"""What a player may ask of the others: a draw, an undo, or that the clock be stopped.
+
+`LiveMatch.offer` holds the one that is open: its kind, who made it, the seats that have agreed, and whether any move
+makes it lapse. Otherwise it stands until someone who has not agreed declines or moves.
+"""
+
+import time
+
+import numpy as np
+from django.db import models
+
+from common.errors import Refusal
+from games.kernel import CHANCE
+from games.outcomes import DRAW, LOSE
+from players.ai import labels
+from players.ai.policy import INDIFFERENT
+from tournaments.models import Ending, LiveSeat
+from tournaments.playground import advice
+from tournaments.playground.advice import Decision
+from tournaments.playground.table import THINKING_SECONDS, Stale, Table
+from tournaments.playground.visitors import Visitor
+
+
+class Offer(models.TextChoices):
+    DRAW = "draw", "offers a draw"
+    UNDO = "undo", "asks to take back their last move"
+    CLOCK = "clock", "asks to stop the clock"
+
+
+def obstacle(table: Table, visitor: Visitor, seat: LiveSeat, kind: Offer) -> str | None:
+    """Why a seat cannot make this offer now; None if it can."""
+    if kind == Offer.DRAW and not table.game.rules.draw_offers:
+        return "This game has no draw offers."
+    if kind == Offer.DRAW and table.chooser is not seat:
+        return "A draw is offered in one's own turn."
+    if kind == Offer.UNDO and not any(each.decisions for each in visitor.seats(table.seats)):
+        return "You have made no move to take back."
+    if kind == Offer.CLOCK and not (visitor.account and visitor.account.is_trainer):
+        return "Only a Trainer can stop the clock."
+    if kind == Offer.CLOCK and table.live.clock_stopped:
+        return "The clock is already stopped."
+    if table.live.offer:
+        return "An offer is already waiting for an answer."
+    if seat.offered.get(kind) == _occasion(table, kind):
+        return "A refused offer cannot be repeated in the same turn."
+    return None
+
+
+def make(table: Table, visitor: Visitor, seat: LiveSeat, step: int | None, kind: Offer) -> LiveSeat | None:
+    """Bots, and people at the same screen, answer at once. Returns the seat of a bot that declines."""
+    table.check_step(step)
+    if reason := obstacle(table, visitor, seat, kind):
+        raise Refusal(reason)
+    seat.offered[kind.value] = _occasion(table, kind)
+    bots, own = [each for each in table.seats if not each.is_human], visitor.seats(table.seats)
+    if kind == Offer.DRAW and (declining := next((bot for bot in bots if not _takes_a_draw(table, bot)), None)):
+        table.save(seat)
+        return declining
+    table.live.offer = {
+        "kind": kind.value,
+        "seat": seat.seat,
+        "agreed": [each.seat for each in bots + own],
+        "lapses": kind == Offer.UNDO,
+        "back_to": max((Decision(*each.decisions[-1]).at for each in own if each.decisions), default=0),
+    }
+    _settle(table, seat)
+    return None
+
+
+def answer(table: Table, visitor: Visitor, kind: str, accept: bool) -> None:
+    """Declining one's own offer withdraws it."""
+    offer = table.live.offer
+    if not table.in_play or offer.get("kind") != kind:
+        raise Stale("That offer is no longer open.")
+    if accept:
+        offer["agreed"] = sorted({*offer["agreed"], *(seat.seat for seat in visitor.seats(table.seats))})
+    else:
+        table.live.offer = {}
+    _settle(table)
+
+
+def start_clock(table: Table) -> None:
+    if not table.in_play:
+        raise Stale
+    table.live.clock_stopped = False
+    table.save()
+
+
+def _settle(table: Table, *changed: LiveSeat) -> None:
+    live, offer = table.live, table.live.offer
+    if not offer or len(offer["agreed"]) < len(table.seats):
+        table.save(*changed)
+        return
+    live.offer = {}
+    table.seats[offer["seat"]].offered.pop(offer["kind"], None)  # only a refused offer cannot be repeated
+    if offer["kind"] == Offer.DRAW:
+        table.save(outcomes=[DRAW] * len(table.seats), ending=Ending.AGREED)
+    elif offer["kind"] == Offer.UNDO:
+        table.take_back(offer["back_to"])
+    else:
+        live.clock_stopped, live.rated = True, False
+        table.save(*table.seats)
+
+
+def _occasion(table: Table, kind: Offer) -> int:
+    """A number that stays the same for as long as a refused offer may not be repeated."""
+    if kind != Offer.DRAW:
+        return table.live.step
+    others = np.flatnonzero(~np.isin(table.moves["seat"], (CHANCE, table.position.mover)))
+    return int(others[-1]) + 1 if len(others) else 0
+
+
+def _takes_a_draw(table: Table, bot: LiveSeat) -> bool:
+    """Random takes half of them. Another bot supposes that the others play as it would until its own turn, and takes
+    one if its best move then looks worse than a draw."""
+    policy = advice.saved_policy(bot, table.game)
+    if policy.kind == INDIFFERENT and not (bot.player and bot.player.is_ai):
+        return table.number(f"draw {bot.seat}", _occasion(table, Offer.DRAW)) % 2 == 0
+    position, number, began = table.position, table.number("supposed"), time.perf_counter()
+    while not position.over and position.mover != bot.seat:
+        if time.perf_counter() - began > 3 * THINKING_SECONDS:
+            return False
+        number += 1
+        position = position.after([advice.next_move(bot, position, policy, table.now, number)])
+    if position.over:
+        return position.outcome_codes[bot.seat] == LOSE
+    chances = labels.by_outcome(advice.imagined(bot, position, policy, table.now).judgements()[0].probabilities)
+    return chances["lose"] > chances["win"]

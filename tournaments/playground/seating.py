@@ -1,0 +1,177 @@
+"""Who sits where: starting a match, joining one, and a rematch."""
+
+import random
+import uuid
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.db.models import F
+
+from common.errors import Refusal
+from common.names import name_key
+from common.seeds import chosen_seed
+from games.models import RuleSet
+from players import roster, weights
+from players.bots import catalogue
+from players.models import RANDOM, Player
+from tournaments import standings
+from tournaments.arithmetic import schedule
+from tournaments.models import Augmentation, LiveMatch, LiveSeat
+from tournaments.playground import clock
+from tournaments.playground.table import Stale, Table, key_of
+from tournaments.playground.visitors import Visitor
+
+Sitter = Player | str  # a bot, a person, or a guest's secret
+_FORFEITS_A_REQUEST = 3
+
+
+def begin(
+    game: RuleSet,
+    person: Sitter,
+    opponents: Sequence[Sitter | None],
+    adviser: Player | None = None,
+    seat: int | None = None,
+    augmentation: Augmentation | None = None,
+) -> LiveMatch:
+    """Seat a person among others. People among those share their screen, and None is a seat for whoever has the link.
+
+    Seats are drawn unless the person asks for one. With an adviser, they are Reviewing unless they say otherwise.
+    """
+    game.check_players(len(opponents) + 1)
+    if seat is not None and not 0 <= seat <= len(opponents):
+        raise Refusal(f"{game} has {len(opponents) + 1} seats, so you cannot take seat {seat + 1}.")
+    own, others = _seat_for(person, adviser, augmentation), [_seat_for(other) for other in opponents]
+    for other in others:
+        if other.player and other.is_human and other.holder != own.holder:
+            raise Refusal(f"{other.player} is not one of your players. Send them a link instead.")
+    live = LiveMatch(game=game, seed=chosen_seed())
+    draw = random.Random(live.seed)
+    draw.shuffle(others)
+    others.insert(draw.randint(0, len(others)) if seat is None else seat, own)
+    _lay(live, others)
+    return Table.read(live.pk).live
+
+
+def join(
+    pk: uuid.UUID, seat: int | None, person: Sitter, adviser: Player | None, augmentation: Augmentation | None
+) -> None:
+    """Take a free seat: the one that was on offer or, if another has got there first, the next."""
+    joining = _seat_for(person, adviser, augmentation)
+    with transaction.atomic():
+        live, seats = _locked(pk)
+        if any(each.seat == seat and each.holder == joining.holder and each.is_human for each in seats):
+            return  # a repeated request
+        if joining.player and any(each.player == joining.player for each in seats):
+            raise Refusal(f"{joining.player} already has a seat in this match.")
+        free = next((each for each in seats if each.is_free), None)
+        if free is None:
+            raise Stale("Every seat has been taken. You can watch.")
+        _check(joining, live.game)
+        joining.pk, joining.live, joining.seat = free.pk, live, free.seat
+        seats[free.seat] = joining
+        _seat(live, seats)
+
+
+def rematch(pk: uuid.UUID, visitor: Visitor) -> LiveMatch:
+    """The same players, each one seat on. Those at other screens have their seats kept until they ask for it too."""
+    with transaction.atomic():
+        earlier, seats = _locked(pk)
+        if not earlier.match_id:
+            raise Refusal("The match is not over yet.")
+        if earlier.rematch is None:
+            again = [
+                _seat_for(seat.player or seat.guest, seat.adviser, Augmentation(seat.augmentation))
+                for seat in seats[-1:] + seats[:-1]
+            ]
+            for seat in again:
+                seat.taken = visitor.holds(seat) or not seat.is_human
+            earlier.rematch = LiveMatch(game=earlier.game, seed=chosen_seed())
+            _lay(earlier.rematch, again)
+            LiveMatch.objects.filter(pk=pk).update(rematch=earlier.rematch, version=F("version") + 1)
+        else:
+            sit_down(earlier.rematch.pk, visitor)
+    return earlier.rematch
+
+
+@transaction.atomic
+def sit_down(pk: uuid.UUID, visitor: Visitor) -> None:
+    """Take the seats that have been kept for this visitor."""
+    live, seats = _locked(pk)
+    if live.waiting:
+        for seat in visitor.seats(seats):
+            seat.taken = True
+        _seat(live, seats)
+
+
+@transaction.atomic
+def cancel(pk: uuid.UUID) -> None:
+    live, _ = _locked(pk)
+    if not live.waiting:
+        raise Stale("The match has begun, so it cannot be cancelled.")
+    LiveMatch.objects.filter(rematch=live).update(version=F("version") + 1)
+    live.delete()
+
+
+def forfeit_abandoned(visitor: Visitor) -> None:
+    """Walking away does not spare a loss on time. A match with an adviser waits, since the adviser would move."""
+    alone = {"seats__seat": F("mover"), "seats__augmentation": Augmentation.ALONE}
+    for live in visitor.unfinished().filter(deadline__lt=clock.now(), **alone)[:_FORFEITS_A_REQUEST]:
+        Table.read(live.pk)
+
+
+def suggested(game: RuleSet, bots: Sequence[Player]) -> str:
+    """The name of a worthy opponent or adviser among these: the site's ready-made AI, or else the game's standard."""
+    ready, standard = name_key(f"Ready-{game}"), catalogue.standard(game.family, game.rules)
+    own = [bot for bot in bots if bot.owner_id is None and not bot.pending]
+    worthy = [bot for bot in own if bot.key == ready] or [bot for bot in own if bot.name == standard]
+    return worthy[0].name if worthy else RANDOM
+
+
+def _seat_for(
+    sitter: Sitter | None, adviser: Player | None = None, augmentation: Augmentation | None = None
+) -> LiveSeat:
+    augmentation = augmentation or (Augmentation.REVIEWING if adviser else Augmentation.ALONE)
+    if augmentation != Augmentation.ALONE and not adviser:
+        raise Refusal(f"{augmentation.label} needs a bot at your side.")
+    seat = LiveSeat(guest=sitter) if isinstance(sitter, str) else LiveSeat(player=sitter, taken=sitter is not None)
+    seat.augmentation, seat.adviser = augmentation, None if augmentation == Augmentation.ALONE else adviser
+    return seat
+
+
+def _bot_of(seat: LiveSeat) -> Player | None:
+    return seat.adviser if seat.is_human else seat.player
+
+
+def _check(seat: LiveSeat, game: RuleSet) -> None:
+    if bot := _bot_of(seat):
+        roster.check_ready(bot)
+        roster.check_plays(bot, game)
+
+
+def _locked(pk: uuid.UUID) -> tuple[LiveMatch, list[LiveSeat]]:
+    live = LiveMatch.objects.select_for_update().filter(pk=pk).first()
+    if live is None:
+        raise Stale("The match has been cancelled.")
+    return live, list(live.seats.select_related("player", "adviser"))
+
+
+@transaction.atomic
+def _lay(live: LiveMatch, seats: list[LiveSeat]) -> None:
+    for number, seat in enumerate(seats):
+        _check(seat, live.game)
+        seat.live, seat.seat = live, number
+    _seat(live, seats)
+
+
+def _seat(live: LiveMatch, seats: list[LiveSeat]) -> None:
+    """Save who sits where. Once all do, deal their impulses and flags, and pin what the AIs have learned."""
+    live.waiting, live.version = not all(seat.taken for seat in seats), live.version + 1
+    live.started = live.last_moved = clock.now()
+    if not live.waiting:
+        [flags] = standings.flags_at([[key_of(seat, live.game_id) for seat in seats]])
+        for seat, context in zip(seats, schedule.contexts(live.seed, tuple(range(len(seats))), flags), strict=True):
+            bot = _bot_of(seat)
+            seat.context, seat.weights = context, weights.current(bot, live.game) if bot else None
+    live.save()
+    for seat in seats:
+        seat.save()

@@ -1,0 +1,232 @@
+"""A live match: its moves, its clock and its end."""
+
+import contextlib
+import time
+import uuid
+from collections.abc import Sequence
+
+import numpy as np
+from django.db import transaction
+
+from common.errors import Refusal
+from common.names import printable
+from common.seeds import derive
+from games.kernel import CHANCE
+from games.outcomes import LOSE, WIN
+from games.position import Position
+from players.ai.analysis import Viewpoint
+from players.ai.labels import NO_LABEL
+from players.moves import MOVE, unpack
+from tournaments import recording
+from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat
+from tournaments.playground import advice, clock
+from tournaments.playground.advice import Advice, Decision
+from tournaments.standings import Key
+
+THINKING_SECONDS = 1.0  # after this, a request starts no further search; the next one goes on
+_WRITTEN = ("step", "last_moved", "waiting", "mover", "deadline", "clock_stopped", "rated", "offer", "moves", "version")
+_PICK_LENGTH = 40
+
+
+class Stale(Refusal):
+    def __init__(self, words: str = "The match had already moved on. This is how it stands now.") -> None:
+        super().__init__(words)
+
+
+def key_of(seat: LiveSeat, game: int) -> Key:
+    return Key(seat.player_id, game, str(seat.augmentation))
+
+
+def whole_move(position: Position, pick: str | None) -> int | None:
+    """The legal move that a pick stands for; None for half of one, such as a piece that has been picked up."""
+    with contextlib.suppress(Refusal):
+        return position.read(pick) if pick else None
+    return None
+
+
+class Table:
+    """A live match as it stood when it was read. Nothing is locked while a bot thinks: a write that comes second
+    raises `Stale`, and after any refusal the table must be read again."""
+
+    def __init__(self, pk: uuid.UUID) -> None:
+        self.arrived, self._timed_out = clock.now(), False
+        self._load(pk)
+
+    def _load(self, pk: uuid.UUID) -> None:
+        self.live = live = LiveMatch.objects.select_related("game").get(pk=pk)
+        self.game, self.moves = live.game, unpack(live.moves)
+        self.position = Position.start(self.game.engine).after(self.moves["move"])
+        self.seats = list(live.seats.select_related("player", "adviser", "weights__game").defer("weights__arrays"))
+        self.now = int(live.started.timestamp())  # Faith counts days from here
+        self._advice: dict[tuple[int, int], Advice] = {}
+
+    @classmethod
+    def read(cls, pk: uuid.UUID) -> "Table":
+        """The match as it stands now: the clock has been enforced, and bots that were due to move have."""
+        table = cls(pk)
+        try:
+            table._catch_up()
+        except Stale:  # another request has just done it
+            table._load(pk)
+        return table
+
+    @property
+    def in_play(self) -> bool:
+        return not (self.live.waiting or self.live.match_id)
+
+    @property
+    def chooser(self) -> LiveSeat | None:
+        """The seat of the person whom the match waits for."""
+        if not self.in_play or self.position.mover is None or len(self.position.legal) == 1:
+            return None
+        return seat if (seat := self.seats[self.position.mover]).is_human else None
+
+    def number(self, purpose: str = "move", at: int | None = None) -> int:
+        """A random number that the match's seed fixes."""
+        return derive(self.live.seed, purpose, len(self.moves) if at is None else at)
+
+    def advice_for(self, seat: LiveSeat) -> Advice:
+        """What a seat's adviser makes of the position."""
+        key = self.live.step, derive(0, repr(seat.trials))
+        if key not in self._advice:
+            viewpoint = Viewpoint(self.position, advice.policy(seat, self.game, self.now), seat.context, self.now)
+            self._advice[key] = advice.advise(viewpoint, self.number(), f"{self.live.pk} {seat.seat}")
+        return self._advice[key]
+
+    def pick_of(self, seat: LiveSeat) -> str | None:
+        """What the person has selected in this position; None if they have not touched the board."""
+        return seat.pick if seat.picked_at == self.live.step else None
+
+    def check_step(self, step: int | None) -> None:
+        if self._timed_out:
+            raise Stale("The time for that move had run out.")
+        if step != self.live.step or not self.in_play:
+            raise Stale
+
+    def check_turn(self, seat: LiveSeat, step: int | None) -> None:
+        self.check_step(step)
+        if self.chooser is not seat:
+            raise Refusal("It is not your turn.")
+
+    def select(self, seat: LiveSeat, step: int | None, text: str) -> None:
+        """Keep a selection, to be played if time runs out."""
+        self.check_turn(seat, step)
+        seat.pick, seat.picked_at = printable(text)[:_PICK_LENGTH], self.live.step
+        seat.save(update_fields=["pick", "picked_at"])
+
+    def move(self, seat: LiveSeat, step: int | None, text: str) -> None:
+        """Make a person's move, and all that follows until a person has a choice again."""
+        self.check_turn(seat, step)
+        if text.strip():
+            self._decide(seat, self.position.read(text))
+        elif seat.augmentation == Augmentation.DELEGATING:
+            self._decide(seat, self.advice_for(seat).proposal.move)
+        else:
+            raise Refusal("Select a move first.")
+
+    def resign(self, seat: LiveSeat, step: int | None) -> None:
+        self.check_step(step)  # at a shared screen, a stale tab would resign for whoever has the move by now
+        self._forfeit(seat, Ending.RESIGNED)
+
+    def take_back(self, at: int) -> None:
+        """Go back to when this many moves had been made."""
+        live, self.moves = self.live, self.moves[:at]
+        self.position = Position.start(self.game.engine).after(self.moves["move"])
+        live.step, live.last_moved, live.rated, live.deadline = live.step + 1, clock.now(), False, None
+        for seat in self.seats:
+            seat.decisions = [each for each in seat.decisions if Decision(*each).at < at]
+            seat.paused = True  # or a threshold would make the same move again
+        with transaction.atomic():
+            self.save(*self.seats)
+            live.seats.update(paused=True)
+
+    def play_on(self) -> None:
+        """Play chance, the bots and forced moves, for as long as one request may, and save."""
+        began = time.perf_counter()
+        while not (self.position.over or self.chooser) and time.perf_counter() - began < THINKING_SECONDS:
+            mover, started = self.position.mover, time.perf_counter()
+            if mover is None:
+                self._make(self.position.chance_event(self.number()))
+            elif (seat := self.seats[mover]).is_human:
+                self._make(int(self.position.legal[0]))
+            else:
+                viewpoint = Viewpoint(self.position, advice.saved_policy(seat, self.game), seat.context, self.now)
+                best = viewpoint.decision(self.number())
+                self._make(best.move, time.perf_counter() - started, best.label, best.s_score)
+        if self.chooser and self.chooser.sees_scores:
+            self.advice_for(self.chooser)  # before the clock is wound, so that a slow adviser costs no time
+        self.save()
+
+    def save(self, *seats: LiveSeat, outcomes: Sequence[int] | None = None, ending: Ending = Ending.RULES) -> None:
+        """Write the match and what these seats have done in it. If it is over, record it."""
+        live, seen = self.live, self.live.version
+        outcomes = self.position.outcome_codes if self.position.over else outcomes
+        live.moves, live.mover, live.version = self.moves.tobytes(), self.position.mover, seen + 1
+        if outcomes:
+            live.mover, live.offer = None, {}
+        with transaction.atomic():
+            if outcomes or live.clock_stopped or not self.chooser:
+                live.deadline = None
+            elif live.deadline is None:
+                live.deadline = clock.now() + clock.allowance(live)
+            fields = {field: getattr(live, field) for field in _WRITTEN}
+            if not LiveMatch.objects.filter(pk=live.pk, version=seen, match=None).update(**fields):
+                raise Stale
+            for seat in seats:
+                seat.save(update_fields=["decisions", "offered"])
+            if outcomes:
+                self._record(outcomes, ending)
+
+    def _catch_up(self) -> None:
+        live, seat = self.live, self.chooser
+        if not seat:
+            if self.in_play:
+                self.play_on()
+        elif clock.overdue(live, self.arrived):
+            live.deadline, self._timed_out = None, True
+            if (selected := whole_move(self.position, self.pick_of(seat))) is not None:
+                self._decide(seat, selected)
+            elif seat.adviser:
+                self._decide(seat, self.advice_for(seat).proposal.move)
+            else:
+                self._forfeit(seat, Ending.TIME)
+        elif clock.interrupted(live) or not (live.deadline or live.clock_stopped):
+            live.deadline = None
+            self.play_on()
+
+    def _decide(self, seat: LiveSeat, move: int) -> None:
+        at = len(self.moves)
+        seat.decisions.append(self.advice_for(seat).decision(at, move) if seat.adviser else Decision(at))
+        seconds = max((self.arrived - self.live.last_moved).total_seconds(), 0)
+        self._make(move, min(seconds, self.game.rules.clock))
+        self.save(seat)  # at once, so that the move counts however long the bots take over their replies
+        if self.in_play and not self.chooser:
+            try:
+                self.play_on()
+            except Stale:  # another request has played the replies
+                self._load(self.live.pk)
+
+    def _forfeit(self, loser: LiveSeat, ending: Ending) -> None:
+        self.save(outcomes=[LOSE if seat is loser else WIN for seat in self.seats], ending=ending)
+
+    def _make(self, move: int, seconds: float = 0, label: int = NO_LABEL, s_score: float = 0) -> None:
+        live, mover = self.live, CHANCE if self.position.mover is None else self.position.mover
+        self.moves = np.append(self.moves, np.array([(move, mover, label, s_score, seconds)], MOVE))
+        self.position = self.position.after([move])
+        live.step, live.last_moved = live.step + 1, clock.now()
+        if self.position.mover != mover:  # the pieces of one turn share its time
+            live.deadline = None
+        if live.offer and (live.offer["lapses"] or mover not in (CHANCE, *live.offer["agreed"])):
+            live.offer = {}
+
+    def _record(self, outcomes: Sequence[int], ending: Ending) -> None:
+        live, game = self.live, self.game
+        sitters = [
+            recording.Sitter(key_of(seat, game.pk), seat.adviser_id, recording.moves_studied(seat.weights, game))
+            for seat in self.seats
+        ]
+        contexts = [seat.context for seat in self.seats]
+        finished = recording.Finished(game, sitters, contexts, outcomes, self.moves.tobytes(), live.seed)
+        [live.match_id] = recording.record([finished._replace(ending=ending.value, rated=live.rated)])
+        live.save(update_fields=["match"])
+        live.seats.update(weights=None, trials=[])
