@@ -78,9 +78,9 @@ def settle_row(tables: Tables, sides: Sides, i: int, lowest: int) -> None:
         while change > TOLERANCE:
             _sweep(tables, sides, i, j, fresh)
             better = sides.values[0][i, j, 0, 0], sides.values[1][j, i, 0, 0]
-            change = max(abs(better[0] - fresh[0]), abs(better[1] - fresh[1]))
             if rounds < LINEAR_ROUNDS:
                 better = _with_fresh_deck(tables, sides, 0), _with_fresh_deck(tables, sides, 1)
+            change = max(abs(better[0] - fresh[0]), abs(better[1] - fresh[1]))
             fresh, rounds = better, rounds + 1
 
 
