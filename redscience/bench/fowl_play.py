@@ -1,0 +1,37 @@
+"""Solving Fowl Play, and evaluating one player against another exactly"""
+
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from curriculum.lab.contestants import contestant
+from games.fowl.evaluator import evaluate
+from games.fowl.rules import STANDARD
+from games.fowl.solver import solve
+from redscience.bench.figures import Figure, rates
+
+PLAYERS = ("MaxScore", "Fowl-Small", "Optimal-Medium")
+MOST_SECONDS, MOST_MEGABYTES = 2, 200
+
+
+def measure() -> Iterator[Figure]:
+    yield from _figures("solving", partial(solve, STANDARD))
+    optimal = contestant("Optimal", STANDARD)
+    for name in PLAYERS:
+        yield from _figures(f"{name} against Optimal", partial(evaluate, STANDARD, contestant(name, STANDARD), optimal))
+
+
+def _figures(work: str, do: Callable[[], object]) -> Iterator[Figure]:
+    def once() -> int:
+        do()
+        return 1
+
+    once()  # loads the compiled code
+    yield Figure(work, 1 / rates(once)[0], "seconds", target=MOST_SECONDS, at_most=True)
+    tracemalloc.start()
+    once()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    yield Figure(
+        work, peak / 1e6, "MB", target=MOST_MEGABYTES, at_most=True, detail="at the peak, above the process's own"
+    )
