@@ -113,3 +113,8 @@ def think(tables: Tables, state: np.ndarray, moves: np.ndarray, mind: Mind, desk
         if desk.values[i, RESULT] > desk.values[choice, RESULT]:
             desk.values[i, RESULT] = max(desk.values[choice, RESULT] - _JUST_BELOW, -1.0)
     return choice
+
+
+def nodes_searched(mind: Mind, desk: Desk) -> int:
+    """By the search that has just used this desk."""
+    return int(desk.whole[uct.GROWN if mind.kind == UCT else search.NODES])

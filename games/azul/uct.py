@@ -27,7 +27,8 @@ MOVE, VISITS, REWARD, LEAD, CHILD, SIBLING, UNTRIED, SHIFT, NODE = range(9)
 _LEGAL_AT = STATE_SIZE
 _PATH_AT = _LEGAL_AT + MAX_LEGAL
 _CLOCK_AT = _PATH_AT + MAX_TURNS
-TREE_AT = _CLOCK_AT + 2
+GROWN = _CLOCK_AT + 2  # how many nodes the search added
+TREE_AT = GROWN + 1
 
 
 class Budget(NamedTuple):
@@ -109,3 +110,4 @@ def grow(budget: Budget, root: np.ndarray, room: np.ndarray, generator: np.ndarr
             tree[node + REWARD] += (
                 GAME_END_FACTOR * lead if state[MOVER] == OVER else state[SCORE + seat] - root[SCORE + seat]
             )
+    room[GROWN] = used // NODE - 1

@@ -161,7 +161,7 @@ def test_a_time_limit_takes_the_place_of_the_other_budget(name):
 
 def test_master_keeps_to_its_nodes():
     desk = thought(turns(1)[0], "Master", nodes=20_000)[1]
-    assert 20_000 <= desk.whole[search.NODES] < 20_000 + 120
+    assert 20_000 <= thinking.nodes_searched(entrant("Master").policy.mind, desk) < 20_000 + 120
 
 
 def test_the_bots_rank_as_they_should():

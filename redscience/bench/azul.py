@@ -1,0 +1,65 @@
+"""Azul on one core: random play, and the nodes that MCTS and Master search, beside the report's figures"""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from games import registry
+from redscience.azul_series import GAME, entrant
+from redscience.bench.figures import Figure, rates
+
+if TYPE_CHECKING:
+    from games.position import Position
+
+# The report's framework is not a package, so these are not from this run: the best that it was seen to do in random
+# play, and the top of the report's own range for MCTS.
+FRAMEWORK_MOVES, REPORTED_NODES = 16_000, 600
+MATCHES, ITERATIONS, NODES = 20_000, 400, 200_000
+
+
+def measure() -> Iterator[Figure]:
+    from games.playouts import play_at_random
+
+    game, positions = registry.stock_game(GAME), _positions()
+    play_at_random(game, 1)
+    _nodes(positions[:1], "MCTS")
+    moves, mcts, master = rates(
+        lambda: play_at_random(game, MATCHES, 0)[0],
+        partial(_nodes, positions, "MCTS", iterations=ITERATIONS),
+        partial(_nodes, positions, "Master", nodes=NODES),
+        clock=time.process_time,
+    )
+    yield Figure("random play", moves, "moves a second", target=2_000_000)
+    yield Figure("random play", moves, "moves a second", "the report's framework, as recorded", FRAMEWORK_MOVES, 100)
+    for name, nodes, what in (
+        ("MCTS", mcts, "added to the tree, each with a rollout"),
+        ("Master", master, "positions valued"),
+    ):
+        yield Figure(f"{GAME}-{name}", nodes, "nodes a second", "the report's MCTS", REPORTED_NODES, detail=what)
+
+
+def _positions() -> list["Position"]:
+    """Each position with a choice to make, in a match between two Greedys."""
+    from games.position import Position
+    from players.play import Hand, play
+
+    game = registry.stock_game(GAME)
+    moves = play(game, [entrant("Greedy").policy] * 2, [Hand((0, 1), [0, 0], 0, 0, 0)], 0).moves["move"]
+    positions = (Position.start(game).after(moves[:made]) for made in range(len(moves)))
+    return [position for position in positions if position.mover is not None and len(position.legal) > 1]
+
+
+def _nodes(positions: list["Position"], name: str, **options: int) -> int:
+    import numpy as np
+
+    from games.azul.thinking import nodes_searched
+    from games.minds import desk_for
+    from players.bots.deciding import decide_once
+
+    policy, nodes = entrant(name, **options).policy, 0
+    desk, generator = desk_for([policy.mind], positions[0].game.max_legal), np.zeros(1, np.uint64)
+    for position in positions:
+        decide_once(position.game.tables, position.state, position.legal, policy.kind, policy.mind, desk, generator)
+        nodes += nodes_searched(policy.mind, desk)
+    return nodes
