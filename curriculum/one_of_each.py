@@ -13,15 +13,15 @@ from tournaments.models import Tournament
 
 @transaction.atomic
 def one_of_each(
-    prefix: str, game: RuleSet, curriculum: Tournament | Player, owner: Account
+    prefix: str, game: RuleSet, curriculum: Tournament | Player, owner: Account | None, seed: int | None = None
 ) -> tuple[list[Player], Tournament]:
     """The AIs, and their benchmark. It is started, and so has them study first."""
     ais = [roster.create_ai(f"{prefix}-{algorithm}", checked_settings(algorithm), owner) for algorithm in ALGORITHMS]
     for ai in ais:
         if isinstance(curriculum, Tournament):
-            lessons.add(ai, [curriculum])
+            lessons.add(ai, [curriculum], seed=seed)
         else:
-            lessons.add(ai, curricula=[curriculum], by=owner)
+            lessons.add(ai, curricula=[curriculum], seed=seed, by=owner)
     benchmark = round_robins.create_benchmark(game, [*ais, Player.named(RANDOM)], owner, f"{prefix} at {game}")
-    lifecycle.start(benchmark, by=owner)
+    lifecycle.start(benchmark, seed, by=owner)
     return ais, benchmark

@@ -1,4 +1,7 @@
-"""Compiling every kernel ahead of its first use, or loading it from disk."""
+"""Compiling every kernel ahead of its first use, or loading it from disk: `python -m players.warming [FAMILY…]`."""
+
+import signal
+import sys
 
 import numpy as np
 
@@ -29,3 +32,8 @@ def warm_up(*families: str) -> None:
         Viewpoint(position, Policy(CLASSIFIER, np.zeros((rows.width(game), LABEL_COUNT))), 0, 0).judgements()
         Viewpoint(position, Policy(SEARCH, mind=mcts.mind_for(game, 1)), 0, 0).judgements()
     scoring.predict(Policy(), np.zeros((1, LABEL_COUNT)), np.empty(1, np.int64), np.empty(1))
+
+
+if __name__ == "__main__":
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
+    warm_up(*sys.argv[1:])

@@ -2,9 +2,11 @@
 
 import os
 import socket
+import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 import waitress
 from django.conf import settings
@@ -12,16 +14,19 @@ from django.core.wsgi import get_wsgi_application
 
 from common.errors import Refusal
 from common.names import quoted
+from curriculum import ready_made
+from games import registry
 from players import accounts
 from redscience import home, queue
 from redscience.crew import Crew
 from redscience.stopping import exit_on_signals
 
 THREADS = 8
+_FIRST_FAMILY, *_OTHER_FAMILIES = registry.FAMILIES
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
-def serve(host: str, port: int, workers: int, say: Callable[[str], None]) -> None:
+def serve(host: str, port: int, workers: int, coach: bool, say: Callable[[str], None]) -> None:
     listener = _listen(host, port)
     shown = "127.0.0.1" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
     if "ALLOWED_HOSTS" not in os.environ:
@@ -34,8 +39,10 @@ def serve(host: str, port: int, workers: int, say: Callable[[str], None]) -> Non
         say(f"Open this link to sign in as {admin.player}. It works once.")
         say(f"\n    {home.address()}{accounts.sign_in_path(admin)}\n ")
     say(f"redscience is at {home.address()}/ with {workers} worker{'s' * (workers != 1)}. Ctrl-C stops it.")
+    if coach and (names := ready_made.raise_missing()):
+        say(f"Coaching {', '.join(names)} in the background, for visitors to play.")
     engine_ready = threading.Event()
-    with Crew(workers) as crew:
+    with Crew(workers) as crew, _compiling_the_rest():
         threading.Thread(target=_back_office, args=[crew, engine_ready, say], daemon=True).start()
         server.run()
     if not engine_ready.is_set():  # Python cannot shut down around a thread that is inside the compiler
@@ -51,6 +58,20 @@ def _listen(host: str, port: int) -> socket.socket:
         raise Refusal(f"Cannot listen on {quoted(host)}, port {port}: {cause.split(' (')[0]}. Try --port.") from None
 
 
+@contextmanager
+def _compiling_the_rest() -> Iterator[None]:
+    """In a process of its own, since the compiler would hold up this one's requests."""
+    command = [sys.executable, "-P", "-m", "players.warming", *_OTHER_FAMILIES]
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
+        if hasattr(os, "setpriority"):
+            os.setpriority(os.PRIO_PROCESS, process.pid, 19)
+        threading.Thread(target=process.wait, daemon=True).start()
+        try:
+            yield
+        finally:
+            process.kill()
+
+
 def _back_office(crew: Crew, engine_ready: threading.Event, say: Callable[[str], None]) -> None:
     """Compile once, here, rather than in every worker at the same time. The site answers meanwhile."""
     from common.compiled import when_compiling
@@ -58,7 +79,7 @@ def _back_office(crew: Crew, engine_ready: threading.Event, say: Callable[[str],
 
     when_compiling(say)
     try:
-        warm_up()
+        warm_up(_FIRST_FAMILY)
     finally:
         engine_ready.set()
         crew.supervise()

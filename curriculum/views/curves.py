@@ -7,26 +7,19 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from common.charts import COLOURS, LineChart, Series
 from common.errors import Refusal
 from common.sheets import Sheet
 from common.web import Form, Suggesting, csv_download, number_in, telling
+from curriculum import plotting
 from curriculum.curves import SCORES, Curve
 from curriculum.models import Strength
 from curriculum.tags import curves_address
 from games.models import RuleSet
-from players.bots import catalogue
 from players.models import Player
 from tournaments.models import Tournament
 from tournaments.progress import tournament_step
 
 MAX_CURVES = 32
-_CHARTS = (  # the scores that share a chart; its title, axes and number format
-    (("strength",), "Strength", "Moves studied", "Score against Random", ".1%"),
-    (("yardstick",), "Strength by the yardstick", "Moves studied", "Score against {yardstick}", ".1%"),
-    (("accuracy", "f1", "long_game"), "Predictions", "Moves studied", "Score over 100 predictions", ".2f"),
-    (("rating",), "Rating", "Rated matches", "Rating, μ − 3σ", ".1f"),
-)
 
 
 class CurveForm(Form):
@@ -48,12 +41,7 @@ def curves(request: HttpRequest) -> HttpResponse:
     form = CurveForm(request.GET if "score" in request.GET else None, initial=last)
     if form.is_valid():
         return redirect(curves_address([*chosen, Curve.named(**form.cleaned_data)]))
-    drawn = _series(chosen)
-    charts = [
-        _chart(shown, *looks)
-        for scores, *looks in _CHARTS
-        if (shown := {curve: drawn[curve] for curve in chosen if curve.score in scores and drawn[curve]})
-    ]
+    drawn = plotting.series_of(chosen)
     measuring = Strength.objects.filter(
         ai__in=[curve.player for curve in chosen if curve.score in ("strength", "yardstick")], measured=False
     )
@@ -65,7 +53,7 @@ def curves(request: HttpRequest) -> HttpResponse:
         "profile": urlencode(
             [("check", name) for name in dict.fromkeys(c.player.name for c in chosen if c.player.is_ai)]
         ),
-        "charts": charts,
+        "charts": plotting.charts(drawn),
         "chips": [
             {
                 "curve": curve,
@@ -86,26 +74,11 @@ def curves(request: HttpRequest) -> HttpResponse:
 def curves_csv(request: HttpRequest) -> HttpResponseBase:
     rows = [
         (curve.player.name, curve.game.name, curve.score, series.label, *point)
-        for curve, drawn in _series(_chosen(request)).items()
+        for curve, drawn in plotting.series_of(_chosen(request)).items()
         for series in drawn
         for point in series.points
     ]
     return csv_download("curves.csv", Sheet(("player", "game", "score", "series", "x", "value", "low", "high"), rows))
-
-
-def _chart(shown: dict[Curve, list[Series]], *looks: str) -> LineChart:
-    """What all of its curves share goes in its title, and the rest in its legend."""
-    title, x_label, y_label, y_spec = looks
-    scores, games = {SCORES[curve.score] for curve in shown}, {curve.game.name for curve in shown}
-    for curve, own in shown.items():
-        telling_apart = (SCORES[curve.score] if len(scores) > 1 else "", curve.game.name if len(games) > 1 else "")
-        for series in own:
-            series.short_label = ", ".join(filter(None, (series.short_label or curve.player.name, *telling_apart)))
-    yardsticks = {catalogue.standard(curve.game.family, curve.game.rules) for curve in shown}
-    y_label = y_label.format(yardstick=yardsticks.pop() if len(yardsticks) == 1 else "each game’s standard bot")
-    title = (scores.pop() if len(scores) == 1 else title) + (f" at {games.pop()}" if len(games) == 1 else "")
-    every = [series for own in shown.values() for series in own]
-    return LineChart(title, x_label, y_label, y_spec, every, rings="Predictions made in play")
 
 
 def _chosen(request: HttpRequest) -> list[Curve]:
@@ -116,12 +89,3 @@ def _chosen(request: HttpRequest) -> list[Curve]:
                 raise Refusal(f"A page shows at most {MAX_CURVES} curves.")
             chosen[Curve.read(text)] = None
     return list(chosen)
-
-
-def _series(chosen: list[Curve]) -> dict[Curve, list[Series]]:
-    """Colours are dealt chart by chart, so that players who are compared keep theirs from one to the next."""
-    return {
-        curve: curve.series(place % COLOURS)
-        for scores, *_ in _CHARTS
-        for place, curve in enumerate(each for each in chosen if each.score in scores)
-    }

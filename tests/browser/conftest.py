@@ -22,7 +22,7 @@ class Site:
 def site(tmp_path_factory):
     """`serve`, with its real workers, on an empty data folder."""
     home = Home(tmp_path_factory.mktemp("site"))
-    with home.running("--port", 0, "--workers", 2) as server:
+    with home.running("--port", 0, "--workers", 2, "--no-ready-made") as server:
         link = server.printed(r"http\S+/sign-in/link/\w+/")
         yield Site(home, server, link.partition("/sign-in")[0], link)
         assert "Traceback" not in server.log.read_text()

@@ -1,0 +1,31 @@
+"""The trained AIs that a fresh site offers its first visitors."""
+
+from django.db import transaction
+
+from common import jobs
+from common.errors import Refusal
+from curriculum import coaching
+from games import registry
+from games.models import with_rules
+from players import roster
+from players.ai.settings import checked_settings
+
+MATCHES = {"Tic-Tac-Toe": 10_000, "3on5sq": 3_000, "Connect4": 8_000}  # Tic-Tac-Toe stops early, at its proof
+SEED = 1
+
+
+def raise_missing() -> list[str]:
+    """Have the workers coach those that do not exist yet, when they have nothing else to do. Returns their names."""
+    raised = []
+    for stock_name, matches in MATCHES.items():
+        family, record = registry.stock_records()[stock_name]
+        game = with_rules(family, registry.read_rules(family, record))  # an Admin may have renamed it
+        assert game is not None, "stock games are never deleted"
+        try:
+            with transaction.atomic():
+                ai = roster.create_ai(f"Ready-{stock_name}", checked_settings())
+                coaching.begin(ai, game, matches, SEED, jobs.BACKGROUND)
+        except Refusal:  # the name is taken
+            continue
+        raised.append(ai.name)
+    return raised
