@@ -17,6 +17,7 @@ from typing import Any
 import numba
 import platformdirs
 from numba.core import caching
+from numba.core.runtime import rtsys
 
 _ROOT = Path(__file__).parent.parent
 _SHARED = ("common", "games", "players", "players/ai", "players/bots")
@@ -50,7 +51,10 @@ class KernelCache(caching.FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         self._turn_to(sig)
-        return super().load_overload(sig, target_context)
+        # Numba's own would first import its whole compiler, and SciPy with it: half a second and 45 MB a process.
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         self._turn_to(sig)

@@ -9,7 +9,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
 
 from benchmarks.crowd import Site
-from curriculum import lessons
+from common import runner
+from curriculum import lessons, verdicts
 from games.models import RuleSet
 from players import accounts, roster
 from players.ai.settings import checked_settings
@@ -53,12 +54,27 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ),
     *(
         (f"{ADA}/curriculum/edit/", {"do": do}, OWNER)
-        for do in ("save", "study", "suggested", "add-tournament", "remove:1", "avatar", "archive", "restore", "delete")
+        for do in (
+            "save",
+            "study",
+            "suggested",
+            "add-tournament",
+            "remove:1",
+            "train",
+            "stop",
+            "avatar",
+            "archive",
+            "restore",
+            "delete",
+        )
     ),
     (f"{ADA}/avatar/", {"avatar": 5}, OWNER),
     ("/players/Creator/avatar/", {"avatar": 5}, {"creator", "admin"}),
     (f"{ADA}/export/", None, TRAINERS),
     ("/players/Secret/export/", None, OWNER),
+    (f"{ADA}/verify/", {"game": "Achi"}, TRAINERS),
+    (f"{ADA}/losing-line/Achi/?at=2", None, ANYONE),
+    ("/verdicts/{it.verdict.pk}/progress/", None, ANYONE),
     (f"{ADA}/stats/", None, ANYONE),
     (f"{ADA}/stats.csv", None, ANYONE),
     (f"{ADA}/favoritism/", None, ANYONE),
@@ -100,7 +116,9 @@ def it(cast):
     owner = cast["owner"]
     ada = roster.create_ai("Ada", checked_settings(), owner)
     Player.objects.filter(pk=roster.create_ai("Secret", checked_settings(), owner).pk).update(shared=False)
+    runner.finish((verdict := verdicts.request(ada, RuleSet.named("Achi"))).work)
     return SimpleNamespace(
+        verdict=verdict,
         ada=ada,
         creator=cast["creator"],
         link=accounts.issue_token(cast["creator"], "link"),
