@@ -71,6 +71,7 @@ class Site:
             "a set's matches": f"/sets/{self.tournament.sets.all()[0].pk}/",
             "head to head": f"/head-to-head/{pair.pk}/",
             "replay": f"{Match.objects.filter(seats__standing=pair.a)[0].get_absolute_url()}?at=2&ai=Ada",
+            "a bot's options": "/players/Azul-Minimax/options/",
             "new AI": "/new-ai/",
             "one of each": "/one-of-each/",
             "import": "/import/",

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from players.views import account, gallery, people, profile, roster, signing_in
+from players.views import account, gallery, people, profile, roster, signing_in, tuning
 
 urlpatterns = [
     path("sign-in/", signing_in.ask_for_code, name="sign-in"),
@@ -10,6 +10,8 @@ urlpatterns = [
     path("players/", roster.players, name="players"),
     path("players/<name:name>/", roster.player, name="player"),
     path("players/<name:name>/avatar/", gallery.gallery, name="avatars"),
+    path("players/<name:name>/options/", tuning.options, name="bot-options"),
+    path("players/<name:name>/options/shelve/", tuning.shelve, name="bot-shelve"),
     path("profile/", profile.page, name="profile"),
     path("profile.csv", profile.csv, name="profile-csv"),
     path("account/", account.page, name="account"),

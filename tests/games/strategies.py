@@ -8,11 +8,12 @@ from games.line.reading import read_rules
 
 
 @st.composite
-def line_rules(draw):
-    """Small rule sets that use every field."""
+def line_rules(draw, tiny=False):
+    """Small rule sets that use every field; or tiny ones for two, whose pieces stay put."""
     board = draw(st.sampled_from(layout.BOARDS))
     sides = draw(st.tuples(st.integers(1, 5), st.integers(1, 4), st.integers(1, 3)).filter(lambda s: max(s) > 1))
-    players = draw(st.integers(2, 4))
+    players = draw(st.integers(2, 2 if tiny else 4))
+    sides = draw(st.sampled_from([(3, 2, 1), (6, 1, 1), (3, 1, 2), (2, 1, 3)])) if tiny else sides
     colours = draw(st.sampled_from(("assigned", *layout.COLOURS)))
     count = {"assigned": players, "shared": 1, "chosen": draw(st.integers(2, 4))}[colours]
     stalemate = draw(st.sampled_from(layout.STALEMATES if colours == "assigned" else layout.STALEMATES[:3]))
@@ -33,7 +34,7 @@ def line_rules(draw):
         "line": draw(lines | st.none() if "row" in stalemate else lines),
         "line_outcome": draw(st.sampled_from(layout.LINE_OUTCOMES)),
         "diagonals": draw(st.booleans()),
-        "movement": draw(st.sampled_from(layout.MOVEMENTS)),
+        "movement": draw(st.sampled_from(layout.MOVEMENTS[: 1 if tiny else None])),
         "pieces_a_turn": draw(st.integers(1, 2)),
         "stalemate": stalemate,
     }

@@ -62,10 +62,9 @@ def test_perfect_knows_the_value_of_the_game_and_gets_it(name, value):
 
 
 @settings(max_examples=40)
-@given(line_rules())
+@given(line_rules(tiny=True))
 def test_perfect_agrees_with_a_plain_minimax(rules):
-    assume(not catalogue.kinds()["perfect"].unfit(rules) and rules.movement == "none")
-    assume(rules.grid.spaces - len(rules.locked) - len(rules.placed) <= 7)
+    assume(not catalogue.kinds()["perfect"].unfit(rules) and len(rules.reserve) < 3)
     game, known = registry.load(rules), {}
 
     def value(position):

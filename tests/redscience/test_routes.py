@@ -80,6 +80,9 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     (f"{ADA}/favoritism/", None, ANYONE),
     (f"{ADA}/favoritism.csv", None, ANYONE),
     (f"{ADA}/social/", {"standing": "{it.pair.a_id}", "check": "Random"}, TRAINERS),
+    ("/players/MCTS-100/options/", None, ANYONE),
+    ("/players/MCTS-100/options/", {"name": "Quick", "option_simulations": 10}, TRAINERS),
+    ("/players/Tuned/options/shelve/", {"do": "archive"}, OWNER),
     ("/profile/?check=Ada", None, ANYONE),
     ("/profile.csv?check=Ada", None, ANYONE),
     ("/curves/?curve=Ada*Achi*rating", None, ANYONE),
@@ -116,7 +119,11 @@ def it(cast):
     owner = cast["owner"]
     ada = roster.create_ai("Ada", checked_settings(), owner)
     Player.objects.filter(pk=roster.create_ai("Secret", checked_settings(), owner).pk).update(shared=False)
+<<<<<<< ours
     runner.finish((verdict := verdicts.request(ada, RuleSet.named("Achi"))).work)
+=======
+    roster.create_bot("Tuned", "mcts", {"simulations": 5}, owner)
+>>>>>>> theirs
     return SimpleNamespace(
         verdict=verdict,
         ada=ada,
