@@ -119,11 +119,8 @@ def it(cast):
     owner = cast["owner"]
     ada = roster.create_ai("Ada", checked_settings(), owner)
     Player.objects.filter(pk=roster.create_ai("Secret", checked_settings(), owner).pk).update(shared=False)
-<<<<<<< ours
     runner.finish((verdict := verdicts.request(ada, RuleSet.named("Achi"))).work)
-=======
     roster.create_bot("Tuned", "mcts", {"simulations": 5}, owner)
->>>>>>> theirs
     return SimpleNamespace(
         verdict=verdict,
         ada=ada,
