@@ -25,6 +25,8 @@ TRAINERS = {"trainer", "owner", "admin"}
 OWNER = {"owner", "admin"}
 ADMIN = {"admin"}
 
+PLAYGROUND_ACTIONS = """select move one-click offer-draw undo stop-clock start-clock answer threshold automatic pause resume
+try overrule go-on forget resign rematch sit-down cancel"""
 ADA = "/players/Ada"
 TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/", None, ANYONE),
@@ -109,8 +111,12 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/matches/{it.match.pk}/?at=3&ai=Ada", None, ANYONE),
     ("/play/", {"game": "Achi", "opponent": "Ada"}, ANYONE),
     ("/play/{it.live.pk}/", None, ANYONE),
-    ("/play/{it.live.pk}/move/", {"move": "1,1", "length": 0}, {"owner"}),
-    ("/play/{it.live.pk}/resign/", {}, {"owner"}),
+    ("/play/{it.live.pk}/news/", None, ANYONE),
+    ("/play/{it.live.pk}/join/", {"seat": 1}, ANYONE),
+    *(
+        (f"/play/{{it.live.pk}}/{action}/", {"move": "1,1", "step": 0}, {"owner"})
+        for action in PLAYGROUND_ACTIONS.split()
+    ),
 ]
 
 
@@ -162,10 +168,9 @@ def test_each_role_gets_what_it_may_and_nothing_else(it, cast, who):
 
 def test_nonsense_in_an_address_or_a_form_never_breaks_a_page(it, cast, client):
     fields = "at ai added by before check add curve game page pick q score player show sort standing tournament do"
+    fields += " augmentation adviser opponent person threshold look kind trial"
     for nonsense in ("", "-1", "9" * 18, "9" * 30, "²", "\0", "<b>*'*%"):
-        sent = dict.fromkeys(
-            [*fields.split(), "avatar", "account", "revoke", "length", "move", "seat", "name"], nonsense
-        )
+        sent = dict.fromkeys([*fields.split(), "avatar", "account", "revoke", "step", "move", "seat", "name"], nonsense)
         for address, data in {address: data for address, data, _ in TABLE}.items():
             client.force_login(cast["admin"])
             address = address.format(it=it).partition("?")[0]
