@@ -1,5 +1,6 @@
 """Saved rule sets."""
 
+import contextlib
 import hashlib
 import json
 from collections.abc import Mapping
@@ -7,14 +8,17 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from django.conf import settings
-from django.db import models
+from django.contrib.auth import get_user_model
+from django.db import IntegrityError, models, transaction
 from django.urls import reverse
 
 from common.errors import Refusal
 from common.models import Named
-from common.names import checked_name, quoted
+from common.names import checked_name, name_key, quoted
 from games import registry
 from games.interface import Game, Rules
+
+GAMES_A_CREATOR = 15
 
 
 class RuleSet(Named):
@@ -37,6 +41,11 @@ class RuleSet(Named):
     def engine(self) -> Game:
         return registry.load(self.rules)
 
+    def rename(self, name: str) -> None:
+        renamed = RuleSet(pk=self.pk, name=checked_name(name))  # a refusal leaves this one as it was
+        renamed.save(update_fields=["name", "key"])
+        self.name, self.key = renamed.name, renamed.key
+
     def check_players(self, count: int) -> None:
         if count != self.rules.players:
             raise Refusal(f"{self.name} is for {self.rules.players} players, not {count}.")
@@ -56,9 +65,25 @@ def with_rules(family: str, rules: Rules) -> RuleSet | None:
     return RuleSet.objects.filter(digest=_digest(family, rules)).first()
 
 
+def check_name_is_free(name: str) -> None:
+    if holder := RuleSet.objects.filter(key=name_key(checked_name(name))).first():
+        raise Refusal(f"There is already a game named {quoted(holder.name)}.")
+
+
+def check_may_make(creator: Any) -> None:
+    if not creator.is_trainer and RuleSet.objects.filter(creator=creator).count() >= GAMES_A_CREATOR:
+        raise Refusal(
+            f"You have made {GAMES_A_CREATOR} games, which is all that a Creator may. Trainers have no limit."
+        )
+
+
 def save_rule_set(name: str, family: str, record: Mapping[str, Any], creator: Any = None) -> RuleSet:
+    """`creator` is an account, or None for the site itself."""
     rules = registry.read_rules(family, record)
-    if twin := with_rules(family, rules):
-        raise Refusal(f"These are the rules of {quoted(twin.name)}.")
     fields = {"family": family, "record": rules.record(), "digest": _digest(family, rules), "creator": creator}
-    return RuleSet.objects.create(name=checked_name(name), **fields)
+    with contextlib.suppress(IntegrityError), transaction.atomic():  # a twin may be saved at the same moment
+        if creator:
+            check_may_make(get_user_model()._default_manager.select_for_update().get(pk=creator.pk))
+        if not with_rules(family, rules):
+            return RuleSet.objects.create(name=checked_name(name), **fields)
+    raise Refusal(f"These are the rules of {quoted(str(with_rules(family, rules)))}.")

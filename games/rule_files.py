@@ -18,6 +18,10 @@ def described(game: RuleSet) -> dict[str, Any]:
     }
 
 
+def exported(game: RuleSet) -> bytes:
+    return json.dumps(described(game), indent=2).encode() + b"\n"
+
+
 def import_rule_set(name: str, text: str, creator: Any) -> RuleSet:
     """Only `family` and `rules` are read. The other keys of an export follow from them."""
     try:

@@ -1,6 +1,16 @@
 from django.urls import path
 
-from tournaments.views import editor, favoritism, leaderboard, matches, new_match, playground, stats, tournament
+from tournaments.views import (
+    editor,
+    factory,
+    favoritism,
+    leaderboard,
+    matches,
+    new_match,
+    playground,
+    stats,
+    tournament,
+)
 
 urlpatterns = [
     path("players/<name:name>/stats/", stats.stats, name="stats"),
@@ -12,6 +22,10 @@ urlpatterns = [
     path("games/<name:name>/moves.csv", leaderboard.moves_csv, name="moves-csv"),
     path("games/<name:name>/", leaderboard.game, name="game"),
     path("games/<name:name>/benchmark/", leaderboard.benchmark, name="benchmark"),
+    path("games/<name:name>/rules.json", factory.export, name="game-export"),
+    path("games/<name:name>/rename/", factory.rename, name="game-rename"),
+    path("new-game/", factory.new_game, name="game-new"),
+    path("import-game/", factory.import_game, name="game-import"),
     path("tournaments/", tournament.tournaments, name="tournaments"),
     path("tournaments/<int:pk>/", tournament.tournament, name="tournament"),
     path("tournaments/<int:pk>/progress/", tournament.progress, name="tournament-progress"),

@@ -34,7 +34,7 @@ def read_rules(record: Mapping[str, Any]) -> LineRules:
     for field in record.keys() - DEFAULTS.keys():
         raise unknown("rule", str(field), DEFAULTS)
     given = DEFAULTS | dict(record)
-    grid = _grid(given)
+    grid = read_grid(given)
     players = _number("players", given["players"], 2, 4)
     colours = _choice("colours", given["colours"], layout.COLOURS)
     pieces_a_turn = _number("pieces_a_turn", given["pieces_a_turn"], 1, 2)
@@ -85,7 +85,7 @@ def _choice(field: str, value: Any, choices: Sequence[str]) -> str:
     return name_key(str(value))
 
 
-def _grid(given: Mapping[str, Any]) -> Grid:
+def read_grid(given: Mapping[str, Any]) -> Grid:
     stacks = _choice("board", given["board"], layout.BOARDS) == "stacks"
     sides = [_number("a side", side, 1, MAX_SIDE) for side in _typed("sides", given["sides"], list, "a list")]
     if len(sides) not in (2, 3):
@@ -97,11 +97,22 @@ def _grid(given: Mapping[str, Any]) -> Grid:
     return Grid((sides[0], sides[1], sides[2]), stacks)
 
 
+def colour_counts(colours: str, players: int) -> tuple[int, ...]:
+    """How many colours there may be in play, the usual number first."""
+    return {"assigned": (players,), "shared": (1,), "chosen": (2, 3, 4)}[colours]
+
+
+def ample_reserve(colours: str, players: int, free: int, pieces_a_turn: int) -> tuple[int, ...]:
+    """Enough pieces to fill the free spaces."""
+    rounds, rest = divmod(free, players * pieces_a_turn)
+    each = rounds * pieces_a_turn + min(rest, pieces_a_turn) if colours == "assigned" else free
+    return (each,) * colour_counts(colours, players)[0]
+
+
 def _reserve(value: Any, colours: str, players: int, free: int, pieces_a_turn: int) -> tuple[int, ...]:
-    counts = {"assigned": (players,), "shared": (1,), "chosen": (2, 3, 4)}[colours]
     if value is None:
-        rounds, rest = divmod(free, players * pieces_a_turn)
-        return (rounds * pieces_a_turn + min(rest, pieces_a_turn) if colours == "assigned" else free,) * counts[0]
+        return ample_reserve(colours, players, free, pieces_a_turn)
+    counts = colour_counts(colours, players)
     reserve = _typed("reserve", value, list, "a list with a number for each colour")
     if len(reserve) not in counts:
         wanted = " or ".join(map(str, counts))

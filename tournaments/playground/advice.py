@@ -123,9 +123,9 @@ def _scratch(
     from players.ai import examples, scratch  # these load scikit-learn, which only Debating needs
 
     engine, lessons = game.engine, []
-    contexts = [context * (each == seat) for each in range(game.rules.players)]
     for before, line, outcomes in json.loads(trials):
-        studied = examples.Studied(np.array(before + line), contexts, [*map(labels.label, outcomes)], now)
+        own = [labels.label(outcome) if each == seat else labels.NO_LABEL for each, outcome in enumerate(outcomes)]
+        studied = examples.Studied(np.array(before + line), [context] * len(own), own, now)
         earlier = len(examples.examples_of(engine, studied._replace(moves=np.array(before))).moves)
         lessons.append(examples.examples_of(engine, studied).taken(slice(earlier, earlier + scratch.MOVES_A_LINE)))
     return scratch.taught(weights.policy(ai, version, game), ai.settings, engine, examples.joined(lessons), now)

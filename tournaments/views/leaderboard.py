@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from common.errors import Refusal
 from common.names import name_key
 from common.web import csv_download, named_or_404
+from games import factory
 from games.models import RuleSet
 from players import roster
 from players.access import for_trainers
@@ -89,10 +90,11 @@ def _page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **err
     engine = rule_set.engine
     context = {
         "game": rule_set,
+        "copyable": rule_set.family == factory.FAMILY,
         "places": places + [Place(player) for player in unrated.order_by("type", "key")],
         "checked": keys,
         "page": page,
-        "bots": roster.bots().values_list("name", flat=True),
+        "bots": [bot.name for bot in roster.bots().only("name", "type", "algorithm") if not bot.unfit_for(rule_set)],
         "tournaments": Tournament.objects.filter(sets__game=rule_set, archived=False).distinct().order_by("-pk")[:8],
         "board": engine.board(engine.first_state, None, {}, ""),
         "board_template": engine.board_template,

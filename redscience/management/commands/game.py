@@ -1,11 +1,10 @@
-import json
 from typing import Any
 
 from django.core.management.base import CommandParser
 
 from common.files import read_text, write_file
 from games.models import RuleSet
-from games.rule_files import described, import_rule_set
+from games.rule_files import described, exported, import_rule_set
 from players import accounts
 from redscience.management.base import RedscienceCommand, add_json
 
@@ -26,7 +25,7 @@ class Command(RedscienceCommand):
             import_rule_set(name, read_text(source[0]), creator)
         game = RuleSet.named(name)
         if export is not None:
-            write_file(export, [json.dumps(described(game), indent=2).encode(), b"\n"])
+            write_file(export, [exported(game)])
         if options["json"]:
             self.write_json(described(game))
         else:
