@@ -1,4 +1,4 @@
-"""Inserting many rows at once, several times faster than `bulk_create`, which builds an object for each."""
+"""Writing many rows at once, several times faster than the ORM, which builds objects and SQL for each."""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -11,9 +11,7 @@ _MAX_PARAMETERS = 30_000
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[int]:
     """Insert rows whose values are ready for the database driver, and return their ids in order."""
-    quote = connection.ops.quote_name
-    head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
-    placeholder = f"({', '.join(['%s'] * len(columns))})"
+    head, placeholder = _insertion(model, columns)
     size, ids = _MAX_PARAMETERS // len(columns), []
     with connection.cursor() as cursor:
         for start in range(0, len(rows), size):
@@ -21,3 +19,26 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
             cursor.execute(f"{head}{', '.join([placeholder] * len(some))} RETURNING id", list(chain(*some)))
             ids += sorted(row[0] for row in cursor.fetchall())
     return ids
+
+
+def append(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """The same, and quicker still, where the ids are not needed."""
+    with connection.cursor() as cursor:
+        cursor.executemany("".join(_insertion(model, columns)), rows)
+
+
+def update(model: type[models.Model], names: Sequence[str], objects: Sequence[models.Model]) -> None:
+    quote, fields = connection.ops.quote_name, [field for field in model._meta.fields if field.name in names]
+    changes = ", ".join(f"{quote(field.column or field.name)} = %s" for field in fields)
+    rows = [
+        [*(field.get_db_prep_save(getattr(each, field.attname), connection) for field in fields), each.pk]
+        for each in objects
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s", rows)
+
+
+def _insertion(model: type[models.Model], columns: Sequence[str]) -> tuple[str, str]:
+    quote = connection.ops.quote_name
+    head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
+    return head, f"({', '.join(['%s'] * len(columns))})"

@@ -7,7 +7,7 @@ import json
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import ProtectedError, QuerySet
+from django.db.models import Exists, ManyToOneRel, OuterRef, ProtectedError, QuerySet
 
 from common.errors import Refusal
 from games import registry
@@ -103,6 +103,10 @@ def retire(old: QuerySet[Weights]) -> None:
 
 def prune(player: Player) -> None:
     """Delete the past versions that nothing pins any more."""
-    for past in versions(player).filter(state=Weights.State.PAST):
-        with contextlib.suppress(ProtectedError):
-            past.delete()
+    past = Weights.objects.filter(player=player, state=Weights.State.PAST)
+    if past.exists():
+        for pin in Weights._meta.get_fields(include_hidden=True):
+            if isinstance(pin, ManyToOneRel):
+                past = past.exclude(Exists(pin.field.model._default_manager.filter(**{pin.field.name: OuterRef("pk")})))
+        with contextlib.suppress(ProtectedError):  # pinned just now; the next pruning has another go
+            past.only("pk").delete()

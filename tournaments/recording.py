@@ -2,7 +2,7 @@
 
 import functools
 import hashlib
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import permutations
@@ -21,7 +21,7 @@ from players.models import Weights
 from players.moves import MOVE, unpack
 from tournaments import standings
 from tournaments.arithmetic import ratings
-from tournaments.arithmetic.favors import Dealings
+from tournaments.arithmetic.favors import Dealings, Meeting
 from tournaments.arithmetic.skill import Skill
 from tournaments.models import Ending, Favoritism, Match, Seat, Standing, Tally
 from tournaments.standings import Key
@@ -30,6 +30,10 @@ _MATCH_COLUMNS = ("game_id", "set_id", "number", "seed", "played", "ending", "le
 _SEAT_COLUMNS = (
     *("match_id", "seat", "standing_id", "adviser_id", "context", "outcome", "mu", "sigma"),
     *("expected_win", "expected_draw", "number", "mu_after", "sigma_after"),
+)
+
+_STANDING_FIELDS = (
+    *("mu", "sigma", "margin", "rated", "top_burst", "last_match", "won", "drawn", "lost", "moves", "seconds", "marks"),
 )
 
 
@@ -65,7 +69,7 @@ def record(matches: Sequence[Finished]) -> list[int]:
     moves = unpack(b"".join(match.moves for match in matches))
     ids = bulk.insert(Match, _MATCH_COLUMNS, _match_rows(matches, moves, now))
     seats = [row for pk, match in zip(ids, matches, strict=True) for row in ledger.enter(pk, match)]
-    bulk.insert(Seat, _SEAT_COLUMNS, seats)
+    bulk.append(Seat, _SEAT_COLUMNS, seats)
     _credit_moves(matches, moves, ledger.standings)
     ledger.save(now)
     return ids
@@ -91,40 +95,51 @@ class _Ledger:
         self.ids = {key: standing.pk for key, standing in locked.items()}
         self.skills = {standing.pk: standing.skill for standing in locked.values()}
         self.bursts = {standing.pk: standing.top_burst for standing in locked.values()}
-        self.outcomes: Counter[tuple[int | None, int]] = Counter()
+        self.outcomes: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
+        self.tables: dict[tuple[Sitter, ...], tuple[list[int], bool]] = {}
         pairs = Favoritism.objects.filter(a__in=self.skills, b__in=self.skills)
         self.earlier = defaultdict(Dealings, {(pair.a_id, pair.b_id): pair.dealings for pair in pairs})
-        self.dealings: dict[tuple[int, int], Dealings] = {}
+        self.meetings: dict[tuple[int, int], list[Meeting]] = defaultdict(list)
 
     def enter(self, match_id: int, match: Finished) -> list[tuple[Any, ...]]:
         """Rate a match, and return its seats' rows."""
-        ids, outcomes = [self.ids.get(sitter.key, 0) for sitter in match.sitters], match.outcomes
+        sitters, outcomes = match.sitters, match.outcomes
+        ids, rateable = self._table(tuple(sitters))
         before = after = [self.skills[pk] if pk else Skill() for pk in ids]
         chances = ratings.expected_chances(before, match.game.rules.winners)
-        if rated := match.rated and all(ids) and len({sitter.key.player for sitter in match.sitters}) == len(ids):
+        if rated := match.rated and rateable:
             after = ratings.rate(before, outcomes, chances[0].draw)
-            for pk, old, new in zip(ids, before, after, strict=True):
-                self.skills[pk], self.bursts[pk] = new, max(self.bursts[pk], new.rating - old.rating)
             for a, b in permutations(range(len(ids)), 2):
-                so_far = self.dealings.get((ids[a], ids[b])) or self.earlier[ids[a], ids[b]]
-                self.dealings[ids[a], ids[b]] = so_far.after(outcomes[a], outcomes[b], chances[a], chances[b])
+                self.meetings[ids[a], ids[b]].append((outcomes[a], outcomes[b], chances[a], chances[b]))
         rows = []
-        for seat, (pk, old, new) in enumerate(zip(ids, before, after, strict=True)):
-            self.outcomes[pk, outcomes[seat]] += 1
-            who = match_id, seat, pk or None, match.sitters[seat].adviser, match.contexts[seat], outcomes[seat]
-            going_in = old.mu, old.sigma, chances[seat].win, chances[seat].draw
-            rows.append((*who, *going_in, new.matches if rated else None, new.mu, new.sigma))
+        for seat, pk in enumerate(ids):
+            (mu, sigma, _, _), new, (win, draw, _) = before[seat], after[seat], chances[seat]
+            self.outcomes[pk][outcomes[seat]] += 1
+            if rated:
+                self.skills[pk], self.bursts[pk] = new, max(self.bursts[pk], new.rating - before[seat].rating)
+            who = match_id, seat, pk or None, sitters[seat].adviser, match.contexts[seat], outcomes[seat]
+            rows.append((*who, mu, sigma, win, draw, new.matches if rated else None, new.mu, new.sigma))
         return rows
+
+    def _table(self, sitters: tuple[Sitter, ...]) -> tuple[list[int], bool]:
+        """Their standings' ids, 0 for a guest; and whether they are all different players who have ratings."""
+        if (known := self.tables.get(sitters)) is None:
+            ids = [self.ids.get(sitter.key, 0) for sitter in sitters]
+            known = self.tables[sitters] = ids, all(ids) and len({each.key.player for each in sitters}) == len(ids)
+        return known
 
     def save(self, now: datetime) -> None:
         for standing in self.standings.values():
             standing.mu, standing.sigma, standing.margin, standing.rated = self.skills[standing.pk]
             standing.top_burst, standing.last_match = self.bursts[standing.pk], now
-            standing.won += self.outcomes[standing.pk, WIN]
-            standing.drawn += self.outcomes[standing.pk, DRAW]
-            standing.lost += self.outcomes[standing.pk, LOSE]
-            standing.save()
-        pairs = [Favoritism(a_id=a, b_id=b, history=each, last_match=now) for (a, b), each in self.dealings.items()]
+            standing.won += self.outcomes[standing.pk][WIN]
+            standing.drawn += self.outcomes[standing.pk][DRAW]
+            standing.lost += self.outcomes[standing.pk][LOSE]
+        bulk.update(Standing, _STANDING_FIELDS, list(self.standings.values()))
+        pairs = [
+            Favoritism(a_id=a, b_id=b, history=self.earlier[a, b].after(meetings), last_match=now)
+            for (a, b), meetings in self.meetings.items()
+        ]
         Favoritism.objects.bulk_create(
             pairs, update_conflicts=True, unique_fields=["a", "b"], update_fields=["history", "last_match"]
         )

@@ -16,7 +16,7 @@ from tournaments.models.plans import BATCH
 
 SLICE_SECONDS = 0.4
 BATCH_SECONDS = 0.15  # less play than this is not worth handing to another worker
-FIRST_BATCHES = 8  # for the first wave, whose pace is not known
+FEWEST_BATCHES = 4  # of a wave with bots that search, whose pace is hard to foresee
 
 
 def step(lease: Lease) -> None:
@@ -34,10 +34,29 @@ def step(lease: Lease) -> None:
 
 def play_batch(lease: Lease) -> None:
     batch = Batch.objects.filter(pk=lease.subject, played=None).select_related("tournament").first()
-    played = waves.pack(waves.Field(batch.tournament).play(_fixtures(batch), batch.flags)) if batch else None
+    results, rest = _play_some(batch) if batch else ([], [])
+    packed = waves.pack(results)
     with lease.commit() as then:
-        Batch.objects.filter(pk=lease.subject, played=None).update(played=played)
-        then.done = True
+        then.done = not rest
+        if batch:
+            played, row = (
+                {"fixtures": [each.fixture for each in results], "played": packed},
+                Batch.objects.filter(pk=batch.pk),
+            )
+            if not rest:
+                row.update(**played)
+            elif row.update(fixtures=rest):  # what has been played becomes a batch of its own
+                Batch.objects.create(tournament=batch.tournament, flags=batch.flags, **played)
+
+
+def _play_some(batch: Batch) -> tuple[list[waves.Result], list[Fixture]]:
+    """Bots that search can take seconds a match, so they play one at a time until the slice is used up."""
+    field, rest, results = waves.Field(batch.tournament), _fixtures(batch), []
+    size, deadline = 1 if field.searches else len(rest), time.monotonic() + SLICE_SECONDS
+    while rest and (not results or time.monotonic() < deadline):
+        results += field.play(rest[:size], batch.flags)
+        rest = rest[size:]
+    return results, rest
 
 
 def _begin(lease: Lease, tournament: Tournament) -> None:
@@ -61,7 +80,9 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
     field, deadline = waves.Field(tournament), time.monotonic() + SLICE_SECONDS
     while not field.finished and time.monotonic() < deadline:
         fixtures, flags = field.next_wave()
-        shares = FIRST_BATCHES if tournament.pace is None else int(len(fixtures) * tournament.pace / BATCH_SECONDS)
+        shares = int(len(fixtures) * (tournament.pace or 0) / BATCH_SECONDS)
+        if field.searches:
+            shares = max(shares, FEWEST_BATCHES)
         if shares > 1:
             _share_out(lease, tournament, fixtures, flags, shares)
             return
@@ -92,7 +113,7 @@ def _collect(lease: Lease, tournament: Tournament, batches: Sequence[Batch]) -> 
     field = waves.Field(tournament)
     results = [each for batch in batches for each in field.unpack(_fixtures(batch), batch.flags, batch.played or b"")]
     with lease.commit():
-        _record(tournament, field, results)
+        _record(tournament, field, sorted(results))
         tournament.batches.all().delete()
 
 

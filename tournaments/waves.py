@@ -48,13 +48,15 @@ class Field:
             for each, pins_of_set in zip(self.sets, self.weights, strict=True)
         ]
         self.self_play = [len({sitter.key for sitter in table}) == 1 for table in self.sitters]
+        self.searches = any(entrant.player.bot_kind for each in self.sets for entrant in each.entrants.all())
 
     @property
     def finished(self) -> bool:
         return all(each.recorded == each.planned for each in self.sets)
 
     def next_wave(self) -> tuple[list[Fixture], Flags]:
-        fixtures = schedule.next_wave([each.planned for each in self.sets], [each.recorded for each in self.sets])
+        planned, recorded = [each.planned for each in self.sets], [each.recorded for each in self.sets]
+        fixtures = schedule.next_wave(planned, recorded, rated=not all(self.self_play))
         return fixtures, standings.flags_at([[sitter.key for sitter in table] for table in self.sitters])
 
     def play(self, fixtures: Sequence[Fixture], flags: Flags) -> list[Result]:

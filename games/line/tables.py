@@ -80,6 +80,8 @@ def build(rules: LineRules) -> Tables:
     patterns = (max(orbits, default=0) + 1) * sides << length
     position_features = pattern_features + min(patterns, MAX_PATTERNS)
     stack_features = (position_features + POSITIONS) * rules.races_on_stacks
+    # On stacks, where a shape lies decides who gets to finish it, so patterns count for more.
+    full_value, few_windows = (256, 70) if rules.races_on_stacks else (48, 20)
     steps = [(d, times) for d in grid.directions(diagonals=True) for times in (1, -1)]
     leaps = [(d, 1) for d in itertools.product(range(-2, 3), repeat=3) if sorted(map(abs, d)) == [0, 1, 2]]
     occupants = range(len(layout.COLOUR_NAMES) + 1)
@@ -108,7 +110,7 @@ def build(rules: LineRules) -> Tables:
         incremental=not (rules.counts_rows or rules.races_on_stacks),
         book_pieces=_book_pieces(rules, len(symmetries)),
         counter_values=np.array(counter_values),
-        pattern_value=max(1, round(48 * min(1, 20 / max(len(windows), 1)))) / 1024,
+        pattern_value=max(1, round(full_value * min(1, few_windows / max(len(windows), 1)))) / 1024,
         row_features=row_features,
         pattern_features=pattern_features,
         position_features=position_features,

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from sklearn import config_context
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import SGDClassifier
@@ -41,7 +42,8 @@ def create(settings: Settings) -> Any:
 def learn(estimator: Any, rows: sparse.csr_matrix, labels: np.ndarray, seed: int) -> None:
     if isinstance(estimator, SGDClassifier):
         estimator.random_state = seed % 2**32
-    with np.errstate(divide="ignore"):  # a label that has not come up has a prior of 0
+    # A label that has not come up has a prior of 0. Rows and settings are known to be sound, so no time goes on checks.
+    with np.errstate(divide="ignore"), config_context(assume_finite=True, skip_parameter_validation=True):
         estimator.partial_fit(rows, labels, classes=CLASSES)
 
 

@@ -17,11 +17,11 @@ def test_the_favor_from_a_to_b(a, b, expected):
 
 
 def test_boosts_are_sums_over_the_last_ten_matches_divided_by_ten():
-    dealings = Dealings().after(WIN, LOSE, A, B).after(DRAW, DRAW, A, B).after(WIN, LOSE, A, B)
+    dealings = Dealings().after([(WIN, LOSE, A, B)]).after([(DRAW, DRAW, A, B)]).after([(WIN, LOSE, A, B)])
     assert (dealings.win_boost, dealings.kick_back, dealings.draw_boost) == pytest.approx((0.05, -0.09, 0.04))
     assert (dealings.preference, dealings.owed) == pytest.approx((0.14, 0.8))
     for _ in range(10):
-        dealings = dealings.after(LOSE, WIN, A, B)
+        dealings = dealings.after([(LOSE, WIN, A, B)])
     assert (dealings.win_boost, dealings.owed) == pytest.approx((-0.5, -6.2))
 
 

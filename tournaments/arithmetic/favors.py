@@ -8,6 +8,8 @@ from tournaments.arithmetic.skill import Chances, Skill
 
 RECENT = 10
 
+Meeting = tuple[int, int, Chances, Chances]  # the outcomes of a and b in one match, and their chances going in
+
 
 class Dealings(NamedTuple):
     """The history of an ordered pair, a and b."""
@@ -17,12 +19,18 @@ class Dealings(NamedTuple):
     earlier_maximum: float = 0.0
     outcomes: Sequence[int] = (0, 0, 0)  # a's losses, draws and wins in all their matches
 
-    def after(self, outcome_a: int, outcome_b: int, a: Chances, b: Chances) -> "Dealings":
-        surprises = ((outcome_a == WIN) - a.win, (outcome_b == WIN) - b.win, (outcome_a == DRAW) - a.draw)
-        owed = self.owed + favor(outcome_b, outcome_a, b, a)
-        outcomes = list(self.outcomes)
-        outcomes[outcome_a] += 1
-        return Dealings([*self.recent[1 - RECENT :], surprises], owed, max(self.earlier_maximum, self.owed), outcomes)
+    def after(self, meetings: Sequence[Meeting]) -> "Dealings":
+        owed, maximum, outcomes = self.owed, self.earlier_maximum, list(self.outcomes)
+        for outcome_a, outcome_b, a, b in meetings:
+            if owed > maximum:
+                maximum = owed
+            owed += favor(outcome_b, outcome_a, b, a)
+            outcomes[outcome_a] += 1
+        surprises = [
+            ((outcome_a == WIN) - a.win, (outcome_b == WIN) - b.win, (outcome_a == DRAW) - a.draw)
+            for outcome_a, outcome_b, a, b in meetings[-RECENT:]
+        ]
+        return Dealings([*self.recent, *surprises][-RECENT:], owed, maximum, outcomes)
 
     @property
     def win_boost(self) -> float:

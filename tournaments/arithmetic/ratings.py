@@ -7,27 +7,31 @@ is drawn depends on who plays it: good players draw Tic-Tac-Toe, and Random seld
 
 import math
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import combinations, repeat
 
 from openskill.models.weng_lin.common import v, vt, w, wt
 
-from games.outcomes import DRAW
+from games.outcomes import DRAW, MAX_PLAYERS
 from tournaments.arithmetic.skill import SIGMA, Chances, Skill
 
 BETA, TAU = SIGMA / 2, SIGMA / 100
 MIN_MARGIN, MAX_MARGIN = 0.01, 14.0  # settled equals then draw 0.1% and 98% of their matches
+_DRIFT = TAU**2
+_PAIRS = {count: list(combinations(range(count), 2)) for count in range(2, MAX_PLAYERS + 1)}
 _ROOT_HALF = math.sqrt(0.5)
 _TINY = 1e-300  # keeps odds finite
 
 
 def expected_chances(skills: Sequence[Skill], winners: int = 1) -> list[Chances]:
     """Each player's chances. `winners` says whether a decided match has one winner or one loser."""
+    if len(skills) == 2:
+        win, draw, lose = _duel(*skills)
+        return [Chances(win, draw, lose), Chances(lose, draw, win)]
     odds_against = [[1.0] for _ in skills]  # of being the one who is singled out, against each player in turn
     draws = []
-    for a, b in combinations(range(len(skills)), 2):
-        gap, margin, _ = _compared(skills[a], skills[b], drift=0)
-        a_wins, b_wins = _normal(gap - margin), _normal(-gap - margin)
-        draws.append(max(1 - (a_wins + b_wins), 0))
+    for a, b in _PAIRS[len(skills)]:
+        a_wins, draw, b_wins = _duel(skills[a], skills[b])
+        draws.append(draw)
         for_a, for_b = (a_wins, b_wins) if winners == 1 else (b_wins, a_wins)
         odds_against[a].append(for_b / for_a)
         odds_against[b].append(for_a / for_b)
@@ -42,34 +46,47 @@ def expected_chances(skills: Sequence[Skill], winners: int = 1) -> list[Chances]
 
 def rate(skills: Sequence[Skill], outcomes: Sequence[int], expected_draw: float) -> list[Skill]:
     """The skills after a match. Players who share a win or a loss are compared only with those who do not."""
-    level = min(outcomes) == max(outcomes)
+    level = len(set(outcomes)) == 1
+    surprise = (level and outcomes[0] == DRAW) - expected_draw
     corrections: list[list[tuple[float, float]]] = [[] for _ in skills]
-    for a, b in combinations(range(len(skills)), 2):
+    for a, b in _PAIRS[len(skills)]:
         if level or outcomes[a] != outcomes[b]:
             better, worse = (a, b) if outcomes[a] >= outcomes[b] else (b, a)
-            gap, margin, spread = _compared(skills[better], skills[worse], drift=TAU)
-            shift, shrink = (vt(gap, margin), wt(gap, margin)) if level else (v(gap, margin), w(gap, margin))
+            gap, margin, spread = _compared(skills[better], skills[worse], TAU)
+            shift = vt(gap, margin) if level else v(gap, margin)
+            # For a win, w is v * (v + gap - margin); asking OpenSkill would work v out again.
+            shrink = (
+                wt(gap, margin) if level else shift * (shift + gap - margin) if gap - margin > -5 else w(gap, margin)
+            )
             shrink = min(max(shrink, 0), 1) / spread**2  # far out in the tails, rounding takes it outside its range
             corrections[better].append((shift / spread, shrink))
             corrections[worse].append((-shift / spread, shrink))
-    surprise = (level and outcomes[0] == DRAW) - expected_draw
-    return [_corrected(skill, own, surprise) for skill, own in zip(skills, corrections, strict=True)]
+    return [*map(_corrected, skills, corrections, repeat(surprise))]
+
+
+def _duel(a: Skill, b: Skill) -> tuple[float, float, float]:
+    """The chances that a wins, that they draw, and that b wins."""
+    gap, margin, _ = _compared(a, b, 0)
+    a_wins, b_wins = _normal(gap - margin), _normal(-gap - margin)
+    return a_wins, max(1 - (a_wins + b_wins), 0), b_wins
 
 
 def _corrected(skill: Skill, corrections: list[tuple[float, float]], surprise: float) -> Skill:
-    mu = skill.mu
-    variance = before = skill.sigma**2 + TAU**2
-    for shift, shrink in sorted(corrections):  # sorted, so that even the rounding ignores the order of the seats
+    mu, sigma, margin, matches = skill
+    variance = before = sigma * sigma + _DRIFT
+    corrections.sort()  # so that even the rounding ignores the order of the seats
+    for shift, shrink in corrections:
         mu += before * shift
         variance *= 1 - before * shrink
-    step = max(3 / (skill.matches + 3), 0.1)  # quick at first, and never too slow to follow a player who improves
-    margin = min(max(skill.margin * math.exp(step * surprise), MIN_MARGIN), MAX_MARGIN)
-    return Skill(mu, math.sqrt(variance), margin, skill.matches + 1)
+    step = 3 / (matches + 3) if matches < 27 else 0.1  # quick at first; never too slow to follow one who improves
+    margin *= math.exp(step * surprise)
+    margin = MIN_MARGIN if margin < MIN_MARGIN else MAX_MARGIN if margin > MAX_MARGIN else margin
+    return Skill(mu, math.sqrt(variance), margin, matches + 1)
 
 
 def _compared(a: Skill, b: Skill, drift: float) -> tuple[float, float, float]:
     """The gap and the draw margin in units of the spread of the difference in performance, and that spread."""
-    spread = math.sqrt(2 * (BETA**2 + drift**2) + (a.sigma**2 + b.sigma**2))
+    spread = math.sqrt(2 * (BETA * BETA + drift * drift) + (a.sigma * a.sigma + b.sigma * b.sigma))
     return (a.mu - b.mu) / spread, math.sqrt(a.margin * b.margin) / spread, spread
 
 

@@ -19,9 +19,10 @@ class Fixture(NamedTuple):
     number_in_set: int
 
 
-def next_wave(planned: Sequence[int], recorded: Sequence[int]) -> list[Fixture]:
+def next_wave(planned: Sequence[int], recorded: Sequence[int], rated: bool = True) -> list[Fixture]:
     """The wave that follows, given each set's matches in all and so far. Sets advance at the same relative pace."""
-    size = min(max(sum(planned) // 8, MIN_WAVE), MAX_WAVE)  # a small plan still refreshes its flags a few times
+    # A small plan still refreshes its flags a few times, unless its matches cannot change them.
+    size = min(max(sum(planned) // 8, MIN_WAVE), MAX_WAVE) if rated else MAX_WAVE
     queues = [
         [((k + 0.5) / total, place, k) for k in range(done, min(done + size, total))]
         for place, (total, done) in enumerate(zip(planned, recorded, strict=True))
@@ -49,11 +50,14 @@ def deal(
 
 def contexts(match_seed: int, seating: tuple[int, ...], flags: Sequence[Sequence[int]]) -> list[int]:
     """Each seat's impulses and its flags for the others."""
+    seen = _flags_seen(seating, tuple(map(tuple, flags)))
+    return [context.draw_impulses(match_seed, seat) | flagged for seat, flagged in enumerate(seen)]
+
+
+@functools.lru_cache(maxsize=1024)
+def _flags_seen(seating: tuple[int, ...], flags: tuple[tuple[int, ...], ...]) -> list[int]:
     return [
-        context.pack(
-            context.draw_impulses(match_seed, seat),
-            [flags[viewer][other] for other in seating[seat + 1 :] + seating[:seat]],
-        )
+        context.pack(0, [flags[viewer][other] for other in seating[seat + 1 :] + seating[:seat]])
         for seat, viewer in enumerate(seating)
     ]
 
