@@ -7,7 +7,10 @@ import django
 
 from redscience.bench import scratch
 
-NAMES = ("pages",)
+NAMES = (
+    "pages",
+    "playground",
+)
 
 
 def main() -> None:

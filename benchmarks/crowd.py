@@ -66,6 +66,8 @@ class Site:
             "profile": "/profile/?check=Ada&check=Bob",
             "curves": f"/curves/?{curves}",
             "game": f"{game}/",
+            "game factory": f"/new-game/?copy={self.game}",
+            "import a game": "/import-game/",
             "tournament": self.tournament.get_absolute_url(),
             "plan editor": f"/tournaments/{self.plan.pk}/edit/",
             "a set's matches": f"/sets/{self.tournament.sets.all()[0].pk}/",

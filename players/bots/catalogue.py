@@ -1,5 +1,6 @@
 """Every kind of built-in bot, and the stock bots."""
 
+import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,8 @@ if TYPE_CHECKING:
 
 MCTS = "mcts"
 MAX_SIMULATIONS = 20_000
+_GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the hints write a number
+_THOUSANDS_DOT = re.compile(r"\.\d{3}$")  # 1.000 may mean a thousand, and must not pass for 1
 _FALLBACK_STANDARD = "MCTS-1000"
 
 
@@ -61,10 +64,12 @@ def checked_option(option: Option, value: Any) -> float | str:
         return value
     whole = isinstance(option.default, int)
     try:
-        number = float(value)
+        number = float(str(value).replace(",", "") if whole and _GROUPED.fullmatch(str(value)) else value)
     except (TypeError, ValueError, OverflowError):
         number = float("nan")
-    if not option.low <= number <= option.high or (whole and not number.is_integer()):
+    if not option.low <= number <= option.high or (
+        whole and (not number.is_integer() or _THOUSANDS_DOT.search(str(value)))
+    ):
         wanted = f"a {'whole ' * whole}number from {option.low:,} to {option.high:,}"
         raise Refusal(f"{option.label} must be {wanted}, not {quoted(str(value))}.")
     return int(number) if whole else number

@@ -25,8 +25,8 @@ TRAINERS = {"trainer", "owner", "admin"}
 OWNER = {"owner", "admin"}
 ADMIN = {"admin"}
 
-PLAYGROUND_ACTIONS = """select move one-click offer-draw undo stop-clock start-clock answer threshold automatic pause resume
-try overrule go-on forget resign rematch sit-down cancel"""
+PLAYGROUND_ACTIONS = """select move one-click offer-draw undo stop-clock start-clock answer threshold automatic
+pause resume try overrule go-on forget resign rematch sit-down cancel"""
 ADA = "/players/Ada"
 TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/", None, ANYONE),
@@ -92,6 +92,11 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/games/", None, ANYONE),
     ("/games/Achi/", None, ANYONE),
     ("/games/Achi/standings.csv", None, ANYONE),
+    ("/games/Achi/rules.json", None, ANYONE),
+    ("/games/Achi/rename/", {"name": "Achi"}, ADMIN),
+    ("/new-game/?copy=Achi", None, SIGNED_IN),
+    ("/new-game/", {"do": "save", "name": "New"}, SIGNED_IN),
+    ("/import-game/", None, TRAINERS),
     ("/games/Achi/moves.csv", None, TRAINERS),
     ("/games/Achi/benchmark/", {"check": "Random", "add": "Ada"}, TRAINERS),
     ("/tournaments/", None, ANYONE),
