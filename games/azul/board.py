@@ -216,7 +216,7 @@ def _offer_lines(table: Table, state: np.ndarray, offered: Mapping[int, float | 
     source, colour = chosen
     seat, side = state[MOVER], table.sides[state[MOVER]]
     tiles = counted(held(int(state[SOURCES + source]), colour), f"{COLOUR_NAMES[colour]} tile")
-    table.prompt = f"Choose a line for {tiles}."
+    table.prompt = f"Choose a line for {tiles}. Floor costs are in red."
     for number, line in enumerate([*(row[0] for row in side.rows), side.floor]):
         move, reason = engine.move_of(source, colour, number), notation.barred(state, colour, number)
         text = notation.move_text(move)
@@ -229,7 +229,8 @@ def _offer_lines(table: Table, state: np.ndarray, offered: Mapping[int, float | 
         after = state.copy()
         engine.take(after, move)
         line.loss = wall.penalty(int(after[FLOOR + seat])) - wall.penalty(int(state[FLOOR + seat]))
-        offer.label += f". Put {tiles} here{f', for {line.loss} more off at the floor' * bool(line.loss)}"
+        cost = f", at a floor cost of {line.loss}" * bool(line.loss)
+        offer.label += f". Put {tiles} here{cost}"
         if offer.selected:
             where = "the floor" if number == FLOOR_LINE else f"line {number + 1}"
-            table.prompt = f"{tiles} to {where}. Click it again to play."
+            table.prompt = f"{tiles} to {where}{cost}. Click again to play."
