@@ -9,7 +9,7 @@ from games.azul import engine, notation, scoring, variations, wall
 from games.azul.engine import DROPPED, FLOOR, LINES, MARKER, SCORE, SOURCES, WALL, held
 from games.azul.layout import CENTRE, COLOUR_NAMES, DEAL, FACTORIES, FLOOR_COSTS, FLOOR_LINE, SIDE
 from games.azul.notation import LINE_TEXTS, colours_in, counted
-from games.kernel import CHANCE, MOVER, OVER
+from games.kernel import MOVER, OVER
 
 HEAT_LEVELS = 5
 MARKER_TILE = "marker"
@@ -24,6 +24,7 @@ class Offer:
     label: str
     selected: bool = False
     whole: bool = False  # whether it is a legal move
+    focused: bool = False
     score: float | None = None
     heat: int = 0  # from 1, the worst of the legal moves, to HEAT_LEVELS
 
@@ -92,6 +93,7 @@ class Table:
     scored_round: int  # the last one, or 0
     just_scored: bool
     last_round: bool
+    begun: bool  # before the first deal, one blank board stands for the game
     over: bool
     bag: list[tuple[str, int]]
     lid: int
@@ -111,6 +113,7 @@ def draw(state: np.ndarray, last_move: int | None, offered: Mapping[int, float |
         scored_round=round_number if over else round_number - 1,
         just_scored=bool(state[MOVER] < 0 or (untouched >= FACTORIES - 1 and state[MARKER] == engine.NOBODY)),
         last_round=any(wall.completed(_wall_if_ended(state, seat))[0] for seat in range(2)),
+        begun=bool(round_number > 1 or state[engine.DEALT]),
         over=over,
         bag=[(name, held(int(state[engine.BAG]), colour)) for colour, name in enumerate(COLOUR_NAMES)],
         lid=engine.size(int(state[engine.LID])),
@@ -186,7 +189,7 @@ def _side(table: Table, state: np.ndarray, after: np.ndarray, seat: int, last_li
         name=variations.SEAT_NAMES[seat],
         score=score,
         if_ended=wall.scored(score, sum(item.points for item in due), int(after[FLOOR + seat])),
-        to_move=state[MOVER] == seat or (state[MOVER] == CHANCE and state[engine.STARTER] == seat),
+        to_move=state[MOVER] == seat,
         rows=rows,
         floor=_floor(state, after, seat, last_line == FLOOR_LINE),
         account=account,
@@ -217,7 +220,8 @@ def _offer_lines(table: Table, state: np.ndarray, offered: Mapping[int, float | 
     seat, side = state[MOVER], table.sides[state[MOVER]]
     tiles = counted(held(int(state[SOURCES + source]), colour), f"{COLOUR_NAMES[colour]} tile")
     table.prompt = f"Choose a line for {tiles}. Floor costs are in red."
-    for number, line in enumerate([*(row[0] for row in side.rows), side.floor]):
+    lines = [*(row[0] for row in side.rows), side.floor]
+    for number, line in enumerate(lines):
         move, reason = engine.move_of(source, colour, number), notation.barred(state, colour, number)
         text = notation.move_text(move)
         offer = Offer(text, f"line-{LINE_TEXTS[number]}", line.label, text == pick, move in offered)
@@ -234,3 +238,6 @@ def _offer_lines(table: Table, state: np.ndarray, offered: Mapping[int, float | 
         if offer.selected:
             where = "the floor" if number == FLOOR_LINE else f"line {number + 1}"
             table.prompt = f"{tiles} to {where}{cost}. Click again to play."
+    offers = [line.offer for line in lines if line.offer]
+    if not any(offer.selected for offer in offers):  # this spares the keyboard the rest of the tiles
+        next((offer for offer in offers if offer.whole), offers[0]).focused = True

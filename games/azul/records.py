@@ -19,9 +19,9 @@ def replay_rounds(game: Game, record: Mapping[str, Any]) -> dict[str, Any]:
     if not isinstance(rounds, list) or not all(map(_well_formed, rounds)):
         raise Refusal(_FORM)
     first = rounds[0].get("first", 0) if rounds else 0
-    if type(first) is not int or first not in (0, 1):
+    if isinstance(first, bool) or first not in (0, 1, "0", "1"):
         raise Refusal('"first" must be 0 or 1, the index of the player who starts.')
-    position = Position(game, engine.first_state(first), game.first_state[:0]).after([])
+    position = Position(game, engine.first_state(int(first)), game.first_state[:0]).after([])
     counts: list[int] = []
     scores = []
     for number, played in enumerate(rounds, 1):

@@ -35,7 +35,7 @@ class AzulRules(Rules):
         return [
             "Each round, five factories get four tiles each from a bag of 100, in five colours. "
             "An empty bag is refilled from the lid, where used tiles go.",
-            "2 players take turns to take all tiles of one colour from a factory, whose other tiles go to the centre, "
+            "Two players in turn take all tiles of one colour from a factory, whose other tiles go to the centre, "
             "or from the centre.",
             "The tiles go to one pattern line or to the floor, and so do any that the line cannot hold. "
             "A line holds one colour, and not one that its wall row already has.",

@@ -17,6 +17,7 @@ from tests.azul.positions import choice, heap, set_up, side, turns, view
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")  # hashes wrap around, also when run as plain Python
 
+DRAWS = ("BYRK", "WWYB", "RRKB", "YYYK", "WKRB"), ("KRYB", "BWYW", "RBKR", "KYYY", "BRKW")
 EVERY_KIND = [
     ("Naive", {}),
     ("Greedy", {}),
@@ -122,9 +123,6 @@ def test_no_move_depends_on_the_order_of_the_bag(name, options):
     if options.get("until") != "game":  # the others do not even ask what the bag holds
         other.state[engine.BAG] = heap("K" * 20)
     assert thought(one, name, **options)[0] == thought(other, name, **options)[0]
-
-
-DRAWS = ("BYRK", "WWYB", "RRKB", "YYYK", "WKRB"), ("KRYB", "BWYW", "RBKR", "KYYY", "BRKW")
 
 
 @pytest.mark.parametrize(("name", "options"), EVERY_KIND)

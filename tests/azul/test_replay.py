@@ -32,7 +32,8 @@ def test_replay_agrees_with_every_reference_game(reference, command):
 def test_scores_are_by_player_whoever_starts():
     unfinished = {"legal_counts": [30, 24, 15, 10, 4], "final": None, "outcomes": None}
     assert verdict(a_round(first=0)) == {**unfinished, "scores": [[1, 0]]}
-    assert verdict(a_round(first=1)) == {**unfinished, "scores": [[0, 1]]}
+    for one in (1, 1.0, "1"):
+        assert verdict(a_round(first=one)) == {**unfinished, "scores": [[0, 1]]}
 
 
 def test_an_unfinished_round_has_no_scores():

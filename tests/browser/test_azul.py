@@ -29,6 +29,7 @@ def test_a_whole_match_on_a_phone(page, visitor):
     start(page, opponent="Azul-Greedy")
     click(page, "button.azul-pile")
     expect(page.locator(".azul-line.open")).to_have_count(6)
+    expect(page.locator("#line-1")).to_be_focused()
     click(page, "#line-5")
     expect(page.locator("#line-5 .ghost").first).to_be_visible()
     click(page, "#line-5")
