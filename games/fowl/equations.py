@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.compiled import entry, inlined, kernel
+from common.compiled import entry, inlined, kernel, unsigned
 from games.fowl.engine import Tables, chicken_chance
 
 TOLERANCE = 1e-14
@@ -40,18 +40,19 @@ def _sweep(tables: Tables, sides: Sides, i: int, j: int, fresh: tuple[float, flo
         for side in range(2):
             mine, theirs = (j, i) if side else (i, j)
             shuffled = -fresh[1 - side] if (tables.wolves - w) % 2 else fresh[side]
-            replies = sides.values[1 - side][theirs]
+            replies = sides.values[1 - side][theirs, mine:, w]
+            gain_after_wolf, scoring_after_wolf = sides.gain[1 - side, w + 1], sides.scoring[1 - side, w + 1]
             for start in range(tables.chickens + 1):
                 gain = scoring = 1.0  # of the hold that wins
                 for k in range(min(tables.goal - 1 - mine, tables.chickens - start), -1, -1):
                     c = start + k
                     p = chicken_chance(tables, w, c)
-                    gain = p * gain - (1 - p) * sides.gain[1 - side, w + 1, c]
-                    scoring = p * scoring + (1 - p) * sides.scoring[1 - side, w + 1, c]
+                    gain = p * gain - (1 - p) * gain_after_wolf[unsigned(c)]
+                    scoring = p * scoring + (1 - p) * scoring_after_wolf[unsigned(c)]
                     if k:
-                        hold = -replies[mine + k, w, c]
+                        hold = -replies[unsigned(k), unsigned(c)]
                         if len(sides.draws):
-                            draw = sides.draws[side, k, j, w, start]
+                            draw = sides.draws[side, unsigned(k), j, w, unsigned(start)]
                             gain, scoring = draw * gain + (1 - draw) * hold, draw * scoring + (1 - draw)
                         elif gain + (1 - scoring) * shuffled <= hold:
                             gain, scoring = hold, 1.0
@@ -84,7 +85,7 @@ def settle_row(tables: Tables, sides: Sides, i: int, lowest: int) -> None:
             fresh, rounds = better, rounds + 1
 
 
-@kernel
+@inlined
 def action_values(tables: Tables, values: np.ndarray, i: int, j: int, k: int, w: int, c: int) -> tuple[float, float]:
     """The values of drawing and of holding, with best play after either. `values` is the solved table, flat."""
     decks = tables.wolves * (tables.chickens + 1)
@@ -92,9 +93,9 @@ def action_values(tables: Tables, values: np.ndarray, i: int, j: int, k: int, w:
     best = draw = hold = 1.0
     for more in range(min(tables.goal - 1 - i - k, tables.chickens - c), -1, -1):
         deck = w * (tables.chickens + 1) + c + more
-        after_wolf = values[reply + deck + tables.chickens + 1] if w + 1 < tables.wolves else values[reply]
+        after_wolf = values[unsigned(reply + deck + tables.chickens + 1 if w + 1 < tables.wolves else reply)]
         p = chicken_chance(tables, w, c + more)
-        draw, hold = p * best - (1 - p) * after_wolf, -values[reply + (k + more) * decks + deck]
+        draw, hold = p * best - (1 - p) * after_wolf, -values[unsigned(reply + (k + more) * decks + deck)]
         best = max(draw, hold)
     return draw, hold
 

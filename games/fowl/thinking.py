@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from common.compiled import entry, kernel
+from common.compiled import entry, inlined, kernel
 from common.randomness import below
 from games.fowl.compact.design import Compact
 from games.fowl.engine import Tables, chicken_chance, situation, tables_of
@@ -42,7 +42,7 @@ def strategy_of(rules: FowlRules, mind: Mind) -> Strategy:
     return strategy
 
 
-@kernel
+@inlined
 def _draw_chance(tables: Tables, mind: Mind, i: int, j: int, k: int, w: int, c: int) -> float:
     if mind.kind == MAX_SCORE:
         return 1.0 if tables.chickens - c > k * (tables.wolves - w) else 0.0
