@@ -4,7 +4,7 @@ from common.names import MAX_NAME
 from common.seeds import MAX_SEED
 from common.web import Form
 from games.fowl.bots import TEMPERATURE
-from games.fowl.compact.design import FUNCTIONS, MAX_BYTES, TECHNIQUES
+from games.fowl.compact.design import FUNCTIONS, MAX_BYTES, MIN_BYTES, TECHNIQUES
 from games.fowl.rules import STANDARD
 
 
@@ -19,7 +19,7 @@ class CompactForm(Form):
         choices=[(key, f"{key.title()}: {words}") for key, words in FUNCTIONS.items()],
     )
     size = forms.IntegerField(
-        label="Size in bytes", initial=128, help_text=f"Up to {MAX_BYTES:,}. Every fitted number counts."
+        label="Size in bytes", initial=128, help_text=f"From {MIN_BYTES} to {MAX_BYTES:,}. Every fitted number counts."
     )
     seed = forms.IntegerField(
         required=False, min_value=0, max_value=MAX_SEED, help_text="Optional. The same seed gives the same player."
@@ -29,7 +29,9 @@ class CompactForm(Form):
 class SoftmaxForm(Form):
     prefix = "softmax"
     name = forms.CharField(label="Opponent’s name", max_length=MAX_NAME)
-    temperature = forms.FloatField(initial=TEMPERATURE.default, help_text=f"{TEMPERATURE.hint} 0 is Optimal.")
+    temperature = forms.FloatField(
+        initial=TEMPERATURE.default, help_text=f"{TEMPERATURE.hint} At 0 it plays as Optimal."
+    )
 
 
 class DeckForm(Form):

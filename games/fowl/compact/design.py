@@ -7,20 +7,20 @@ from typing import Any, NamedTuple
 from common.errors import Refusal
 from common.names import name_key, quoted
 
+MIN_BYTES = 32  # with fewer, a player cannot be relied on to beat MaxScore
 MAX_BYTES = 4_096
 
 
 class Technique(NamedTuple):
     label: str
     hint: str
-    least_bytes: int  # with fewer, it cannot be relied on to beat MaxScore
     rounds: int
     module: str  # its `fit` does a round, and returns the parameters and whatever the next round goes on from
 
 
 TECHNIQUES = {
-    "network": Technique("Neural network", "the strongest.", 32, 6, "games.fowl.compact.network"),
-    "tree": Technique("Decision tree", "the quickest to run.", 32, 4, "games.fowl.compact.tree"),
+    "network": Technique("Neural network", "the strongest.", 6, "games.fowl.compact.network"),
+    "tree": Technique("Decision tree", "the quickest to run.", 4, "games.fowl.compact.tree"),
 }
 FUNCTIONS = {"policy": "whether to draw in each state", "draws": "how many cards a turn takes"}
 
@@ -45,9 +45,8 @@ def checked_design(technique: str, function: str, size: int, seed: int) -> Desig
         if name_key(given) not in known:
             raise Refusal(f"The {noun} must be {' or '.join(known)}, not {quoted(given)}.")
     technique, function = name_key(technique), name_key(function)
-    least = TECHNIQUES[technique].least_bytes
-    if not least <= size <= MAX_BYTES:
-        raise Refusal(f"A {technique} takes from {least} to {MAX_BYTES:,} bytes, not {size:,}.")
+    if not MIN_BYTES <= size <= MAX_BYTES:
+        raise Refusal(f"A {technique} takes from {MIN_BYTES} to {MAX_BYTES:,} bytes, not {size:,}.")
     return Design(technique, function, size, seed)
 
 

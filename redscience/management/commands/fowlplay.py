@@ -11,7 +11,7 @@ from curriculum.lab import experiments
 from curriculum.lab.models import Experiment
 from games import registry
 from games.fowl.bots import TEMPERATURE
-from games.fowl.compact.design import FUNCTIONS, MAX_BYTES, TECHNIQUES, checked_design
+from games.fowl.compact.design import FUNCTIONS, MAX_BYTES, MIN_BYTES, TECHNIQUES, checked_design
 from games.fowl.rules import STANDARD, STATE_COLUMNS, FowlRules, read_rules
 from games.fowl.state_files import read_states
 from players.models import Player
@@ -55,7 +55,7 @@ class Command(RedscienceCommand):
 
         compress = action("compress", "train and save a compact player", add_seed, add_json)
         compress.add_argument("--technique", required=True, help=" or ".join(TECHNIQUES))
-        compress.add_argument("--bytes", type=int, required=True, help=f"the most that it may take; up to {MAX_BYTES}")
+        compress.add_argument("--bytes", type=int, required=True, help=f"its limit, from {MIN_BYTES} to {MAX_BYTES}")
         compress.add_argument("--name", required=True)
         compress.add_argument("--function", default="policy", help=f"{' or '.join(FUNCTIONS)} (default: policy)")
 
