@@ -1,11 +1,13 @@
 """Any player that the command line names, as a strategy for the evaluator, the simulator or the terminal."""
 
 import itertools
+import sys
 import time
 
 import numpy as np
 
 from common.errors import Refusal
+from common.names import name_key
 from common.seeds import derive
 from games import fowl, registry
 from games.fowl.engine import first_seat_states
@@ -28,7 +30,7 @@ _MOVES = np.array([DRAW, HOLD])
 
 def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy:
     """Without a seed, only a player whose chances of drawing are known exactly will do. FILE.py:Class is run."""
-    if names_a_file(name) and not Player.objects.filter(name=name).exists():
+    if names_a_file(name) and not Player.objects.filter(key=name_key(name)).exists():
         return own_strategy(rules, name)
     player = Player.named(name)
     game = with_rules(fowl.FAMILY.key, rules) or RuleSet(
@@ -36,7 +38,10 @@ def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy
     )
     roster.check_ready(player)
     roster.check_plays(player, game)
-    policy = weights.policy(player, weights.current(player, game), game)
+    learned = weights.current(player, game)
+    if note := weights.note(player, learned, game):
+        print(note, file=sys.stderr)
+    policy = weights.policy(player, learned, game)
     if policy.kind == OWN:
         return strategy_of(rules, policy.mind)
     if policy.kind == CLASSIFIER:

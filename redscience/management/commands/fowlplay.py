@@ -170,7 +170,13 @@ class Command(RedscienceCommand):
     def _ask(self, question: str) -> str:
         self.stdout.write(question, ending="")
         self.stdout.flush()
-        if not (line := sys.stdin.readline()):
+        try:
+            line = sys.stdin.readline()
+        except KeyboardInterrupt:
+            return "quit"
+        except UnicodeDecodeError:
+            return ""
+        if not line:
             self.stdout.write("")
             raise Refusal("The input ended before the match did.")
         return line
