@@ -78,6 +78,7 @@ class Site:
             "one of each": "/one-of-each/",
             "import": "/import/",
             "account": "/account/",
+            "jobs": "/jobs/",
             "people": "/people/",
         }
 

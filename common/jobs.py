@@ -5,25 +5,40 @@ the same transaction that checks the lease, so a worker that lost its lease chan
 """
 
 import functools
+import os
+import socket
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.apps import apps
+from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Now
 from django.dispatch import Signal
 from django.utils import timezone
 
-from common.models import Job
+from common.models import Job, Turn
 
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 NORMAL, BACKGROUND, IDLE = range(3)
 
 doorbell = Signal()  # sent once new work is committed; a process that wants workers to hear of it connects to this
+
+
+class About(NamedTuple):
+    """Where to look up what a job is about: its subject's model, and the lookups of a name and of an owner's id."""
+
+    model: str
+    name: str = "name"
+    owner: str = "owner"
+
+    def values(self, subjects: Iterable[int], lookup: str) -> dict[int, Any]:
+        return dict(apps.get_model(self.model).objects.filter(pk__in=subjects).values_list("pk", lookup))
 
 
 class Kind(NamedTuple):
@@ -32,6 +47,8 @@ class Kind(NamedTuple):
     step: str  # takes a Lease and does one slice, which ends in `Lease.commit`
     failed: str = ""  # takes the subject and the cause, when the job is given up
     priority: int = NORMAL
+    retried: str = ""  # takes the subject, when an Admin has a failed job tried again
+    about: About | None = None
 
 
 KINDS: dict[str, Kind] = {}
@@ -81,17 +98,30 @@ def needed_for(job: Job) -> set[int]:
 
 
 def claim(among: QuerySet[Job]) -> "Lease | None":
-    """Lease the most pressing of these claimable jobs."""
-    while job := among.order_by("priority", "turn", "pk").first():
+    """Lease the most pressing of these claimable jobs. Owners take turns, however many jobs each has waiting."""
+    last_served = Subquery(Turn.objects.filter(pk=OuterRef("owner")).values("served"))
+    while job := among.order_by("priority", last_served.asc(nulls_first=True), "turn", "pk").first():
         token, job.attempts = uuid.uuid4(), job.attempts + 1
         unchanged = Job.objects.filter(pk=job.pk, lease=job.lease, turn=job.turn, requests=job.requests)
-        if unchanged.update(lease=token, leased_until=Now() + LEASE, attempts=job.attempts):
+        if unchanged.update(lease=token, leased_until=Now() + LEASE, attempts=job.attempts, worker=worker_name()):
+            Turn.objects.bulk_create(
+                [Turn(job.owner)], update_conflicts=True, unique_fields=["owner"], update_fields=["served"]
+            )
             return Lease(job, token)
     return None
 
 
-def _ensure(work: Work, priority: int) -> Job:
-    defaults = {"priority": priority}
+def worker_name() -> str:
+    return f"{socket.gethostname()[:80]}:{os.getpid()}"
+
+
+def _owner(work: Work) -> int:
+    about = KINDS[work.kind].about
+    return (about.values([work.subject], about.owner).get(work.subject) if about else None) or 0
+
+
+def _ensure(work: Work, priority: int, owner: int | None = None) -> Job:
+    defaults = {"priority": priority, "owner": functools.partial(_owner, work) if owner is None else owner}
     job, _ = Job.objects.select_for_update().get_or_create(kind=work.kind, subject=work.subject, defaults=defaults)
     if priority < job.priority:
         Job.objects.filter(pk__in=needed_for(job), priority__gt=priority).update(priority=priority)
@@ -147,5 +177,5 @@ class Lease:
                     ring()
                     return
                 priority = self.held.get().priority  # what a job waits for is as pressing as the job itself
-                self.job.waits_for.add(*(_ensure(work, priority) for work in then.after))
+                self.job.waits_for.add(*(_ensure(work, priority, self.job.owner) for work in then.after))
             self.release()

@@ -57,16 +57,33 @@ class Job(models.Model):
     kind = models.CharField(max_length=40)
     subject = models.BigIntegerField()  # the id of the row that the work is about
     priority = models.SmallIntegerField(default=0)  # lower runs first
+    owner = models.BigIntegerField(default=0)  # the id of the account that it is done for; 0 for the site
     turn = models.DateTimeField(default=timezone.now)  # among equals, the one that has waited longest runs first
     waits_for = models.ManyToManyField("self", symmetrical=False, related_name="awaited_by")
     requests = models.IntegerField(default=0)  # counts up, so that a request during a slice is not missed
     lease = models.UUIDField(null=True)
     leased_until = models.DateTimeField(null=True)
+    worker = models.CharField(max_length=100, blank=True)  # who last claimed it
     attempts = models.SmallIntegerField(default=0)  # claims since the last slice that was committed
     failure = models.TextField(blank=True)  # set once the job has been given up
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="one_job_a_subject")]
+
+
+class Turn(models.Model):
+    """When an owner's jobs last had a slice."""
+
+    owner = models.BigIntegerField(primary_key=True)
+    served = models.DateTimeField(default=timezone.now)
+
+
+class Worker(models.Model):
+    """A worker's sign of life. Only people read it: jobs rely on leases alone."""
+
+    name = models.CharField(max_length=100, primary_key=True)  # its host and process
+    started = models.DateTimeField(default=timezone.now)
+    seen = models.DateTimeField()
 
 
 class Stamp(models.Model):

@@ -29,8 +29,10 @@ def run_slice(among: QuerySet[Job] | None = None) -> bool:
     try:
         if lease.job.attempts > MAX_ATTEMPTS:
             raise Refusal(f"Its worker died or stalled {MAX_ATTEMPTS} times in a row.")
+        started = time.monotonic()
         with _renewing(lease):
             import_string(jobs.KINDS[lease.job.kind].step)(lease)
+        log.debug("A slice of %s %s took %.2f s", lease.job.kind, lease.subject, time.monotonic() - started)
     except jobs.LeaseLost:
         log.info("Lost the lease of %s %s; its slice is dropped", lease.job.kind, lease.subject)
     except Refusal as refusal:
@@ -59,6 +61,21 @@ def finish(work: jobs.Work, progress: Callable[[], None] = lambda: None) -> None
         progress()
 
 
+def stop(job_id: int, cause: str) -> None:
+    """Give a job up from outside. A slice that is under way is refused when it comes to write."""
+    with transaction.atomic():
+        for job in Job.objects.select_for_update().filter(pk=job_id, failure=""):
+            _fail(job, cause)
+
+
+def retry(job_id: int) -> None:
+    with transaction.atomic():
+        for job in Job.objects.select_for_update().filter(pk=job_id).exclude(failure=""):
+            if retried := jobs.KINDS[job.kind].retried:
+                import_string(retried)(job.subject)
+            jobs.request(jobs.Work(job.kind, job.subject), job.priority)
+
+
 def _give_up(lease: jobs.Lease, cause: str) -> None:
     with transaction.atomic():
         if lease.renew():
@@ -67,6 +84,7 @@ def _give_up(lease: jobs.Lease, cause: str) -> None:
 
 def _fail(job: Job, cause: str) -> None:
     """Stop a job, and those that wait for it: they could never go on."""
+    log.info("Gave up %s %s: %s", job.kind, job.subject, cause)
     waiting = list(job.awaited_by.all())
     job.waits_for.clear()
     Job.objects.filter(pk=job.pk).update(failure=cause, lease=None, leased_until=None)

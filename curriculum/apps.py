@@ -9,6 +9,8 @@ class CurriculumConfig(AppConfig):
         from curriculum.models import STRENGTH, VERIFY
         from players.roster import STUDY
 
-        jobs.KINDS[STUDY] = jobs.Kind("curriculum.studying.step")
-        jobs.KINDS[VERIFY] = jobs.Kind("curriculum.verdicts.step")
-        jobs.KINDS[STRENGTH] = jobs.Kind("curriculum.strength.measure", priority=jobs.IDLE)
+        jobs.KINDS[STUDY] = jobs.Kind("curriculum.studying.step", about=jobs.About("players.Player"))
+        verified = jobs.About("curriculum.Verdict", "player__name", "player__owner")
+        jobs.KINDS[VERIFY] = jobs.Kind("curriculum.verdicts.step", about=verified)
+        measured = jobs.About("curriculum.Strength", "ai__name", "ai__owner")
+        jobs.KINDS[STRENGTH] = jobs.Kind("curriculum.strength.measure", priority=jobs.IDLE, about=measured)

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import waitress
 from django.conf import settings
@@ -15,13 +16,14 @@ from django.core.wsgi import get_wsgi_application
 from common.errors import Refusal
 from common.names import quoted
 from curriculum import ready_made
+from curriculum.exchange.format import MAX_PACKED
 from games import registry
 from players import accounts
 from redscience import home, queue
 from redscience.crew import Crew
 from redscience.stopping import exit_on_signals
 
-THREADS = 8
+THREADS, MAX_CONNECTIONS = 8, 900  # a browser keeps several open
 _FIRST_FAMILY, *_OTHER_FAMILIES = registry.FAMILIES
 _EVERY_INTERFACE = ("0.0.0.0", "::")
 
@@ -29,11 +31,11 @@ _EVERY_INTERFACE = ("0.0.0.0", "::")
 def serve(host: str, port: int, workers: int, coach: bool, say: Callable[[str], None]) -> None:
     listener = _listen(host, port)
     shown = "127.0.0.1" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
-    if "ALLOWED_HOSTS" not in os.environ:
+    if not os.environ.get("ALLOWED_HOSTS") and not os.environ.get("REDSCIENCE_URL"):
         settings.ALLOWED_HOSTS.append("*" if host in _EVERY_INTERFACE else shown)
     home.remember_address(f"http://{shown}:{listener.getsockname()[1]}")
     queue.connect_doorbell()
-    server = waitress.create_server(get_wsgi_application(), sockets=[listener], threads=THREADS, ident="redscience")
+    server = waitress.create_server(get_wsgi_application(), sockets=[listener], **_server_options())
     exit_on_signals()
     if admin := accounts.unclaimed_admin():
         say(f"Open this link to sign in as {admin.player}. It works once.")
@@ -48,6 +50,22 @@ def serve(host: str, port: int, workers: int, coach: bool, say: Callable[[str], 
     if not engine_ready.is_set():  # Python cannot shut down around a thread that is inside the compiler
         sys.stdout.flush()
         os._exit(0)
+
+
+def _server_options() -> dict[str, Any]:
+    options = {
+        "threads": THREADS,
+        "ident": "redscience",
+        "connection_limit": MAX_CONNECTIONS,
+        "asyncore_use_poll": True,
+    }
+    options["max_request_body_size"] = MAX_PACKED + (1 << 20)  # the largest upload is an AI
+    if settings.TRUSTED_PROXY:
+        options |= {
+            "trusted_proxy": settings.TRUSTED_PROXY,
+            "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto",
+        }
+    return options
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -4,26 +4,27 @@ import os
 from pathlib import Path
 from typing import Any
 
-from redscience import home
+from redscience import environment, home
 
 HOME = home.folder()
 _PACKAGE = Path(__file__).parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent  # a wheel has them inside the package
 
 SECRET_KEY = os.environ.get("SECRET_KEY") or home.secret_key()
-ALLOWED_HOSTS = os.environ.get("ALLOWED_HOSTS", "localhost,127.0.0.1,[::1]").replace(",", " ").split()
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = environment.redis()
+LEASE_SECONDS = environment.number("REDSCIENCE_LEASE_SECONDS", 30, 1, 30)
+_ADDRESS = environment.site_address()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("ALLOWED_HOSTS", "").replace(",", " ").split()]
+if _ADDRESS:
+    ALLOWED_HOSTS.append(f"[{_ADDRESS.hostname}]" if ":" in str(_ADDRESS.hostname) else str(_ADDRESS.hostname))
+    CSRF_TRUSTED_ORIGINS = [f"{_ADDRESS.scheme}://{_ADDRESS.netloc}"]
+TRUSTED_PROXY = os.environ.get("TRUSTED_PROXY", "")
 
 DATABASES: dict[str, dict[str, Any]] = {"default": {"ENGINE": "django.db.backends.sqlite3"}}
 DATABASES["default"]["NAME"] = HOME / "redscience.sqlite3"
 EMAIL_BACKEND = "players.mail.ConsoleBackend"
-if os.environ.get("DATABASE_URL") or os.environ.get("EMAIL_URL"):
-    import environ
-
-    if url := os.environ.get("DATABASE_URL"):
-        DATABASES["default"] = environ.Env.db_url_config(url)
-    if url := os.environ.get("EMAIL_URL"):
-        globals().update(environ.Env.email_url_config(url), EMAIL_TIMEOUT=10)
+DATABASES["default"] = environment.database() or DATABASES["default"]
+globals().update(environment.email())
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     # It takes all four of these for several processes to write without lock errors.
@@ -32,6 +33,11 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
         "timeout": 60,
         "transaction_mode": "IMMEDIATE",
     }
+else:
+    # A worker that stalls in a transaction would hold its rows for ever. The server ends it as its lease runs out.
+    _OPTIONS = DATABASES["default"].setdefault("OPTIONS", {})
+    _OPTIONS["options"] = f"-c idle_in_transaction_session_timeout={LEASE_SECONDS}s {_OPTIONS.get('options', '')}"
+    _OPTIONS.setdefault("connect_timeout", 10)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM", "redscience@localhost")
 
@@ -51,6 +57,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "redscience.operations.request_log.logged",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -61,6 +68,15 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
+
+# The full deployment insists on HTTPS, unless its address says otherwise.
+if _ADDRESS.scheme == "https" if _ADDRESS else DATABASES["default"]["ENGINE"].endswith("postgresql"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    TRUSTED_PROXY = TRUSTED_PROXY or "127.0.0.1"
+    MIDDLEWARE[:1] = ["redscience.loopback.excuse", MIDDLEWARE[0], "redscience.loopback.own_up"]
+
 ROOT_URLCONF = "redscience.urls"
 TEMPLATES = [
     {
@@ -101,5 +117,9 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+    "loggers": {
+        **{package: {"level": environment.log_level()} for package in ("redscience", "common")},
+        "django": {"handlers": [], "level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
 }

@@ -9,6 +9,7 @@ import threading
 import time
 
 import django
+from django.db import DatabaseError
 
 from common.errors import Refusal
 from redscience.stopping import exit_on_signals
@@ -22,19 +23,26 @@ def main(parent: str, *only: str) -> None:
     exit_on_signals()
     threading.Thread(target=_end_with, args=[int(parent)], daemon=True).start()
     django.setup()
-    if only:
-        from common import jobs, runner
+    from common import heartbeats, jobs, runner
 
+    if only:
         with contextlib.suppress(Refusal):  # the command that we help reports it
             runner.finish(jobs.Work(only[0], int(only[1])))
         return
     from redscience import queue
 
+    if hasattr(os, "nice"):
+        os.nice(10)  # people at the site go first
     queue.connect_doorbell()
     threading.Thread(target=_sweep, daemon=True).start()
     # One task at a time, in this process: nothing forks, so nothing can hang in a forked numerical library.
     alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
-    queue.app.WorkController(pool_cls="solo", concurrency=1, hostname=f"redscience-{os.getpid()}", **alone).start()
+    log.info("Worker %s started", jobs.worker_name())
+    try:
+        queue.app.WorkController(pool_cls="solo", concurrency=1, hostname=f"redscience-{os.getpid()}", **alone).start()
+    finally:
+        with contextlib.suppress(DatabaseError):
+            heartbeats.sign_off()
 
 
 def _end_with(parent: int) -> None:
@@ -48,10 +56,11 @@ def _sweep() -> None:
     """Ring for work that no doorbell announced: an expired lease, a lost message, or a command's leftovers."""
     from django.db import connection
 
-    from common import jobs
+    from common import heartbeats, jobs
 
     while True:
         try:
+            heartbeats.beat()
             if jobs.claimable().exists():
                 jobs.ring()
         except Exception as error:

@@ -8,5 +8,11 @@ class TournamentsConfig(AppConfig):
         from common import jobs
         from tournaments.models.plans import BATCH, TOURNAMENT
 
-        jobs.KINDS[TOURNAMENT] = jobs.Kind("tournaments.running.step", failed="tournaments.lifecycle.fail")
-        jobs.KINDS[BATCH] = jobs.Kind("tournaments.running.play_batch")
+        jobs.KINDS[TOURNAMENT] = jobs.Kind(
+            "tournaments.running.step",
+            failed="tournaments.lifecycle.fail",
+            retried="tournaments.lifecycle.retry",
+            about=jobs.About("tournaments.Tournament"),
+        )
+        part_of = jobs.About("tournaments.Batch", "tournament__name", "tournament__owner")
+        jobs.KINDS[BATCH] = jobs.Kind("tournaments.running.play_batch", about=part_of)

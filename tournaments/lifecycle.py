@@ -71,6 +71,10 @@ def fail(tournament_id: int, cause: str) -> None:
     _drop_batches(Tournament.objects.get(pk=tournament_id))
 
 
+def retry(tournament_id: int) -> None:
+    Tournament.objects.filter(pk=tournament_id, state=State.FAILED).update(state=State.RUNNING, failure="")
+
+
 def _drop_batches(tournament: Tournament) -> None:
     jobs.cancel(BATCH, list(tournament.batches.values_list("pk", flat=True)))
     tournament.batches.all().delete()

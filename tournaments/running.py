@@ -16,6 +16,7 @@ from tournaments.models.plans import BATCH
 
 SLICE_SECONDS = 0.4
 BATCH_SECONDS = 0.15  # less play than this is not worth handing to another worker
+MOST_BATCHES = 64
 FEWEST_BATCHES = 4  # of a wave with bots that search, whose pace is hard to foresee
 
 
@@ -78,9 +79,9 @@ def _begin(lease: Lease, tournament: Tournament) -> None:
 def _play_waves(lease: Lease, tournament: Tournament) -> None:
     """Play quick waves here, one after another, until the slice is used up or a wave is worth sharing out."""
     field, deadline = waves.Field(tournament), time.monotonic() + SLICE_SECONDS
-    while not field.finished and time.monotonic() < deadline:
+    while not field.finished:
         fixtures, flags = field.next_wave()
-        shares = int(len(fixtures) * (tournament.pace or 0) / BATCH_SECONDS)
+        shares = min(int(len(fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
         if field.searches:
             shares = max(shares, FEWEST_BATCHES)
         if shares > 1:
@@ -89,6 +90,8 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
         results = field.play(fixtures, flags)
         with lease.writing():
             _record(tournament, field, results)
+        if time.monotonic() >= deadline:
+            break
     with lease.commit() as then:
         if field.finished:
             lifecycle.close(tournament, Tournament.State.FINISHED)

@@ -72,11 +72,14 @@ def test_sharing_waves_out_in_batches_changes_nothing(ais, monkeypatch):
         sets = [
             planning.SetPlan(RuleSet.named("Connect4"), [Player.named("Ada"), Player.named("Bob")], 90, 2),
             planning.SetPlan(RuleSet.named("3P-Notakto"), [*map(Player.named, ("Ada", "Bob", "Cy"))], 40),
+            planning.SetPlan(RuleSet.named("Achi"), [Player.named("MCTS-100"), Player.named("Ada")], 10),
         ]
         return record_of(run(planning.create("Cup", sets)))
 
     whole = undone(outcome)
     monkeypatch.setattr(running, "BATCH_SECONDS", 1e-9)
+    monkeypatch.setattr(running, "MOST_BATCHES", 6)
+    monkeypatch.setattr(running, "SLICE_SECONDS", 0)  # and each batch is cut after every match
     assert undone(outcome) == whole
     assert len({fingerprint for _, fingerprint in whole[0]}) > 120
 
@@ -94,7 +97,8 @@ def test_two_equal_players_split_the_seats_and_end_level(command):
     assert "opening" in found["advice"]
 
 
-def test_a_late_write_from_a_lost_lease_is_refused(ais):
+def test_a_late_write_from_a_lost_lease_is_refused(ais, monkeypatch):
+    monkeypatch.setattr(running, "SLICE_SECONDS", 0)
     undisturbed = undone(lambda: record_of(run(plan("Connect4", "Ada", "Bob"))))
     tournament = plan("Connect4", "Ada", "Bob")
     lifecycle.start(tournament, 1)
@@ -117,7 +121,8 @@ def test_the_database_refuses_a_result_recorded_twice(ais):
         field.record(field.play(*field.next_wave()))
 
 
-def test_an_aborted_tournament_keeps_its_finished_matches(ais):
+def test_an_aborted_tournament_keeps_its_finished_matches(ais, monkeypatch):
+    monkeypatch.setattr(running, "SLICE_SECONDS", 0)
     tournament = plan("Connect4", "Ada", "Bob", matches=1000)
     lifecycle.start(tournament)
     while not Match.objects.exists():

@@ -1,0 +1,20 @@
+FROM python:3.12-slim
+
+ENV PYTHONUNBUFFERED=1 \
+    REDSCIENCE_HOME=/home/redscience/data \
+    NUMBA_CACHE_DIR=/home/redscience/kernels
+
+# The libraries change seldom, so they get a layer of their own.
+COPY requirements.txt /src/
+RUN pip install --no-cache-dir --requirement /src/requirements.txt
+COPY . /src/
+RUN pip install --no-cache-dir --no-deps /src && rm -r /src && useradd --create-home redscience
+
+USER redscience
+WORKDIR /home/redscience
+# Compiled here, so that a container starts at once. On another model of processor it compiles again by itself.
+RUN python -m players.warming
+
+EXPOSE 8000
+ENTRYPOINT ["redscience"]
+CMD ["serve", "--host", "0.0.0.0", "--workers", "0"]

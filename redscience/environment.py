@@ -1,0 +1,63 @@
+"""Reading the settings that come from environment variables. A wrong one is refused by name."""
+
+import os
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+
+from common.errors import Refusal
+from common.names import quoted
+
+_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
+
+
+def number(variable: str, default: int, low: int, high: int) -> int:
+    text = os.environ.get(variable) or str(default)
+    if not (text.isdecimal() and len(text) < 10 and low <= int(text) <= high):
+        raise Refusal(f"{variable} must be a whole number from {low} to {high}, not {quoted(text)}.")
+    return int(text)
+
+
+def log_level() -> str:
+    level = (os.environ.get("LOG_LEVEL") or "WARNING").upper()
+    if level not in _LEVELS:
+        raise Refusal(f"LOG_LEVEL must be one of {', '.join(_LEVELS)}, not {quoted(level)}.")
+    return level
+
+
+def site_address() -> SplitResult | None:
+    return _url("REDSCIENCE_URL", ("http", "https"), "https://games.example.org")
+
+
+def redis() -> str:
+    _url("REDIS_URL", ("redis", "rediss"), "redis://host:6379/0")
+    return os.environ.get("REDIS_URL", "")
+
+
+def database() -> dict[str, Any]:
+    if not _url("DATABASE_URL", ("postgres", "postgresql", "psql", "pgsql", "sqlite"), "postgres://user@host/name"):
+        return {}
+    import environ  # slow to load, and a laptop does without it
+
+    return environ.Env.db_url_config(os.environ["DATABASE_URL"])
+
+
+def email() -> dict[str, Any]:
+    schemes = ("smtp", "smtps", "smtp+tls", "smtp+ssl", "consolemail", "filemail", "memorymail", "dummymail")
+    if not _url("EMAIL_URL", schemes, "smtp+tls://user:password@host:587"):
+        return {}
+    import environ
+
+    return environ.Env.email_url_config(os.environ["EMAIL_URL"]) | {"EMAIL_TIMEOUT": 10}
+
+
+def _url(variable: str, schemes: tuple[str, ...], example: str) -> SplitResult | None:
+    """The refusal does not repeat the value, which may hold a password."""
+    if not (text := os.environ.get(variable)):
+        return None
+    try:
+        url = urlsplit(text)
+        if url.scheme in schemes and url.port != 0 and (url.hostname or not url.scheme.startswith("http")):
+            return url
+    except ValueError:
+        pass
+    raise Refusal(f"{variable} must look like {example}.")

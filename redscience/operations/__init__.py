@@ -1,0 +1,1 @@
+"""Looking after a site: its health, its jobs, its backups."""

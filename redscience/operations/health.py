@@ -1,0 +1,34 @@
+"""Whether the database, the queue and the workers answer."""
+
+import logging
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError
+
+from common import heartbeats
+
+log = logging.getLogger(__name__)
+
+
+def report() -> dict[str, Any]:
+    """Without its queue or workers a site still serves pages and matches, and work waits safely: it is degraded."""
+    try:
+        workers = heartbeats.alive().count()
+    except DatabaseError as error:
+        log.warning("The database does not answer: %s", error)
+        return {"status": "down", "database": False, "queue": _queue_answers(), "workers": 0}
+    queue = _queue_answers()
+    return {"status": "ok" if queue and workers else "degraded", "database": True, "queue": queue, "workers": workers}
+
+
+def _queue_answers() -> bool:
+    if not settings.REDIS_URL:
+        return True  # it is a folder
+    import redis
+
+    try:
+        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as client:
+            return bool(client.ping())
+    except (redis.RedisError, ValueError):
+        return False
