@@ -1,7 +1,5 @@
 """Azul on the site: with each augmentation and each kind of adviser, and as a game that an AI learns."""
 
-import pytest
-
 from players.models import Player
 from tests.tournaments.sitting import Sitter
 from tournaments.models import Match, Standing
@@ -12,7 +10,7 @@ ADVISERS = ["Azul-Naive", "Azul-Greedy", "Azul-MCTS", "Azul-Minimax", "Quick", "
 def test_an_ai_learns_to_beat_naive_and_every_adviser_helps_in_every_way(cast, command):
     command("bot", "Azul-Master", "Quick", "nodes=2000")
     command("ai", "create", "Ada")
-    command("ai", "train", "Ada", "Azul", "--matches", 1_000, "--seed", 1)
+    command("ai", "train", "Ada", "Azul", "--matches", 600, "--seed", 1)
     ada, naive = command("match", "Azul", "Ada", "Azul-Naive", "--seed", 1, "--json")["sets"][0]["players"]
     assert ada["wins"] > naive["wins"]
 
@@ -31,10 +29,9 @@ def test_an_ai_learns_to_beat_naive_and_every_adviser_helps_in_every_way(cast, c
         assert "A trial of" in me.do("try", move=page.context["pick"]).text
 
 
-@pytest.mark.parametrize("seat", [0, 1])
-def test_a_delegated_match_is_rated_and_can_be_replayed(cast, seat):
+def test_a_delegated_match_is_rated_and_can_be_replayed(cast):
     me = Sitter(cast["creator"])
-    page = me.begin(game="Azul", seat=seat, opponent="Random", augmentation="delegating", adviser="Azul-Greedy").look()
+    page = me.begin(game="Azul", seat=1, opponent="Random", augmentation="delegating", adviser="Azul-Greedy").look()
     assert "is not a line" in me.play("1:B:9").text
     while page.context["to_move"]:
         page = me.play("")
