@@ -1,11 +1,15 @@
 import io
 import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 from django.core.management import call_command
 from hypothesis import settings
+
+from tests import services
+from tests.processes import Home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -20,12 +24,39 @@ def pytest_sessionstart(session):
         warm_up()
 
 
+def pytest_collection_modifyitems(config, items):
+    """On the full deployment, only the tests that a database or a queue can make a difference to."""
+    if services.POSTGRES:
+        kept = [item for item in items if _touches_a_server(item)]
+        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+        items[:] = kept
+
+
+def _touches_a_server(item):
+    if item.get_closest_marker("embedded_only"):
+        return False
+    return item.get_closest_marker("django_db") or {"db", "site", "trained"} & set(item.fixturenames)
+
+
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
     from redscience.preparation import prepare
 
     with django_db_blocker.unblock():
         prepare()
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory):
+    """A site on which Ada has learned one lesson, for real processes. Copy it before changing it."""
+    home = Home(tmp_path_factory.mktemp("trained"))
+    with ThreadPoolExecutor() as pool:  # both find an empty home
+        created = [("ai", "create", "Ada"), ("user", "coach@example.org", "--name", "Coach", "--role", "trainer")]
+        list(pool.map(lambda arguments: home.run(*arguments), created))
+    home.run("ai", "study", "Ada", "--tournament", "Random 3on5sq 500")
+    home.query("DELETE FROM common_job")  # its Strength need not be measured in every copy
+    (home.folder / "token").write_text(home.run("token", "Coach"))
+    return home
 
 
 @pytest.fixture

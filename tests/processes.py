@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import signal
 import sqlite3
 import subprocess
@@ -12,17 +13,28 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests import services
+
 ROOT = Path(__file__).parents[1]
+RECORD = (
+    "SELECT m.number, m.fingerprint, s.seat, s.standing_id, s.context, s.mu_after, s.sigma_after "
+    "FROM tournaments_match m JOIN tournaments_seat s ON s.match_id = m.id ORDER BY m.id, s.seat"
+)
 
 
-@dataclass
 class Home:
-    folder: Path
+    """A site: embedded, or with a database and a Redis of its own when the tests run on the full deployment."""
 
-    @property
-    def environment(self):
-        ours = {"REDSCIENCE_HOME": str(self.folder), "DJANGO_SETTINGS_MODULE": "redscience.settings"}
-        return os.environ | ours | {"PYTHONPATH": str(ROOT)}
+    def __init__(self, folder, full=bool(services.POSTGRES), template="template0"):
+        self.folder, self.full = folder, full
+        self.environment = os.environ | {"PYTHONPATH": str(ROOT), "DJANGO_SETTINGS_MODULE": "redscience.settings"}
+        self.environment["REDSCIENCE_HOME"] = str(folder)
+        if full:
+            (self.database, self.database_url), self.redis = services.new_database(template), services.Redis()
+            self.environment |= {"DATABASE_URL": self.database_url, "REDIS_URL": self.redis.url}
+
+    def copy(self, folder):
+        return Home(shutil.copytree(self.folder, folder), self.full, self.database if self.full else None)
 
     def command(self, *arguments):
         return [sys.executable, "-P", "-m", "redscience", *map(str, arguments)]
@@ -37,7 +49,15 @@ class Home:
         assert (done.returncode, done.stderr) == (0, "")
         return json.loads(done.stdout) if "--json" in arguments else done.stdout.strip()
 
+    def manage(self, *arguments):
+        command = [sys.executable, ROOT / "manage.py", *arguments]
+        done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        assert (done.returncode, done.stderr) == (0, "")
+        return done.stdout
+
     def query(self, sql):
+        if self.full:
+            return services.in_postgres(sql, self.database_url)
         with closing(sqlite3.connect(self.folder / "redscience.sqlite3", timeout=60)) as database, database:
             return database.execute(sql).fetchall()
 

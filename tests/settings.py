@@ -1,16 +1,24 @@
-"""The real settings, on a data folder of this process's own and a database in a file, as a laptop has."""
+"""The real settings, on a data folder and a database of this process's own."""
 
 import atexit
 import os
 import shutil
 import tempfile
 
+from tests import services
+
 os.environ["REDSCIENCE_HOME"] = tempfile.mkdtemp(prefix="redscience-tests-")
 atexit.register(shutil.rmtree, os.environ["REDSCIENCE_HOME"], ignore_errors=True)
-for variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "REDSCIENCE_URL", "ALLOWED_HOSTS"):
+for variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "REDSCIENCE_URL", "ALLOWED_HOSTS", "LOG_LEVEL"):
     os.environ.pop(variable, None)  # never a real site's
 
 from redscience.settings import *  # noqa: E402, F403
 from redscience.settings import DATABASES, HOME  # noqa: E402
 
-DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+if services.POSTGRES:
+    import environ
+
+    DATABASES["default"] = environ.Env.db_url_config(services.POSTGRES)
+    DATABASES["default"]["TEST"] = {"NAME": f"redscience_test_{os.getpid()}"}
+else:
+    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}  # in a file, as a laptop has it

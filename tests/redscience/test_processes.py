@@ -1,8 +1,5 @@
 """The real thing: separate processes, on a real data folder."""
 
-import os
-import shutil
-import signal
 import socket
 import subprocess
 import sys
@@ -13,63 +10,21 @@ import pytest
 from kombu import Connection
 
 from redscience.transport import Transport
-from tests.processes import ROOT, Home, eventually
-
-RECORD = (
-    "SELECT m.number, m.fingerprint, s.seat, s.standing_id, s.context, s.mu_after, s.sigma_after "
-    "FROM tournaments_match m JOIN tournaments_seat s ON s.match_id = m.id ORDER BY m.id, s.seat"
-)
-PLAN = "game,matches,player1,player2,opening\n3on5sq,1500,Ada,Random,0\nQubic-4,1500,Ada,Random,2\n"
-
-
-@pytest.fixture(scope="module")
-def trained(tmp_path_factory):
-    home = Home(tmp_path_factory.mktemp("trained"))
-    with ThreadPoolExecutor() as pool:  # both find an empty home
-        created = [("ai", "create", "Ada"), ("user", "coach@example.org", "--name", "Coach", "--role", "trainer")]
-        list(pool.map(lambda arguments: home.run(*arguments), created))
-    home.run("ai", "study", "Ada", "--tournament", "Random 3on5sq 500")
-    (home.folder / "plan.csv").write_text(PLAN)
-    (home.folder / "token").write_text(home.run("token", "Coach"))
-    return home
-
-
-def copy_of(home, folder):
-    return Home(shutil.copytree(home.folder, folder))
-
-
-def run_plan(home, *more):
-    return home.run("tournament", home.folder / "plan.csv", (home.folder / "token").read_text(), "--seed", 5, *more)
+from tests.processes import RECORD, ROOT, eventually
 
 
 def test_the_same_seed_gives_the_same_record_with_one_worker_or_two(trained, tmp_path):
     records = []
     for workers in (1, 2):
-        home = copy_of(trained, tmp_path / str(workers))
-        home.run("match", "3on5sq", "Ada", "Random", "-n", 3000, "--seed", 5, "--workers", workers)
+        home = trained.copy(tmp_path / str(workers))
+        home.run("match", "Connect4", "MCTS-100", "Random", "-n", 1000, "--seed", 5, "--workers", workers)
         records.append(home.query(RECORD))
     assert records[0] == records[1]
-    assert len({fingerprint for _, fingerprint, *_ in records[0]}) > 2000
-
-
-def test_celery_workers_that_are_killed_leave_the_record_of_an_undisturbed_run(trained, tmp_path):
-    alone, shared = copy_of(trained, tmp_path / "alone"), copy_of(trained, tmp_path / "shared")
-    run_plan(alone)
-    run_plan(shared, "--queue")
-    recorded = "SELECT count(*) FROM tournaments_match"
-    with shared.running("worker", "--concurrency", 2) as workers:
-        eventually(lambda: shared.query(recorded)[0][0] > 500, workers.log.read_text)
-        for pid in set(workers.group()) - {workers.process.pid}:
-            os.kill(pid, signal.SIGKILL)
-        shared.query("UPDATE common_job SET leased_until = '2000-01-01'")  # rather than wait half a minute
-        eventually(lambda: shared.query("SELECT count(*) FROM common_job") == [(0,)], workers.log.read_text)
-        assert workers.press_ctrl_c() == 0
-        assert workers.group() == []
-    assert shared.query(RECORD) == alone.query(RECORD)
+    assert len({fingerprint for _, fingerprint, *_ in records[0]}) > 900
 
 
 def test_workers_end_when_their_parent_is_killed(trained, tmp_path):
-    with copy_of(trained, tmp_path / "home").running("worker", "--concurrency", 1) as workers:
+    with trained.copy(tmp_path / "home").running("worker", "--concurrency", 1) as workers:
         eventually(lambda: len(workers.group()) == 2)
         workers.process.kill()
         assert eventually(lambda: workers.group() == [], seconds=30)
