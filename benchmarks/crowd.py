@@ -77,6 +77,8 @@ class Site:
             "new AI": "/new-ai/",
             "one of each": "/one-of-each/",
             "import": "/import/",
+            "lab": "/lab/",
+            "a compact player": "/lab/players/Fowl-Tiny/",
             "account": "/account/",
             "jobs": "/jobs/",
             "people": "/people/",

@@ -3,11 +3,12 @@
 from typing import TYPE_CHECKING
 
 from common.errors import Refusal
+from games.fowl.own_player import FowlPlayPlayer
 
 if TYPE_CHECKING:
     from games.position import Position
 
-__all__ = ["Refusal", "start"]
+__all__ = ["FowlPlayPlayer", "Refusal", "start"]
 
 
 def start(game: str) -> "Position":

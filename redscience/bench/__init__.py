@@ -1,5 +1,5 @@
 """The benchmarks of `redscience bench`. Each module has a docstring, and a `measure` that yields figures."""
 
 # Those that run unless one is named, and the slow ones that run only by name.
-USUAL = ("playouts", "mcts", "azul", "tournaments", "lesson", "workers", "scaling", "moves", "startup")
+USUAL = ("playouts", "mcts", "azul", "tournaments", "lesson", "workers", "scaling", "moves", "startup", "fowl-play")
 SLOW = ("first-lesson", "coaching", "yardstick")

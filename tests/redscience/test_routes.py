@@ -11,6 +11,7 @@ from django.urls import get_resolver, resolve
 from benchmarks.crowd import Site
 from common import runner
 from curriculum import lessons, verdicts
+from curriculum.lab import experiments
 from games.models import RuleSet
 from players import accounts, roster
 from players.ai.settings import checked_settings
@@ -102,6 +103,13 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/import-game/", None, TRAINERS),
     ("/games/Achi/moves.csv", None, TRAINERS),
     ("/games/Achi/benchmark/", {"check": "Random", "add": "Ada"}, TRAINERS),
+    ("/lab/", None, ANYONE),
+    ("/lab/", {"name": "Hen", "technique": "tree", "function": "draws", "size": 64}, TRAINERS),
+    ("/lab/", {"do": "softmax", "softmax-name": "Mild", "softmax-temperature": 0.01}, TRAINERS),
+    ("/lab/strengths.csv", None, ANYONE),
+    ("/lab/{it.experiment.pk}/", None, ANYONE),
+    ("/lab/{it.experiment.pk}/stop/", {}, OWNER),
+    *((f"/lab/players/Fowl-Tiny/{part}", None, ANYONE) for part in ("", "source.c", "differences.csv", "rounds.csv")),
     ("/tournaments/", None, ANYONE),
     ("/tournaments/new/", None, TRAINERS),
     ("/tournaments/{it.cup.pk}/", None, ANYONE),
@@ -138,6 +146,7 @@ def it(cast):
     return SimpleNamespace(
         verdict=verdict,
         ada=ada,
+        experiment=experiments.start_softmax("Gentle", 0.01, owner),
         creator=cast["creator"],
         link=accounts.issue_token(cast["creator"], "link"),
         cup=run(plan("Achi", "Ada", "Random", matches=4, name="Cup", owner=owner)),
