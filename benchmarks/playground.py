@@ -28,6 +28,7 @@ def measure() -> Iterator[Figure]:
 
 def _moves(client: Client, person: Player, game: RuleSet, ai: Player) -> Iterator[float]:
     """The time of each move that the AI answers, as the person follows its advice in match after match."""
+    ai.refresh_from_db()
     while True:
         table = playground.Table.read(playground.begin(game, person, [ai], ai).pk)
         while seat := table.chooser:

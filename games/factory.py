@@ -28,13 +28,14 @@ def _whole(label: str, low: int, high: int, **options: Any) -> forms.IntegerFiel
 
 
 def _one_of(label: str, values: tuple[Any, ...], *words: str) -> forms.TypedChoiceField:
-    return forms.TypedChoiceField(label=label, choices=list(zip(values, words, strict=True)), coerce=type(values[0]))
+    kind: Any = type(values[0])
+    return forms.TypedChoiceField(label=label, choices=list(zip(values, words, strict=True)), coerce=kind)
 
 
 class RulesForm(Form):
     """Columns, rows and layers are as the page draws them, so on stacks the rows are the height."""
 
-    board = _one_of("Board", layout.BOARDS, "Squares", "Stacks: pieces fall")
+    board = _one_of("Kind", layout.BOARDS, "Squares", "Stacks: pieces fall")
     columns = _whole("Columns", 1, reading.MAX_SIDE)
     rows = _whole("Rows", 1, reading.MAX_SIDE)
     layers = _whole("Layers", 1, reading.MAX_SIDE)
@@ -44,17 +45,17 @@ class RulesForm(Form):
         required=False,
         max_length=40,
         widget=forms.TextInput({"placeholder": "Enough to fill the board", "autocomplete": "off"}),
-        help_text="Pieces of each colour: one number, or one for each of black, white, red and blue.",
+        help_text="Pieces of each colour, such as 4 or 4, 3. Placed pieces can move once these are used up.",
     )
     pieces_a_turn = _one_of("Pieces a turn", (1, 2), "1", "2")
-    movement = _one_of("With no reserve, a piece", layout.MOVEMENTS, "Stays put", "Moves one step", "Slides or leaps")
+    movement = _one_of("Movement", layout.MOVEMENTS, "None", "One step", "Slide or leap")
     line = _whole("In a row", 2, reading.MAX_SIDE, required=False, widget=forms.NumberInput({"placeholder": "None"}))
     line_outcome = _one_of("Its maker", layout.LINE_OUTCOMES, "Wins", "Loses")
     diagonals = forms.BooleanField(label="Diagonals count", required=False)
     stalemate = _one_of(
         "At a stalemate", layout.STALEMATES, "A draw", "All win", "All lose", "Longest row wins", "Shortest row loses"
     )
-    draw_offers = forms.BooleanField(label="Draws may be offered", required=False)
+    draw_offers = forms.BooleanField(label="Draw offers", required=False)
     clock = _whole("Seconds a turn", 3, 300)
     start = forms.CharField(required=False, max_length=30_000)  # such as "1,1,1=locked 2,2,1=black"
 

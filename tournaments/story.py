@@ -1,7 +1,8 @@
 """A match's moves as people tell them: each player's move together with what chance then brought."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from games.interface import Game
 from games.kernel import CHANCE
@@ -32,6 +33,11 @@ def episodes(game: Game, moves: Sequence[int], seats: Sequence[int]) -> list[Epi
             told[-1].events.append(game.move_text(move))
         told[-1].end = at + 1
     return told
+
+
+def in_brief(told: Iterable[Episode]) -> str:
+    runs = ((words, len([*alike])) for words, alike in groupby(map(str, told)))
+    return " · ".join(f"{words} ×{times}" if times > 1 else words for words, times in runs)
 
 
 def movers(position: Position, moves: Sequence[int]) -> list[int]:
@@ -77,6 +83,10 @@ class Bookmark:
     @property
     def total(self) -> int:
         return sum(episode.seat != CHANCE for episode in self.episodes)
+
+    @property
+    def start(self) -> int:
+        return self.near(self.episodes, 0).at
 
     @property
     def end(self) -> int:

@@ -26,6 +26,7 @@ class Cell:
     in_line: bool = False
     pick: str = ""  # what a click on it selects
     selected: bool = False
+    reachable: bool = False  # by the piece that has been picked up
     accepts: bool = False  # a click on it makes the selected move
     ghost: str = ""  # the colour that the selected move would bring
     score: float | None = None  # of the move to here; on a piece, of its best move
@@ -131,7 +132,7 @@ def _offer_steps(rules: LineRules, cells: list[Cell], moves: Mapping[int, float 
         if score is not None:
             source.score = score if source.score is None else max(score, source.score)
         if pick.startswith(source.pick):
-            source.selected = True
+            source.selected = cells[move % MAX_SPACES].reachable = True
             _offer(rules, cells[move % MAX_SPACES], move, score, source.piece, pick)
 
 

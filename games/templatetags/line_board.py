@@ -37,6 +37,9 @@ def _cell(cell: "Cell", still: bool, traces: Mapping[int, str], marks: Mapping[s
     if cell.locked:
         classes.append("locked")
         said.append("locked")
+    if cell.reachable:
+        classes.append("reachable")
+        said.append("within reach")
     if cell.in_line:
         classes.append("in-line")
         said.append("in the line")

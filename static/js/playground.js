@@ -2,10 +2,10 @@
 // The server decides everything. This only asks it at the right moments.
 
 {
-  const POLL_MS = 700, RETRY_MS = 2000, AUTOMATIC_MS = 1200, LOW_SECONDS = 10;
+  const POLL_MS = 700, RETRY_MS = 2000, AUTOMATIC_MS = 1200, SAME_GESTURE_MS = 700, LOW_SECONDS = 10, TITLE = document.title;
   const byId = (id) => document.getElementById(id);
   const table = () => byId("table").dataset;
-  let busy = false, waitingClick, firstClickStep, deadline, automatic, notBefore = 0, stopping = false;
+  let busy = false, waitingClick, firstClickStep, deadline, automatic, notBefore = 0, stopping = false, stoppedAt = -Infinity;
 
   function refresh() {
     if (busy || performance.now() < notBefore) return;
@@ -43,6 +43,7 @@
 
   function drawn() {
     deadline = "left" in table() ? performance.now() + 1000 * table().left : undefined;
+    document.title = "listening" in table() && "toMove" in table() ? `Your move · ${TITLE}` : TITLE;
     clearTimeout(automatic);
     const click = waitingClick;
     waitingClick = undefined;
@@ -74,6 +75,7 @@
     if (!button?.form?.matches("[hx-post], [hx-get]")) return;
     if (button.id === "stop") stop();
     else if (event.detail > 1 && firstClickStep !== table().step) waitingClick = undefined;
+    else if (event.detail && button.form.id === "accept" && event.timeStamp - stoppedAt < SAME_GESTURE_MS) stop();
     else if (busy) waitingClick = { id: button.id, step: table().step };
     else return;
     event.preventDefault();
@@ -85,11 +87,12 @@
     if (event.key === "Enter" && event.repeat) event.preventDefault();
   });
 
-  // Reaching for anything interrupts a run, before the click has even finished.
-  document.addEventListener("pointerdown", ({ target }) => {
+  // Reaching for anything interrupts a run, before the click has even finished. Accept then takes the place of Stop,
+  // and must not get the rest of the gesture.
+  document.addEventListener("pointerdown", ({ target, timeStamp }) => {
     if (!byId("stop") || !target.closest("#table :is(button, input)")) return;
-    if (busy || target.closest("#stop, input")) stop();
-    else clearTimeout(automatic);
+    stoppedAt = timeStamp;
+    stop();
   });
 
   document.addEventListener("click", async ({ target }) => {

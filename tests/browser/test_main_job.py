@@ -47,7 +47,7 @@ def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page, visitor):
 
     visitor.audit("playground-over")
     visitor.press("Rematch")
-    visitor.press("Resign")
+    visitor.button("Resign").click()
     visitor.sees("You resigned")
 
     page.goto("/players/Ada/stats/")

@@ -88,6 +88,12 @@ def test_about_to_complete_a_line_the_largest_shifts_are_its_other_two_spaces(ad
     assert page.text.count('class="shift"') == len([each for each in page.context["marks"] if "space" in each])
 
 
+def test_analyze_explains_any_move_that_is_selected(ada, command):
+    analysis = command("analyze", "Tic-Tac-Toe", "Ada", *ABOUT_TO_WIN, "--select", " 2,2", "--json")
+    assert analysis["selected"] == "2,2"
+    assert not any(each["property"].startswith("space 2,2") for each in analysis["sensitivity"])
+
+
 def test_a_delegate_shows_no_scores_and_moves_when_nothing_is_selected():
     me = advised(ABOUT_TO_WIN, "MCTS-100", augmentation="delegating")
     assert scores(me.look()) == {} and me.look().context["pick"] == ""

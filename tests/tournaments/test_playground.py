@@ -350,5 +350,6 @@ def test_a_story_keeps_chance_with_the_move_that_it_answers():
 
     told = story.episodes(Pig(), [3, ROLL, 4, ROLL, 1, HOLD], [-1, 0, -1, 0, -1, 1])
     assert [*map(str, told)] == ["3", "roll → 4", "roll → 1", "hold"]
+    assert story.in_brief([told[1], told[1], told[3]]) == "roll → 4 ×2 · hold"
     places = [story.Bookmark.near(told, at) for at in (0, 2, 3, 4, 99)]
     assert [(each.at, each.number) for each in places] == [(1, 0), (3, 1), (3, 1), (5, 2), (6, 3)]

@@ -4,6 +4,7 @@ The server makes one such move a request, and the page asks for the next after a
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 from common.errors import Refusal
 from common.names import quoted
@@ -54,7 +55,7 @@ def resume(seat: LiveSeat) -> None:
     seat.save(update_fields=["paused", "picked_at"])
 
 
-def _whose(table: Table, seat: LiveSeat) -> dict[str, object]:
+def _whose(table: Table, seat: LiveSeat) -> dict[str, Any]:
     return {"holder": seat.holder, "adviser": seat.adviser, "game": table.game}
 
 

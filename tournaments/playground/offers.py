@@ -106,7 +106,8 @@ def _occasion(table: Table, kind: Offer) -> int:
     """A number that stays the same for as long as a refused offer may not be repeated."""
     if kind != Offer.DRAW:
         return table.live.step
-    others = np.flatnonzero(~np.isin(table.moves["seat"], (CHANCE, table.position.mover)))
+    seats = table.moves["seat"]
+    others = np.flatnonzero((seats != CHANCE) & (seats != table.position.mover))
     return int(others[-1]) + 1 if len(others) else 0
 
 

@@ -88,8 +88,7 @@ def rematch(pk: uuid.UUID, visitor: Visitor) -> LiveMatch:
             earlier.rematch = LiveMatch(game=earlier.game, seed=chosen_seed())
             _lay(earlier.rematch, again)
             LiveMatch.objects.filter(pk=pk).update(rematch=earlier.rematch, version=F("version") + 1)
-        else:
-            sit_down(earlier.rematch.pk, visitor)
+    sit_down(earlier.rematch.pk, visitor)  # in a transaction of its own, so that no request holds both matches
     return earlier.rematch
 
 

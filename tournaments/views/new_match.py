@@ -125,10 +125,10 @@ class MatchForm(SeatForm):
         wanted = name_key((data or initial or {}).get("game", ""))
         game = next((game for game in games if game.key == wanted), games[0])
         super().__init__(game, list(account.humans()) if account else [], data, initial)
-        self.initial = dict.fromkeys(_OPPONENTS, self.suggested(game)) | self.initial | {"game": game.name}
+        self.initial = {**dict.fromkeys(_OPPONENTS, self.suggested(game)), **self.initial, "game": game.name}
         self._add("game", "Game", {"": [_Option(each.name, each.name, self._facts(each)) for each in games]})
         self.fields["game"].required = True
-        others = [_Option(name, f"{name}, at this screen") for name in list(self.people)[1:]]
+        others = [_Option(name, f"{name}, at this screen") for name in self.people if len(self.people) > 1]
         others += [_Option(BY_LINK, "A friend, by link"), _Option(GUEST, "A guest, at this screen")]
         opponents = {"People": others} | self._bot_groups()
         for key, label in _OPPONENTS.items():

@@ -46,7 +46,7 @@ class _Request(NamedTuple):
 @require_safe
 @never_cache
 def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
-    return _page(request, _table(pk), number_in(request.GET.get("trial", "")))
+    return _page(request, _table(pk), number_in(request.GET.get("at", "")))
 
 
 @require_safe
@@ -88,7 +88,7 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
         return then
     if request.htmx:  # type: ignore[attr-defined]
         return _page(request, table, then)
-    return redirect(table.live.get_absolute_url() + (f"?trial={then}" if then else ""))
+    return redirect(table.live.get_absolute_url() + (f"?at={then}" if then else ""))
 
 
 def _table(pk: uuid.UUID) -> Table:

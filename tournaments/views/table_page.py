@@ -54,7 +54,7 @@ def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: st
         "chairs": _chairs(table, own, recorded),
         "impulses": contexts.impulse_names(own.context) if own and not live.waiting else None,
         "history": [str(each) for each in told if each.seat != CHANCE],
-        "latest": [(names[seat], [*map(str, run)]) for seat, run in groupby(since, lambda each: each.seat)],
+        "latest": [(names[seat], story.in_brief(run)) for seat, run in groupby(since, lambda each: each.seat)],
         "recent": made[since[0].start :] if since else [],
         "board_template": engine.board_template,
         "free_seat": next((seat for seat in table.seats if seat.is_free), None),
@@ -64,8 +64,8 @@ def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: st
     elif own and table.in_play:
         page |= _controls(table, visitor, own, names)
         tried = trials.here(table, own) if page["to_move"] else []
-        if tried and trial_at:
-            return page | _trial(table, own, tried[-1], trial_at, trial_pick, names)
+        if tried and trial_at is not None:
+            return page | _trial(table, own, tried[-1], max(trial_at, 1), trial_pick, names)
         if page["to_move"]:
             page |= _turn(table, own, tried, page["threshold"])
     last = made[-1] if made else None
@@ -224,7 +224,7 @@ def _trial(table: Table, own: LiveSeat, trial: Trial, at: int, pick: str | None,
 
 
 def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: list[str], told: list[Episode]) -> Context:
-    ending = Match.objects.values_list("ending", flat=True).get(pk=table.live.match_id)
+    ending = Match.objects.values_list("ending", flat=True).get(pk=recorded[0].match_id)
     result = recorded[held[0].seat] if len(held) == 1 else None
     winners = [name for name, seat in zip(names, recorded, strict=True) if seat.outcome == WIN]
     if recorded[0].outcome == DRAW:

@@ -24,6 +24,7 @@ class Command(RedscienceCommand):
         parser.add_argument("--subtle", action="store_true", help="the mover's impulse is Subtle, not Basic")
         parser.add_argument("--rare", action="store_true", help="the mover's impulse is Rare, not Common")
         parser.add_argument("--flag", default="Random", help=f"for every opponent: {', '.join(context.FLAGS)}")
+        parser.add_argument("--select", metavar="MOVE", help="analyse the sensitivity of this move, not the best one")
         add_json(parser)
 
     def handle(self, *, game: str, player: str, moves: list[str], **options: Any) -> None:
@@ -39,20 +40,24 @@ class Command(RedscienceCommand):
         position = Position.start(rule_set.engine)
         for number, text in enumerate(moves, 1):
             position = play_numbered(position, number, text)
-        if position.mover is None:
+        if position.over:
             raise Refusal("The match is over after those moves, so there is no move to score.")
+        if position.mover is None:
+            event = position.game.move_text(position.chance_event(0))
+            raise Refusal(f"Chance comes next, so there is no move to score. Add what it brings, such as {event}.")
         version = weights.current(bot, rule_set)
         viewpoint = Viewpoint(position, weights.policy(bot, version, rule_set), situation, int(time.time()))
         judgements = viewpoint.judgements()
+        selected = judgements[0].move if options["select"] is None else position.read(options["select"])
         found: dict[str, Any] = {
             "moves": [
                 {"move": position.game.move_text(each.move)}
                 | {key: getattr(each, key) for key in ("score", "t_score", "s_score", "faith_factor", "probabilities")}
                 for each in judgements
             ],
+            "selected": position.game.move_text(selected),
             "sensitivity": [
-                {"property": each.words, "shift": each.shift}
-                for each in viewpoint.shifts(judgements[0].move)[:SHIFTS_SHOWN]
+                {"property": each.words, "shift": each.shift} for each in viewpoint.shifts(selected)[:SHIFTS_SHOWN]
             ],
             "note": weights.note(bot, version, rule_set),
         }
@@ -73,7 +78,7 @@ class Command(RedscienceCommand):
         self.write_table(("move", "score", "win", "draw", "lose"), rows)
         if shifts := [(each["property"], f"{each['shift']:+.3f}") for each in found["sensitivity"] if each["shift"]]:
             self.stdout.write("")
-            self.write_table((f"what would change the score of {rows[0][0]}", "shift"), shifts)
+            self.write_table((f"what would change the score of {found['selected']}", "shift"), shifts)
 
 
 def _flag(name: str) -> int:
