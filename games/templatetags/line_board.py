@@ -60,8 +60,9 @@ def _cell(cell: "Cell", still: bool, traces: Mapping[int, str], marks: Mapping[s
     label = ", ".join(filter(None, said))
     common = f'id="space-{cell.space}" aria-label="{label}"' + (f' title="{label}"' if cell.score is not None else "")
     if cell.pick and not still:
-        target = 'form="accept"' if cell.accepts else f'form="pick" name="pick" value="{cell.pick}"'
-        content = f'<button type="submit" {common} {target}>{inside}</button>'
+        # The board lies inside the form "pick". Browsers are slow to tie hundreds of buttons to a form by its id.
+        target = 'type="submit" form="accept"' if cell.accepts else f'name="pick" value="{cell.pick}"'
+        content = f"<button {common} {target}>{inside}</button>"
     else:
         content = f'<span role="img" {common}>{inside}</span>'
     return f'<td class="{" ".join(filter(None, classes))}">{content}</td>'

@@ -11,7 +11,10 @@
     const all = spaces();
     const buttons = all.filter((space) => space.matches("button"));
     const space = wanted ?? byId(cursor) ?? all.find((each) => each.matches(".selected > *")) ?? buttons[0] ?? all[0];
-    for (const each of all) each.tabIndex = each === space ? 0 : -1;
+    for (const each of all) {
+      const index = each === space ? "0" : "-1";
+      if (each.getAttribute("tabindex") !== index) each.setAttribute("tabindex", index);
+    }
     return space;
   }
 
@@ -46,7 +49,17 @@
     if (target.matches(".cell > *")) cursor = placeCursor(target)?.id;
   });
 
-  document.addEventListener("change", ({ target }) => target.id === "zoom" && showTheAction());
+  function dress() {
+    byId("boards")?.classList.toggle("zoomed", Boolean(byId("zoom")?.checked));
+    byId("boards")?.classList.toggle("unmarked", !byId("sensitivity")?.open);
+  }
+
+  document.addEventListener("toggle", dress, true);
+  document.addEventListener("change", ({ target }) => {
+    if (target.id !== "zoom") return;
+    dress();
+    showTheAction();
+  });
 
   document.addEventListener("htmx:beforeSwap", () => {
     kept = [...document.querySelectorAll("[data-kept]")].map(({ id, open, checked }) => ({ id, open, checked }));
@@ -55,12 +68,16 @@
 
   function redrawn() {
     for (const { id, open, checked } of kept ?? []) Object.assign(byId(id) ?? {}, open === undefined ? { checked } : { open });
-    if (scrolled) byId("boards")?.scrollTo(...scrolled);
-    showTheAction();
+    dress();
+    const space = placeCursor(); // before anything is measured, so that the page is laid out once
+    if (byId("zoom")?.checked) {
+      byId("boards").scrollTo(...(scrolled ?? [0, 0]));
+      showTheAction();
+    }
     for (const list of document.querySelectorAll(".history")) {
       list.scrollTop = (list.querySelector("[aria-current]") ?? list.lastElementChild ?? list).offsetTop - list.clientHeight / 2;
     }
-    return placeCursor();
+    return space;
   }
 
   htmx.config.attributesToSettle = []; // nothing here is animated, and a large board has hundreds of ids to match

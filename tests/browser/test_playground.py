@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 from playwright.sync_api import expect
 
@@ -13,9 +14,10 @@ LINE_GAMES = [name for name, (family, _) in registry.stock_records().items() if 
 
 
 def start(page, **choices):
-    page.goto("/play/?" + "&".join(f"{key}={value}" for key, value in ({"seat": 0} | choices).items()))
-    with page.expect_navigation():
-        page.click("#match-form .primary")
+    """Send the form without drawing it, which would be a third of a short match's time."""
+    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', page.request.get("/play/").text())[1]
+    fields = {"csrfmiddlewaretoken": token, "seat": 0} | choices
+    page.goto(page.request.post("/play/", form=fields, max_redirects=0).headers["location"])
 
 
 def space(page, name):
@@ -24,9 +26,9 @@ def space(page, name):
 
 def answered(page, act, part="#table"):
     """Do something, and wait until the server's answer has been drawn."""
-    drawn = page.query_selector(part)
+    page.evaluate("part => { window.drawn = document.querySelector(part) }", part)
     act()
-    page.wait_for_function("drawn => !drawn.isConnected", arg=drawn)
+    page.wait_for_function("() => !window.drawn.isConnected", polling=20)
 
 
 def click(page, control, part="#table"):
@@ -40,11 +42,12 @@ def has_length(page, moves):
 def play_to_the_end(page):
     """With one click a move, always to the first space on offer. That soon makes a line, or repeats a position."""
     while not page.locator(".verdict").count():
-        free = page.locator(".cell > button:empty")
-        click(page, free if free.count() else ".cell > button")
+        first = page.locator(".reachable > button, .board:not(:has(.reachable)) .cell > button").first
+        answered(page, partial(first.click, force=True))
 
 
 def test_a_visitor_plays_every_line_game_to_its_end(page, visitor):
+    page.set_viewport_size({"width": 390, "height": 760})
     page.goto("/")
     visitor.field("Game").select_option("Connect4")
     expect(page.locator("#id_opponent [value=Perfect]")).to_be_disabled()

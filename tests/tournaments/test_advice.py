@@ -11,7 +11,6 @@ from games.position import Position
 from players import weights
 from players.ai import context
 from players.ai.analysis import Viewpoint
-from players.ai.settings import ALGORITHMS
 from players.models import Player, Weights
 from tests.tournaments.sitting import Sitter, cells, said
 from tournaments.models import Match
@@ -41,7 +40,9 @@ def scores(page):
 
 
 @pytest.mark.parametrize("adviser", ["Ada", "MCTS-1000"])
-def test_the_scores_and_shifts_on_the_page_are_those_of_analyze(ada, command, adviser):
+def test_the_scores_and_shifts_on_the_page_are_those_of_analyze(request, command, adviser):
+    if adviser == "Ada":
+        request.getfixturevalue("ada")
     page = advised(ABOUT_TO_WIN[:2], adviser).look()
     impulses = [f"--{name.lower()}" for name in page.context["impulses"] if name in ("Subtle", "Rare")]
     analysis = command("analyze", "Tic-Tac-Toe", adviser, *ABOUT_TO_WIN[:2], *impulses, "--json")
@@ -156,7 +157,7 @@ def test_a_trial_teaches_a_scratch_copy_and_changes_neither_the_match_nor_the_ai
     assert scores(me.do("forget")) == first
 
 
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", ["naive-bayes", "perceptron", "logistic-regression"])
 def test_a_line_that_is_overruled_into_a_loss_lowers_its_first_moves_score(command, algorithm):
     command("ai", "create", "Ada", "--algorithm", algorithm)
     for studied in (False, True):

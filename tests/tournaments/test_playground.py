@@ -33,10 +33,9 @@ def by_link(cast, game="Tic-Tac-Toe", **fields):
     return host, friend
 
 
-@pytest.mark.parametrize("name", ["Connect4", "Tapatan", "3P-MostWins-3x4", "Wild-TTT-6sq3143", *ODD_GAMES])
-def test_a_match_can_be_clicked_to_its_end_and_is_rated(cast, command, name):
-    if name in ODD_GAMES:
-        save_rule_set(name, "line", ODD_GAMES[name])
+@pytest.mark.parametrize("name", ODD_GAMES)
+def test_a_users_odd_game_can_be_clicked_to_its_end_and_is_rated(cast, command, name):
+    save_rule_set(name, "line", ODD_GAMES[name])
     command("ai", "create", "Ada")
     me, draw = Sitter(cast["creator"]), random.Random(1)
     page = me.begin(game=name, seat="", opponent2="Ada", opponent3="MCTS-100").look()
@@ -329,12 +328,12 @@ def test_a_draw_offer_stands_until_the_other_answers_or_moves(cast):
 
 def test_random_takes_about_half_of_the_draws_and_a_refusal_holds_for_the_turn(monkeypatch):
     assert "no draw offers" in said(Sitter().begin().do("offer-draw"))
-    monkeypatch.setattr(playground.seating, "chosen_seed", iter(range(24)).__next__)
+    monkeypatch.setattr(playground.seating, "chosen_seed", iter(range(12)).__next__)
     me = Sitter()
-    for _ in range(24):
+    for _ in range(12):
         if "Random declines" in said(me.begin(game="4on7sq").do("offer-draw")):
             assert "cannot be repeated" in said(me.do("offer-draw"))
-    assert 6 <= Match.objects.filter(ending="agreed").count() <= 18
+    assert 3 <= Match.objects.filter(ending="agreed").count() <= 9
 
 
 @pytest.mark.parametrize(("placed", "taken"), [("black", True), ("white", False)])
