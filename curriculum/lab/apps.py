@@ -8,4 +8,4 @@ class LabConfig(AppConfig):
         from common import jobs
         from curriculum.lab.models import EXPERIMENT
 
-        jobs.KINDS[EXPERIMENT] = jobs.Kind("curriculum.lab.working.step")
+        jobs.KINDS[EXPERIMENT] = jobs.Kind("curriculum.lab.working.step", about=jobs.About("lab.Experiment"))
