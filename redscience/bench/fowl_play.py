@@ -1,5 +1,6 @@
 """Solving Fowl Play, and evaluating one player against another exactly"""
 
+import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -27,7 +28,8 @@ def _figures(work: str, do: Callable[[], object]) -> Iterator[Figure]:
         return 1
 
     once()  # loads the compiled code
-    yield Figure(work, 1 / rates(once)[0], "seconds", target=MOST_SECONDS, at_most=True)
+    seconds = 1 / rates(once, clock=time.process_time)[0]  # it is one thread, and waits for nothing
+    yield Figure(work, seconds, "processor seconds", target=MOST_SECONDS, at_most=True)
     tracemalloc.start()
     once()
     peak = tracemalloc.get_traced_memory()[1]

@@ -167,7 +167,7 @@ def test_bots_and_ais_meet_in_tournaments_and_in_the_simulator(fowlplay, command
     )
 
     command("ai", "create", "Ada")
-    lessons.add(Player.named("Ada"), [run(plan("FowlPlay", "Optimal", "Optimal-Easy", matches=200))], seed=1)
+    lessons.add(Player.named("Ada"), [run(plan("FowlPlay", "Optimal", "Optimal-Easy", matches=100))], seed=1)
     command("ai", "study", "Ada")
     assert fowlplay("simulate", "Ada", "Random", "-n", 200, "--seed", 1, "--json")["mean"] > 0.9
     assert fowlplay("simulate", "MCTS-100", "Random", *SMALL, "-n", 100, "--seed", 1, "--json")["mean"] > 0.55

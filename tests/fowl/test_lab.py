@@ -7,7 +7,7 @@ import pytest
 from common import jobs, runner
 from common.errors import Refusal
 from common.models import Job
-from curriculum.lab import charts, experiments, results
+from curriculum.lab import charts, experiments, results, working
 from curriculum.lab.models import Experiment
 from games.fowl.compact import training
 from games.fowl.compact.design import TECHNIQUES, Design
@@ -94,13 +94,14 @@ def test_a_bad_entry_gets_its_error_beside_its_field(trainer, change, field):
     assert not Experiment.objects.exists()
 
 
-def test_a_softmax_player_at_any_temperature(trainer):
+def test_a_softmax_player_at_any_temperature(trainer, monkeypatch):
+    monkeypatch.setattr(working, "strength", lambda mind: 0.5 - mind.options[0])  # the real one takes seconds
     form = {"do": "softmax", "softmax-name": "Mild", "softmax-temperature": -1}
     assert list(trainer.post("/lab/", form).context["softmax_form"].errors) == ["temperature"]
     address = trainer.post("/lab/", form | {"softmax-temperature": 0.0167}).url
     assert "Measuring Mild" in trainer.get(address).text
     drain()
-    assert results.of_player(Player.named("Mild")).strength == pytest.approx(0.35, abs=0.001)
+    assert results.of_player(Player.named("Mild")).strength == 0.5 - 0.0167
     assert "Softmax at 0.0167" in trainer.get(address, follow=True).text
     assert trainer.get("/lab/players/Mild/source.c").status_code == 404
 

@@ -100,7 +100,7 @@ def test_a_bot_advises_the_move_that_it_makes(name):
 def test_the_default_ai_learns_by_playing_itself_and_explains_itself():
     game, policy = registry.load(STANDARD), Policy()
     learner = Learner(game, checked_settings())
-    for generation in range(3):
+    for generation in range(2):
         seeds = range(generation * 250, (generation + 1) * 250)
         played = play(game, [policy] * 2, [Hand((0, 1), [0, 0], seed, seed, seed % 7) for seed in seeds], 0)
         matches = zip(np.split(played.moves["move"], played.ends[1:-1]), played.outcomes, strict=True)

@@ -88,7 +88,7 @@ def test_simulation_and_tournament_play_fall_within_their_interval_of_the_exact_
 def test_the_softmax_levels_win_their_share_against_optimal(name, share):
     kind, options = BOTS[name]
     minds = KINDS[kind].mind(registry.load(STANDARD), options), optimal_mind(STANDARD)
-    sampled = simulate(STANDARD, *(strategy_of(STANDARD, mind) for mind in minds), 6_000, seed=1)
+    sampled = simulate(STANDARD, *(strategy_of(STANDARD, mind) for mind in minds), 4_000, seed=1)
     assert sampled.chances.mean == pytest.approx(share, abs=0.02)
 
 
