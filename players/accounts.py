@@ -87,13 +87,18 @@ def issue_token(account: Account, purpose: Token.Purpose = Token.Purpose.API, la
     return secret
 
 
+def account_with_token(secret: str) -> Account:
+    try:
+        return Account.objects.get(tokens__purpose=Token.Purpose.API, tokens__digest=_digest(secret))
+    except Account.DoesNotExist:
+        raise Refusal("That token is not valid. Get one on your account page, or with: redscience token NAME") from None
+
+
 def trainer_with_token(secret: str) -> Account:
-    token = Token.objects.filter(purpose=Token.Purpose.API, digest=_digest(secret)).first()
-    if token is None:
-        raise Refusal("That token is not valid. Get one with: redscience token NAME")
-    if not token.account.is_trainer:
-        raise Refusal(f"That token is {token.account.player}'s, a Creator; this needs a Trainer's or an Admin's.")
-    return token.account
+    account = account_with_token(secret)
+    if not account.is_trainer:
+        raise Refusal(f"That token is {account.player}'s, a Creator; this needs a Trainer's or an Admin's.")
+    return account
 
 
 def sign_in_path(account: Account) -> str:

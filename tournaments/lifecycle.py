@@ -18,6 +18,11 @@ def entrants(tournament: Tournament) -> QuerySet[Player]:
     return Player.objects.filter(entrant__set__tournament=tournament).distinct().order_by("pk")
 
 
+def may_start(tournament: Tournament, account: Account | None) -> bool:
+    """Any Trainer may start a plan that has no owner, as they could by having an AI study it."""
+    return bool(account and account.is_trainer and (tournament.owner_id is None or account.owns(tournament.owner_id)))
+
+
 @transaction.atomic
 def start(tournament: Tournament, seed: int | None = None, by: Account | None = None) -> None:
     """Hand a plan to the workers, or let a failed one try again. `by` is None for whoever owns the data."""

@@ -9,7 +9,7 @@ import numpy as np
 from games.minds import DRAW_CHANCE, RESULT, desk_for
 from games.position import Position
 from players.ai import context as contexts
-from players.ai import rows, scoring
+from players.ai import formulae, rows, scoring
 from players.ai.labels import LABEL_COUNT, LABELS, NO_LABEL
 from players.ai.policy import INDIFFERENT, Policy
 from players.bots.deciding import decide_once
@@ -118,3 +118,10 @@ def choice(judgements: Sequence[Judgement], number: int) -> Judgement:
     good_enough = judgements[0].score - scoring.TIE * judgements[0].faith_factor
     ties = sorted(judgement for judgement in judgements if judgement.score >= good_enough)
     return ties[number % len(ties)]
+
+
+def ceiling(policy: Policy) -> float:
+    """The highest score that a bot can give: to a certain win that it studied today."""
+    if policy.thinks:
+        return 1.0
+    return formulae.score(formulae.faith_factor(policy.faith, 0), policy.tactical, policy.offense, 1.0)

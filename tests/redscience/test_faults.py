@@ -15,7 +15,11 @@ from tests.processes import RECORD, Home, eventually
 from tournaments.arithmetic import ratings
 from tournaments.arithmetic.skill import Skill
 
-PLAN = "game,matches,player1,player2,opening\n3on5sq,1000,Ada,Random,0\nConnect4,1000,Ada,MCTS-100,2\nConnect4,5000,Random,Ada,0\n"
+PLAN = """game,matches,player1,player2,opening
+3on5sq,1000,Ada,Random,0
+Connect4,1000,Ada,MCTS-100,2
+Connect4,5000,Random,Ada,0
+"""
 QUEUE_LESSON = (
     "from curriculum import lessons; from players.models import Player; from tournaments.models import Tournament\n"
     "ada = Player.named('Ada'); lessons.add(ada, [Tournament.named('plan')], seed=7); lessons.study(ada)"

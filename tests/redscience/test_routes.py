@@ -134,6 +134,25 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
         for action in PLAYGROUND_ACTIONS.split()
     ),
 ]
+API = [  # under /api/v1/: a method, an address, and who is let through. Each sends a token, and no cookie.
+    *(("get", address, ANYONE) for address in ("", "schema/", "games/", "games/Achi/", "games/Achi/leaderboard/")),
+    *(("get", f"players/{rest}", ANYONE) for rest in ("", "Ada/", "Ada/curves/")),
+    *(("get", f"ais/Ada/{rest}", ANYONE) for rest in ("", "lessons/", "study/")),
+    *(("get", f"matches/{rest}", ANYONE) for rest in ("", "{it.match.pk}/", "{it.match.pk}/moves/")),
+    *(("get", address, ANYONE) for address in ("tournaments/", "tournaments/{it.cup.pk}/", "play/{it.live.pk}/")),
+    ("post", "analysis/", ANYONE),
+    ("get", "me/", SIGNED_IN),
+    *(("post", address, SIGNED_IN) for address in ("games/", "play/")),
+    *(("post", address, TRAINERS) for address in ("ais/", "ais/Ada/forks/", "imports/", "tournaments/")),
+    ("post", "tournaments/1/start/", TRAINERS),
+    ("get", "ais/Ada/export/", TRAINERS),
+    ("get", "ais/Secret/export/", OWNER),
+    ("patch", "ais/Ada/", OWNER),
+    *(("post", f"ais/{rest}", OWNER) for rest in ("Ada/lessons/", "Ada/study/", "Ada/train/", "Secret/forks/")),
+    *(("delete", address, OWNER) for address in ("ais/Ada/", "ais/Ada/lessons/0/", "tournaments/{it.plan.pk}/")),
+    *(("post", f"tournaments/{{it.plan.pk}}/{action}/", OWNER) for action in ("start", "abort")),
+    *(("post", f"play/{{it.live.pk}}/{action}/", {"owner"}) for action in ("moves", "resign")),
+]
 
 
 @pytest.fixture
@@ -159,7 +178,23 @@ def it(cast):
 
 def test_every_route_is_in_the_table(it):
     routes = {name for name in get_resolver().reverse_dict if isinstance(name, str)}
-    assert {resolve(address.format(it=it).partition("?")[0]).url_name for address, *_ in TABLE} == routes
+    addresses = [*(address for address, *_ in TABLE), *(f"/api/v1/{address}" for _, address, _ in API)]
+    assert {resolve(address.format(it=it).partition("?")[0]).url_name for address in addresses} == routes
+    views = [(method, resolve(f"/api/v1/{address}".format(it=it)).func) for method, address, _ in API]
+    for _, view in views:
+        answered = {method for method in ("get", "post", "put", "patch", "delete") if hasattr(view.cls, method)}
+        assert {method for method, other in views if other is view} == answered
+
+
+@pytest.mark.parametrize("who", sorted(ANYONE))
+def test_each_role_gets_what_it_may_from_the_api(it, cast, who):
+    client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(cast[who])}"} if who in cast else {})
+    for method, address, allowed in API:
+        with transaction.atomic():
+            response = client.generic(method.upper(), f"/api/v1/{address}".format(it=it), "{}", "application/json")
+            assert (response.status_code in (401, 403)) == (who not in allowed), (method, address)
+            assert b"@example.org" not in response.getvalue()
+            transaction.set_rollback(True)
 
 
 @pytest.mark.parametrize("who", sorted(ANYONE))

@@ -53,7 +53,7 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         "tournament": found,
         "results": shown,
         "step": tournament_step(found) if found.state == Tournament.State.RUNNING else None,
-        "may_start": _may_start(request, found),
+        "may_start": lifecycle.may_start(found, account_of(request)),
         "may_manage": may_manage(request, found.owner_id),
     }
     return render(request, "tournaments/tournament.html", context)
@@ -69,7 +69,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 @for_trainers
 def act(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
     found, action = get_object_or_404(Tournament, pk=pk), request.POST.get("do")
-    if action != "copy" and not (action == "start" and _may_start(request, found)):
+    if action != "copy" and not (action == "start" and lifecycle.may_start(found, account_of(request))):
         check_manages(request, found.owner_id, found)
     with telling(request):
         match action:
@@ -86,9 +86,3 @@ def act(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
                 messages.success(request, f"Deleted {found}.")
                 return redirect("tournaments")
     return redirect(found)
-
-
-def _may_start(request: HttpRequest, found: Tournament) -> bool:
-    """Any Trainer may start a plan that has no owner, as they could by having an AI study it."""
-    account = account_of(request)
-    return bool(account and account.is_trainer and (found.owner_id is None or account.owns(found.owner_id)))

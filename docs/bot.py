@@ -1,0 +1,28 @@
+"""Play one match through the API: python bot.py http://127.0.0.1:8000 TOKEN"""
+
+import json
+import random
+import sys
+import time
+from typing import Any
+from urllib.request import Request, urlopen
+
+site, token = sys.argv[1:]
+
+
+def call(path: str, data: dict[str, Any] | None = None) -> Any:
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    with urlopen(Request(f"{site}/api/v1/{path}", json.dumps(data).encode() if data else None, headers)) as reply:
+        return json.load(reply)
+
+
+match = call("play/", {"game": "Connect4", "opponents": ["MCTS-100"]})
+print("Watch at", match["url"])
+while match["outcomes"] is None:
+    if match["legal"]:
+        move = random.choice(match["legal"])  # your bot goes here; match["moves"] is the game so far
+        match = call(f"play/{match['id']}/moves/", {"step": match["step"], "move": move})
+    else:
+        time.sleep(0.5)
+        match = call(f"play/{match['id']}/")
+print("Result:", match["outcomes"][match["seat"] - 1])

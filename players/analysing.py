@@ -1,0 +1,69 @@
+"""A bot's analysis of a position, as the command line and the API give it."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from common.errors import Refusal
+from common.names import name_key, unknown
+from games.models import RuleSet
+from players import roster, weights
+from players.ai import context
+from players.models import Player
+
+SHIFTS_SHOWN = 8
+
+
+def analysis(
+    game: RuleSet,
+    bot: Player,
+    moves: Sequence[str],
+    subtle: bool = False,
+    rare: bool = False,
+    flag: str = context.FLAGS[0],
+    select: str | None = None,
+    threshold: float | None = None,
+) -> dict[str, Any]:
+    from games.position import Position  # these load the engine
+    from games.replay import play_numbered
+    from players.ai.analysis import Viewpoint, ceiling
+
+    roster.check_ready(bot)
+    roster.check_plays(bot, game)
+    if threshold is not None and not -1 <= threshold <= 1:
+        raise Refusal(f"A threshold is a number from −1 to 1, not {threshold:g}.")
+    impulses = context.SUBTLE * subtle | context.RARE * rare
+    situation = context.pack(impulses, [_flag(flag)] * (game.rules.players - 1))
+    position = Position.start(game.engine)
+    for number, text in enumerate(moves, 1):
+        position = play_numbered(position, number, text)
+    if position.over:
+        raise Refusal("The match is over after those moves, so there is no move to score.")
+    if position.mover is None:
+        event = position.game.move_text(position.chance_event(0))
+        raise Refusal(f"Chance comes next, so there is no move to score. Add what it brings, such as {event}.")
+    version = weights.current(bot, game)
+    viewpoint = Viewpoint(position, weights.policy(bot, version, game), situation, int(time.time()))
+    judgements = viewpoint.judgements()
+    selected = judgements[0].move if select is None else position.read(select)
+    return {
+        "moves": [
+            {"move": position.game.move_text(each.move)}
+            | {key: getattr(each, key) for key in ("score", "t_score", "s_score", "faith_factor", "probabilities")}
+            for each in judgements
+        ],
+        "selected": position.game.move_text(selected),
+        "sensitivity": [
+            {"property": each.words, "shift": each.shift} for each in viewpoint.shifts(selected)[:SHIFTS_SHOWN]
+        ],
+        "highest_score": ceiling(viewpoint.policy),
+        "automatic": None if threshold is None else judgements[0].score > threshold,
+        "note": weights.note(bot, version, game),
+    }
+
+
+def _flag(name: str) -> int:
+    keys = [name_key(flag) for flag in context.FLAGS]
+    if (key := name_key(name.replace("-", " "))) not in keys:
+        raise unknown("flag", name, context.FLAGS)
+    return keys.index(key)

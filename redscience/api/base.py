@@ -1,0 +1,83 @@
+"""What the API's views share: roles, checked input, paging."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.http import Http404
+from rest_framework import exceptions, pagination, permissions, serializers, throttling, views
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from players.access import account_of
+from players.models import Account
+
+PAGE_SIZE, MAX_PAGE_SIZE = 50, 200
+
+Item = TypeVar("Item")
+
+
+class Trainers(permissions.BasePermission):
+    message = "That is for Trainers. An Admin can make you one."
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        account = account_of(request)
+        return bool(account and account.is_trainer)
+
+
+class TrainersWrite(Trainers):
+    """Anyone may read."""
+
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return request.method in permissions.SAFE_METHODS or super().has_permission(request, view)
+
+
+class Analyses(throttling.UserRateThrottle):
+    """An analysis may be a whole search."""
+
+    scope = "analysis"
+
+
+def user(request: Request) -> Account:
+    assert isinstance(request.user, Account), "the view's permission lets nobody else through"
+    return request.user
+
+
+def given(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
+    """The checked input. A key that is not known is an error, since it is most likely a slip."""
+    checked = serializer(data=data)
+    checked.is_valid(raise_exception=True)
+    if strays := sorted(set(data) - set(checked.fields) - {"page", "page_size", "cursor"}):
+        raise exceptions.ValidationError({key: [f"Not one of {', '.join(checked.fields)}."] for key in strays[:10]})
+    return checked.validated_data
+
+
+class Pages(pagination.PageNumberPagination):
+    page_size, max_page_size, page_size_query_param = PAGE_SIZE, MAX_PAGE_SIZE, "page_size"
+
+
+class Cursors(pagination.CursorPagination):
+    """For lists so long that counting them, or skipping to a late page, would be slow."""
+
+    page_size, max_page_size, page_size_query_param, ordering = PAGE_SIZE, MAX_PAGE_SIZE, "page_size", "-pk"
+
+    def decode_cursor(self, request: Request) -> pagination.Cursor | None:
+        cursor = super().decode_cursor(request)
+        if cursor and cursor.position is not None and not str(cursor.position)[:18].isdecimal():
+            raise exceptions.NotFound(self.invalid_cursor_message)
+        return cursor
+
+
+class Paged(views.APIView):
+    """A view of a list. The schema reads its paging from `pagination_class`."""
+
+    pagination_class: type[pagination.BasePagination] = Pages
+
+    def paged(self, rows: Any, describe: Callable[[Any], Any]) -> Response:
+        paginator = self.pagination_class()
+        return paginator.get_paginated_response([*map(describe, paginator.paginate_queryset(rows, self.request) or ())])
+
+
+def found(item: Item | None, noun: str) -> Item:
+    if item is None:
+        raise Http404(f"There is no such {noun}.")
+    return item

@@ -1,0 +1,132 @@
+"""Playing a live match from a script. It is the playground's match: rated, on the clock, and open to watch."""
+
+import contextlib
+import uuid
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from common.errors import Refusal
+from games.models import RuleSet
+from games.outcomes import MAX_PLAYERS
+from players import roster
+from players.access import account_of
+from players.models import Player
+from redscience.api.base import given, user
+from tournaments.models import LiveMatch, LiveSeat, Seat
+from tournaments.playground import Table, seating
+from tournaments.playground.visitors import Visitor
+from tournaments.views.table_page import own_seat
+
+
+class NewMatch(serializers.Serializer):
+    game = serializers.CharField()
+    opponents = serializers.ListField(
+        child=serializers.CharField(allow_null=True),
+        max_length=MAX_PLAYERS - 1,
+        help_text="Bots and AIs by name; null is a seat for whoever opens `url`.",
+    )
+    seat = serializers.IntegerField(default=None, allow_null=True, min_value=1, help_text="From 1; by default, drawn.")
+    persona = serializers.CharField(required=False, help_text="One of your personas, to keep a bot's rating apart.")
+
+
+class Step(serializers.Serializer):
+    step = serializers.IntegerField(help_text="As in the last reply, so that a repeated request does nothing twice.")
+
+
+class NextMove(Step):
+    move = serializers.CharField()
+
+
+class Live(serializers.Serializer):
+    id = serializers.UUIDField()
+    url = serializers.CharField(help_text="Its page.")
+    game = serializers.CharField()
+    step = serializers.IntegerField()
+    players = serializers.ListField(child=serializers.CharField(allow_null=True), help_text="By seat.")
+    seat = serializers.IntegerField(allow_null=True, help_text="Yours, from 1.")
+    moves = serializers.ListField(child=serializers.CharField(), help_text="So far, chance included.")
+    legal = serializers.ListField(child=serializers.CharField(), help_text="Empty unless it is your turn: ask again.")
+    deadline = serializers.DateTimeField(allow_null=True)
+    outcomes = serializers.ListField(child=serializers.CharField(), allow_null=True, help_text="By seat, at the end.")
+    match = serializers.IntegerField(allow_null=True, help_text="Its id in the record, at the end.")
+
+
+def _table(pk: uuid.UUID) -> Table:
+    with contextlib.suppress(LiveMatch.DoesNotExist):
+        return Table.read(pk)
+    raise Http404("There is no such match. It may have been cancelled.")
+
+
+def _seat(request: Request, table: Table) -> LiveSeat:
+    if seat := own_seat(table, Visitor(user(request))):
+        return seat
+    raise PermissionDenied("You have no seat in this match.")
+
+
+def _described(request: Request, table: Table, status: int = 200) -> Response:
+    live, own = table.live, own_seat(table, Visitor(account_of(request)))
+    recorded = Seat.objects.filter(match=live.match_id).order_by("seat") if live.match_id else None
+    found = {
+        "id": live.pk,
+        "url": request.build_absolute_uri(live.get_absolute_url()),
+        "game": table.game.name,
+        "step": live.step,
+        "players": [seat.player.name if seat.player else None for seat in table.seats],
+        "seat": own.seat + 1 if own else None,
+        "moves": [*map(table.game.engine.move_text, table.moves["move"].tolist())],
+        "legal": table.position.moves if own and table.chooser is own else [],
+        "deadline": live.deadline,
+        "outcomes": None if recorded is None else [seat.outcome_name for seat in recorded],
+        "match": live.match_id,
+    }
+    return Response(found, status)
+
+
+class Begin(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(tags=["play"], summary="Start a match", request=NewMatch, responses={201: Live})
+    def post(self, request: Request) -> Response:
+        new, account = given(NewMatch, request.data), user(request)
+        person = Player.named(new["persona"]) if "persona" in new else account.player
+        if not person.is_human or person.owner_id != account.pk:
+            raise Refusal(f"{person} is not one of your personas.")
+        opponents = [None if name is None else Player.named(name) for name in new["opponents"]]
+        for opponent in filter(None, opponents):
+            roster.check_bot(opponent)
+        seating.forfeit_abandoned(Visitor(account))
+        live = seating.begin(RuleSet.named(new["game"]), person, opponents, seat=new["seat"] and new["seat"] - 1)
+        return _described(request, _table(live.pk), 201)
+
+
+class OneLive(APIView):
+    @extend_schema(tags=["play"], summary="The match as it stands", responses=Live)
+    def get(self, request: Request, id: uuid.UUID) -> Response:
+        return _described(request, _table(id))
+
+
+class MakeMove(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(tags=["play"], summary="Move, and get the bots' replies", request=NextMove, responses=Live)
+    def post(self, request: Request, id: uuid.UUID) -> Response:
+        seat, sent = _seat(request, table := _table(id)), given(NextMove, request.data)
+        table.move(seat, sent["step"], sent["move"])
+        return _described(request, table)
+
+
+class Resign(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(tags=["play"], summary="Resign", request=Step, responses=Live)
+    def post(self, request: Request, id: uuid.UUID) -> Response:
+        table = _table(id)
+        table.resign(_seat(request, table), given(Step, request.data)["step"])
+        return _described(request, table)

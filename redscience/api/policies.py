@@ -1,0 +1,57 @@
+"""What the settings apply to every request: tokens, and the form of errors."""
+
+from typing import Any
+
+from django.conf import settings
+from django.core.exceptions import RequestDataTooBig
+from rest_framework import authentication, exceptions
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from common.errors import Refusal
+from players import accounts
+from players.models import Account
+from tournaments.playground import Stale
+
+
+class BearerToken(authentication.BaseAuthentication):
+    def authenticate(self, request: Request) -> tuple[Account, None] | None:
+        if not (header := request.headers.get("Authorization", "")):
+            return None
+        scheme, _, secret = header.partition(" ")
+        if scheme.lower() not in ("bearer", "token"):
+            raise exceptions.AuthenticationFailed("Send the header Authorization: Bearer YOUR-TOKEN.")
+        try:
+            return accounts.account_with_token(secret), None
+        except Refusal as refusal:
+            raise exceptions.AuthenticationFailed(str(refusal)) from None
+
+    def authenticate_header(self, request: Request) -> str:
+        return "Bearer"
+
+
+def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    """Every error has a `detail` in words, and one about the input also has `fields`."""
+    from rest_framework import views  # it imports this module, through the settings
+
+    if isinstance(error, Refusal):
+        return Response({"detail": str(error)}, 409 if isinstance(error, Stale) else 400)
+    if isinstance(error, RequestDataTooBig):
+        return Response({"detail": f"The request is larger than {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes."}, 400)
+    if isinstance(error, RecursionError):
+        return Response({"detail": "The JSON is nested too deeply."}, 400)
+    response = views.exception_handler(error, context)
+    if response is not None and isinstance(error, exceptions.ValidationError):
+        response.data = {"detail": " ".join(_sentences(error.detail)), "fields": error.detail}
+    return response
+
+
+def _sentences(errors: Any, place: str = "") -> list[str]:
+    if isinstance(errors, str):
+        return [f"{place}: {errors}" if place else errors]
+    parts = errors.items() if isinstance(errors, dict) else enumerate(errors)
+    return [
+        sentence
+        for key, each in parts
+        for sentence in _sentences(each, place if isinstance(each, str) else f"{place}.{key}".lstrip("."))
+    ]

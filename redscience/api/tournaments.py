@@ -1,0 +1,147 @@
+"""Tournaments: planning, starting and aborting them, and their results."""
+
+from typing import Any
+
+from django.db import transaction
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from games.models import RuleSet
+from games.outcomes import MAX_PLAYERS
+from players.access import check_manages
+from players.models import Player
+from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
+from tournaments import lifecycle, planning
+from tournaments.models import Tournament
+from tournaments.results import results
+
+
+class SetPlan(serializers.Serializer):
+    game = serializers.CharField()
+    players = serializers.ListField(child=serializers.CharField(), max_length=MAX_PLAYERS)
+    matches = serializers.IntegerField()
+    opening = serializers.IntegerField(default=0, help_text="Each match opens with up to this many random moves.")
+
+
+class Start(serializers.Serializer):
+    seed = serializers.IntegerField(default=None, allow_null=True)
+
+
+class Plan(Start):
+    name = serializers.CharField()
+    sets = SetPlan(many=True, max_length=planning.MAX_SETS)  # type: ignore[call-arg]
+    start = serializers.BooleanField(default=False, help_text="Hand it to the workers at once.")
+
+
+class ListedTournament(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    state = serializers.CharField()
+    owner = serializers.CharField(source="owner.player", allow_null=True)
+    archived = serializers.BooleanField()
+
+
+class Counts(serializers.Serializer):
+    wins, draws, losses = (serializers.IntegerField() for _ in range(3))
+    score = serializers.FloatField(allow_null=True)
+    intervals = serializers.DictField(child=serializers.ListField(child=serializers.FloatField()), help_text="95%.")
+
+
+class Entrant(Counts):
+    name = serializers.CharField()
+    by_seat = Counts(many=True)
+
+
+class SetResults(serializers.Serializer):
+    game = serializers.CharField()
+    planned, matches, opening = (serializers.IntegerField() for _ in range(3))
+    rated = serializers.BooleanField()
+    moves_a_match = serializers.FloatField(allow_null=True)
+    seconds = serializers.FloatField()
+    distinct = serializers.IntegerField(allow_null=True)
+    advice = serializers.CharField(allow_null=True)
+    players = Entrant(many=True)
+
+
+class Results(serializers.Serializer):
+    id, planned, matches, moves = (serializers.IntegerField() for _ in range(4))
+    name, type = serializers.CharField(), serializers.CharField()
+    state = serializers.ChoiceField(Tournament.State.values)
+    seed = serializers.IntegerField(allow_null=True)
+    failure = serializers.CharField(allow_null=True)
+    seconds = serializers.FloatField()
+    sets = SetResults(many=True)
+
+
+def _tournament(pk: int) -> Tournament:
+    return found(Tournament.objects.filter(pk=pk).first(), "tournament")
+
+
+def _results(pk: int, status: int = 200) -> Response:
+    return Response({"id": pk, **results(_tournament(pk))}, status)
+
+
+def _set_plan(game: str, players: list[str], **rest: Any) -> planning.SetPlan:
+    return planning.SetPlan(RuleSet.named(game), [*map(Player.named, players)], **rest)
+
+
+@extend_schema(tags=["tournaments"])
+class Tournaments(Paged):
+    permission_classes = [TrainersWrite]
+
+    @extend_schema(summary="List the tournaments, newest first", responses=ListedTournament(many=True))
+    def get(self, request: Request) -> Response:
+        rows = Tournament.objects.select_related("owner__player").order_by("-pk")
+        return self.paged(rows, lambda each: ListedTournament(each).data)
+
+    @extend_schema(summary="Plan a tournament", request=Plan, responses={201: Results})
+    def post(self, request: Request) -> Response:
+        plan = given(Plan, request.data)
+        sets = [_set_plan(**each) for each in plan["sets"]]
+        with transaction.atomic():
+            tournament = planning.create(plan["name"], sets, user(request))
+            if plan["start"]:
+                lifecycle.start(tournament, plan["seed"], user(request))
+        return _results(tournament.pk, 201)
+
+
+@extend_schema(tags=["tournaments"])
+class OneTournament(APIView):
+    permission_classes = [TrainersWrite]
+
+    @extend_schema(summary="Its state and results", responses=Results)
+    def get(self, request: Request, id: int) -> Response:
+        return _results(id)
+
+    @extend_schema(summary="Delete one that has no matches", responses={204: None})
+    def delete(self, request: Request, id: int) -> Response:
+        tournament = _tournament(id)
+        check_manages(request, tournament.owner_id, tournament)
+        planning.delete(tournament)
+        return Response(status=204)
+
+
+class StartTournament(APIView):
+    permission_classes = [Trainers]
+
+    @extend_schema(tags=["tournaments"], summary="Hand it to the workers", request=Start, responses={202: Results})
+    def post(self, request: Request, id: int) -> Response:
+        tournament = _tournament(id)
+        if not lifecycle.may_start(tournament, user(request)):
+            check_manages(request, tournament.owner_id, tournament)
+        lifecycle.start(tournament, given(Start, request.data)["seed"], user(request))
+        return _results(id, 202)
+
+
+class AbortTournament(APIView):
+    permission_classes = [Trainers]
+
+    @extend_schema(tags=["tournaments"], summary="Stop it, and keep its matches", request=None, responses=Results)
+    def post(self, request: Request, id: int) -> Response:
+        tournament = _tournament(id)
+        check_manages(request, tournament.owner_id, tournament)
+        lifecycle.abort(tournament)
+        return _results(id)

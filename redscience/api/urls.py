@@ -1,0 +1,43 @@
+from csp.decorators import csp_update
+from django.urls import path
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
+
+from redscience.api import ais, games, matches, play, players, tournaments
+
+_VIEWS = {
+    "games/": games.Games,
+    "games/<name:name>/": games.OneGame,
+    "games/<name:name>/leaderboard/": games.Leaderboard,
+    "me/": players.Myself,
+    "players/": players.Players,
+    "players/<name:name>/": players.OnePlayer,
+    "players/<name:name>/curves/": players.PlayerCurves,
+    "analysis/": players.Analyse,
+    "ais/": ais.Ais,
+    "ais/<name:name>/": ais.OneAi,
+    "ais/<name:name>/lessons/": ais.Lessons,
+    "ais/<name:name>/lessons/<int:id>/": ais.OneLesson,
+    "ais/<name:name>/study/": ais.Study,
+    "ais/<name:name>/train/": ais.Train,
+    "ais/<name:name>/forks/": ais.Forks,
+    "ais/<name:name>/export/": ais.Export,
+    "imports/": ais.Imports,
+    "tournaments/": tournaments.Tournaments,
+    "tournaments/<int:id>/": tournaments.OneTournament,
+    "tournaments/<int:id>/start/": tournaments.StartTournament,
+    "tournaments/<int:id>/abort/": tournaments.AbortTournament,
+    "matches/": matches.Matches,
+    "matches/<int:id>/": matches.OneMatch,
+    "matches/<int:id>/moves/": matches.MatchMoves,
+    "play/": play.Begin,
+    "play/<uuid:id>/": play.OneLive,
+    "play/<uuid:id>/moves/": play.MakeMove,
+    "play/<uuid:id>/resign/": play.Resign,
+}
+_SWAGGER_NEEDS = {"style-src": ["'self'", "'unsafe-inline'"], "img-src": ["'self'", "data:"]}
+
+urlpatterns = [
+    path("", csp_update(_SWAGGER_NEEDS)(SpectacularSwaggerSplitView.as_view(url_name="api-schema")), name="api"),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    *(path(route, view.as_view(), name=f"api-{view.__name__}") for route, view in _VIEWS.items()),
+]

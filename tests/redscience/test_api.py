@@ -1,0 +1,170 @@
+"""The API. Every reply that these tests get is held to the schema."""
+
+import json
+import subprocess
+import sys
+
+import jsonschema
+import pytest
+from django.core.cache import cache
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.urls import resolve
+from drf_spectacular.generators import SchemaGenerator
+from drf_spectacular.validation import validate_schema
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from rest_framework.throttling import SimpleRateThrottle
+
+from players import accounts
+from tests.helpers import drain
+from tests.processes import ROOT
+
+
+@pytest.fixture(scope="module")
+def schema():
+    return SchemaGenerator().get_schema(public=True)
+
+
+class Api:
+    def __init__(self, schema, account):
+        self.schema, self.tried = schema, set()
+        self.client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(account)}"})
+
+    def __call__(self, method, path, data=None, status=None, **options):
+        options = options or {"content_type": "application/json"}
+        response = getattr(self.client, method)(f"/api/v1/{path}", *([data] if data is not None else []), **options)
+        assert response.status_code == status if status else response.status_code < 300, response.content
+        route = resolve(f"/api/v1/{path.partition('?')[0]}").route
+        template = "/" + "/".join(
+            f"{{{part[:-1].partition(':')[2]}}}" if "<" in part else part for part in route.split("/")
+        )
+        replies = self.schema["paths"][template][method]["responses"]
+        promised = replies["4XX" if response.status_code >= 400 else str(response.status_code)].get("content", {})
+        if response.status_code < 300:
+            self.tried.add((template, method))
+        if "application/json" not in promised:
+            return response.getvalue()
+        self._check(response.json(), promised["application/json"]["schema"])
+        return response.json()
+
+    def _check(self, reply, promised):
+        """A key that the schema does not list fails too."""
+        listed = self.schema["components"]["schemas"]
+        closed = {name: each | {"additionalProperties": False} for name, each in listed.items()}
+        whole = json.dumps(promised | {"components": {"schemas": closed}})
+        jsonschema.validate(reply, json.loads(whole, object_hook=_with_null))
+
+
+def _with_null(part):
+    """OpenAPI 3.0 has its own way to allow null."""
+    return part | {"type": [part["type"], "null"]} if part.get("nullable") else part
+
+
+@pytest.fixture
+def api(schema, cast):
+    cache.clear()
+    return Api(schema, cast["trainer"])
+
+
+def test_every_operation_works_and_answers_as_the_schema_says(api, schema, command):
+    validate_schema(schema)
+    assert api("get", "me/") == {"name": "Trainer", "role": "trainer", "personas": ["Trainer"]}
+    assert api("post", "games/", {"name": "Mine", "rules": {"sides": [4, 3]}})["players"] == 2
+    assert api("get", "games/?page_size=5")["next"] and api("get", "games/mine/")["name"] == "Mine"
+
+    assert api("post", "ais/", {"name": "Eve", "algorithm": "perceptron", "offense": 0.7})["offense"] == 0.7
+    changed = api("patch", "ais/Eve/", {"name": "Ada", "algorithm": "linear-svm", "alpha": 0.0002})
+    assert (changed["offense"], changed["parameters"]["alpha"]) == (0.7, 0.0002)
+    added = api("post", "ais/Ada/lessons/", {"tournaments": ["Random Tic-Tac-Toe 500"], "players": ["Random"]})["added"]
+    api("delete", f"ais/Ada/lessons/{added[1]['id']}/")
+    assert api("post", "ais/Ada/study/")["pending"] == 1
+    assert api("post", "ais/Ada/train/", {"game": "Mine", "matches": 3})["pending"] == 2
+    drain()
+    assert api("get", "ais/Ada/study/")["pending"] == 0 and api("get", "ais/Ada/lessons/")["count"] > 1
+    assert "settings are fixed" in api("patch", "ais/Ada/", {"faith": 1}, 400)["detail"]
+    assert api("get", "ais/Ada/") == api("get", "players/ada/") == command("player", "Ada", "--json")
+    assert api("get", "players/Ada/curves/?game=Tic-Tac-Toe&score=strength")["series"][0]["points"][-1]["y"] > 0.8
+    assert api("post", "ais/Ada/forks/", {"name": "Kid", "lessons": 1})["pending"] == 1
+    api("delete", "ais/Kid/")
+    file = SimpleUploadedFile("ada.zip", api("get", "ais/Ada/export/"))
+    api("post", "imports/", {"name": "Twin", "file": file}, follow=False)
+    assert [each["name"] for each in api("get", "players/?type=ai")["results"]] == ["Ada", "Twin"]
+    analysed = api("post", "analysis/", {"game": "Tic-Tac-Toe", "player": "Twin", "moves": ["1,1"], "threshold": -1})
+    assert analysed["moves"] == command("analyze", "Tic-Tac-Toe", "Ada", "1,1", "--json")["moves"]
+    assert analysed["automatic"] and analysed["highest_score"] > 0.375
+
+    sets = [{"game": "Mine", "players": ["Ada", "Random"], "matches": 60}]
+    cup = api("post", "tournaments/", {"name": "Cup", "sets": sets, "start": True})["id"]
+    drain()
+    assert api("get", f"tournaments/{cup}/")["matches"] == 60
+    spare = api("post", "tournaments/", {"name": "Spare", "sets": sets})["id"]
+    assert api("post", f"tournaments/{spare}/start/", {})["state"] == "running"
+    assert api("post", f"tournaments/{spare}/abort/")["state"] == "aborted"
+    api("delete", f"tournaments/{spare}/")
+    assert api("get", "tournaments/")["results"][0]["name"] == "Cup"
+    assert len(api("get", "games/Mine/leaderboard/")["results"]) == 2
+    first = api("get", f"matches/?game=Mine&player=Ada&tournament={cup}")
+    assert len(first["results"]) == 50 and len(api("get", first["next"].partition("/v1/")[2])["results"]) == 10
+
+    live = api("post", "play/", {"game": "Connect4", "opponents": ["Random"], "seat": 1})
+    move = {"step": live["step"], "move": "4"}
+    assert len(api("post", f"play/{live['id']}/moves/", move)["moves"]) == 2
+    assert "moved on" in api("post", f"play/{live['id']}/moves/", move, 409)["detail"]
+    ended = api("post", f"play/{live['id']}/resign/", {"step": api("get", f"play/{live['id']}/")["step"]})
+    assert ended["outcomes"] == ["lose", "win"] and api("get", f"matches/{ended['match']}/")["ending"] == "resigned"
+    assert [each["move"] for each in api("get", f"matches/{ended['match']}/moves/")["moves"]] == ended["moves"]
+
+    assert api.tried == {(path, method) for path, methods in schema["paths"].items() for method in methods}
+
+
+def test_an_error_names_its_cause_and_changes_nothing(api):
+    assert api("post", "ais/", {"name": "Ada", "offence": 1}, 400)["fields"].keys() == {"offence"}
+    assert "offense must be from 0 to 1" in api("post", "ais/", {"name": "Ada", "offense": 2}, 400)["detail"]
+    assert "Ada" in api("get", "players/Ada/", status=404)["detail"]
+    assert "sets.0.matches" in api("post", "tournaments/", {"name": "Cup", "sets": [{"game": "Achi"}]}, 400)["detail"]
+    assert "larger than" in api("post", "games/", {"name": "x" * (3 << 20)}, 400)["detail"]
+    assert "deeply" in api("post", "games/", "[" * 100_000, 400)["detail"]
+    assert Client(headers={"Authorization": "Bearer made-up"}).get("/api/v1/games/").status_code == 401
+
+
+def test_requests_are_throttled(api, monkeypatch):
+    monkeypatch.setitem(SimpleRateThrottle.THROTTLE_RATES, "user", "2/minute")
+    api("get", "me/"), api("get", "me/")
+    assert "throttled" in api("get", "me/", status=429)["detail"]
+    cache.clear()
+
+
+WORDS = st.sampled_from(["Achi", "Random", "Ada", "", "\0", "1,1", "9" * 30])
+VALUES = st.recursive(st.none() | st.integers() | st.floats() | st.booleans() | WORDS, st.lists, max_leaves=3)
+KEYS = "name game player players opponents moves seat seed matches lessons sets rules family threshold faith persona"
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.dictionaries(st.sampled_from(KEYS.split()), VALUES, max_size=3) | VALUES)
+def test_any_body_gives_a_result_or_a_refusal(api, schema, body):
+    sound = {
+        "ais/": {"name": "Ada"},
+        "ais/Ada/forks/": {"name": "Kid"},
+        "ais/Ada/train/": {"game": "Achi"},
+        "games/": {"name": "Mine", "rules": {}},
+        "play/": {"game": "Achi", "opponents": ["Random"]},
+        "analysis/": {"game": "Achi", "player": "Random"},
+        "tournaments/": {"name": "Cup", "sets": [{"game": "Achi", "players": ["Random"] * 2, "matches": 1}]},
+    }
+    for path, data in sound.items():
+        sent = data | body if isinstance(body, dict) else body
+        assert api.client.post(f"/api/v1/{path}", sent, content_type="application/json").status_code < 500
+
+
+def test_the_example_bot_plays_a_rated_match(trained, tmp_path):
+    home = trained.copy(tmp_path / "home")
+    with home.running("--port", 0, "--workers", 0, "--no-ready-made") as site:
+        command = [
+            sys.executable,
+            ROOT / "docs/bot.py",
+            site.printed(r"http://[\d.:]+"),
+            (home.folder / "token").read_text(),
+        ]
+        assert "Result: " in subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert home.query("SELECT count(*) FROM tournaments_standing WHERE rated = 1") == [(2,)]
