@@ -10,13 +10,6 @@ from common.names import quoted
 _LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
 
 
-def number(variable: str, default: int, low: int, high: int) -> int:
-    text = os.environ.get(variable) or str(default)
-    if not (text.isdecimal() and len(text) < 10 and low <= int(text) <= high):
-        raise Refusal(f"{variable} must be a whole number from {low} to {high}, not {quoted(text)}.")
-    return int(text)
-
-
 def log_level() -> str:
     level = (os.environ.get("LOG_LEVEL") or "WARNING").upper()
     if level not in _LEVELS:

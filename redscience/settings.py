@@ -12,7 +12,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent  # 
 
 SECRET_KEY = os.environ.get("SECRET_KEY") or home.secret_key()
 REDIS_URL = environment.redis()
-LEASE_SECONDS = environment.number("REDSCIENCE_LEASE_SECONDS", 30, 1, 30)
+LEASE_SECONDS = 30
 _ADDRESS = environment.site_address()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("ALLOWED_HOSTS", "").replace(",", " ").split()]
 if _ADDRESS:
