@@ -88,7 +88,7 @@ def play_move_by_move(tables: Any, state: np.ndarray, moves: np.ndarray, generat
 
 def implement(tables_type: type, *kernels: Callable[..., Any]) -> None:
     """Register a family's kernels, each named after the function that it implements."""
-    by_name = {function.__name__: function for function in (think, play_out, *kernels)}
+    by_name: dict[str, Any] = {function.__name__: function for function in (think, play_out, *kernels)}
     for generic in (legal_moves, apply, chance, turn_features, move_features, think, play_out):
         options = PART_OPTIONS | {"forceinline": generic is move_features}  # it is called for every legal move
         overload(generic, jit_options=options, strict=False)(_chooser(tables_type, by_name[generic.__name__]))

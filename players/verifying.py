@@ -51,7 +51,8 @@ def walks(game: Game, policy: Policy) -> list[Walk]:
 
 def follow(game: Game, policy: Policy, walk: Walk, now: int) -> Finding:
     """Go breadth first through all that the bot can be led into, following each of its tied best moves."""
-    level, trail, visited = game.first_state[None], [], 0
+    level, visited = game.first_state[None], 0
+    trail: list[np.ndarray] = []  # the links of each level
     seen = set(_keys(level))
     while len(level):
         visited += len(level)

@@ -32,7 +32,7 @@ def main(parent: str, *only: str) -> None:
     from redscience import queue
 
     if hasattr(os, "nice"):
-        os.nice(10)  # people at the site go first
+        os.nice(5)  # people at the site go first; but not by so much that a worker with a lock is left waiting
     queue.connect_doorbell()
     threading.Thread(target=_sweep, daemon=True).start()
     # One task at a time, in this process: nothing forks, so nothing can hang in a forked numerical library.

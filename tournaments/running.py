@@ -52,7 +52,8 @@ def play_batch(lease: Lease) -> None:
 
 def _play_some(batch: Batch) -> tuple[list[waves.Result], list[Fixture]]:
     """Bots that search can take seconds a match, so they play one at a time until the slice is used up."""
-    field, rest, results = waves.Field(batch.tournament), _fixtures(batch), []
+    field, rest = waves.Field(batch.tournament), _fixtures(batch)
+    results: list[waves.Result] = []
     size, deadline = 1 if field.searches else len(rest), time.monotonic() + SLICE_SECONDS
     while rest and (not results or time.monotonic() < deadline):
         results += field.play(rest[:size], batch.flags)

@@ -134,13 +134,13 @@ def _drop_tables() -> None:
 
 
 def _load(lines: Iterator[Any], past_apps: Any) -> int:
-    count, line, filled = 0, next(lines, None), []
+    count, line, filled = 0, next(lines, {}), []
     while "model" in line:
         filled.append(model := past_apps.get_model(line["model"]))
         fields = [model._meta.get_field(name) for name in line["columns"]]
         columns, readers = [field.column for field in fields], [*map(_reader, fields)]
         rows, size = [], 0
-        for line in chain(lines, [None]):
+        for line in chain(lines, [{}]):
             if is_row := isinstance(line, list):
                 rows.append([read(value) for read, value in zip(readers, line, strict=True)])
                 size += sum(len(value) for value in line if isinstance(value, str))
