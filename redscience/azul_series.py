@@ -53,12 +53,9 @@ def report_pairings() -> Iterator[Pairing]:
     yield Pairing(entrant("Greedy"), entrant("Naive"), 82.2)
     for until in ("round", "game"):
         for iterations in (80, 200, 400):
-            player, reported = (
-                entrant("MCTS", iterations=iterations, until=until),
-                _REPORTED_MCTS.get((iterations, until)),
-            )
+            player = entrant("MCTS", iterations=iterations, until=until)
             for name in ("Random", "Naive", "Greedy"):
-                yield Pairing(player, entrant(name), reported and reported.get(name))
+                yield Pairing(player, entrant(name), _REPORTED_MCTS.get((iterations, until), {}).get(name))
     yield Pairing(entrant("MCTS", rollout="naive-opponent"), entrant("Greedy"), 30)
     for name, percent in _REPORTED_MINIMAX.items():
         yield Pairing(entrant("Minimax"), entrant(name), percent)
