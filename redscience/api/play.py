@@ -1,10 +1,7 @@
 """Playing a live match from a script. It is the playground's match: rated, on the clock, and open to watch."""
 
-import contextlib
 import uuid
 
-from django.core.exceptions import PermissionDenied
-from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.permissions import IsAuthenticated
@@ -19,10 +16,10 @@ from players import roster
 from players.access import account_of
 from players.models import Player
 from redscience.api.base import given, user
-from tournaments.models import LiveMatch, LiveSeat, Seat
+from tournaments.models import LiveSeat, Seat
 from tournaments.playground import Table, seating
 from tournaments.playground.visitors import Visitor
-from tournaments.views.table_page import own_seat
+from tournaments.views.playground import seat_to_act, table_or_404
 
 
 class NewMatch(serializers.Serializer):
@@ -58,20 +55,12 @@ class Live(serializers.Serializer):
     match = serializers.IntegerField(allow_null=True, help_text="Its id in the record, at the end.")
 
 
-def _table(pk: uuid.UUID) -> Table:
-    with contextlib.suppress(LiveMatch.DoesNotExist):
-        return Table.read(pk)
-    raise Http404("There is no such match. It may have been cancelled.")
-
-
 def _seat(request: Request, table: Table) -> LiveSeat:
-    if seat := own_seat(table, Visitor(user(request))):
-        return seat
-    raise PermissionDenied("You have no seat in this match.")
+    return seat_to_act(table, Visitor(user(request)))
 
 
 def _described(request: Request, table: Table, status: int = 200) -> Response:
-    live, own = table.live, own_seat(table, Visitor(account_of(request)))
+    live, own = table.live, table.seat_of(Visitor(account_of(request)))
     recorded = Seat.objects.filter(match=live.match_id).order_by("seat") if live.match_id else None
     found = {
         "id": live.pk,
@@ -103,13 +92,13 @@ class Begin(APIView):
             roster.check_bot(opponent)
         seating.forfeit_abandoned(Visitor(account))
         live = seating.begin(RuleSet.named(new["game"]), person, opponents, seat=new["seat"] and new["seat"] - 1)
-        return _described(request, _table(live.pk), 201)
+        return _described(request, table_or_404(live.pk), 201)
 
 
 class OneLive(APIView):
     @extend_schema(tags=["play"], summary="The match as it stands", responses=Live)
     def get(self, request: Request, id: uuid.UUID) -> Response:
-        return _described(request, _table(id))
+        return _described(request, table_or_404(id))
 
 
 class MakeMove(APIView):
@@ -117,7 +106,7 @@ class MakeMove(APIView):
 
     @extend_schema(tags=["play"], summary="Move, and get the bots' replies", request=NextMove, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
-        seat, sent = _seat(request, table := _table(id)), given(NextMove, request.data)
+        seat, sent = _seat(request, table := table_or_404(id)), given(NextMove, request.data)
         table.move(seat, sent["step"], sent["move"])
         return _described(request, table)
 
@@ -127,6 +116,6 @@ class Resign(APIView):
 
     @extend_schema(tags=["play"], summary="Resign", request=Step, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
-        table = _table(id)
+        table = table_or_404(id)
         table.resign(_seat(request, table), given(Step, request.data)["step"])
         return _described(request, table)

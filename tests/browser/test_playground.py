@@ -13,11 +13,14 @@ from tests.processes import eventually
 LINE_GAMES = [name for name, (family, _) in registry.stock_records().items() if family == "line"]
 
 
-def start(page, **choices):
-    """Send the form without drawing it, which would be a third of a short match's time."""
+def send(page, address, **fields):
+    """Send a form without drawing it, which would be a third of a short match's time. Returns where it leads."""
     token = re.search(r'csrfmiddlewaretoken" value="(\w+)', page.request.get("/play/").text())[1]
-    fields = {"csrfmiddlewaretoken": token, "seat": 0} | choices
-    page.goto(page.request.post("/play/", form=fields, max_redirects=0).headers["location"])
+    return page.request.post(address, form={"csrfmiddlewaretoken": token} | fields, max_redirects=0).headers["location"]
+
+
+def start(page, **choices):
+    page.goto(send(page, "/play/", seat=0, **choices))
 
 
 def space(page, name):
@@ -61,9 +64,8 @@ def test_a_visitor_plays_every_line_game_to_its_end(page, visitor):
         expect(page.locator(".verdict")).to_have_text(re.compile("You won|You lost|A draw"))
 
 
-def test_a_match_by_keyboard_alone_while_a_tournament_keeps_the_workers_busy(site, admin, page, tmp_path):
-    (tmp_path / "plan.csv").write_text("game,matches,player1,player2\nConnect4,100000,MCTS-1000,MCTS-1000\n")
-    site.home.run("tournament", tmp_path / "plan.csv", site.home.run("token", "Admin"), "--name", "Busy", "--queue")
+def test_a_match_by_keyboard_alone_while_a_tournament_keeps_the_workers_busy(site, admin, page):
+    busy = send(page, "/games/Connect4/benchmark/", check="MCTS-1000", add="MCTS-10000")
     eventually(lambda: site.home.query("SELECT COUNT(*) FROM common_job WHERE lease IS NOT NULL") == [(2,)])
 
     def focused(attribute):
@@ -92,9 +94,8 @@ def test_a_match_by_keyboard_alone_while_a_tournament_keeps_the_workers_busy(sit
     assert focused("id") == "verdict"
     admin.sees("Your rating, alone")
 
-    [(busy,)] = site.home.query("SELECT id FROM tournaments_tournament WHERE name = 'Busy' AND state = 'running'")
-    page.goto(f"/tournaments/{busy}/")
-    admin.press("Abort")
+    assert site.home.query("SELECT COUNT(*) FROM tournaments_tournament WHERE state = 'running'") == [(1,)]
+    send(page, f"{busy}do/", do="abort")
 
 
 def test_a_double_click_or_a_stale_tab_moves_once(page):
@@ -135,7 +136,7 @@ def test_a_run_of_automatic_moves_stops_when_asked_on_a_phone(page, visitor):
     expect(page.locator("#zoom")).to_be_checked()
 
 
-def test_a_friend_joins_by_link_and_agrees_to_a_draw(site, browser, admin, page):
+def test_a_friend_joins_by_link_and_agrees_to_a_draw(browser, admin, page):
     start(page, game="4on7sq", opponent="*link")
     with browser.new_context() as elsewhere:
         friend = Visitor(elsewhere.new_page())
@@ -150,7 +151,7 @@ def test_a_friend_joins_by_link_and_agrees_to_a_draw(site, browser, admin, page)
         admin.sees("A draw by agreement")
 
 
-def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(site, admin, page):
+def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(admin, page):
     page.goto("/games/Tic-Tac-Toe/")
     admin.follow("Copy")
     admin.sees("These are the rules of Tic-Tac-Toe")
@@ -175,11 +176,13 @@ def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(site, adm
     admin.sees("Leaderboard")
     assert json.loads(admin.download(admin.link("Export")))["rules"]["locked"] == ["2,2"]
 
-    page.goto("/new-ai/")
-    admin.fill("Name", "Dot")
-    admin.press("Create AI")
-    played = site.home.run("match", "Doughnut", "Random", "Random", "-n", 300, "--json")
-    admin.fill("Add a tournament to study", played["name"])
+    page.check("[aria-label='Benchmark Random']")
+    admin.fill("Add another bot", "MCTS-100")
+    admin.press("Run benchmark")
+    tournament = page.inner_text("h1").splitlines()[0]
+
+    page.goto(send(page, "/new-ai/", name="Dot", algorithm="logistic-regression"))
+    admin.fill("Add a tournament to study", tournament)
     admin.press("Add")
     admin.press("Study now")
     admin.follow("Play")
@@ -193,7 +196,6 @@ def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(site, adm
     click(page, ".cell > button[name=pick]")
     click(page, "#overrule")
     admin.sees("A scratch copy of Dot learns from it")
-    admin.audit("trial")
     click(page, "#leave")
     has_length(page, 0)
     click(page, "#one-click")

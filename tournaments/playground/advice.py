@@ -12,7 +12,7 @@ from common.seeds import derive
 from games.models import RuleSet
 from games.position import Position
 from players import weights
-from players.ai import formulae, labels
+from players.ai import labels
 from players.ai.analysis import Judgement, Shift, Viewpoint, choice
 from players.ai.policy import INDIFFERENT, Policy
 from players.ai.version import LEARNER_VERSION
@@ -80,13 +80,6 @@ def advise(viewpoint: Viewpoint, number: int, identity: str) -> Advice:
         searched = judgements, next((each for each in tied if each.move == own), None) or choice(judgements, number)
         cache.set(key, searched, _KEPT_SECONDS)
     return Advice(viewpoint, *searched)
-
-
-def ceiling(policy: Policy) -> float:
-    """The highest score that a bot can give: to a certain win that it studied today."""
-    if policy.thinks:
-        return 1.0
-    return formulae.score(formulae.faith_factor(policy.faith, 0), policy.tactical, policy.offense, 1.0)
 
 
 def costliest(seat: LiveSeat) -> list[Decision]:

@@ -21,6 +21,7 @@ from tournaments import recording
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat
 from tournaments.playground import advice, clock
 from tournaments.playground.advice import Advice, Decision
+from tournaments.playground.visitors import Visitor
 from tournaments.standings import Key
 
 THINKING_SECONDS = 1.0  # after this, a request starts no further search; the next one goes on
@@ -80,6 +81,11 @@ class Table:
         if not self.in_play or self.position.mover is None or len(self.position.legal) == 1:
             return None
         return seat if (seat := self.seats[self.position.mover]).is_human else None
+
+    def seat_of(self, visitor: Visitor) -> LiveSeat | None:
+        """The seat that a visitor acts for. At a shared screen it is the mover's."""
+        held = visitor.seats(self.seats)
+        return self.chooser if self.chooser in held else next(iter(held), None)
 
     def number(self, purpose: str = "move", at: int | None = None) -> int:
         """A random number that the match's seed fixes."""

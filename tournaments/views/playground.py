@@ -46,7 +46,7 @@ class _Request(NamedTuple):
 @require_safe
 @never_cache
 def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
-    return _page(request, _table(pk), number_in(request.GET.get("at", "")))
+    return _page(request, table_or_404(pk), number_in(request.GET.get("at", "")))
 
 
 @require_safe
@@ -58,7 +58,7 @@ def news(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
 
 @require_POST
 def join(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
-    table = _table(pk)
+    table = table_or_404(pk)
     form = _seat_form(request, table, request.POST)
     if not form.is_valid():
         return _page(request, table, form=form)
@@ -73,17 +73,15 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
     """An action may answer with where to go: another page, or a number of moves into the open trial."""
     if action not in _ACTIONS:
         raise Http404("There is nothing at this address.")
-    table, visitor = _table(pk), visitor_of(request)
-    if (seat := table_page.own_seat(table, visitor)) is None:
-        raise PermissionDenied("You have no seat in this match.")
-    then = None
+    table, visitor = table_or_404(pk), visitor_of(request)
+    seat, then = seat_to_act(table, visitor), None
     try:
         then = _ACTIONS[action](
             _Request(request, table, visitor, seat, number_in(request.POST.get("step", "")), request.POST)
         )
     except Refusal as refusal:
         messages.error(request, str(refusal))
-        table = _table(pk)
+        table = table_or_404(pk)
     if isinstance(then, HttpResponse):
         return then
     if request.htmx:  # type: ignore[attr-defined]
@@ -91,10 +89,16 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
     return redirect(table.live.get_absolute_url() + (f"?at={then}" if then else ""))
 
 
-def _table(pk: uuid.UUID) -> Table:
+def table_or_404(pk: uuid.UUID) -> Table:
     with contextlib.suppress(LiveMatch.DoesNotExist):
         return Table.read(pk)
     raise Http404("There is no such match. It may have been cancelled.")
+
+
+def seat_to_act(table: Table, visitor: Visitor) -> LiveSeat:
+    if seat := table.seat_of(visitor):
+        return seat
+    raise PermissionDenied("You have no seat in this match.")
 
 
 def _seat_form(request: HttpRequest, table: Table, data: QueryDict | None = None) -> SeatForm:

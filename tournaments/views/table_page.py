@@ -11,7 +11,7 @@ from games.position import Position
 from players import weights
 from players.ai import context as contexts
 from players.ai import labels
-from players.ai.analysis import Judgement
+from players.ai.analysis import Judgement, ceiling
 from tournaments import story
 from tournaments.models import Augmentation, Ending, LiveSeat, Match, Seat
 from tournaments.playground import advice, automation, clock, offers, trials
@@ -26,14 +26,8 @@ _DEFEATS = {Ending.RESIGNED.value: "You resigned", Ending.TIME.value: "You lost 
 Context = dict[str, Any]
 
 
-def own_seat(table: Table, visitor: Visitor) -> LiveSeat | None:
-    """The seat that a visitor acts for. At a shared screen it is the mover's."""
-    held = visitor.seats(table.seats)
-    return table.chooser if table.chooser in held else next(iter(held), None)
-
-
 def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: str | None) -> Context:
-    live, engine, own, held = table.live, table.game.engine, own_seat(table, visitor), visitor.seats(table.seats)
+    live, engine, own, held = table.live, table.game.engine, table.seat_of(visitor), visitor.seats(table.seats)
     made = table.moves["move"].tolist()
     told = story.episodes(engine, made, table.moves["seat"].tolist())
     recorded = list(Seat.objects.filter(match=live.match_id).order_by("seat")) if live.match_id else []
@@ -146,7 +140,7 @@ def _controls(table: Table, visitor: Visitor, own: LiveSeat, names: list[str]) -
             "agreed": own.seat in offer["agreed"],
         },
         "threshold": automation.threshold(table, own),
-        "ceiling": advice.ceiling(advice.saved_policy(own, table.game)) if own.sees_scores else None,
+        "ceiling": ceiling(advice.saved_policy(own, table.game)) if own.sees_scores else None,
         "advice_note": weights.note(own.adviser, own.weights, table.game) if own.adviser else None,
     }
 
