@@ -10,6 +10,7 @@ from redscience.bench import scratch
 NAMES = (
     "pages",
     "playground",
+    "load",
 )
 
 

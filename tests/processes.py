@@ -46,13 +46,13 @@ class Home:
 
     def run(self, *arguments, **options):
         done = self.attempt(*arguments, **options)
-        assert (done.returncode, done.stderr) == (0, "")
+        assert (done.returncode, done.stderr) == (0, ""), done.stderr
         return json.loads(done.stdout) if "--json" in arguments else done.stdout.strip()
 
     def manage(self, *arguments):
         command = [sys.executable, ROOT / "manage.py", *arguments]
         done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
-        assert (done.returncode, done.stderr) == (0, "")
+        assert (done.returncode, done.stderr) == (0, ""), done.stderr
         return done.stdout
 
     def query(self, sql):
@@ -63,12 +63,17 @@ class Home:
 
     @contextmanager
     def running(self, *arguments):
-        """A long-running command, in a process group of its own as in a terminal."""
+        """A long-running command as in a terminal: in a process group of its own, and heeding Ctrl-C."""
         self.folder.mkdir(exist_ok=True)
         log = self.folder / f"{time.time_ns()}.log"
         with log.open("w") as output:
             process = subprocess.Popen(
-                self.command(*arguments), env=self.environment, stdout=output, stderr=output, start_new_session=True
+                self.command(*arguments),
+                env=self.environment,
+                stdout=output,
+                stderr=output,
+                start_new_session=True,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
         try:
             yield Running(process, log)

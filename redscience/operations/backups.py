@@ -135,6 +135,9 @@ def _drop_tables() -> None:
 
 def _load(lines: Iterator[Any], past_apps: Any) -> int:
     count, line, filled = 0, next(lines, {}), []
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # migrations leave some immediate
     while "model" in line:
         filled.append(model := past_apps.get_model(line["model"]))
         fields = [model._meta.get_field(name) for name in line["columns"]]
