@@ -50,6 +50,7 @@
   });
 
   function dress() {
+    document.querySelector(".zoom")?.removeAttribute("hidden"); // a page without this script has no zoom
     byId("boards")?.classList.toggle("zoomed", Boolean(byId("zoom")?.checked));
     byId("boards")?.classList.toggle("unmarked", !byId("sensitivity")?.open);
   }
