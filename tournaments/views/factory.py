@@ -48,7 +48,8 @@ def new_game(request: HttpRequest, account: Account) -> HttpResponse:
     form = factory.RulesForm(given if request.method == "POST" else factory.fields_of(_copied(source)))
     form.is_valid()
     naming = NameForm(given if given.get("do") == "save" else None, initial={"name": given.get("name", "")})
-    page = _draft(form, given) | {"form": form, "naming": naming, "source": source or given.get("source", "")}
+    page = _draft(form, given)
+    page |= {"form": form, "naming": naming, "source": source or given.get("source", "")}
     if naming.is_valid() and "rules" in page and not page["twin"]:
         with naming.blaming("name"):
             game = save_rule_set(naming.cleaned_data["name"], factory.FAMILY, page["rules"].record(), account)
