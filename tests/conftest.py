@@ -1,6 +1,8 @@
 import io
 import json
 import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from django.core.management import call_command
 from hypothesis import settings
 
 from tests import services
-from tests.processes import Home
+from tests.processes import ROOT, Home
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -19,9 +21,10 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop 
 def pytest_sessionstart(session):
     """Compile once, before the test processes start, rather than in each of them."""
     if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
-        from players.warming import warm_up
+        from games.registry import FAMILIES
 
-        warm_up()
+        commands = [[sys.executable, "-m", "players.warming", family] for family in FAMILIES]
+        assert not any(process.wait() for process in [subprocess.Popen(command, cwd=ROOT) for command in commands])
 
 
 def pytest_collection_modifyitems(config, items):

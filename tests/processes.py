@@ -29,6 +29,7 @@ class Home:
         self.folder, self.full = folder, full
         self.environment = os.environ | {"PYTHONPATH": str(ROOT), "DJANGO_SETTINGS_MODULE": "redscience.settings"}
         self.environment["REDSCIENCE_HOME"] = str(folder)
+        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)
         if full:
             (self.database, self.database_url), self.redis = services.new_database(template), services.Redis()
             self.environment |= {"DATABASE_URL": self.database_url, "REDIS_URL": self.redis.url}

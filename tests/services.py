@@ -2,12 +2,12 @@
 
 import atexit
 import os
+import re
 import socket
 import subprocess
 import time
 import uuid
 from contextlib import suppress
-from urllib.parse import urlsplit
 
 import psycopg
 
@@ -26,7 +26,7 @@ def new_database(template="template0"):
     in_postgres(f"CREATE DATABASE {name} TEMPLATE {template}")
     in_postgres(f"ALTER DATABASE {name} SET synchronous_commit = off")
     atexit.register(in_postgres, f"DROP DATABASE {name} WITH (FORCE)")
-    return name, urlsplit(POSTGRES)._replace(path=f"/{name}").geturl()
+    return name, re.sub(r"(://[^/]*)/?[^?]*", rf"\1/{name}", POSTGRES, count=1)
 
 
 class Redis:
