@@ -1,5 +1,6 @@
 """The site and its workers, in one command."""
 
+import gc
 import os
 import socket
 import subprocess
@@ -98,6 +99,8 @@ def _back_office(crew: Crew, engine_ready: threading.Event, say: Callable[[str],
     when_compiling(say)
     try:
         warm_up(_FIRST_FAMILY)
+        gc.collect()
+        gc.freeze()  # going through the libraries' objects again and again would pause every request for 0.1 s
     finally:
         engine_ready.set()
         crew.supervise()

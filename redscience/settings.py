@@ -27,11 +27,11 @@ DATABASES["default"] = environment.database() or DATABASES["default"]
 globals().update(environment.email())
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
-    # It takes all four of these for several processes to write without lock errors.
+    # It takes all of these for several processes to write without lock errors.
+    DATABASES["default"]["ENGINE"] = "redscience.sqlite"
     DATABASES["default"]["OPTIONS"] = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
         "timeout": 60,
-        "transaction_mode": "IMMEDIATE",
     }
 else:
     # A worker that stalls in a transaction would hold its rows for ever. The server ends it as its lease runs out.

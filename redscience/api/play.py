@@ -17,7 +17,7 @@ from players.access import account_of
 from players.models import Player
 from redscience.api.base import given, user
 from tournaments.models import LiveSeat, Seat
-from tournaments.playground import Table, seating
+from tournaments.playground import Table, allowance, seating
 from tournaments.playground.visitors import Visitor
 from tournaments.views.playground import seat_to_act, table_or_404
 
@@ -90,6 +90,7 @@ class Begin(APIView):
         opponents = [None if name is None else Player.named(name) for name in new["opponents"]]
         for opponent in filter(None, opponents):
             roster.check_bot(opponent)
+        allowance.spend(Visitor(account), request.META["REMOTE_ADDR"])
         seating.forfeit_abandoned(Visitor(account))
         live = seating.begin(RuleSet.named(new["game"]), person, opponents, seat=new["seat"] and new["seat"] - 1)
         return _described(request, table_or_404(live.pk), 201)

@@ -134,7 +134,8 @@ def _drop_tables() -> None:
 
 
 def _load(lines: Iterator[Any], past_apps: Any) -> int:
-    count, line, filled = 0, next(lines, {}), []
+    line: Any = next(lines, {})
+    count, filled = 0, []
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # migrations leave some immediate

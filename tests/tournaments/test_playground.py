@@ -12,6 +12,7 @@ from players.models import Player
 from tests.tournaments.sitting import Sitter, cells, said
 from tournaments import playground, story
 from tournaments.models import Favoritism, LiveMatch, LiveSeat, Match, Seat, Standing
+from tournaments.playground import allowance
 from tournaments.playground import table as tables
 
 pytestmark = pytest.mark.django_db
@@ -352,3 +353,12 @@ def test_a_story_keeps_chance_with_the_move_that_it_answers():
     assert story.in_brief([told[1], told[1], told[3]]) == "roll → 4 ×2 · hold"
     places = [story.Bookmark.near(told, at) for at in (0, 2, 3, 4, 99)]
     assert [(each.at, each.number) for each in places] == [(1, 0), (3, 1), (3, 1), (5, 2), (6, 3)]
+
+
+def test_guests_at_one_address_may_begin_only_so_many_matches(client, monkeypatch):
+    monkeypatch.setattr(allowance, "FOR_GUESTS_AT_AN_ADDRESS", 2)
+    monkeypatch.setattr(allowance, "MINUTES", 10**6)
+    form = {"game": "Achi", "opponent": "Random"}
+    replies = [client.post("/play/", form, REMOTE_ADDR=f"192.0.2.{host}") for host in (1, 1, 1, 2)]
+    assert [reply.status_code for reply in replies] == [302, 302, 200, 302]
+    assert "have begun 2 matches" in replies[2].text and LiveMatch.objects.count() == 3

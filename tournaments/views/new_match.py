@@ -23,7 +23,7 @@ from players.access import account_of
 from players.bots import catalogue
 from players.models import Account, Player
 from tournaments.models import Augmentation, LiveMatch
-from tournaments.playground import seating
+from tournaments.playground import allowance, seating
 from tournaments.playground.visitors import Visitor
 
 BY_LINK, GUEST = "*link", "*guest"  # no player's name has an asterisk
@@ -174,7 +174,9 @@ def new_match(request: HttpRequest) -> HttpResponse:
         seating.forfeit_abandoned(visitor_of(request))
         person = form.person or guest_secret(request)
         opponents = [guest_secret(request) if each == GUEST else each for each in form.opponents]
-        with form.blaming("seat"):
-            return redirect(seating.begin(form.game, person, opponents, form.adviser, form.seat, form.augmentation))
+        with form.blaming("game"):
+            allowance.spend(visitor_of(request), request.META["REMOTE_ADDR"])
+            with form.blaming("seat"):
+                return redirect(seating.begin(form.game, person, opponents, form.adviser, form.seat, form.augmentation))
     page = Paginator(unfinished(request), UNFINISHED_SHOWN).get_page(request.GET.get("page"))
     return render(request, "tournaments/new_match.html", {"form": form, "page": page})

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 from common.errors import Refusal
 from common.web import number_in, telling
 from tournaments.models import LiveMatch, LiveSeat
-from tournaments.playground import automation, offers, seating, trials
+from tournaments.playground import allowance, automation, offers, seating, trials
 from tournaments.playground.offers import Offer
 from tournaments.playground.table import Table, whole_move
 from tournaments.playground.visitors import Visitor
@@ -153,6 +153,11 @@ def _go_on(it: _Request) -> int:
     return number_in(it.text("at")) or 1
 
 
+def _rematch(it: _Request) -> HttpResponse:
+    allowance.spend(it.visitor, it.http.META["REMOTE_ADDR"])
+    return redirect(seating.rematch(it.table.live.pk, it.visitor))
+
+
 def _sit_down(it: _Request) -> HttpResponse:
     seating.sit_down(it.table.live.pk, it.visitor)
     return redirect(it.table.live)
@@ -181,7 +186,7 @@ _ACTIONS: dict[str, Callable[[_Request], HttpResponse | int | None]] = {
     "overrule": _overrule,
     "go-on": _go_on,
     "forget": lambda it: trials.forget(*it.turn),
-    "rematch": lambda it: redirect(seating.rematch(it.table.live.pk, it.visitor)),
+    "rematch": _rematch,
     "sit-down": _sit_down,
     "cancel": _cancel,
 }

@@ -1,0 +1,20 @@
+"""How many matches a visitor may begin. The counts are kept in the web process's memory."""
+
+import time
+
+from django.core.cache import cache
+
+from common.errors import Refusal
+from tournaments.playground.visitors import Visitor
+
+MINUTES = 10
+FOR_A_USER, FOR_GUESTS_AT_AN_ADDRESS = 1_000, 2_000  # a class of 100 behind one router, each at a match in 30 s
+
+
+def spend(visitor: Visitor, address: str) -> None:
+    who, limit = (visitor.account.pk, FOR_A_USER) if visitor.account else (address, FOR_GUESTS_AT_AN_ADDRESS)
+    key = f"matches:{who}:{int(time.time() // (60 * MINUTES))}"
+    cache.set(key, begun := cache.get(key, 0) + 1, 60 * MINUTES)
+    if begun > limit:
+        whose = "You have" if visitor.account else "Guests at your address have"
+        raise Refusal(f"{whose} begun {limit:,} matches in {MINUTES} minutes, which is the limit. Wait a little.")
