@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
-from django.db import connection, models
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
 _MAX_PARAMETERS = 30_000
 
@@ -27,15 +27,22 @@ def append(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
         cursor.executemany("".join(_insertion(model, columns)), rows)
 
 
-def update(model: type[models.Model], names: Sequence[str], objects: Sequence[models.Model]) -> None:
+def update(model: type[models.Model], names: Sequence[str], objects: Sequence[models.Model], **only: int) -> int:
+    """Write these fields of each object, if its row's columns have the values in `only`. Returns how many had."""
+    connection, key = connections[DEFAULT_DB_ALIAS], model._meta.pk
     quote, fields = connection.ops.quote_name, [field for field in model._meta.fields if field.name in names]
     changes = ", ".join(f"{quote(field.column or field.name)} = %s" for field in fields)
     rows = [
-        [*(field.get_db_prep_save(getattr(each, field.attname), connection) for field in fields), each.pk]
+        [
+            *(field.get_db_prep_save(getattr(each, field.attname), connection) for field in (*fields, key)),
+            *only.values(),
+        ]
         for each in objects
     ]
     with connection.cursor() as cursor:
-        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s", rows)
+        conditions = " AND ".join(f"{quote(column)} = %s" for column in ("id", *only))
+        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE {conditions}", rows)
+        return cursor.rowcount
 
 
 def _insertion(model: type[models.Model], columns: Sequence[str]) -> tuple[str, str]:

@@ -101,6 +101,7 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that nothing has to be collected first
 
 AUTH_USER_MODEL = "players.Account"
+AUTHENTICATION_BACKENDS, SESSION_ENGINE = ["players.sessions.Accounts"], "players.sessions"
 LOGIN_URL = "sign-in"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 CONTENT_SECURITY_POLICY = {

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.auth import get_user
+from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
@@ -71,3 +72,12 @@ def test_the_user_command_changes_only_what_it_is_given(cast, command):
     command("user", "trainer@example.org", "--role", "admin")
     account = Account.objects.get(email="trainer@example.org")
     assert (account.player.name, account.role) == ("Coach", "admin")
+
+
+def test_an_expired_or_made_up_session_signs_nobody_in(cast, client):
+    client.force_login(cast["creator"])
+    assert client.get("/account/").status_code == 200
+    Session.objects.update(expire_date=timezone.now())
+    assert client.get("/account/").status_code == 302
+    client.cookies["sessionid"] = "made-up" * 4
+    assert client.get("/account/").status_code == 302

@@ -8,8 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 from django.db import transaction
 
+from common import bulk
 from common.errors import Refusal
 from common.names import printable
+from common.prepared import Prepared
 from common.seeds import derive
 from games.kernel import CHANCE
 from games.outcomes import LOSE, WIN
@@ -27,6 +29,10 @@ from tournaments.standings import Key
 THINKING_SECONDS = 1.0  # after this, a request starts no further search; the next one goes on
 _WRITTEN = ("step", "last_moved", "waiting", "mover", "deadline", "clock_stopped", "rated", "offer", "moves", "version")
 _PICK_LENGTH = 40
+_MATCHES = Prepared("id", lambda: LiveMatch.objects.select_related("game"))
+_SEATS = Prepared(
+    "live", lambda: LiveSeat.objects.select_related("player", "adviser", "weights__game").defer("weights__arrays")
+)
 
 
 class Stale(Refusal):
@@ -54,10 +60,12 @@ class Table:
         self._load(pk)
 
     def _load(self, pk: uuid.UUID) -> None:
-        self.live = live = LiveMatch.objects.select_related("game").get(pk=pk)
+        if not (found := _MATCHES(pk)):
+            raise LiveMatch.DoesNotExist
+        self.live = live = found[0]
         self.game, self.moves = live.game, unpack(live.moves)
         self.position = Position.start(self.game.engine).after(self.moves["move"])
-        self.seats = list(live.seats.select_related("player", "adviser", "weights__game").defer("weights__arrays"))
+        self.seats = _SEATS(pk)
         self.now = int(live.started.timestamp())  # Faith counts days from here
         self._advice: dict[tuple[int, int], Advice] = {}
 
@@ -175,11 +183,10 @@ class Table:
                 live.deadline = None
             elif live.deadline is None:
                 live.deadline = clock.now() + clock.allowance(live)
-            fields = {field: getattr(live, field) for field in _WRITTEN}
-            if not LiveMatch.objects.filter(pk=live.pk, version=seen, match=None).update(**fields):
+            if live.match_id or not bulk.update(LiveMatch, _WRITTEN, [live], version=seen):
                 raise Stale
-            for seat in seats:
-                seat.save(update_fields=["decisions", "offered"])
+            if seats:
+                bulk.update(LiveSeat, ("decisions", "offered"), seats)
             if outcomes:
                 self._record(outcomes, ending)
 
