@@ -1,4 +1,4 @@
-"""Queries that run on every move. Building their SQL takes the ORM several times as long as running it, so it is kept."""
+"""Queries that every move makes. The ORM takes longer to build their SQL than to run it, so it is built once."""
 
 import threading
 from collections.abc import Callable
