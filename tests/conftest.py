@@ -36,7 +36,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _touches_a_server(item):
-    if item.get_closest_marker("embedded_only"):
+    if item.get_closest_marker("embedded_only") or ("site" in item.fixturenames and "main_job" not in item.nodeid):
         return False
     return item.get_closest_marker("django_db") or {"db", "site", "trained"} & set(item.fixturenames)
 
@@ -55,7 +55,7 @@ def trained(tmp_path_factory):
     home = Home(tmp_path_factory.mktemp("trained"))
     with ThreadPoolExecutor() as pool:  # both find an empty home
         created = [("ai", "create", "Ada"), ("user", "coach@example.org", "--name", "Coach", "--role", "trainer")]
-        list(pool.map(lambda arguments: home.run(*arguments), created))
+        assert [done.stderr for done in pool.map(lambda arguments: home.attempt(*arguments), created)] == ["", ""]
     home.run("ai", "study", "Ada", "--tournament", "Random 3on5sq 500")
     home.query("DELETE FROM common_job")  # its Strength need not be measured in every copy
     (home.folder / "token").write_text(home.run("token", "Coach"))

@@ -1,5 +1,6 @@
 """Real redscience processes, on a data folder of their own."""
 
+import functools
 import json
 import os
 import re
@@ -12,6 +13,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from tests import services
 
@@ -20,6 +22,12 @@ RECORD = (
     "SELECT m.number, m.fingerprint, s.seat, s.standing_id, s.context, s.mu_after, s.sigma_after "
     "FROM tournaments_match m JOIN tournaments_seat s ON s.match_id = m.id ORDER BY m.id, s.seat"
 )
+
+
+@functools.cache
+def _fork_server():
+    command = [sys.executable, "-m", "tests.fork_server"]
+    return subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
 class Home:
@@ -45,8 +53,15 @@ class Home:
             self.command(*arguments), env=self.environment, capture_output=True, text=True, timeout=180, **options
         )
 
+    def forked(self, *arguments):
+        """Like `attempt`, in a process that has the libraries loaded already."""
+        with NamedTemporaryFile("r") as out, NamedTemporaryFile("r") as err:
+            request = [self.environment, [*map(str, arguments)], out.name, err.name]
+            print(json.dumps(request), file=_fork_server().stdin, flush=True)
+            return subprocess.CompletedProcess(arguments, int(_fork_server().stdout.readline()), out.read(), err.read())
+
     def run(self, *arguments, **options):
-        done = self.attempt(*arguments, **options)
+        done = self.attempt(*arguments, **options) if options else self.forked(*arguments)
         assert (done.returncode, done.stderr) == (0, ""), done.stderr
         return json.loads(done.stdout) if "--json" in arguments else done.stdout.strip()
 

@@ -5,6 +5,8 @@ import pytest
 from common.errors import Refusal
 from games.azul import terms
 
+pytestmark = pytest.mark.embedded_only
+
 
 def test_tables_plays_each_of_the_reports_pairings_and_repeats_with_its_seed(command):
     first, again = (command("azul", "tables", "-n", 2, "--json")["series"] for _ in range(2))

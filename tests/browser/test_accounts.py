@@ -41,7 +41,7 @@ def test_signing_in_by_code_and_ones_own_account(site, visitor, page):
     page.goto("/play/")
     visitor.field("You are").select_option("Alias")
     visitor.press("Start the match")
-    visitor.press("Resign")
+    visitor.button("Resign").click()
     visitor.follow("Replay")
     visitor.follow("Alias")
     expect(page.get_by_role("row", name="Tic-Tac-Toe")).to_contain_text("alone")

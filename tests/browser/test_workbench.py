@@ -166,8 +166,9 @@ def test_the_pie_benchmark_profile_and_export(admin, page):
     page.goto("/players/Max/")
     admin.press("Benchmark")
     expect(page.get_by_role("heading", level=1)).to_have_text("3on15line")
-    expect(page.get_by_role("checkbox", checked=True)).to_have_count(2)
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(3)
     admin.is_refused("Add another bot", "Admin", "Add", "is a human")
+    admin.field("Benchmark Perfect").uncheck()
     admin.field("Benchmark Random").uncheck()
     admin.press("Run benchmark")
     admin.sees("at least two players")
@@ -337,7 +338,7 @@ def test_the_tournament_editor_and_pages(admin, page):
     admin.press("Delete")
     admin.sees("Deleted Spring cup 2")
 
-    for address, wanted in (("tournaments", "Spring cup"), ("players", "Max"), ("games", "Achi")):
+    for address, wanted in (("tournaments", "Spring cup"), ("players", "Bob"), ("games", "Achi")):
         page.get_by_role("navigation", name="Site").get_by_role("link", name=address).click()
         for shelf in () if address == "games" else ("Archived", "Mine", "All"):
             admin.follow(shelf)

@@ -1,11 +1,19 @@
+import pytest
+
+from curriculum import strength
 from curriculum.acceptance import plan
 from players.models import Player
 from tournaments import round_robins
+from tournaments.models import Set
+
+pytestmark = pytest.mark.embedded_only
 
 
 def test_the_plan_runs_and_reports(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(plan, "COACHED", {"Tic-Tac-Toe": 2_000, "3on5sq": 10_000})
+    monkeypatch.setattr(plan, "COACHED", {"Tic-Tac-Toe": 2_000, "3on5sq": 5_000})
     monkeypatch.setattr(round_robins, "MATCHES", 4)
+    monkeypatch.setattr(strength, "AGAINST_RANDOM", strength.STRIDE)
+    Set.objects.filter(tournament__name="Random 3on5sq 500").update(planned=8)
     command("acceptance", tmp_path / "new", "--quick")
     report = (tmp_path / "new" / "index.html").read_text()
     assert Player.objects.filter(name__startswith="Trial1-").count() == 7 + 7 + 2 + 2

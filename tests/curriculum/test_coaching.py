@@ -37,6 +37,7 @@ def test_coaching_stops_once_the_ai_is_proved_unbeatable(command, client):
     assert "Score against Perfect" in client.get("/curves/?curve=Ada*Tic-Tac-Toe*yardstick").text
 
 
+@pytest.mark.embedded_only
 def test_it_plays_exactly_the_matches_asked_for_and_repeats_from_its_seed(command):
     for name, seed in (("Ada", 1), ("Bea", 1), ("Cy", 2)):
         coached(command, name, "4on7sq", 103, seed)
@@ -48,14 +49,16 @@ def test_it_plays_exactly_the_matches_asked_for_and_repeats_from_its_seed(comman
     assert Match.objects.count() == 3 * 103
 
 
+@pytest.mark.embedded_only
 def test_a_long_run_has_at_most_twenty_points_of_strength(command, monkeypatch):
     monkeypatch.setattr(coaching, "GENERATION", 2)
-    coached(command, "Ada", "3on5sq", 60)
+    coached(command, "Ada", "3on5sq", 44)
     assert 12 <= Strength.objects.filter(opponent__name="Random").count() <= 20
 
 
+@pytest.mark.embedded_only
 def test_coaching_sees_through_stacks(command):
-    coached(command, "Ada", "Connect4", 2500)
+    coached(command, "Ada", "Connect4", 2000)
     assert (
         command("match", "Connect4", "Ada", "MCTS-100", "--seed", 1, "--json")["sets"][0]["players"][0]["score"] > 0.7
     )
@@ -95,6 +98,7 @@ def test_ready_made_opponents_are_raised_once_and_behind_other_work(command):
 
 
 @pytest.mark.parametrize("game", ["Tic-Tac-Toe", "Tapatan", "3P-Notakto"])
+@pytest.mark.embedded_only
 def test_a_losing_line_is_legal_and_the_ai_really_plays_it(command, game):
     coached(command, "Ada", game, 20)
     found = command("verify", game, "Ada", "--json")

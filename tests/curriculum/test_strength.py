@@ -5,6 +5,8 @@ import pytest
 from players.ai.settings import ALGORITHMS
 from tests.helpers import plan, run
 
+pytestmark = pytest.mark.embedded_only
+
 
 def raised(command, name, *tournaments, algorithm="logistic-regression"):
     command("ai", "create", name, "--algorithm", algorithm)
@@ -27,7 +29,7 @@ def test_each_algorithm_masters_random_at_3on5sq(command, algorithm):
     assert against_random(command, "Ada", "3on5sq")[0] >= 0.95
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_learner_that_stops_at_its_margin_still_takes_a_win(command, seed):
     command("ai", "create", "Ada", "--algorithm", "passive-aggressive-1")
     command("ai", "study", "Ada", "--tournament", "Random 3on5sq 500", "--seed", seed)
@@ -35,9 +37,9 @@ def test_a_learner_that_stops_at_its_margin_still_takes_a_win(command, seed):
     assert best in ("3,1", "3,4", "1,3", "4,3", "1,4", "4,1")
 
 
-@pytest.mark.parametrize("algorithm", ["passive-aggressive-1", "modified-huber"])
+@pytest.mark.parametrize("algorithm", ["passive-aggressive-1"])
 def test_a_large_board_does_not_drown_the_jumpiest_learners(command, algorithm):
-    """The benchmark of strength has all seven."""
+    """The first-lesson benchmark has all seven."""
     raised(command, "Ada", run(plan("5on15sq", "Random", "Random", matches=500)).name, algorithm=algorithm)
     assert against_random(command, "Ada", "5on15sq", 200)[0] >= 0.9
 

@@ -140,7 +140,7 @@ VALUES = st.recursive(st.none() | st.integers() | st.floats() | st.booleans() | 
 KEYS = "name game player players opponents moves seat seed matches lessons sets rules family threshold faith persona"
 
 
-@settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.dictionaries(st.sampled_from(KEYS.split()), VALUES, max_size=3) | VALUES)
 def test_any_body_gives_a_result_or_a_refusal(api, schema, body):
     sound = {

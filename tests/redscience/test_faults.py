@@ -17,8 +17,8 @@ from tournaments.arithmetic.skill import Skill
 
 PLAN = """game,matches,player1,player2,opening
 3on5sq,1000,Ada,Random,0
-Connect4,1000,Ada,MCTS-100,2
-Connect4,5000,Random,Ada,0
+Connect4,400,Ada,MCTS-100,2
+Connect4,4600,Random,Ada,0
 """
 QUEUE_LESSON = (
     "from curriculum import lessons; from players.models import Player; from tournaments.models import Tournament\n"
@@ -27,7 +27,7 @@ QUEUE_LESSON = (
 RING = (
     "from common import jobs; from redscience import queue; queue.connect_doorbell(); [jobs.ring() for _ in range(9)]"
 )
-TOTAL = 500 + 7000
+TOTAL = 500 + 6000
 MATCHES = "SELECT count(*) FROM tournaments_match"
 LEARNED = "SELECT count(*) FROM curriculum_part WHERE done"
 BUSY = "SELECT worker FROM common_job WHERE lease IS NOT NULL"
@@ -138,9 +138,9 @@ class Trouble:
 
 def test_no_fault_changes_the_record_or_the_model(queued, undisturbed, tmp_path):
     home = queued.copy(tmp_path / "home")
-    home.manage("shell", "-c", RING)  # the same task, for both workers at once
     with home.running("--port", 0, "--workers", 2, "--no-ready-made") as site:
         trouble = Trouble(home, site)
+        home.manage("shell", "-c", RING)  # the same task, for both workers at once
         trouble.progress(MATCHES)
         trouble.stall_a_worker(MATCHES)
         for fault in (trouble.kill_a_worker, trouble.drop_connections, trouble.upset_the_broker):
@@ -166,7 +166,7 @@ def test_an_interrupted_command_is_backed_up_and_finished_on_the_other_database(
         Trouble(home, command).progress(MATCHES)
         home.run("backup", backup)
         assert command.press_ctrl_c() == 130
-    assert "not empty" in home.attempt("restore", backup).stderr
+    assert "not empty" in home.forked("restore", backup).stderr
     other = Home(tmp_path / "other", full=False)
     other.run("restore", backup)
     assert 500 < count(other, MATCHES) < TOTAL

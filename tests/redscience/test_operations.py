@@ -57,7 +57,7 @@ def test_one_trainers_many_jobs_do_not_starve_anothers(cast):
 def test_a_wrong_setting_is_refused_by_name(tmp_path, variable, value):
     home = Home(tmp_path, full=False)
     home.environment[variable] = value
-    done = home.attempt("prepare")
+    done = home.forked("prepare")
     assert done.returncode == 1 and done.stderr.startswith(f"{variable} must look like") and "secret" not in done.stderr
 
 
@@ -91,7 +91,7 @@ def test_a_bad_backup_is_refused_and_changes_nothing(trained, tmp_path):
     cases["damaged"] = gzip.compress(b"\n".join([header, *rest[:-9], *rest[-8:]]), 1)
     for words, content in cases.items():
         file.write_bytes(content)
-        assert words in home.attempt("restore", file, "--replace").stderr
+        assert words in home.forked("restore", file, "--replace").stderr
     assert home.query("SELECT count(*) FROM tournaments_seat") == before
 
 

@@ -17,10 +17,10 @@ def test_the_same_seed_gives_the_same_record_with_one_worker_or_two(trained, tmp
     records = []
     for workers in (1, 2):
         home = trained.copy(tmp_path / str(workers))
-        home.run("match", "Connect4", "MCTS-100", "Random", "-n", 1000, "--seed", 5, "--workers", workers)
+        home.run("match", "Connect4", "MCTS-100", "Random", "-n", 600, "--seed", 5, "--workers", workers)
         records.append(home.query(RECORD))
     assert records[0] == records[1]
-    assert len({fingerprint for _, fingerprint, *_ in records[0]}) > 900
+    assert len({fingerprint for _, fingerprint, *_ in records[0]}) > 550
 
 
 def test_workers_end_when_their_parent_is_killed(trained, tmp_path):

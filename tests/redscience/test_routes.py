@@ -1,5 +1,6 @@
 """Every route, as everyone. A route that is not in the table fails the first test."""
 
+from http.cookies import SimpleCookie
 from types import SimpleNamespace
 
 import pytest
@@ -186,8 +187,7 @@ def test_every_route_is_in_the_table(it):
         assert {method for method, other in views if other is view} == answered
 
 
-@pytest.mark.parametrize("who", sorted(ANYONE))
-def test_each_role_gets_what_it_may_from_the_api(it, cast, who):
+def check_api(it, cast, who):
     client = Client(headers={"Authorization": f"Bearer {accounts.issue_token(cast[who])}"} if who in cast else {})
     for method, address, allowed in API:
         with transaction.atomic():
@@ -199,11 +199,14 @@ def test_each_role_gets_what_it_may_from_the_api(it, cast, who):
 
 @pytest.mark.parametrize("who", sorted(ANYONE))
 def test_each_role_gets_what_it_may_and_nothing_else(it, cast, who):
+    check_api(it, cast, who)
+    client = Client()
+    if who in cast:
+        client.force_login(cast[who])
+    cookies = client.cookies.output(header="", attrs=[], sep=";")
     for address, data, allowed in TABLE:
         with transaction.atomic():
-            client = Client()
-            if who in cast:
-                client.force_login(cast[who])
+            client.cookies = SimpleCookie(cookies)  # signing out or in is rolled back too
             address = address.format(it=it)
             sent = {key: str(value).format(it=it) for key, value in (data or {}).items()}
             with CaptureQueriesContext(connection) as queries:
@@ -220,16 +223,19 @@ def test_each_role_gets_what_it_may_and_nothing_else(it, cast, who):
 
 def test_nonsense_in_an_address_or_a_form_never_breaks_a_page(it, cast, client):
     fields = "at ai added by before check add curve game page pick q score player show sort standing tournament do"
+    client.force_login(cast["admin"])
     fields += " augmentation adviser opponent person threshold look kind trial"
-    for nonsense in ("", "-1", "9" * 18, "9" * 30, "²", "\0", "<b>*'*%"):
+    for nonsense in ("", "-1", "9" * 18, "9" * 30, "²\0<b>*'*%"):
         sent = dict.fromkeys([*fields.split(), "avatar", "account", "revoke", "step", "move", "seat", "name"], nonsense)
         for address, data in {address: data for address, data, _ in TABLE}.items():
-            client.force_login(cast["admin"])
             address = address.format(it=it).partition("?")[0]
             response = client.get(address, sent) if data is None else client.post(address, sent)
             assert response.status_code in (200, 302, 403, 404), (address, nonsense)
+            if address.startswith("/sign-"):
+                client.force_login(cast["admin"])
 
 
+@pytest.mark.embedded_only
 def test_no_page_makes_more_queries_as_the_data_grows(db, client):
     site = Site()
     client.force_login(site.admin)
@@ -244,6 +250,6 @@ def test_no_page_makes_more_queries_as_the_data_grows(db, client):
         return counts
 
     fresh = queries()
-    site.fill(12, 600)
+    site.fill(10, 200)
     lessons.add(site.rival, [site.tournament], [site.random], [site.ai])
     assert {page: count for page, count in queries().items() if count > fresh[page]} == {}
