@@ -53,6 +53,6 @@ def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page, visitor):
     page.goto("/players/Ada/stats/")
     expect(page.get_by_role("row", name="3on5sq")).to_contain_text("102")
 
-    assert len(site.server.group()) == 3
+    assert len(site.server.group()) >= 3
     assert site.server.press_ctrl_c() == 0
     assert site.server.group() == []

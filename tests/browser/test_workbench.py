@@ -195,7 +195,7 @@ def test_the_pie_benchmark_profile_and_export(admin, page):
     admin.press("Import")
     admin.sees("imported from an export of Max")
     admin.follow("Play")
-    expect(admin.field("You play")).to_have_value("Copy")
+    expect(admin.field("The bot at your side")).to_have_value("Copy")
 
 
 def test_stats_curves_favoritism_and_replays(admin, page):
@@ -374,3 +374,44 @@ def test_one_of_each(admin, page):
     admin.audit("set")
     page.goto("/")
     admin.audit("home")
+
+
+def test_coaching_and_verdicts(admin, page):
+    create_ai(admin, "Pupil")
+    coaching = page.locator("#coaching")
+    admin.is_refused("Game", "Go", "Train on this game", "no game named", coaching)
+    admin.is_refused("Matches in all", "0", "Train on this game", "greater than or equal to 1", coaching)
+    admin.fill("Game", "Tic-Tac-Toe", coaching)
+    admin.fill("Matches in all", "10", coaching)
+    admin.press("Train on this game")
+    admin.follow("Learning curves")
+    page.goto("/players/Pupil/stats/")
+    admin.sees("can be beaten")
+    admin.press("Verify at Tic-Tac-Toe")
+    expect(admin.link("Show how")).to_be_visible()
+    admin.audit("verdicts")
+    admin.follow("Show how")
+    admin.button("Last").click()
+    expect(page.locator(".in-line").nth(2)).to_be_visible()
+    admin.audit("losing-line")
+
+    page.goto("/players/Pupil/")
+    admin.fill("Game", "Qubic-4", coaching)
+    admin.press("Train on this game")
+    admin.press("Stop coaching")
+    expect(coaching).to_be_visible()
+
+
+def test_the_admins_jobs_and_the_api_page(site, admin, page):
+    site.home.query(
+        "INSERT INTO common_job (kind, subject, priority, owner, turn, requests, worker, attempts, failure) "
+        "VALUES ('strength', 0, 2, 0, '2000-01-01', 0, '', 0, 'The disk was full.')"
+    )
+    page.goto("/account/")
+    admin.follow("Jobs and workers")
+    admin.sees("2 workers")
+    admin.audit("jobs")
+    admin.press("Retry strength 0")
+    expect(page.get_by_text("The disk was full.")).to_have_count(0)
+    page.get_by_role("link", name="API").click()
+    expect(page.get_by_text("Move, and get the bots' replies")).to_be_visible()
