@@ -377,7 +377,7 @@ def test_one_of_each(admin, page):
 
 
 def test_coaching_and_verdicts(admin, page):
-    create_ai(admin, "Pupil")
+    create_ai(admin, "Novice")
     coaching = page.locator("#coaching")
     admin.is_refused("Game", "Go", "Train on this game", "no game named", coaching)
     admin.is_refused("Matches in all", "0", "Train on this game", "greater than or equal to 1", coaching)
@@ -385,7 +385,7 @@ def test_coaching_and_verdicts(admin, page):
     admin.fill("Matches in all", "10", coaching)
     admin.press("Train on this game")
     admin.follow("Learning curves")
-    page.goto("/players/Pupil/stats/")
+    page.goto("/players/Novice/stats/")
     admin.sees("can be beaten")
     admin.press("Verify at Tic-Tac-Toe")
     expect(admin.link("Show how")).to_be_visible()
@@ -395,8 +395,8 @@ def test_coaching_and_verdicts(admin, page):
     expect(page.locator(".in-line").nth(2)).to_be_visible()
     admin.audit("losing-line")
 
-    page.goto("/players/Pupil/")
-    admin.fill("Game", "Qubic-4", coaching)
+    page.goto("/players/Novice/")
+    admin.fill("Game", "3on5sq", coaching)
     admin.press("Train on this game")
     admin.press("Stop coaching")
     expect(coaching).to_be_visible()
