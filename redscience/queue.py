@@ -1,13 +1,14 @@
 """The Celery app. Its one task carries no data: it tells a worker to look in the database."""
 
 import logging
+import os
 from typing import Any
 
 from celery import Celery
 from django.conf import settings
 from django.db import close_old_connections
 
-from common import jobs, runner
+from common import heartbeats, jobs, runner
 
 QUEUE = "redscience"
 ENOUGH_RINGS = 64  # more than this would wake nobody new
@@ -39,8 +40,14 @@ else:
 @app.task(name="redscience.work")
 def work() -> None:
     close_old_connections()
-    while runner.run_slice():
-        pass
+    try:
+        while runner.run_slice():
+            pass
+    except SystemExit:  # told to stop, and the lease is released; Celery would take it for a crash
+        try:
+            heartbeats.sign_off()
+        finally:
+            os._exit(0)
 
 
 def connect_doorbell() -> None:

@@ -23,6 +23,15 @@ def test_the_same_seed_gives_the_same_record_with_one_worker_or_two(trained, tmp
     assert len({fingerprint for _, fingerprint, *_ in records[0]}) > 550
 
 
+def test_the_first_serve_coaches_opponents_and_ctrl_c_stops_that_quietly(trained, tmp_path):
+    home = trained.copy(tmp_path / "home")
+    with home.running("--port", 0, "--workers", 1) as site:
+        eventually(lambda: home.query("SELECT 1 FROM curriculum_part WHERE done AND id > 1"), site.log.read_text)
+        assert (site.press_ctrl_c(), site.group()) == (0, [])
+    assert "Ready-Connect4" in site.log.read_text() and "Traceback" not in site.log.read_text()
+    assert home.query("SELECT name FROM common_worker") == []
+
+
 def test_workers_end_when_their_parent_is_killed(trained, tmp_path):
     with trained.copy(tmp_path / "home").running("worker", "--concurrency", 1) as workers:
         eventually(lambda: len(workers.group()) == 2)
