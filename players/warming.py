@@ -7,6 +7,7 @@ import numpy as np
 
 from games import registry
 from games.position import Position
+from players import verifying
 from players.ai import examples, rows, scoring
 from players.ai.analysis import Viewpoint
 from players.ai.labels import LABEL_COUNT
@@ -37,3 +38,5 @@ def warm_up(*families: str) -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
     warm_up(*sys.argv[1:])
+    if "line" in (sys.argv[1:] or registry.FAMILIES):  # only coaching needs it, so `serve` does not wait for it
+        verifying.follow(registry.stock_game("Tic-Tac-Toe"), Policy(), verifying.Walk(0, 0), 0)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from django.core.files import locks
 from django.core.management import call_command
 from hypothesis import settings
 
@@ -24,7 +25,9 @@ def pytest_sessionstart(session):
         from games.registry import FAMILIES
 
         commands = [[sys.executable, "-m", "players.warming", family] for family in FAMILIES]
-        assert not any(process.wait() for process in [subprocess.Popen(command, cwd=ROOT) for command in commands])
+        with Path(__file__).open() as lock:  # the run on the other deployment may have begun at the same moment
+            locks.lock(lock, locks.LOCK_EX)
+            assert not any([process.wait() for process in [subprocess.Popen(each, cwd=ROOT) for each in commands]])
 
 
 def pytest_collection_modifyitems(config, items):

@@ -358,6 +358,8 @@ def test_one_of_each(admin, page):
     admin.is_refused("Game", "Go", "Raise seven AIs", "no game named")
     admin.is_refused("Curriculum", "Nothing", "Raise seven AIs", "no tournament named")
     admin.audit("one-of-each")
+    admin.fill("Game", "Tic-Tac-Toe")  # its yardstick is quick to play
+    admin.fill("Curriculum", STOCK)
     admin.press("Raise seven AIs")
     expect(admin.link("See its results")).to_be_visible(timeout=120_000)
     expect(page.get_by_text("still being measured")).to_have_count(0)

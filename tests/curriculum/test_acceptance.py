@@ -10,7 +10,7 @@ pytestmark = pytest.mark.embedded_only
 
 
 def test_the_plan_runs_and_reports(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(plan, "COACHED", {"Tic-Tac-Toe": 2_000, "3on5sq": 5_000})
+    monkeypatch.setattr(plan, "COACHED", {"Tic-Tac-Toe": 2_000, "Tapatan": 2_000})
     monkeypatch.setattr(round_robins, "MATCHES", 4)
     monkeypatch.setattr(strength, "AGAINST_RANDOM", strength.STRIDE)
     Set.objects.filter(tournament__name="Random 3on5sq 500").update(planned=8)

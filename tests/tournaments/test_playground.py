@@ -5,6 +5,7 @@ import random
 import pytest
 
 from common.errors import Refusal
+from games.fowl import layout as fowl
 from games.models import RuleSet, save_rule_set
 from games.outcomes import DRAW, LOSE, WIN
 from players import roster
@@ -346,11 +347,10 @@ def test_another_bot_takes_a_draw_only_when_it_stands_worse(placed, taken):
 
 
 def test_a_story_keeps_chance_with_the_move_that_it_answers():
-    from tests.games.dice import HOLD, ROLL, Pig
-
-    told = story.episodes(Pig(), [3, ROLL, 4, ROLL, 1, HOLD], [-1, 0, -1, 0, -1, 1])
-    assert [*map(str, told)] == ["3", "roll → 4", "roll → 1", "hold"]
-    assert story.in_brief([told[1], told[1], told[3]]) == "roll → 4 ×2 · hold"
+    moves = [fowl.CHICKEN, fowl.DRAW, fowl.CHICKEN, fowl.DRAW, fowl.WOLF, fowl.HOLD]
+    told = story.episodes(RuleSet.named("FowlPlay").engine, moves, [-1, 0, -1, 0, -1, 1])
+    assert [*map(str, told)] == ["chicken", "draw → chicken", "draw → wolf", "hold"]
+    assert story.in_brief([told[1], told[1], told[3]]) == "draw → chicken ×2 · hold"
     places = [story.Bookmark.near(told, at) for at in (0, 2, 3, 4, 99)]
     assert [(each.at, each.number) for each in places] == [(1, 0), (3, 1), (3, 1), (5, 2), (6, 3)]
 
