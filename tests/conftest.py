@@ -27,7 +27,7 @@ def pytest_sessionstart(session):
         commands = [[sys.executable, "-m", "players.warming", family] for family in FAMILIES]
         with Path(__file__).open() as lock:  # the run on the other deployment may have begun at the same moment
             locks.lock(lock, locks.LOCK_EX)
-            assert not any([process.wait() for process in [subprocess.Popen(each, cwd=ROOT) for each in commands]])
+            assert not any(process.wait() for process in [subprocess.Popen(each, cwd=ROOT) for each in commands])
 
 
 def pytest_collection_modifyitems(config, items):
