@@ -6,8 +6,8 @@ import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import ExitStack
 from typing import Any
 
 import waitress
@@ -45,8 +45,8 @@ def serve(host: str, port: int, workers: int, coach: bool, say: Callable[[str], 
     if coach and (names := ready_made.raise_missing()):
         say(f"Coaching {', '.join(names)} in the background, for visitors to play.")
     engine_ready = threading.Event()
-    with Crew(workers) as crew, _compiling_the_rest():
-        threading.Thread(target=_back_office, args=[crew, engine_ready, say], daemon=True).start()
+    with Crew(workers) as crew, ExitStack() as helpers:
+        threading.Thread(target=_back_office, args=[crew, helpers, engine_ready, say], daemon=True).start()
         server.run()
     if not engine_ready.is_set():  # Python cannot shut down around a thread that is inside the compiler
         sys.stdout.flush()
@@ -77,26 +77,20 @@ def _listen(host: str, port: int) -> socket.socket:
         raise Refusal(f"Cannot listen on {quoted(host)}, port {port}: {cause.split(' (')[0]}. Try --port.") from None
 
 
-@contextmanager
-def _compiling_the_rest() -> Iterator[None]:
-    """In a process of its own, since the compiler would hold up this one's requests."""
-    command = [sys.executable, "-P", "-m", "players.warming", *_OTHER_FAMILIES]
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as process:
-        if hasattr(os, "setpriority"):
-            os.setpriority(os.PRIO_PROCESS, process.pid, 19)
-        threading.Thread(target=process.wait, daemon=True).start()
-        try:
-            yield
-        finally:
-            process.kill()
-
-
-def _back_office(crew: Crew, engine_ready: threading.Event, say: Callable[[str], None]) -> None:
+def _back_office(crew: Crew, helpers: ExitStack, engine_ready: threading.Event, say: Callable[[str], None]) -> None:
     """Compile once, here, rather than in every worker at the same time. The site answers meanwhile."""
     from common.compiled import when_compiling
     from players.warming import warm_up
 
-    when_compiling(say)
+    def compile_the_rest(notice: str) -> None:
+        """In a process of its own, since the compiler would hold up this one's requests."""
+        say(notice)
+        command = [sys.executable, "-P", "-m", "players.warming", *_OTHER_FAMILIES]
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        helpers.callback(process.kill)
+        threading.Thread(target=process.wait, daemon=True).start()
+
+    when_compiling(compile_the_rest)
     try:
         warm_up(_FIRST_FAMILY)
         gc.collect()

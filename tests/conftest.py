@@ -32,6 +32,7 @@ def pytest_sessionstart(session):
 
 def pytest_collection_modifyitems(config, items):
     """On the full deployment, only the tests that a database or a queue can make a difference to."""
+    items.sort(key=lambda item: item.path.name != "test_faults.py")  # it mostly waits, so it should not run last
     if services.POSTGRES:
         kept = [item for item in items if _touches_a_server(item)]
         config.hook.pytest_deselected(items=[item for item in items if item not in kept])
@@ -39,9 +40,9 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _touches_a_server(item):
-    if item.get_closest_marker("embedded_only") or ("site" in item.fixturenames and "main_job" not in item.nodeid):
+    if item.get_closest_marker("embedded_only") or "browser" in item.fixturenames:
         return False
-    return item.get_closest_marker("django_db") or {"db", "site", "trained"} & set(item.fixturenames)
+    return item.get_closest_marker("django_db") or {"db", "trained"} & set(item.fixturenames)
 
 
 @pytest.fixture(scope="session")
@@ -63,6 +64,11 @@ def trained(tmp_path_factory):
     home.query("DELETE FROM common_job")  # its Strength need not be measured in every copy
     (home.folder / "token").write_text(home.run("token", "Coach"))
     return home
+
+
+@pytest.fixture(autouse=True)
+def short_series(monkeypatch):
+    monkeypatch.setattr("curriculum.strength.AGAINST_STANDARD", 12)
 
 
 @pytest.fixture

@@ -15,6 +15,8 @@ def veteran(site):
     site.home.run("ai", "create", "Max", "--offense", 0.8)
     site.home.run("ai", "create", "Bob", "--algorithm", "naive-bayes")
     site.home.run("ai", "study", "Max", "--tournament", STOCK, "--tournament", "Random 3on15line 500")
+    slow = "opponent_id IN (SELECT id FROM players_player WHERE name = 'Perfect')"  # solving 3on15line takes seconds
+    site.home.query(f"DELETE FROM curriculum_strength WHERE {slow}")
     for other in ("Random", "Bob"):
         site.home.run("match", "Tic-Tac-Toe", "Max", other, "-n", 60)
 

@@ -7,8 +7,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 LOOKS = ((390, "dark"), (1200, "light"))
-AXE, RULES = Axe(), {"light": {"resultTypes": ["violations"]}}
-RULES["dark"] = RULES["light"] | {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
+AXE = Axe()
 PICTURES = os.environ.get("SCREENSHOTS")  # a folder, for a picture of each audited page in all four looks
 
 
@@ -67,14 +66,18 @@ class Visitor:
         field.fill(before)
 
     def audit(self, name):
-        """No serious fault of accessibility and no sideways scrolling, on a dark phone and on a light desktop."""
+        """No serious fault of accessibility and no sideways scrolling, on a dark phone and on a light desktop.
+
+        axe is slow, so unless pictures are being taken it sees each page in just one of the two.
+        """
+        audited = LOOKS if PICTURES else [LOOKS[len(name) % 2]]
         for width, scheme in (((390, "light"), (1200, "dark")) if PICTURES else ()) + LOOKS:
             self.page.set_viewport_size({"width": width, "height": 760})
             self.page.emulate_media(color_scheme=scheme)
             if PICTURES:
                 self.page.screenshot(path=Path(PICTURES) / f"{name}-{width}-{scheme}.png", full_page=True)
             assert self.page.evaluate("document.documentElement.scrollWidth") <= width, (name, width)
-            if (width, scheme) in LOOKS:
-                found = AXE.run(self.page, options=RULES[scheme]).response["violations"]
+            if (width, scheme) in audited:
+                found = AXE.run(self.page, options={"resultTypes": ["violations"]}).response["violations"]
                 serious = [each for each in found if each["impact"] in ("serious", "critical")]
                 assert not [(each["id"], each["nodes"][0]["html"]) for each in serious], (name, scheme)

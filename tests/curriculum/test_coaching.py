@@ -33,7 +33,7 @@ def test_coaching_stops_once_the_ai_is_proved_unbeatable(command, client):
     assert "unbeatable" in client.get("/players/Ada/stats/").text
     assert client.get("/tournaments/?q=Ada+coached").text.count("coached at") == 1
     drain()
-    assert Strength.objects.filter(opponent__name="Perfect").latest("moves_studied").points == 60
+    assert Strength.objects.filter(opponent__name="Perfect").latest("moves_studied").points == 6
     assert "Score against Perfect" in client.get("/curves/?curve=Ada*Tic-Tac-Toe*yardstick").text
 
 

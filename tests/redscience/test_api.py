@@ -157,6 +157,7 @@ def test_any_body_gives_a_result_or_a_refusal(api, schema, body):
         assert api.client.post(f"/api/v1/{path}", sent, content_type="application/json").status_code < 500
 
 
+@pytest.mark.embedded_only
 def test_the_example_bot_plays_a_rated_match(trained, tmp_path):
     home = trained.copy(tmp_path / "home")
     with home.running("--port", 0, "--workers", 0, "--no-ready-made") as site:

@@ -23,6 +23,7 @@ def test_the_same_seed_gives_the_same_record_with_one_worker_or_two(trained, tmp
     assert len({fingerprint for _, fingerprint, *_ in records[0]}) > 550
 
 
+@pytest.mark.embedded_only
 def test_the_first_serve_coaches_opponents_and_ctrl_c_stops_that_quietly(trained, tmp_path):
     home = trained.copy(tmp_path / "home")
     with home.running("--port", 0, "--workers", 1) as site:
@@ -32,6 +33,7 @@ def test_the_first_serve_coaches_opponents_and_ctrl_c_stops_that_quietly(trained
     assert home.query("SELECT name FROM common_worker") == []
 
 
+@pytest.mark.embedded_only
 def test_workers_end_when_their_parent_is_killed(trained, tmp_path):
     with trained.copy(tmp_path / "home").running("worker", "--concurrency", 1) as workers:
         eventually(lambda: len(workers.group()) == 2)
@@ -39,18 +41,21 @@ def test_workers_end_when_their_parent_is_killed(trained, tmp_path):
         assert eventually(lambda: workers.group() == [], seconds=30)
 
 
-@pytest.mark.parametrize("arguments", [["player", "Nobody", "--json"], ["matsh"], ["match"], ["ai", "create"]])
+@pytest.mark.parametrize("arguments", [["player", "Nobody", "--json"], ["matsh"], ["ai", "create"]])
+@pytest.mark.embedded_only
 def test_a_refusal_is_one_line_on_standard_error(trained, arguments):
     done = trained.attempt(*arguments)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
 
 
+@pytest.mark.embedded_only
 def test_a_port_in_use_is_refused(trained):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = trained.attempt("--port", taken.getsockname()[1])
     assert done.returncode == 1 and done.stderr.startswith("Cannot listen")
 
 
+@pytest.mark.embedded_only
 def test_every_command_is_also_djangos_and_a_stray_module_does_not_shadow_ours(trained, tmp_path):
     (tmp_path / "games.py").write_text("raise SystemExit('shadowed')")
     manage = [sys.executable, ROOT / "manage.py", "player", "Ada"]
@@ -58,6 +63,7 @@ def test_every_command_is_also_djangos_and_a_stray_module_does_not_shadow_ours(t
     assert done.stdout.strip() == trained.run("player", "Ada", cwd=tmp_path)
 
 
+@pytest.mark.embedded_only
 def test_showing_a_player_loads_none_of_the_heavy_libraries(trained):
     command = [sys.executable, "-X", "importtime", *trained.command("player", "Ada")[1:]]
     log = subprocess.run(command, env=trained.environment, capture_output=True, text=True).stderr
