@@ -19,6 +19,10 @@ settings.load_profile("seeded")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running in the tests' thread
 
 
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the slow tests")
+
+
 def pytest_sessionstart(session):
     """Compile once, before the test processes start, rather than in each of them."""
     if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
@@ -33,10 +37,14 @@ def pytest_sessionstart(session):
 def pytest_collection_modifyitems(config, items):
     """On the full deployment, only the tests that a database or a queue can make a difference to."""
     items.sort(key=lambda item: item.path.name != "test_faults.py")  # it mostly waits, so it should not run last
-    if services.POSTGRES:
-        kept = [item for item in items if _touches_a_server(item)]
-        config.hook.pytest_deselected(items=[item for item in items if item not in kept])
-        items[:] = kept
+    kept = [item for item in items if config.getoption("slow") or not _is_slow(item)]
+    kept = [item for item in kept if not services.POSTGRES or _touches_a_server(item)]
+    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+    items[:] = kept
+
+
+def _is_slow(item):
+    return (marker := item.get_closest_marker("slow")) and all(marker.args)
 
 
 def _touches_a_server(item):
