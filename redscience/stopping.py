@@ -10,7 +10,7 @@ def exit_on_signals() -> None:
 
     def leave(*_: object) -> None:
         for number in numbers:
-            signal.signal(number, signal.SIG_IGN)
+            signal.signal(number, lambda *_: None)  # with SIG_IGN, one that is on its way prints a traceback
         sys.exit(0)
 
     for number in numbers:
