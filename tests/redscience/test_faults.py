@@ -136,7 +136,7 @@ class Trouble:
     _others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
 
 
-@pytest.mark.slow(bool(services.POSTGRES))
+@pytest.mark.slow
 def test_no_fault_changes_the_record_or_the_model(queued, undisturbed, tmp_path):
     home = queued.copy(tmp_path / "home")
     with home.running("--port", 0, "--workers", 2, "--no-ready-made") as site:
