@@ -111,8 +111,13 @@ def claim(among: QuerySet[Job]) -> "Lease | None":
     return None
 
 
+def host_prefix() -> str:
+    """How the names of this host's workers begin."""
+    return f"{socket.gethostname()[:80]}:"
+
+
 def worker_name() -> str:
-    return f"{socket.gethostname()[:80]}:{os.getpid()}"
+    return f"{host_prefix()}{os.getpid()}"
 
 
 def _owner(work: Work) -> int:

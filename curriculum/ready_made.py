@@ -23,7 +23,7 @@ def raise_missing() -> list[str]:
         assert game is not None, "stock games are never deleted"
         try:
             with transaction.atomic():
-                ai = roster.create_ai(f"Ready-{stock_name}", checked_settings())
+                ai = roster.create_ai(roster.ready_made_name(stock_name), checked_settings())
                 coaching.begin(ai, game, matches, SEED, jobs.BACKGROUND)
         except Refusal:  # the name is taken
             continue

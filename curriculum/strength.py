@@ -49,8 +49,7 @@ def _points(point: Strength) -> float:
     from tournaments.arithmetic import schedule
 
     game, players = point.game, point.game.rules.players
-    flagged_random, numbers = [[0] * players] * players, range(point.matches, point.matches + STRIDE)
-    hands = [schedule.deal(SEED, schedule.Fixture(i, 0, i), flagged_random, 0) for i in numbers]
+    hands = schedule.series(SEED, players, range(point.matches, point.matches + STRIDE))
     own, other = weights.policy(point.ai, point.weights, game), weights.policy(point.opponent, None, game)
     outcomes = play(game.engine, [own, *[other] * (players - 1)], hands, int(point.taken.timestamp())).outcomes.tolist()
     results = [by_seat[hand.seating.index(0)] for hand, by_seat in zip(hands, outcomes, strict=True)]

@@ -28,8 +28,7 @@ def analysis(
     from games.replay import play_numbered
     from players.ai.analysis import Viewpoint, ceiling
 
-    roster.check_ready(bot)
-    roster.check_plays(bot, game)
+    roster.check_ready_for(bot, game)
     if threshold is not None and not -1 <= threshold <= 1:
         raise Refusal(f"A threshold is a number from −1 to 1, not {threshold:g}.")
     impulses = context.SUBTLE * subtle | context.RARE * rare

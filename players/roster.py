@@ -109,5 +109,14 @@ def check_ready(player: Player) -> None:
         raise Refusal(f"{player} has pending curriculum, and cannot play until it has studied it.")
 
 
+def check_ready_for(player: Player, game: RuleSet) -> None:
+    check_ready(player)
+    check_plays(player, game)
+
+
+def ready_made_name(game: str) -> str:
+    return f"Ready-{game}"
+
+
 def study_work(player: Player) -> Work:
     return Work(STUDY, player.pk)

@@ -58,10 +58,7 @@ def policy(player: Player | None, weights: Weights | None, game: RuleSet) -> "Po
 
 @functools.lru_cache(maxsize=32)
 def _built_in(kind: str, options: str, rules: Rules) -> "Policy":
-    from players.ai.policy import OWN, SEARCH, Policy
-
-    mind = catalogue.kinds()[kind].mind(registry.load(rules), catalogue.filled(kind, json.loads(options)))
-    return Policy(SEARCH if kind == catalogue.MCTS else OWN, mind=mind)
+    return catalogue.policy(kind, registry.load(rules), json.loads(options))
 
 
 @functools.lru_cache(maxsize=32)

@@ -38,14 +38,13 @@ class Pairing(NamedTuple):
 
 def entrant(name: str, **options: Any) -> Entrant:
     """Random, or a stock bot by the second half of its name, with some options changed."""
-    from players.ai.policy import OWN, Policy
+    from players.ai.policy import Policy
 
     if name == "Random":
         return Entrant(name, Policy())
     kind = catalogue.stock()[f"{GAME}-{name}"][0]
-    mind = catalogue.kinds()[kind].mind(registry.stock_game(GAME), catalogue.filled(kind, options))
     changes = "".join(f" {key}={value}" for key, value in options.items())
-    return Entrant(name + changes, Policy(OWN, mind=mind))
+    return Entrant(name + changes, catalogue.policy(kind, registry.stock_game(GAME), options))
 
 
 def report_pairings() -> Iterator[Pairing]:
@@ -73,8 +72,7 @@ def play_series(pairing: Pairing, matches: int, seed: int, advance: Callable[[in
     load_engine(game)
     results, moves, own_seconds, all_seconds, started = [], 0, 0.0, 0.0, time.process_time()
     for first in range(0, matches, STRIDE):
-        fixtures = (schedule.Fixture(i, 0, i) for i in range(first, min(first + STRIDE, matches)))
-        hands = [schedule.deal(seed, fixture, [[0, 0]] * 2, 0) for fixture in fixtures]
+        hands = schedule.series(seed, 2, range(first, min(first + STRIDE, matches)))
         played = play(game, policies, hands, 0)
         for hand, made, outcomes in zip(hands, np.split(played.moves, played.ends[1:-1]), played.outcomes, strict=True):
             own = made[made["seat"] == hand.seating.index(0)]

@@ -35,19 +35,19 @@ def step(lease: Lease) -> None:
 
 def play_batch(lease: Lease) -> None:
     batch = Batch.objects.filter(pk=lease.subject, played=None).select_related("tournament").first()
-    results, rest = _play_some(batch) if batch else ([], [])
-    packed = waves.pack(results)
+    if batch is None:
+        with lease.commit() as then:
+            then.done = True
+        return
+    results, rest = _play_some(batch)
+    played = {"fixtures": [each.fixture for each in results], "played": waves.pack(results)}
+    row = Batch.objects.filter(pk=batch.pk)
     with lease.commit() as then:
         then.done = not rest
-        if batch:
-            played, row = (
-                {"fixtures": [each.fixture for each in results], "played": packed},
-                Batch.objects.filter(pk=batch.pk),
-            )
-            if not rest:
-                row.update(**played)
-            elif row.update(fixtures=rest):  # what has been played becomes a batch of its own
-                Batch.objects.create(tournament=batch.tournament, flags=batch.flags, **played)
+        if not rest:
+            row.update(**played)
+        elif row.update(fixtures=rest):  # what has been played becomes a batch of its own
+            Batch.objects.create(tournament=batch.tournament, flags=batch.flags, **played)
 
 
 def _play_some(batch: Batch) -> tuple[list[waves.Result], list[Fixture]]:

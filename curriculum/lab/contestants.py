@@ -36,8 +36,7 @@ def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy
     game = with_rules(fowl.FAMILY.key, rules) or RuleSet(
         name="this game", family=fowl.FAMILY.key, record=rules.record()
     )
-    roster.check_ready(player)
-    roster.check_plays(player, game)
+    roster.check_ready_for(player, game)
     learned = weights.current(player, game)
     if note := weights.note(player, learned, game):
         print(note, file=sys.stderr)

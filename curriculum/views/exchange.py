@@ -12,7 +12,7 @@ from common.web import Form, download, telling
 from curriculum.views.curriculum import ai_or_404
 from players import roster
 from players.access import for_trainers
-from players.models import Account
+from players.models import Account, Player
 
 
 class ImportForm(Form):
@@ -25,16 +25,20 @@ class ImportForm(Form):
                 roster.check_name_is_free(self.cleaned_data["name"])
 
 
+def shared_or_403(name: str, account: Account) -> Player:
+    try:
+        roster.check_shared(ai := ai_or_404(name), account)
+    except Refusal as refusal:
+        raise PermissionDenied(str(refusal)) from None
+    return ai
+
+
 @require_safe
 @for_trainers
 def export(request: HttpRequest, account: Account, name: str) -> HttpResponseBase:
     from curriculum.exchange import writing  # loads the engine, which most pages do without
 
-    ai = ai_or_404(name)
-    try:
-        roster.check_shared(ai, account)
-    except Refusal as refusal:
-        raise PermissionDenied(str(refusal)) from None
+    ai = shared_or_403(name, account)
     with telling(request):
         return download(f"{ai}.zip", "application/zip", [writing.export(ai)])
     return redirect("curriculum", ai.name)

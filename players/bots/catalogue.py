@@ -11,6 +11,7 @@ from games.interface import BotKind, Game, Option, Rules
 
 if TYPE_CHECKING:
     from games.minds import Mind
+    from players.ai.policy import Policy
 
 MCTS = "mcts"
 MAX_SIMULATIONS = 20_000
@@ -47,6 +48,12 @@ def standard(family: str, rules: Rules) -> str:
 
 def filled(kind: str, options: Mapping[str, Any]) -> dict[str, Any]:
     return {key: option.default for key, option in kinds()[kind].options.items()} | dict(options)
+
+
+def policy(kind: str, game: Game, options: Mapping[str, Any]) -> "Policy":
+    from players.ai.policy import OWN, SEARCH, Policy  # loads NumPy, which listing the bots does not need
+
+    return Policy(SEARCH if kind == MCTS else OWN, mind=kinds()[kind].mind(game, filled(kind, options)))
 
 
 def checked_options(kind: str, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
@@ -13,12 +12,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common import jobs
-from common.errors import Refusal
 from common.web import download
 from curriculum import coaching, lessons, removal
 from curriculum.progress import study_step
 from curriculum.summary import player_summary
 from curriculum.views.curriculum import ai_or_404
+from curriculum.views.exchange import shared_or_403
 from games.models import RuleSet
 from players import models, roster
 from players.access import check_manages
@@ -94,14 +93,6 @@ class Import(serializers.Serializer):
 def _own(request: Request, name: str) -> models.Player:
     ai = ai_or_404(name)
     check_manages(request, ai.owner_id, ai)
-    return ai
-
-
-def _shared(request: Request, name: str) -> models.Player:
-    try:
-        roster.check_shared(ai := ai_or_404(name), user(request))
-    except Refusal as refusal:
-        raise PermissionDenied(str(refusal)) from None
     return ai
 
 
@@ -219,7 +210,7 @@ class Forks(APIView):
         tags=["ais"], summary="Fork it; the fork's lessons are pending", request=Fork, responses={201: Player}
     )
     def post(self, request: Request, name: str) -> Response:
-        parent, asked = _shared(request, name), given(Fork, request.data)
+        parent, asked = shared_or_403(name, user(request)), given(Fork, request.data)
         return Response(player_summary(lessons.fork(parent, asked["name"], asked["lessons"], user(request))), 201)
 
 
@@ -230,7 +221,7 @@ class Export(APIView):
     def get(self, request: Request, name: str) -> HttpResponseBase:
         from curriculum.exchange import writing  # loads the engine, which most requests do without
 
-        ai = _shared(request, name)
+        ai = shared_or_403(name, user(request))
         return download(f"{ai}.zip", "application/zip", [writing.export(ai)])
 
 

@@ -1,6 +1,6 @@
 """The record: finished matches and their moves."""
 
-from django.db.models import Prefetch, QuerySet
+from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -12,6 +12,7 @@ from players.ai.labels import LABELS, NO_LABEL
 from players.models import Player
 from redscience.api.base import Cursors, Paged, found, given
 from tournaments import models
+from tournaments.views.matches import SEATS
 
 
 class MatchFilter(serializers.Serializer):
@@ -49,8 +50,7 @@ class Moves(serializers.Serializer):
 
 
 def _matches() -> QuerySet[models.Match]:
-    seats = Prefetch("seats", models.Seat.objects.select_related("standing__player", "adviser").order_by("seat"))
-    return models.Match.objects.select_related("game", "set").prefetch_related(seats).defer("moves")
+    return models.Match.objects.select_related("game", "set").prefetch_related(SEATS).defer("moves")
 
 
 class Matches(Paged):

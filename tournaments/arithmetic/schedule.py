@@ -48,6 +48,11 @@ def deal(
     return Hand(seating, contexts(match_seed, seating, flags), match_seed, round_seed, opening)
 
 
+def series(seed: int, players: int, numbers: range) -> list[Hand]:
+    """Some matches of a series that is not recorded: it has no openings, and everyone is flagged Random."""
+    return [deal(seed, Fixture(i, 0, i), [[0] * players] * players, 0) for i in numbers]
+
+
 def contexts(match_seed: int, seating: tuple[int, ...], flags: Sequence[Sequence[int]]) -> list[int]:
     """Each seat's impulses and its flags for the others."""
     seen = _flags_seen(seating, tuple(map(tuple, flags)))

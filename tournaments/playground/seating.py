@@ -120,7 +120,7 @@ def forfeit_abandoned(visitor: Visitor) -> None:
 
 def suggested(game: RuleSet, bots: Sequence[Player]) -> str:
     """The name of a worthy opponent or adviser among these: the site's ready-made AI, or else the game's standard."""
-    ready, standard = name_key(f"Ready-{game}"), catalogue.standard(game.family, game.rules)
+    ready, standard = name_key(roster.ready_made_name(game.name)), catalogue.standard(game.family, game.rules)
     own = [bot for bot in bots if bot.owner_id is None and not bot.pending]
     worthy = [bot for bot in own if bot.key == ready] or [bot for bot in own if bot.name == standard]
     return worthy[0].name if worthy else RANDOM
@@ -143,8 +143,7 @@ def _bot_of(seat: LiveSeat) -> Player | None:
 
 def _check(seat: LiveSeat, game: RuleSet) -> None:
     if bot := _bot_of(seat):
-        roster.check_ready(bot)
-        roster.check_plays(bot, game)
+        roster.check_ready_for(bot, game)
 
 
 def _locked(pk: uuid.UUID) -> tuple[LiveMatch, list[LiveSeat]]:

@@ -25,7 +25,7 @@ from tournaments.models import Favoritism, Match, Seat, Set
 from tournaments.views import table_page
 
 ROWS = 20
-_SEATS = Prefetch("seats", Seat.objects.select_related("standing__player", "adviser").order_by("seat"))
+SEATS = Prefetch("seats", Seat.objects.select_related("standing__player", "adviser").order_by("seat"))
 _VERDICTS = {labels.STRATEGIC: "strategic", labels.UNSTRATEGIC: "unstrategic"}
 
 
@@ -40,8 +40,7 @@ class AdviserForm(Form):
     def clean(self) -> None:
         with self.blaming("ai"):
             if name := self.cleaned_data.get("ai"):
-                roster.check_ready(bot := Player.named(name))
-                roster.check_plays(bot, self.game)
+                roster.check_ready_for(bot := Player.named(name), self.game)
                 self.adviser = bot
 
 
@@ -73,13 +72,13 @@ def _before(request: HttpRequest) -> int:
 
 def _listing(found: Iterable[tuple[int, Any]]) -> dict[str, Any]:
     rows = list(found)
-    matches = Match.objects.filter(pk__in=[pk for pk, _ in rows[:ROWS]]).defer("moves").prefetch_related(_SEATS)
+    matches = Match.objects.filter(pk__in=[pk for pk, _ in rows[:ROWS]]).defer("moves").prefetch_related(SEATS)
     return {"matches": matches.order_by("-pk"), "older": rows[ROWS - 1][1] if len(rows) > ROWS else None}
 
 
 @require_safe
 def replay(request: HttpRequest, pk: int) -> HttpResponse:
-    match = get_object_or_404(Match.objects.select_related("game", "set__tournament").prefetch_related(_SEATS), pk=pk)
+    match = get_object_or_404(Match.objects.select_related("game", "set__tournament").prefetch_related(SEATS), pk=pk)
     game, engine, seats, made = match.game, match.game.engine, list(match.seats.all()), unpack(match.moves)
     moves = made["move"].tolist()
     told = story.episodes(engine, moves, made["seat"].tolist())

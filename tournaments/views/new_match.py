@@ -113,8 +113,7 @@ class SeatForm(Form):
     def _bot(self, field: str) -> Player | None:
         with self.blaming(field):
             bot = Player.named(self.cleaned_data.get(field) or self.suggested(self.game))
-            roster.check_ready(bot)
-            roster.check_plays(bot, self.game)
+            roster.check_ready_for(bot, self.game)
             return bot
         return None
 

@@ -1,9 +1,8 @@
-import socket
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from common import heartbeats
+from common import heartbeats, jobs
 from common.errors import Refusal
 from redscience.management.base import RedscienceCommand, add_json
 from redscience.operations import health
@@ -19,7 +18,7 @@ class Command(RedscienceCommand):
     def handle(self, *, here: bool, **options: Any) -> None:
         found = health.report()
         if here:
-            found["workers"] = heartbeats.alive().filter(name__startswith=f"{socket.gethostname()[:80]}:").count()
+            found["workers"] = heartbeats.alive().filter(name__startswith=jobs.host_prefix()).count()
         if not found["queue"]:
             raise Refusal("Redis does not answer.")
         if not found["workers"]:
