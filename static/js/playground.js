@@ -102,7 +102,6 @@
   });
 
   document.addEventListener("visibilitychange", () => document.hidden || askForNews());
-  htmx.config.defaultSettleDelay = 0; // until it has settled, a new form would load a whole page
   setInterval(tick, 200);
   drawn();
   listen();

@@ -9,6 +9,14 @@ document.addEventListener("htmx:afterRequest", (event) => {
   document.getElementById("offline").hidden = Boolean(event.detail.successful);
 });
 
+// In a part marked data-latest, an answer that a newer question has overtaken is not shown: it would undo that choice.
+const newestQuestion = new WeakMap();
+document.addEventListener("htmx:confirm", ({ detail }) => newestQuestion.set(detail.target, detail.triggeringEvent));
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  const overtaken = newestQuestion.get(detail.target) !== detail.requestConfig.triggeringEvent;
+  if (overtaken && detail.target.matches("[data-latest]")) detail.shouldSwap = false;
+});
+
 // A replay steps with the arrow keys.
 document.addEventListener("keydown", (event) => {
   const button = document.getElementById({ ArrowLeft: "back", ArrowRight: "forward" }[event.key]);

@@ -159,8 +159,10 @@ def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(admin, pa
     admin.sees("A line of 5 does not fit")
     admin.fill("Columns", "20")
     admin.error_beside("Columns", "from 1 to 19")
-    for label, value in {"In a row": "3", "Columns": "4", "Seconds a turn": "200"}.items():
-        admin.fill(label, value)
+    with admin.slow_network():
+        for label, value in {"In a row": "3", "Columns": "4", "Seconds a turn": "200"}.items():
+            admin.fill(label, value)
+            page.evaluate("htmx.trigger('#pick', 'redraw')")  # as a pause in the typing would
     admin.sees("on a 4×3 board")
     click(page, space(page, "2,2"), "#draft")
     admin.sees("break a line: 2,2")

@@ -151,7 +151,9 @@ def test_the_pie_benchmark_profile_and_export(admin, page):
     expect(page.locator(".pie tr")).to_have_count(6)
     admin.field("How to divide them").select_option("By Game")
     expect(page.locator(".pie th")).to_have_text(["3on15line", "Tic-Tac-Toe"])
-    admin.field("Which games").select_option("Tic-Tac-Toe")
+    with admin.slow_network():
+        admin.field("Which games").select_option("3on15line")
+        admin.field("Which games").select_option("Tic-Tac-Toe")
     expect(page.locator(".pie th")).to_have_text(["Tic-Tac-Toe"])
     exported = admin.download(admin.link("Export"))
 

@@ -1,6 +1,7 @@
 """What a person does on a page, and what every page must pass."""
 
 import os
+from contextlib import contextmanager
 from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
@@ -46,6 +47,18 @@ class Visitor:
         with self.page.expect_download() as started:
             control.click()
         return Path(started.value.path()).read_bytes()
+
+    @contextmanager
+    def slow_network(self):
+        """What is asked of the site meanwhile is answered only afterwards."""
+        held = []
+        self.page.route("**/*", lambda route: held.append(route))
+        yield
+        while not held:
+            self.page.wait_for_timeout(10)
+        self.page.route("**/*", lambda route: route.continue_())
+        for route in held:
+            route.continue_()
 
     def error_beside(self, label, words, within=None):
         field = self.field(label, within)
