@@ -127,6 +127,7 @@ class BotKind(NamedTuple):
     mind: Callable[[Game, Mapping[str, Any]], "Mind"]  # it gets the options with defaults filled in; the result is kept
     unfit: Callable[[Rules], str | None]  # why it cannot play a game, such as "it plays only Chess"; it must be quick
     options: Mapping[str, Option] = {}
+    exact: bool = False  # whether the results that it expects are those of best play, rather than estimates
 
 
 class Family(NamedTuple):

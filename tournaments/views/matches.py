@@ -104,7 +104,7 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "note": note,
         "options": options,
-        "expected_results": bool(form.adviser and form.adviser.bot_kind),
+        "adviser_kind": form.adviser and form.adviser.bot_kind,
         "ais": [bot.name for bot in roster.bots().exclude(algorithm="") if not bot.unfit_for(game)],
         "board": engine.board(position.state, last, scores, "".join(map(engine.move_text, following))),
         "board_template": engine.board_template,

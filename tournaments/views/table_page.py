@@ -13,7 +13,7 @@ from players.ai import context as contexts
 from players.ai import labels
 from players.ai.analysis import Judgement, ceiling
 from tournaments import story
-from tournaments.models import Augmentation, Ending, LiveSeat, Match, Seat
+from tournaments.models import Augmentation, Ending, LiveSeat, Seat
 from tournaments.playground import advice, automation, clock, offers, trials
 from tournaments.playground.advice import Advice, Decision, Trial
 from tournaments.playground.offers import Offer
@@ -30,7 +30,7 @@ def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: st
     live, engine, own, held = table.live, table.game.engine, table.seat_of(visitor), visitor.seats(table.seats)
     made = table.moves["move"].tolist()
     told = story.episodes(engine, made, table.moves["seat"].tolist())
-    recorded = list(Seat.objects.filter(match=live.match_id).order_by("seat")) if live.match_id else []
+    recorded = table.recorded()
     names, since = _names(table, held), _since(told, own)
     page: Context = {
         "live": live,
@@ -51,6 +51,7 @@ def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: st
         "latest": [(names[seat], story.in_brief(run)) for seat, run in groupby(since, lambda each: each.seat)],
         "recent": made[since[0].start :] if since else [],
         "board_template": engine.board_template,
+        "trial": None,  # a template is slow to find that a name is missing
         "free_seat": next((seat for seat in table.seats if seat.is_free), None),
     }
     if recorded:
@@ -141,6 +142,7 @@ def _controls(table: Table, visitor: Visitor, own: LiveSeat, names: list[str]) -
         },
         "threshold": automation.threshold(table, own),
         "ceiling": ceiling(advice.saved_policy(own, table.game)) if own.sees_scores else None,
+        "adviser_kind": own.adviser and own.adviser.bot_kind,
         "advice_note": weights.note(own.adviser, own.weights, table.game) if own.adviser else None,
     }
 
@@ -157,7 +159,6 @@ def _selection(position: Position, pick: str | None, given: Advice | None) -> Co
         "pick": pick if selected is None else game.move_text(selected),
         "selected": selected is not None,
         "proposal": proposal,
-        "expected_results": bool(given and given.viewpoint.policy.thinks),
     }
     if given and given.has_opinion:
         shown["options"] = options(game, given.judgements, selected)
@@ -218,7 +219,7 @@ def _trial(table: Table, own: LiveSeat, trial: Trial, at: int, pick: str | None,
 
 
 def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: list[str], told: list[Episode]) -> Context:
-    ending = Match.objects.values_list("ending", flat=True).get(pk=recorded[0].match_id)
+    ending = recorded[0].match.ending
     result = recorded[held[0].seat] if len(held) == 1 else None
     winners = [name for name, seat in zip(names, recorded, strict=True) if seat.outcome == WIN]
     if recorded[0].outcome == DRAW:
