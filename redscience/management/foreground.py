@@ -1,6 +1,7 @@
-"""Doing a job in a command's own process, with a progress bar on a terminal."""
+"""Doing long work in a command's own process, with a progress bar on a terminal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -8,25 +9,34 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from common import runner
 from common.jobs import Work
 from common.progress import Step
-from redscience.crew import Crew
+from redscience import crew
 
 
 def finish(work: Work, step: Callable[[], Step | None], workers: int = 1) -> None:
-    console = Console(stderr=True)
-    with Crew(workers - 1, work) as helpers:
+    with crew.workers(workers - 1, work) as helpers, _bar() as bar:
         helpers.start()
-        if not console.is_terminal:
-            runner.finish(work)
-            return
+        task = bar.add_task("Starting", total=None)
+
+        def show() -> None:
+            if not bar.disable and (now := step()):
+                bar.update(task, description=now.doing, completed=now.done, total=now.total or None)
+
+        runner.finish(work, show)
+
+
+@contextmanager
+def counting(doing: str, total: int) -> Iterator[Callable[[int], None]]:
+    """For work that is no job. Call what this gives with how much more has been done."""
+    with _bar() as bar:
+        task = bar.add_task(doing, total=total)
+        yield lambda done: bar.advance(task, done)
+
+
+def _bar() -> Progress:
+    console = Console(stderr=True)
+    if console.is_terminal:
         from common.compiled import when_compiling
 
         when_compiling(console.print)
-        columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
-        with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task("Starting", total=None)
-
-            def show() -> None:
-                if now := step():
-                    bar.update(task, description=now.doing, completed=now.done, total=now.total or None)
-
-            runner.finish(work, show)
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)

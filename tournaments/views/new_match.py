@@ -1,158 +1,19 @@
-"""Starting a match in the playground, and taking a seat in one."""
+"""Starting a match in the playground."""
 
-import html
 import secrets
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
 
-from django import forms
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.forms.utils import flatatt
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
-from common.names import name_key, unknown
-from common.web import Form, number_in
-from games.models import RuleSet
-from games.outcomes import MAX_PLAYERS
-from players import roster
 from players.access import account_of
-from players.bots import catalogue
-from players.models import Account, Player
-from tournaments.models import Augmentation, LiveMatch
+from tournaments.models import LiveMatch
 from tournaments.playground import allowance, seating
 from tournaments.playground.visitors import Visitor
+from tournaments.views.match_forms import GUEST, MatchForm
 
-BY_LINK, GUEST = "*link", "*guest"  # no player's name has an asterisk
 UNFINISHED_SHOWN = 10
-_OPPONENTS = {"opponent": "Opponent", "opponent2": "Second opponent", "opponent3": "Third opponent"}
-_SEATS = ("First", "Second", "Third", "Fourth")
-_AUGMENTATIONS = {
-    Augmentation.ALONE: "Alone",
-    Augmentation.DELEGATING: "Delegating: a bot moves when you ask",
-    Augmentation.REVIEWING: "Reviewing: a bot scores every move",
-    Augmentation.DEBATING: "Debating: try out lines with a bot",
-}
-
-
-class _Option(NamedTuple):
-    value: str
-    words: str
-    attributes: Mapping[str, Any] = {}
-
-
-class _Select(forms.Select):
-    """A list whose options can carry attributes. They come in groups, by heading."""
-
-    def __init__(self, groups: Mapping[str, Sequence[_Option]]) -> None:
-        super().__init__()
-        self.groups = groups
-
-    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
-        """Django renders a template for each option, which over a few hundred bots is most of the page's time."""
-        parts = []
-        for heading, group in self.groups.items():
-            options = "".join(
-                f'<option value="{html.escape(key)}"{flatatt(dict(attributes)) if attributes else ""}'
-                f"{' selected' * (key == str(value or ''))}>{html.escape(words)}</option>"
-                for key, words, attributes in group
-            )
-            parts.append(f'<optgroup label="{heading}">{options}</optgroup>' if heading and options else options)
-        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), SafeString("".join(parts)))
-
-
-class SeatForm(Form):
-    """Who someone plays as, and which bot is at their side."""
-
-    def __init__(
-        self, game: RuleSet, people: Sequence[Player], data: Any = None, initial: Mapping[str, str] | None = None
-    ) -> None:
-        super().__init__(data, initial=dict(initial or {}))
-        self.game, self.people = game, {player.name: player for player in people}
-        self.bots = list(roster.bots().only("name", "key", "type", "owner", "pending", "algorithm", "sliders"))
-        self.initial.setdefault("augmentation", "reviewing" if self.initial.get("adviser") else "alone")
-        self.initial.setdefault("adviser", self.suggested(game))
-        people_listed = [*(_Option(name, name) for name in self.people), _Option(GUEST, "A guest, unrated")]
-        self._add("person", "You are", {"": people_listed})
-        self._add("augmentation", "You play", {"": [_Option(*each) for each in _AUGMENTATIONS.items()]})
-        self._add("adviser", "The bot at your side", self._bot_groups())
-
-    def suggested(self, game: RuleSet) -> str:
-        return seating.suggested(game, self.bots)
-
-    def _add(self, key: str, label: str, groups: Mapping[str, Sequence[_Option]]) -> None:
-        self.fields[key] = forms.CharField(label=label, required=False, widget=_Select(groups))
-
-    def _bot_groups(self) -> dict[str, list[_Option]]:
-        groups: dict[str, list[_Option]] = {"Built-in bots": [], "AIs": []}
-        for bot in self.bots:
-            if bot.is_ai:
-                words = f"{bot} (has pending curriculum)" if bot.pending else bot.name
-                groups["AIs"].append(_Option(bot.name, words, {"disabled": True} if bot.pending else {}))
-            else:
-                unfit = dict.fromkeys(("hidden", "disabled"), bool(bot.unfit_for(self.game)))
-                groups["Built-in bots"].append(_Option(bot.name, bot.name, unfit | {"data-kind": bot.algorithm}))
-        return groups
-
-    def clean(self) -> None:
-        given = self.cleaned_data
-        wanted = given.get("person")
-        self.person = None if wanted == GUEST else self.people.get(wanted or next(iter(self.people), ""))
-        if wanted and wanted != GUEST and not self.person:
-            self.add_error("person", str(unknown("player of yours", wanted, self.people)))
-        augmentation = given.get("augmentation") or ("reviewing" if given.get("adviser") else "alone")
-        if augmentation not in Augmentation.values:
-            self.add_error("augmentation", str(unknown("augmentation", augmentation, Augmentation.values)))
-            return
-        self.augmentation = Augmentation(augmentation)
-        self.adviser = None if augmentation == Augmentation.ALONE else self._bot("adviser")
-
-    def _bot(self, field: str) -> Player | None:
-        with self.blaming(field):
-            bot = Player.named(self.cleaned_data.get(field) or self.suggested(self.game))
-            roster.check_ready_for(bot, self.game)
-            return bot
-        return None
-
-
-class MatchForm(SeatForm):
-    def __init__(self, account: Account | None, data: Any = None, initial: Mapping[str, str] | None = None) -> None:
-        games = list(RuleSet.objects.order_by("pk"))
-        wanted = name_key((data or initial or {}).get("game", ""))
-        game = next((game for game in games if game.key == wanted), games[0])
-        super().__init__(game, list(account.humans()) if account else [], data, initial)
-        self.initial = {**dict.fromkeys(_OPPONENTS, self.suggested(game)), **self.initial, "game": game.name}
-        self._add("game", "Game", {"": [_Option(each.name, each.name, self._facts(each)) for each in games]})
-        self.fields["game"].required = True
-        others = [_Option(name, f"{name}, at this screen") for name in self.people if len(self.people) > 1]
-        others += [_Option(BY_LINK, "A friend, by link"), _Option(GUEST, "A guest, at this screen")]
-        opponents = {"People": others} | self._bot_groups()
-        for key, label in _OPPONENTS.items():
-            self._add(key, label, opponents)
-        seats = [_Option(str(seat), _SEATS[seat], {"data-needs": seat + 1}) for seat in range(MAX_PLAYERS)]
-        self._add("seat", "You move", {"": [_Option("", "As drawn by lot"), *seats]})
-
-    def _facts(self, game: RuleSet) -> dict[str, object]:
-        """What the page needs, to fit the rest of the form to a game."""
-        unfit = " ".join(key for key, kind in catalogue.kinds().items() if kind.unfit(game.rules))
-        return {"data-players": game.rules.players, "data-suggested": self.suggested(game), "data-unfit": unfit}
-
-    def clean(self) -> None:
-        with self.blaming("game"):
-            if "game" in self.cleaned_data:
-                self.game = RuleSet.named(self.cleaned_data["game"])
-                super().clean()
-                self.opponents = [self._opponent(key) for key in list(_OPPONENTS)[: self.game.rules.players - 1]]
-                self.seat = number_in(self.cleaned_data.get("seat", ""))
-
-    def _opponent(self, field: str) -> Player | str | None:
-        wanted = self.cleaned_data.get(field, "")
-        if wanted in (BY_LINK, GUEST):
-            return GUEST if wanted == GUEST else None
-        return self.people.get(wanted) or self._bot(field)
 
 
 def visitor_of(request: HttpRequest) -> Visitor:

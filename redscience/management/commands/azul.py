@@ -1,11 +1,8 @@
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from rich.console import Console
-from rich.progress import Progress
 
 from common.errors import Refusal
 from common.files import read_text, write_file
@@ -14,6 +11,7 @@ from common.seeds import chosen_seed
 from games.azul import bots
 from redscience import azul_series
 from redscience.azul_series import Pairing, entrant
+from redscience.management import foreground
 from redscience.management.base import Parser, RedscienceCommand, add_json, within
 
 MAX_MATCHES = 1_000_000
@@ -67,7 +65,7 @@ class Command(RedscienceCommand):
 
         if not Path(file).resolve().parent.is_dir() or Path(file).is_dir():  # known before minutes of work are lost
             raise Refusal(f"Cannot write {quoted(file)}: it must be a file in a folder that exists.")
-        with _bar("Learning", matches) as advance:
+        with foreground.counting("Learning", matches) as advance:
             learned = tdleaf.learn(matches, nodes, seed, advance)
         text = weights.file_text(learned, {"matches": matches, "nodes": nodes, "seed": seed})
         write_file(file, [text.encode()])
@@ -75,7 +73,7 @@ class Command(RedscienceCommand):
         self.stdout.write(f"Learned {len(learned):,} weights from {matches:,} matches. {same}".strip())
 
     def _play(self, pairings: Sequence[Pairing], matches: int, seed: int, as_json: bool) -> None:
-        with _bar("Playing", matches * len(pairings)) as advance:
+        with foreground.counting("Playing", matches * len(pairings)) as advance:
             results = [azul_series.play_series(pairing, matches, seed, advance) for pairing in pairings]
         if as_json:
             self.write_json({"matches": matches, "seed": seed, "series": results})
@@ -93,11 +91,3 @@ def _row(result: dict[str, Any]) -> list[Any]:
         result["reported"] and f"{result['reported']:.0%}",
         f"{1000 * result['seconds_a_move']:.3f}",
     ]
-
-
-@contextmanager
-def _bar(doing: str, total: int) -> Iterator[Callable[[int], None]]:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
-        task = bar.add_task(doing, total=total)
-        yield lambda done: bar.advance(task, done)
