@@ -89,7 +89,7 @@ def measure() -> Iterator[Figure]:
 
 def _measure(home: Home, name: str) -> Iterator[Figure]:
     home.run("ai", "create", "Ada")
-    home.run("ai", "train", "Ada", "Connect4", "--matches", 200)
+    home.run("ai", "train", "Ada", "Connect4", "--matches", 200, "--seed", 1)
     home.query("DELETE FROM common_job")  # its Strength
     home.run("user", "coach@example.org", "--name", "Coach", "--role", "trainer")
     (home.folder / "plan.csv").write_text("game,matches,player1,player2,opening\nConnect4,1000000,Ada,Random,2\n")

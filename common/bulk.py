@@ -24,7 +24,12 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
 def append(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """The same, and quicker still, where the ids are not needed."""
     with connection.cursor() as cursor:
-        cursor.executemany("".join(_insertion(model, columns)), rows)
+        if connection.vendor != "postgresql":
+            cursor.executemany("".join(_insertion(model, columns)), rows)
+            return
+        with connection.wrap_database_errors, cursor.copy(f"COPY {_target(model, columns)} FROM STDIN") as copy:
+            for row in rows:
+                copy.write_row(row)
 
 
 def update(model: type[models.Model], names: Sequence[str], objects: Sequence[models.Model], **only: int) -> int:
@@ -41,11 +46,18 @@ def update(model: type[models.Model], names: Sequence[str], objects: Sequence[mo
     ]
     with connection.cursor() as cursor:
         conditions = " AND ".join(f"{quote(column)} = %s" for column in ("id", *only))
-        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE {conditions}", rows)
+        sql = f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE {conditions}"
+        if len(rows) == 1:
+            cursor.execute(sql, rows[0])  # psycopg would set up a pipeline for it
+        else:
+            cursor.executemany(sql, rows)
         return cursor.rowcount
 
 
 def _insertion(model: type[models.Model], columns: Sequence[str]) -> tuple[str, str]:
+    return f"INSERT INTO {_target(model, columns)} VALUES ", f"({', '.join(['%s'] * len(columns))})"
+
+
+def _target(model: type[models.Model], columns: Sequence[str]) -> str:
     quote = connection.ops.quote_name
-    head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
-    return head, f"({', '.join(['%s'] * len(columns))})"
+    return f"{quote(model._meta.db_table)} ({', '.join(map(quote, columns))})"

@@ -1,5 +1,7 @@
 """The rows of background work and of set-up, and the base of everything that has a name."""
 
+import functools
+from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 from django.db import IntegrityError, models, transaction
@@ -7,6 +9,7 @@ from django.utils import timezone
 
 from common.errors import Refusal
 from common.names import MAX_TITLE, name_key, quoted, unknown
+from common.prepared import prepared
 
 
 class Named(models.Model):
@@ -34,8 +37,17 @@ class Named(models.Model):
             raise
 
     @classmethod
+    def find(cls, name: str) -> Self | None:
+        return next(iter(cls._by_key()(name_key(name))), None)
+
+    @classmethod
+    @functools.cache
+    def _by_key(cls) -> Callable[[str], list[Any]]:
+        return prepared(lambda key: cls._default_manager.filter(key=key))
+
+    @classmethod
     def named(cls, name: str) -> Self:
-        if found := cls._default_manager.filter(key=name_key(name)).first():
+        if found := cls.find(name):
             return found
         raise unknown(cls.noun, name, cls._default_manager.values_list("name", flat=True))
 

@@ -14,7 +14,7 @@ from django.urls import reverse
 
 from common.errors import Refusal
 from common.models import Named
-from common.names import checked_name, name_key, quoted
+from common.names import checked_name, quoted
 from games import registry
 from games.interface import Game, Rules
 
@@ -66,7 +66,7 @@ def with_rules(family: str, rules: Rules) -> RuleSet | None:
 
 
 def check_name_is_free(name: str) -> None:
-    if holder := RuleSet.objects.filter(key=name_key(checked_name(name))).first():
+    if holder := RuleSet.find(checked_name(name)):
         raise Refusal(f"There is already a game named {quoted(holder.name)}.")
 
 

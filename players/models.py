@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from common.models import Named
+from common.prepared import prepared
 from games.interface import BotKind
 from games.models import RuleSet
 from players.ai.settings import ALGORITHMS, Settings
@@ -37,9 +38,9 @@ class Account(AbstractBaseUser):
     def is_trainer(self) -> bool:
         return self.role in (self.Role.TRAINER, self.Role.ADMIN)
 
-    def humans(self) -> models.QuerySet["Player"]:
+    def humans(self) -> list["Player"]:
         """Their own player, and then their personas."""
-        return self.players.filter(type=Player.Type.HUMAN).order_by("pk")
+        return _humans(self.pk)
 
     def owns(self, owner_id: int | None) -> bool:
         """Whether they may change what that account owns."""
@@ -131,6 +132,11 @@ class Player(Named):
         parameters = dict(self.sliders)
         offense, tactical, faith = (parameters.pop(key) for key in ("offense", "tactical", "faith"))
         return Settings(self.algorithm, parameters, offense, tactical, faith)
+
+
+@prepared
+def _humans(owner: int) -> models.QuerySet[Player]:
+    return Player.objects.filter(owner=owner, type=Player.Type.HUMAN).order_by("pk")
 
 
 class Weights(models.Model):

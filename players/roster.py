@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from common.errors import Refusal
 from common.jobs import Work
-from common.names import checked_name, name_key, quoted
+from common.names import checked_name, quoted
 from common.seeds import derive
 from games.models import RuleSet
 from players.ai.settings import Settings
@@ -75,7 +75,7 @@ def bots() -> QuerySet[Player]:
 
 
 def check_name_is_free(name: str) -> None:
-    if Player.objects.filter(key=name_key(checked_name(name))).exists():
+    if Player.find(checked_name(name)):
         raise Refusal(f"There is already a player named {quoted(name)}. Choose another name.")
 
 
@@ -87,7 +87,7 @@ def rename(player: Player, name: str) -> None:
 @transaction.atomic
 def create_persona(name: str, owner: Account) -> Player:
     Account.objects.select_for_update().get(pk=owner.pk)
-    if not owner.is_admin and owner.humans().count() > MAX_PERSONAS:
+    if not owner.is_admin and len(owner.humans()) > MAX_PERSONAS:
         raise Refusal(f"You can have {MAX_PERSONAS} personas besides your own player.")
     return create_player(name, Player.Type.HUMAN, owner)
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import Exists, ManyToOneRel, OuterRef, ProtectedError, QuerySet
 
 from common.errors import Refusal
+from common.prepared import prepared
 from games import registry
 from games.interface import Rules
 from games.models import RuleSet
@@ -25,10 +26,15 @@ def versions(player: Player) -> QuerySet[Weights]:
     return player.weights.defer("arrays")
 
 
+@prepared
+def _current(player: int) -> QuerySet[Weights]:
+    found = Weights.objects.filter(player=player, state=Weights.State.CURRENT)
+    return found.defer("arrays").select_related("game").order_by("game_id")
+
+
 def current(player: Player, game: RuleSet) -> Weights | None:
     """The weights that it would play with now: the game's own, or else those of the nearest game that can lend."""
-    studied = versions(player).filter(state=Weights.State.CURRENT).select_related("game").order_by("game_id")
-    usable = [(game.rules.distance(each.game.rules), each) for each in studied]
+    usable = [(game.rules.distance(each.game.rules), each) for each in _current(player.pk)]
     for _, each in usable:
         if each.game_id == game.pk:
             return each

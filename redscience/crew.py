@@ -1,21 +1,34 @@
-"""Worker processes: started, replaced if they die, and stopped together."""
+"""A command's child processes: started, replaced if they die, and stopped together."""
 
 import os
 import subprocess
 import sys
 import threading
-from typing import Self
+from collections.abc import Sequence
+from typing import NamedTuple, Self
 
 from common.jobs import Work
 
 GRACE_SECONDS = 5
 
 
-class Crew:
-    """Celery workers; or, given one job, helpers that do only that. They stay in this process's group."""
+class Member(NamedTuple):
+    """A module to run. It gets its parent's id, and then its arguments."""
 
-    def __init__(self, size: int, only: Work | None = None) -> None:
-        self._size, self._only = size, only
+    module: str
+    arguments: Sequence[object] = ()
+    descriptors: Sequence[int] = ()  # that it inherits
+
+    def spawn(self) -> subprocess.Popen[bytes]:
+        words = command(self.module, os.getpid(), *self.arguments)
+        return subprocess.Popen(words, stdin=subprocess.DEVNULL, pass_fds=self.descriptors)
+
+
+class Crew:
+    """They stay in this process's group."""
+
+    def __init__(self, members: Sequence[Member]) -> None:
+        self._members = members
         self._processes: list[subprocess.Popen[bytes]] = []
         self._stopping, self._lock = threading.Event(), threading.Lock()
 
@@ -31,27 +44,37 @@ class Crew:
             try:
                 process.wait(GRACE_SECONDS)
             except subprocess.TimeoutExpired:
-                process.kill()  # its lease runs out, and another worker does the slice again
+                process.kill()  # a worker's lease runs out, and another does the slice again
                 process.wait()
 
     def start(self) -> None:
         with self._lock:
             if not self._stopping.is_set():
-                self._processes = [self._spawn() for _ in range(self._size)]
+                self._processes = [member.spawn() for member in self._members]
 
-    def supervise(self) -> None:
-        """Start the workers and keep their number up, until the crew is stopped."""
+    def supervise(self) -> threading.Thread:
+        """Start them, and a thread that keeps their number up until the crew is stopped."""
         self.start()
+        (thread := threading.Thread(target=self._replace_the_dead, daemon=True)).start()
+        return thread
+
+    def _replace_the_dead(self) -> None:
         while not self._stopping.wait(2):
             with self._lock:
-                if not self._stopping.is_set():
-                    self._processes = [each if each.poll() is None else self._spawn() for each in self._processes]
+                for place, process in enumerate(self._processes):
+                    if process.poll() is not None and not self._stopping.is_set():
+                        self._processes[place] = self._members[place].spawn()
 
-    def _spawn(self) -> subprocess.Popen[bytes]:
-        # -P keeps the working folder off the import path, where a stray games.py would shadow ours.
-        command = [sys.executable, "-P", "-m", "redscience.worker", str(os.getpid()), *map(str, self._only or ())]
-        return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+
+def workers(size: int, only: Work | None = None) -> Crew:
+    """Celery workers; or, given one job, helpers that do only that."""
+    return Crew([Member("redscience.worker", only or ())] * size)
 
 
 def default_size() -> int:
     return min(os.cpu_count() or 1, 4)
+
+
+def command(module: str, *arguments: object) -> list[str]:
+    # -P keeps the working folder off the import path, where a stray games.py would shadow ours.
+    return [sys.executable, "-P", "-m", module, *map(str, arguments)]

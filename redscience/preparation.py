@@ -13,7 +13,6 @@ from django.db import DatabaseError, connection, transaction
 
 from common.errors import Refusal
 from common.models import Stamp
-from common.names import name_key
 from games import registry
 from players.ai.version import LEARNER_VERSION
 from players.bots import catalogue
@@ -47,7 +46,7 @@ def add_stock() -> None:
             save_rule_set(name, family, record)
     roster.add_stock_bots()
     for game in planning.STOCK_GAMES:
-        if not Tournament.objects.filter(key=name_key(planning.stock_name(game))).exists():
+        if not Tournament.find(planning.stock_name(game)):
             planning.create_stock(game)
     relearn_outdated()
 

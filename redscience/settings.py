@@ -38,6 +38,7 @@ else:
     _OPTIONS = DATABASES["default"].setdefault("OPTIONS", {})
     _OPTIONS["options"] = f"-c idle_in_transaction_session_timeout={LEASE_SECONDS}s {_OPTIONS.get('options', '')}"
     _OPTIONS.setdefault("connect_timeout", 10)
+    _OPTIONS |= {"server_side_binding": True, "prepare_threshold": 2}  # or planning is half the server's work
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DEFAULT_FROM_EMAIL = os.environ.get("EMAIL_FROM", "redscience@localhost")
 
@@ -118,8 +119,7 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
     "DEFAULT_PARSER_CLASSES": ["rest_framework.parsers.JSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],  # by address, without a token
-    "DEFAULT_THROTTLE_RATES": {"user": "3000/minute", "analysis": "600/minute"},
+    "DEFAULT_THROTTLE_CLASSES": ["redscience.api.policies.Requests"],
     "DEFAULT_SCHEMA_CLASS": "redscience.api.schema.Schema",
     "EXCEPTION_HANDLER": "redscience.api.policies.handle_error",
     "NUM_PROXIES": 0,  # the server has put the real address in its place
@@ -135,7 +135,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "deepLinking": True},
     "COMPONENT_SPLIT_PATCH": False,
 }
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 2_000}}}
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": HOME / "searches"}}
 
 USE_I18N = False
 TIME_ZONE = "UTC"

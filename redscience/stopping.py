@@ -1,7 +1,10 @@
 """How a long-running process ends."""
 
+import os
 import signal
 import sys
+import threading
+import time
 
 
 def exit_on_signals() -> None:
@@ -16,3 +19,14 @@ def exit_on_signals() -> None:
     for number in numbers:
         if signal.getsignal(number) != signal.SIG_IGN or number != getattr(signal, "SIGHUP", None):  # respect nohup
             signal.signal(number, leave)
+
+
+def end_with(parent: int) -> None:
+    """A parent that is killed outright cannot stop its children, so they watch it."""
+
+    def watch() -> None:
+        while os.name != "posix" or os.getppid() == parent:
+            time.sleep(1)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    threading.Thread(target=watch, daemon=True).start()

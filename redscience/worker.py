@@ -3,7 +3,6 @@
 import contextlib
 import logging
 import os
-import signal
 import sys
 import threading
 import time
@@ -12,7 +11,7 @@ import django
 from django.db import DatabaseError
 
 from common.errors import Refusal
-from redscience.stopping import exit_on_signals
+from redscience.stopping import end_with, exit_on_signals
 
 SWEEP_SECONDS = 3
 
@@ -21,7 +20,7 @@ log = logging.getLogger("redscience.worker")
 
 def main(parent: str, *only: str) -> None:
     exit_on_signals()
-    threading.Thread(target=_end_with, args=[int(parent)], daemon=True).start()
+    end_with(int(parent))
     django.setup()
     from common import heartbeats, jobs, runner
 
@@ -43,13 +42,6 @@ def main(parent: str, *only: str) -> None:
     finally:
         with contextlib.suppress(DatabaseError):
             heartbeats.sign_off()
-
-
-def _end_with(parent: int) -> None:
-    """A parent that was killed outright cannot stop its workers."""
-    while os.name != "posix" or os.getppid() == parent:
-        time.sleep(1)
-    os.kill(os.getpid(), signal.SIGTERM)
 
 
 def _sweep() -> None:

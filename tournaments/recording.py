@@ -10,9 +10,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.db import connection
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from common import bulk
+from common.prepared import prepared
 from games.models import RuleSet
 from games.outcomes import DRAW, LOSE, WIN
 from players.ai import labels
@@ -97,7 +99,7 @@ class _Ledger:
         self.bursts = {standing.pk: standing.top_burst for standing in locked.values()}
         self.outcomes: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
         self.tables: dict[tuple[Sitter, ...], tuple[list[int], bool]] = {}
-        pairs = Favoritism.objects.filter(a__in=self.skills, b__in=self.skills)
+        pairs = standings.pairs_among(set(self.skills))
         self.earlier = defaultdict(Dealings, {(pair.a_id, pair.b_id): pair.dealings for pair in pairs})
         self.meetings: dict[tuple[int, int], list[Meeting]] = defaultdict(list)
 
@@ -167,6 +169,13 @@ def _credit_moves(matches: Sequence[Finished], moves: np.ndarray, locked: dict[K
         own = predictions[movers[predictions] == place]
         if marks := mark(moves["label"][own], moves["s_score"][own], actual[seats[own]]):
             standing.add_marks(marks)
-            tally, _ = Tally.objects.get_or_create(standing=standing, in_play=True, moves_studied=sitter.moves_studied)
+            [tally] = _in_play(standing.pk, sitter.moves_studied) or [
+                Tally.objects.create(standing=standing, in_play=True, moves_studied=sitter.moves_studied)
+            ]
             tally.add_marks(marks)
-            tally.save()
+            bulk.update(Tally, ("predictions", "tactical", "strategic"), [tally])
+
+
+@prepared
+def _in_play(standing: int, moves_studied: int) -> QuerySet[Tally]:
+    return Tally.objects.filter(standing=standing, in_play=True, moves_studied=moves_studied)

@@ -9,12 +9,13 @@ from django.utils import timezone
 from common.jobs import Lease, Work
 from players import roster, weights
 from players.play import load_engine
-from tournaments import lifecycle, waves
+from tournaments import courtesy, lifecycle, waves
 from tournaments.arithmetic.schedule import Fixture
 from tournaments.models import Batch, Tournament
 from tournaments.models.plans import BATCH
 
 SLICE_SECONDS = 0.4
+LONGEST_REST = 1.0
 BATCH_SECONDS = 0.15  # less play than this is not worth handing to another worker
 MOST_BATCHES = 64
 FEWEST_BATCHES = 4  # of a wave with bots that search, whose pace is hard to foresee
@@ -79,7 +80,7 @@ def _begin(lease: Lease, tournament: Tournament) -> None:
 
 def _play_waves(lease: Lease, tournament: Tournament) -> None:
     """Play quick waves here, one after another, until the slice is used up or a wave is worth sharing out."""
-    field, deadline = waves.Field(tournament), time.monotonic() + SLICE_SECONDS
+    field, rests, deadline = waves.Field(tournament), courtesy.rests(), time.monotonic() + SLICE_SECONDS
     while not field.finished:
         fixtures, flags = field.next_wave()
         shares = min(int(len(fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
@@ -90,7 +91,9 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
             return
         results = field.play(fixtures, flags)
         with lease.writing():
+            started = time.monotonic()
             _record(tournament, field, results)
+        time.sleep(min(rests * (time.monotonic() - started), LONGEST_REST))
         if time.monotonic() >= deadline:
             break
     with lease.commit() as then:

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import F, Max, Q, QuerySet
 
+from common.prepared import prepared
 from games.models import RuleSet
 from players import roster
 from players.models import RANDOM, Player
@@ -30,28 +31,47 @@ def _key(standing: Standing) -> Key:
     return Key(standing.player_id, standing.game_id, standing.augmentation)
 
 
-def _among(keys: Collection[Key]) -> Q:
-    return Q(player__in={key.player for key in keys}, game__in={key.game for key in keys})
+def _ids(keys: Collection[Key]) -> tuple[set[int], set[int]]:
+    """Of their players, and of their games."""
+    return {key.player for key in keys if key.player}, {key.game for key in keys}
+
+
+@prepared
+def _keys_among(players: set[int], games: set[int]) -> QuerySet[Standing, tuple[int, int, str]]:
+    return Standing.objects.filter(player__in=players, game__in=games).values_list("player", "game", "augmentation")
+
+
+@prepared
+def _locked_among(players: set[int], games: set[int]) -> QuerySet[Standing]:
+    return Standing.objects.filter(player__in=players, game__in=games).order_by("pk").select_for_update()
+
+
+@prepared
+def _among_or_random(players: set[int], games: set[int]) -> QuerySet[Any]:
+    found = Standing.objects.filter(Q(player__in=players) | Q(player__name=RANDOM), game__in=games)
+    return found.annotate(name=F("player__name"))
+
+
+@prepared
+def pairs_among(standings: set[int]) -> QuerySet[Favoritism]:
+    return Favoritism.objects.filter(a__in=standings, b__in=standings)
 
 
 def locked(keys: Collection[Key]) -> dict[Key, Standing]:
     """These standings, created if need be, and locked in one order so that writers cannot deadlock."""
     wanted = {key for key in keys if key.player is not None}
-    rows = Standing.objects.filter(_among(wanted)).order_by("pk")
-    if missing := wanted - set(rows.values_list("player", "game", "augmentation")):
+    if missing := wanted - set(_keys_among(*_ids(wanted))):
         new = [Standing(player_id=p, game_id=game, augmentation=how) for p, game, how in sorted(missing) if p]
         Standing.objects.bulk_create(new, ignore_conflicts=True)
-    return {_key(standing): standing for standing in rows.select_for_update() if _key(standing) in wanted}
+    return {_key(standing): standing for standing in _locked_among(*_ids(wanted)) if _key(standing) in wanted}
 
 
 def flags_at(tables: Sequence[Sequence[Key]]) -> list[list[list[int]]]:
     """For each table, the flag that each player sees for each other one, as things stand."""
-    keys = {key for table in tables for key in table}
-    at_tables_or_random = _among(keys) | Q(player__name=RANDOM, game__in={key.game for key in keys})
-    rows = {row.pk: row for row in Standing.objects.filter(at_tables_or_random).annotate(name=F("player__name"))}
+    rows = {row.pk: row for row in _among_or_random(*_ids({key for table in tables for key in table}))}
     skills = defaultdict(Skill, {_key(row): row.skill for row in rows.values()})
     randoms = defaultdict(Skill, {row.game_id: row.skill for row in rows.values() if row.name == RANDOM})
-    pairs = Favoritism.objects.filter(a__in=rows, b__in=rows)
+    pairs = pairs_among(set(rows))
     dealings = defaultdict(Dealings, {(_key(rows[p.a_id]), _key(rows[p.b_id])): p.dealings for p in pairs})
     return [
         social_flags(

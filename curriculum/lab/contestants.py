@@ -7,7 +7,6 @@ import time
 import numpy as np
 
 from common.errors import Refusal
-from common.names import name_key
 from common.seeds import derive
 from games import fowl, registry
 from games.fowl.engine import first_seat_states
@@ -30,7 +29,7 @@ _MOVES = np.array([DRAW, HOLD])
 
 def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy:
     """Without a seed, only a player whose chances of drawing are known exactly will do. FILE.py:Class is run."""
-    if names_a_file(name) and not Player.objects.filter(key=name_key(name)).exists():
+    if names_a_file(name) and not Player.find(name):
         return own_strategy(rules, name)
     player = Player.named(name)
     game = with_rules(fowl.FAMILY.key, rules) or RuleSet(

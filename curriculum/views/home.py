@@ -6,7 +6,8 @@ from django.views.decorators.http import require_safe
 
 from players.access import account_of
 from players.models import Player
-from tournaments.views.new_match import MatchForm, unfinished
+from tournaments.views.match_forms import MatchForm
+from tournaments.views.new_match import unfinished
 
 
 @require_safe

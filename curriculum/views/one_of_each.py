@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from common.names import MAX_NAME, name_key
+from common.names import MAX_NAME
 from common.web import Form, Suggesting
 from curriculum.curves import Curve
 from curriculum.one_of_each import one_of_each
@@ -58,8 +58,8 @@ def page(request: HttpRequest, account: Account) -> HttpResponse:
 
 
 def _curriculum(name: str, account: Account) -> Tournament | Player:
-    ai = Player.objects.filter(type=Player.Type.AI, key=name_key(name)).first()
-    if ai is None or Tournament.objects.filter(key=name_key(name)).exists():
+    ai = Player.find(name)
+    if not (ai and ai.is_ai) or Tournament.find(name):
         return Tournament.named(name)
     roster.check_shared(ai, account)
     return ai

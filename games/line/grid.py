@@ -65,8 +65,12 @@ class Grid:
             return (0, 2)
         return (0, 1) if self.sides[2] == 1 and not self.stacks else (0, 1, 2)
 
+    @cached_property
+    def _names(self) -> list[str]:
+        return [",".join(str(point[axis] + 1) for axis in self.named_axes) for point in self.points]
+
     def name(self, space: int) -> str:
-        return ",".join(str(self.points[space][axis] + 1) for axis in self.named_axes)
+        return self._names[space]
 
     def drop_name(self, space: int) -> str:
         """How a placement names its space: on stacks, without the height."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.http import Http404
-from rest_framework import exceptions, pagination, permissions, serializers, throttling, views
+from rest_framework import exceptions, pagination, permissions, serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -29,12 +29,6 @@ class TrainersWrite(Trainers):
 
     def has_permission(self, request: Request, view: Any) -> bool:
         return request.method in permissions.SAFE_METHODS or super().has_permission(request, view)
-
-
-class Analyses(throttling.UserRateThrottle):
-    """An analysis may be a whole search."""
-
-    scope = "analysis"
 
 
 def user(request: Request) -> Account:

@@ -16,7 +16,7 @@ from players import roster
 from players.access import account_of
 from players.models import Player
 from redscience.api.base import given, user
-from tournaments.models import LiveSeat, Seat
+from tournaments.models import LiveSeat
 from tournaments.playground import Table, allowance, seating
 from tournaments.playground.visitors import Visitor
 from tournaments.views.playground import seat_to_act, table_or_404
@@ -61,7 +61,6 @@ def _seat(request: Request, table: Table) -> LiveSeat:
 
 def _described(request: Request, table: Table, status: int = 200) -> Response:
     live, own = table.live, table.seat_of(Visitor(account_of(request)))
-    recorded = Seat.objects.filter(match=live.match_id).order_by("seat") if live.match_id else None
     found = {
         "id": live.pk,
         "url": request.build_absolute_uri(live.get_absolute_url()),
@@ -72,7 +71,7 @@ def _described(request: Request, table: Table, status: int = 200) -> Response:
         "moves": [*map(table.game.engine.move_text, table.moves["move"].tolist())],
         "legal": table.position.moves if own and table.chooser is own else [],
         "deadline": live.deadline,
-        "outcomes": None if recorded is None else [seat.outcome_name for seat in recorded],
+        "outcomes": [seat.outcome_name for seat in table.recorded()] or None,
         "match": live.match_id,
     }
     return Response(found, status)

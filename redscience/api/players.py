@@ -13,7 +13,8 @@ from curriculum.summary import player_summary
 from games.models import RuleSet
 from players import analysing, models
 from players.ai.context import FLAGS
-from redscience.api.base import Analyses, Paged, given, user
+from redscience.api.base import Paged, given, user
+from redscience.api.policies import Analyses
 
 MAX_MOVES = 5_000
 

@@ -1,13 +1,14 @@
-"""What the settings apply to every request: tokens, and the form of errors."""
+"""What the settings apply to every request: tokens, throttles, and the form of errors."""
 
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig
-from rest_framework import authentication, exceptions
+from rest_framework import authentication, exceptions, throttling
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common import counts
 from common.errors import Refusal
 from players import accounts
 from players.models import Account
@@ -28,6 +29,24 @@ class BearerToken(authentication.BaseAuthentication):
 
     def authenticate_header(self, request: Request) -> str:
         return "Bearer"
+
+
+class Requests(throttling.BaseThrottle):
+    """By account, or else by network address. The framework's own throttles miscount requests that come at once."""
+
+    a_minute = 3_000
+
+    def allow_request(self, request: Request, view: Any) -> bool:
+        who = request.user.pk or self.get_ident(request)
+        self._wait = counts.wait_for(f"{type(self).__name__}:{who}", self.a_minute, 60)
+        return not self._wait
+
+    def wait(self) -> float:
+        return self._wait
+
+
+class Analyses(Requests):
+    a_minute = 600  # an analysis may be a whole search
 
 
 def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:

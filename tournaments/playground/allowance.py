@@ -1,9 +1,6 @@
-"""How many matches a visitor may begin. The counts are kept in the web process's memory."""
+"""How many matches a visitor may begin."""
 
-import time
-
-from django.core.cache import cache
-
+from common import counts
 from common.errors import Refusal
 from tournaments.playground.visitors import Visitor
 
@@ -13,8 +10,6 @@ FOR_A_USER, FOR_GUESTS_AT_AN_ADDRESS = 1_000, 2_000  # a class of 100 behind one
 
 def spend(visitor: Visitor, address: str) -> None:
     who, limit = (visitor.account.pk, FOR_A_USER) if visitor.account else (address, FOR_GUESTS_AT_AN_ADDRESS)
-    key = f"matches:{who}:{int(time.time() // (60 * MINUTES))}"
-    cache.set(key, begun := cache.get(key, 0) + 1, 60 * MINUTES)
-    if begun > limit:
+    if counts.wait_for(f"matches:{who}", limit, 60 * MINUTES):
         whose = "You have" if visitor.account else "Guests at your address have"
         raise Refusal(f"{whose} begun {limit:,} matches in {MINUTES} minutes, which is the limit. Wait a little.")

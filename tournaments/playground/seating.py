@@ -113,9 +113,8 @@ def cancel(pk: uuid.UUID) -> None:
 
 def forfeit_abandoned(visitor: Visitor) -> None:
     """Walking away does not spare a loss on time. A match with an adviser waits, since the adviser would move."""
-    alone = {"seats__seat": F("mover"), "seats__augmentation": Augmentation.ALONE}
-    for live in visitor.unfinished().filter(deadline__lt=clock.now(), **alone)[:_FORFEITS_A_REQUEST]:
-        Table.read(live.pk)
+    for pk in visitor.abandoned()[:_FORFEITS_A_REQUEST]:
+        Table.read(pk)
 
 
 def suggested(game: RuleSet, bots: Sequence[Player]) -> str:

@@ -7,11 +7,12 @@ from collections.abc import Sequence
 
 import numpy as np
 from django.db import transaction
+from django.db.models import QuerySet
 
 from common import bulk
 from common.errors import Refusal
 from common.names import printable
-from common.prepared import Prepared
+from common.prepared import prepared
 from common.seeds import derive
 from games.kernel import CHANCE
 from games.outcomes import LOSE, WIN
@@ -20,7 +21,7 @@ from players.ai.analysis import Viewpoint
 from players.ai.labels import NO_LABEL
 from players.moves import MOVE, unpack
 from tournaments import recording
-from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat
+from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
 from tournaments.playground import advice, clock
 from tournaments.playground.advice import Advice, Decision
 from tournaments.playground.visitors import Visitor
@@ -29,10 +30,21 @@ from tournaments.standings import Key
 THINKING_SECONDS = 1.0  # after this, a request starts no further search; the next one goes on
 _WRITTEN = ("step", "last_moved", "waiting", "mover", "deadline", "clock_stopped", "rated", "offer", "moves", "version")
 _PICK_LENGTH = 40
-_MATCHES = Prepared("id", lambda: LiveMatch.objects.select_related("game"))
-_SEATS = Prepared(
-    "live", lambda: LiveSeat.objects.select_related("player", "adviser", "weights__game").defer("weights__arrays")
-)
+
+
+@prepared
+def _matches(pk: uuid.UUID) -> QuerySet[LiveMatch]:
+    return LiveMatch.objects.filter(pk=pk).select_related("game")
+
+
+@prepared
+def _seats(live: uuid.UUID) -> QuerySet[LiveSeat]:
+    return LiveSeat.objects.filter(live=live).select_related("player", "adviser", "weights").defer("weights__arrays")
+
+
+@prepared
+def _recorded(match: int) -> QuerySet[Seat]:
+    return Seat.objects.filter(match=match).select_related("match").defer("match__moves").order_by("seat")
 
 
 class Stale(Refusal):
@@ -60,12 +72,12 @@ class Table:
         self._load(pk)
 
     def _load(self, pk: uuid.UUID) -> None:
-        if not (found := _MATCHES(pk)):
+        if not (found := _matches(pk)):
             raise LiveMatch.DoesNotExist
         self.live = live = found[0]
         self.game, self.moves = live.game, unpack(live.moves)
         self.position = Position.start(self.game.engine).after(self.moves["move"])
-        self.seats = _SEATS(pk)
+        self.seats = _seats(pk)
         self.now = int(live.started.timestamp())  # Faith counts days from here
         self._advice: dict[tuple[int, int], Advice] = {}
 
@@ -89,6 +101,10 @@ class Table:
         if not self.in_play or self.position.mover is None or len(self.position.legal) == 1:
             return None
         return seat if (seat := self.seats[self.position.mover]).is_human else None
+
+    def recorded(self) -> list[Seat]:
+        """Its seats in the record; none until it is over."""
+        return _recorded(self.live.match_id) if self.live.match_id else []
 
     def seat_of(self, visitor: Visitor) -> LiveSeat | None:
         """The seat that a visitor acts for. At a shared screen it is the mover's."""
@@ -154,7 +170,7 @@ class Table:
             self.save(*self.seats)
             live.seats.update(paused=True)
 
-    def play_on(self) -> None:
+    def play_on(self, *changed: LiveSeat) -> None:
         """Play chance, the bots and forced moves, for as long as one request may, and save."""
         began = time.perf_counter()
         while not (self.position.over or self.chooser) and time.perf_counter() - began < THINKING_SECONDS:
@@ -169,7 +185,7 @@ class Table:
                 self._make(best.move, time.perf_counter() - started, best.label, best.s_score)
         if self.chooser and self.chooser.sees_scores:
             self.advice_for(self.chooser)  # before the clock is wound, so that a slow adviser costs no time
-        self.save()
+        self.save(*changed)
 
     def save(self, *seats: LiveSeat, outcomes: Sequence[int] | None = None, ending: Ending = Ending.RULES) -> None:
         """Write the match and what these seats have done in it. If it is over, record it."""
@@ -212,7 +228,10 @@ class Table:
         seat.decisions.append(self.advice_for(seat).decision(at, move) if seat.adviser else Decision(at))
         seconds = max((self.arrived - self.live.last_moved).total_seconds(), 0)
         self._make(move, min(seconds, self.game.rules.clock))
-        self.save(seat)  # at once, so that the move counts however long the bots take over their replies
+        if not any(advice.saved_policy(each, self.game).thinks for each in self.seats):
+            self.play_on(seat)
+            return
+        self.save(seat)  # at once, so that the move counts however long the bots search for their replies
         if self.in_play and not self.chooser:
             try:
                 self.play_on()
@@ -241,5 +260,7 @@ class Table:
         contexts = [seat.context for seat in self.seats]
         finished = recording.Finished(game, sitters, contexts, outcomes, self.moves.tobytes(), live.seed)
         [live.match_id] = recording.record([finished._replace(ending=ending.value, rated=live.rated)])
-        live.save(update_fields=["match"])
-        live.seats.update(weights=None, trials=[])
+        for seat in self.seats:
+            seat.weights, seat.trials = None, []
+        bulk.update(LiveMatch, ["match"], [live])
+        bulk.update(LiveSeat, ["weights", "trials"], self.seats)

@@ -1,12 +1,15 @@
 """Whoever makes a request, and the seats that are theirs."""
 
+import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from players.models import Account
-from tournaments.models import LiveMatch, LiveSeat
+from common.prepared import prepared
+from players.models import Account, Player
+from tournaments.models import Augmentation, LiveMatch, LiveSeat
 from tournaments.playground import clock
 
 
@@ -24,11 +27,28 @@ class Visitor:
 
     def unfinished(self) -> QuerySet[LiveMatch]:
         """Their matches, the latest first, each with whether it is `their_move` and whether it is `late`."""
-        held = Q(guest=self.guest) if self.guest else Q(pk=0)
-        if self.account:
-            held |= Q(player__in=self.account.humans())
-        seats = LiveSeat.objects.filter(held)
+        seats = _seats(*self._holder)
         found = LiveMatch.objects.filter(match=None, pk__in=seats.values("live")).select_related("game")
         to_move = Exists(seats.filter(live=OuterRef("pk"), seat=F("live__mover")))
         late = Q(deadline__lt=clock.now(), deadline__gt=clock.RUNNING_SINCE)
         return found.annotate(their_move=to_move, late=late).defer("moves").order_by("-last_moved")
+
+    def abandoned(self) -> list[uuid.UUID]:
+        """Their matches in which a person without an adviser has let the time run out."""
+        return _abandoned(*self._holder, clock.now())
+
+    @property
+    def _holder(self) -> tuple[str, int]:
+        """A secret and an account's id, with something that no seat has in place of a missing one."""
+        return self.guest or "-", self.account.pk if self.account else 0
+
+
+def _seats(guest: str, account: int) -> QuerySet[LiveSeat]:
+    humans = Player.objects.filter(owner=account, type=Player.Type.HUMAN)
+    return LiveSeat.objects.filter(Q(guest=guest) | Q(player__in=humans))
+
+
+@prepared
+def _abandoned(guest: str, account: int, now: datetime) -> QuerySet[LiveSeat, uuid.UUID]:
+    alone = {"live__seats__seat": F("live__mover"), "live__seats__augmentation": Augmentation.ALONE}
+    return _seats(guest, account).filter(live__deadline__lt=now, **alone).values_list("live", flat=True)

@@ -20,7 +20,8 @@ from tournaments.playground.offers import Offer
 from tournaments.playground.table import Table, whole_move
 from tournaments.playground.visitors import Visitor
 from tournaments.views import table_page
-from tournaments.views.new_match import SeatForm, guest_secret, visitor_of
+from tournaments.views.match_forms import SeatForm
+from tournaments.views.new_match import guest_secret, visitor_of
 
 ONE_CLICK = "one_click"  # in the session
 
