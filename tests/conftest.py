@@ -19,10 +19,6 @@ settings.load_profile("seeded")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running in the tests' thread
 
 
-def pytest_addoption(parser):
-    parser.addoption("--slow", action="store_true", help="also run the slow tests")
-
-
 def pytest_sessionstart(session):
     """Compile once, before the test processes start, rather than in each of them."""
     if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
@@ -37,20 +33,13 @@ def pytest_sessionstart(session):
 def pytest_collection_modifyitems(config, items):
     """On the full deployment, only the tests that a database or a queue can make a difference to."""
     items.sort(key=lambda item: item.path.name != "test_faults.py")  # it mostly waits, so it should not run last
-    kept = [item for item in items if config.getoption("slow") or not _is_slow(item)]
-    kept = [item for item in kept if not services.POSTGRES or _touches_a_server(item)]
-    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
-    items[:] = kept
-
-
-def _is_slow(item):
-    return (marker := item.get_closest_marker("slow")) and all(marker.args)
+    if services.POSTGRES:
+        config.hook.pytest_deselected(items=[item for item in items if not _touches_a_server(item)])
+        items[:] = filter(_touches_a_server, items)
 
 
 def _touches_a_server(item):
-    if item.get_closest_marker("embedded_only") or "browser" in item.fixturenames:
-        return False
-    return item.get_closest_marker("django_db") or {"db", "trained"} & set(item.fixturenames)
+    return item.get_closest_marker("django_db") or {"db", "empty", "site"} & set(item.fixturenames)
 
 
 @pytest.fixture(scope="session")
@@ -62,12 +51,20 @@ def django_db_setup(django_db_setup, django_db_blocker):
 
 
 @pytest.fixture(scope="session")
-def trained(tmp_path_factory):
+def empty(tmp_path_factory):
+    """A site with only its stock, for real processes. Copy it before changing it."""
+    home = Home(tmp_path_factory.mktemp("empty"))
+    with ThreadPoolExecutor() as pool:  # both find no tables
+        assert [done.stderr for done in pool.map(home.attempt, ["prepare"] * 2)] == ["", ""]
+    return home
+
+
+@pytest.fixture(scope="session")
+def trained(empty, tmp_path_factory):
     """A site on which Ada has learned one lesson, for real processes. Copy it before changing it."""
-    home = Home(tmp_path_factory.mktemp("trained"))
-    with ThreadPoolExecutor() as pool:  # both find an empty home
-        created = [("ai", "create", "Ada"), ("user", "coach@example.org", "--name", "Coach", "--role", "trainer")]
-        assert [done.stderr for done in pool.map(lambda arguments: home.attempt(*arguments), created)] == ["", ""]
+    home = empty.copy(tmp_path_factory.mktemp("trained") / "home")
+    home.run("ai", "create", "Ada")
+    home.run("user", "coach@example.org", "--name", "Coach", "--role", "trainer")
     home.run("ai", "study", "Ada", "--tournament", "Random 3on5sq 500")
     home.query("DELETE FROM common_job")  # its Strength need not be measured in every copy
     (home.folder / "token").write_text(home.run("token", "Coach"))

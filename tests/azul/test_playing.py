@@ -1,12 +1,8 @@
 """Azul on the site: with each augmentation and each kind of adviser, and as a game that an AI learns."""
 
-import pytest
-
 from players.models import Player
 from tests.tournaments.sitting import Sitter
 from tournaments.models import Match, Standing
-
-pytestmark = pytest.mark.embedded_only
 
 ADVISERS = ["Azul-Naive", "Azul-Greedy", "Azul-MCTS", "Azul-Minimax", "Quick", "MCTS-100", "Ada"]
 

@@ -8,6 +8,8 @@ from tests.browser.visitor import Visitor
 from tests.processes import Home, Running
 
 expect.set_options(timeout=60_000)
+# No page lives long enough to repay an optimising compiler, or a process for the GPU.
+THRIFT = ["--js-flags=--no-maglev --no-turbofan --single-threaded", "--disable-gpu", "--in-process-gpu"]
 
 
 @dataclass
@@ -19,10 +21,11 @@ class Site:
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    """`serve`, with its real workers, on an empty data folder."""
-    home = Home(tmp_path_factory.mktemp("site"))
-    with home.running("--port", 0, "--workers", 2, "--no-ready-made") as server:
+def site(request, empty, tmp_path_factory):
+    """`serve`, with real workers. Each process takes seconds to start, so a module that needs more says so."""
+    home = empty.copy(tmp_path_factory.mktemp("site") / "home")
+    processes = getattr(request.module, "PROCESSES", "--web 1 --workers 1").split()
+    with home.running("--port", 0, "--no-ready-made", *processes) as server:
         link = server.printed(r"http\S+/sign-in/link/\w+/")
         yield Site(home, server, link.partition("/sign-in")[0], link)
         assert "Traceback" not in server.log.read_text()
@@ -34,7 +37,7 @@ def browser():
     chromium = next(filter(None, map(shutil.which, lightest_first)), None)
     assert chromium, "The browser tests need Chromium on the PATH."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=THRIFT)
 
 
 @pytest.fixture

@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+PROCESSES = "--workers 0"
+
 
 def test_signing_in_by_code_and_ones_own_account(site, visitor, page):
     page.goto("/")

@@ -4,36 +4,21 @@ import re
 
 from playwright.sync_api import expect
 
-PHONE = {"width": 390, "height": 760}
+from tests.browser.playing import PHONE, click, has_length, start
 
-
-def start(page, **choices):
-    page.goto("/play/?" + "&".join(f"{key}={value}" for key, value in ({"game": "Azul", "seat": 0} | choices).items()))
-    with page.expect_navigation():
-        page.click("#match-form .primary")
-
-
-def click(page, selector):
-    """Click, and wait until the server's answer has been drawn."""
-    drawn = page.query_selector("#table")
-    page.locator(selector).first.click()
-    page.wait_for_function("drawn => !drawn.isConnected", arg=drawn)
-
-
-def length(page):
-    return int(page.get_attribute("#table", "data-length"))
+PROCESSES = "--web 1 --workers 0"
 
 
 def test_a_whole_match_on_a_phone(page, visitor):
     page.set_viewport_size(PHONE)
-    start(page, opponent="Azul-Greedy")
+    start(page, game="Azul", opponent="Azul-Greedy")
     click(page, "button.azul-pile")
     expect(page.locator(".azul-line.open")).to_have_count(6)
     expect(page.locator("#line-1")).to_be_focused()
     click(page, "#line-5")
     expect(page.locator("#line-5 .ghost").first).to_be_visible()
     click(page, "#line-5")
-    assert length(page) == 7  # five deals, and a move each
+    has_length(page, 7)  # five deals, and a move each
 
     held = page.locator(".own .azul-line:nth-child(9) .tile").first.get_attribute("class").split()[1]
     click(page, f"button.azul-pile:not(:has(.{held}))")
@@ -70,7 +55,7 @@ def test_a_trainer_tunes_a_bot_and_takes_its_advice(admin, page):
     admin.press("Create variant")
     admin.sees("Apprentice is ready")
 
-    start(page, opponent="Azul-MCTS", adviser="Apprentice", augmentation="debating")
+    start(page, game="Azul", opponent="Azul-MCTS", adviser="Apprentice", augmentation="debating")
     admin.sees("Apprentice proposes it")
     expect(page.locator(".azul-line .azul-score")).to_have_count(6)
     admin.audit("azul-advised")
@@ -78,4 +63,4 @@ def test_a_trainer_tunes_a_bot_and_takes_its_advice(admin, page):
     admin.sees("A trial of")
     click(page, "#leave")
     click(page, ".azul-line.selected")
-    assert length(page) == 7
+    has_length(page, 7)

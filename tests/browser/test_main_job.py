@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+PROCESSES = ""  # as many as a newcomer gets
+
 
 def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page, visitor):
     page.goto(site.admin_link)

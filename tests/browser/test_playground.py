@@ -7,39 +7,11 @@ from functools import partial
 from playwright.sync_api import expect
 
 from games import registry
+from tests.browser.playing import PHONE, answered, click, has_length, send, space, start
 from tests.browser.visitor import Visitor
 from tests.processes import eventually
 
 LINE_GAMES = [name for name, (family, _) in registry.stock_records().items() if family == "line"]
-
-
-def send(page, address, **fields):
-    """Send a form without drawing it, which would be a third of a short match's time. Returns where it leads."""
-    token = re.search(r'csrfmiddlewaretoken" value="(\w+)', page.request.get("/play/").text())[1]
-    return page.request.post(address, form={"csrfmiddlewaretoken": token} | fields, max_redirects=0).headers["location"]
-
-
-def start(page, **choices):
-    page.goto(send(page, "/play/", seat=0, **choices))
-
-
-def space(page, name):
-    return page.locator(f".cell > [aria-label='{name}'], .cell > [aria-label^='{name}, ']")
-
-
-def answered(page, act, part="#table"):
-    """Do something, and wait until the server's answer has been drawn."""
-    page.evaluate("part => { window.drawn = document.querySelector(part) }", part)
-    act()
-    page.wait_for_function("() => !window.drawn.isConnected", polling=20)
-
-
-def click(page, control, part="#table"):
-    answered(page, (page.locator(control) if isinstance(control, str) else control).first.click, part)
-
-
-def has_length(page, moves):
-    expect(page.locator("#table")).to_have_attribute("data-length", str(moves))
 
 
 def play_to_the_end(page):
@@ -50,7 +22,7 @@ def play_to_the_end(page):
 
 
 def test_a_visitor_plays_every_line_game_to_its_end(page, visitor):
-    page.set_viewport_size({"width": 390, "height": 760})
+    page.set_viewport_size(PHONE)
     page.goto("/")
     visitor.field("Game").select_option("Connect4")
     expect(page.locator("#id_opponent [value=Perfect]")).to_be_disabled()
@@ -66,7 +38,7 @@ def test_a_visitor_plays_every_line_game_to_its_end(page, visitor):
 
 def test_a_match_by_keyboard_alone_while_a_tournament_keeps_the_workers_busy(site, admin, page):
     busy = send(page, "/games/Connect4/benchmark/", check="MCTS-1000", add="MCTS-10000")
-    eventually(lambda: site.home.query("SELECT COUNT(*) FROM common_job WHERE lease IS NOT NULL") == [(2,)])
+    eventually(lambda: site.home.query("SELECT COUNT(*) FROM common_job WHERE lease IS NOT NULL") == [(1,)])
 
     def focused(attribute):
         return page.evaluate("name => document.activeElement.getAttribute(name)", attribute) or ""
@@ -117,7 +89,7 @@ def test_a_double_click_or_a_stale_tab_moves_once(page):
 
 
 def test_a_run_of_automatic_moves_stops_when_asked_on_a_phone(page, visitor):
-    page.set_viewport_size({"width": 390, "height": 760})
+    page.set_viewport_size(PHONE)
     page.clock.install()
     start(page, game="Connect6-19x19", opponent="Random", adviser="Random")
     assert page.locator("#accept-move").bounding_box()["y"] < 760

@@ -415,7 +415,7 @@ def test_the_admins_jobs_and_the_api_page(site, admin, page):
     )
     page.goto("/account/")
     admin.follow("Jobs and workers")
-    admin.sees("2 workers")
+    admin.sees("1 worker")
     admin.audit("jobs")
     admin.press("Retry strength 0")
     expect(page.get_by_text("The disk was full.")).to_have_count(0)

@@ -7,6 +7,8 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests import services
+
 LOOKS = ((390, "dark"), (1200, "light"))
 AXE = Axe()
 PICTURES = os.environ.get("SCREENSHOTS")  # a folder, for a picture of each audited page in all four looks
@@ -83,6 +85,8 @@ class Visitor:
 
         axe is slow, so unless pictures are being taken it sees each page in just one of the two.
         """
+        if services.POSTGRES:  # the database makes no difference to this
+            return
         audited = LOOKS if PICTURES else [LOOKS[len(name) % 2]]
         for width, scheme in (((390, "light"), (1200, "dark")) if PICTURES else ()) + LOOKS:
             self.page.set_viewport_size({"width": width, "height": 760})

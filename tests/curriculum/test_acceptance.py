@@ -1,15 +1,10 @@
-import pytest
-
 from curriculum import strength
 from curriculum.acceptance import plan
 from players.models import Player
 from tournaments import round_robins
 from tournaments.models import Set
 
-pytestmark = pytest.mark.embedded_only
 
-
-@pytest.mark.slow
 def test_the_plan_runs_and_reports(command, tmp_path, monkeypatch):
     monkeypatch.setattr(plan, "COACHED", {"Tic-Tac-Toe": 2_000, "Tapatan": 2_000})
     monkeypatch.setattr(round_robins, "MATCHES", 4)

@@ -37,7 +37,6 @@ def test_coaching_stops_once_the_ai_is_proved_unbeatable(command, client):
     assert "Score against Perfect" in client.get("/curves/?curve=Ada*Tic-Tac-Toe*yardstick").text
 
 
-@pytest.mark.embedded_only
 def test_it_plays_exactly_the_matches_asked_for_and_repeats_from_its_seed(command):
     for name, seed in (("Ada", 1), ("Bea", 1), ("Cy", 2)):
         coached(command, name, "4on7sq", 103, seed)
@@ -49,14 +48,12 @@ def test_it_plays_exactly_the_matches_asked_for_and_repeats_from_its_seed(comman
     assert Match.objects.count() == 3 * 103
 
 
-@pytest.mark.embedded_only
 def test_a_long_run_has_at_most_twenty_points_of_strength(command, monkeypatch):
     monkeypatch.setattr(coaching, "GENERATION", 2)
     coached(command, "Ada", "3on5sq", 44)
     assert 12 <= Strength.objects.filter(opponent__name="Random").count() <= 20
 
 
-@pytest.mark.embedded_only
 def test_coaching_sees_through_stacks(command):
     coached(command, "Ada", "Connect4", 2000)
     assert (
@@ -98,7 +95,6 @@ def test_ready_made_opponents_are_raised_once_and_behind_other_work(command):
 
 
 @pytest.mark.parametrize("game", ["Tic-Tac-Toe", "Tapatan", "3P-Notakto"])
-@pytest.mark.embedded_only
 def test_a_losing_line_is_legal_and_the_ai_really_plays_it(command, game):
     coached(command, "Ada", game, 20)
     found = command("verify", game, "Ada", "--json")
@@ -112,6 +108,14 @@ def test_a_losing_line_is_legal_and_the_ai_really_plays_it(command, game):
             judged = scores(command, "Ada", game, *line[:number], *mood, "--flag", found["flags"][0])
             assert judged[move] == pytest.approx(max(judged.values()), abs=1e-9)
         position = position.play(move)
+
+
+def test_a_verdict_on_borrowed_weights_is_outdated_once_the_lender_learns(command, client):
+    coached(command, "Ada", "3on5sq", 5)
+    command("verify", "Tic-Tac-Toe", "Ada")
+    assert "learned more since" not in client.get("/players/Ada/stats/").text
+    command("ai", "train", "Ada", "3on5sq", "--matches", 1)
+    assert "learned more since" in client.get("/players/Ada/stats/").text
 
 
 def test_built_in_bots_are_verified_too(command):

@@ -5,8 +5,6 @@ import pytest
 from players.ai.settings import ALGORITHMS
 from tests.helpers import plan, run
 
-pytestmark = pytest.mark.embedded_only
-
 
 def raised(command, name, *tournaments, algorithm="logistic-regression"):
     command("ai", "create", name, "--algorithm", algorithm)

@@ -11,8 +11,6 @@ from players.models import Player
 from tests.fowl import plain_game
 from tests.helpers import plan, run
 
-pytestmark = pytest.mark.embedded_only
-
 SMALL = "--goal", 12, "--chickens", 9, "--wolves", 2
 TINY = "--goal", 4, "--chickens", 3, "--wolves", 2
 

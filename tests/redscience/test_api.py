@@ -6,7 +6,6 @@ import sys
 
 import jsonschema
 import pytest
-from django.core.cache import cache
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import resolve
@@ -14,9 +13,10 @@ from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from rest_framework.throttling import SimpleRateThrottle
 
+from common import counts
 from players import accounts
+from redscience.api.policies import Requests
 from tests.helpers import drain
 from tests.processes import ROOT
 
@@ -63,7 +63,7 @@ def _with_null(part):
 
 @pytest.fixture
 def api(schema, cast):
-    cache.clear()
+    counts.clear()
     return Api(schema, cast["trainer"])
 
 
@@ -129,10 +129,10 @@ def test_an_error_names_its_cause_and_changes_nothing(api):
 
 
 def test_requests_are_throttled(api, monkeypatch):
-    monkeypatch.setitem(SimpleRateThrottle.THROTTLE_RATES, "user", "2/minute")
+    monkeypatch.setattr(Requests, "a_minute", 2)
     api("get", "me/"), api("get", "me/")
     assert "throttled" in api("get", "me/", status=429)["detail"]
-    cache.clear()
+    counts.clear()
 
 
 WORDS = st.sampled_from(["Achi", "Random", "Ada", "", "\0", "1,1", "9" * 30])
@@ -157,7 +157,6 @@ def test_any_body_gives_a_result_or_a_refusal(api, schema, body):
         assert api.client.post(f"/api/v1/{path}", sent, content_type="application/json").status_code < 500
 
 
-@pytest.mark.embedded_only
 def test_the_example_bot_plays_a_rated_match(trained, tmp_path):
     home = trained.copy(tmp_path / "home")
     with home.running("--port", 0, "--workers", 0, "--no-ready-made") as site:

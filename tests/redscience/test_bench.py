@@ -10,7 +10,6 @@ def test_a_figure_is_judged_by_its_ratio_or_else_by_itself():
     assert [Figure("score", 48, "%", target=target).met for target in (45, 49, None)] == [True, False, None]
 
 
-@pytest.mark.embedded_only
 def test_a_missing_peer_says_how_to_install_it(command, tmp_path, monkeypatch):
     with pytest.raises(Refusal, match="pip install no_such_peer"):
         peer("no_such_peer")

@@ -136,7 +136,6 @@ class Trouble:
     _others = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
 
 
-@pytest.mark.slow
 def test_no_fault_changes_the_record_or_the_model(queued, undisturbed, tmp_path):
     home = queued.copy(tmp_path / "home")
     with home.running("--port", 0, "--workers", 2, "--no-ready-made") as site:
@@ -161,7 +160,6 @@ def test_no_fault_changes_the_record_or_the_model(queued, undisturbed, tmp_path)
     assert result_of(home) == undisturbed
 
 
-@pytest.mark.slow
 def test_an_interrupted_command_is_backed_up_and_finished_on_the_other_database(queued, undisturbed, tmp_path):
     home, backup = queued.copy(tmp_path / "home"), tmp_path / "site.backup"
     with home.running("ai", "study", "Ada") as command:
@@ -179,7 +177,6 @@ def test_an_interrupted_command_is_backed_up_and_finished_on_the_other_database(
     assert result_of(other) == undisturbed
 
 
-@pytest.mark.slow(not services.POSTGRES)
 def test_two_tournaments_at_once_leave_the_ratings_of_a_serial_replay(trained, tmp_path):
     home = trained.copy(tmp_path / "home")
     queue_plan(home, "game,matches,player1,player2\n3on5sq,3000,Ada,Random\n3on5sq,300,Ada,MCTS-100\n", "one")

@@ -1,10 +1,12 @@
 """The real thing: separate processes, on a real data folder."""
 
-import socket
+import os
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from queue import Empty
+from urllib.request import Request, urlopen
 
 import pytest
 from kombu import Connection
@@ -23,7 +25,6 @@ def test_the_same_seed_gives_the_same_record_with_one_worker_or_two(trained, tmp
     assert len({fingerprint for _, fingerprint, *_ in records[0]}) > 550
 
 
-@pytest.mark.embedded_only
 def test_the_first_serve_coaches_opponents_and_ctrl_c_stops_that_quietly(trained, tmp_path):
     home = trained.copy(tmp_path / "home")
     with home.running("--port", 0, "--workers", 1) as site:
@@ -33,7 +34,27 @@ def test_the_first_serve_coaches_opponents_and_ctrl_c_stops_that_quietly(trained
     assert home.query("SELECT name FROM common_worker") == []
 
 
-@pytest.mark.embedded_only
+def test_web_processes_share_a_port_with_no_other_site_and_one_that_dies_is_replaced(trained, tmp_path):
+    home = trained.copy(tmp_path / "home")
+    with home.running("--host", "0.0.0.0", "--port", 0, "--web", 2, "--workers", 0, "--no-ready-made") as site:
+        address = site.printed(r"http://[\d.:]+")
+
+        def visits():
+            """Each on a new connection, and so to either process."""
+            for _ in range(20):
+                urlopen(Request(f"{address}/api/v1/games/", headers={"Host": "club.example.org"}), timeout=60).close()
+
+        visits()
+        [second] = set(site.group()) - {site.process.pid}
+        os.kill(second, signal.SIGKILL)
+        eventually(lambda: second not in site.group())
+        visits()
+        assert home.forked("--port", address.rpartition(":")[2], "--web", 2).stderr.startswith("Cannot listen")
+        assert len(site.group()) == 2
+        site.process.kill()
+        assert eventually(lambda: site.group() == [], seconds=30)
+
+
 def test_workers_end_when_their_parent_is_killed(trained, tmp_path):
     with trained.copy(tmp_path / "home").running("worker", "--concurrency", 1) as workers:
         eventually(lambda: len(workers.group()) == 2)
@@ -42,20 +63,11 @@ def test_workers_end_when_their_parent_is_killed(trained, tmp_path):
 
 
 @pytest.mark.parametrize("arguments", [["player", "Nobody", "--json"], ["matsh"], ["ai", "create"]])
-@pytest.mark.embedded_only
 def test_a_refusal_is_one_line_on_standard_error(trained, arguments):
     done = trained.attempt(*arguments)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (1, "", 1)
 
 
-@pytest.mark.embedded_only
-def test_a_port_in_use_is_refused(trained):
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        done = trained.attempt("--port", taken.getsockname()[1])
-    assert done.returncode == 1 and done.stderr.startswith("Cannot listen")
-
-
-@pytest.mark.embedded_only
 def test_every_command_is_also_djangos_and_a_stray_module_does_not_shadow_ours(trained, tmp_path):
     (tmp_path / "games.py").write_text("raise SystemExit('shadowed')")
     manage = [sys.executable, ROOT / "manage.py", "player", "Ada"]
@@ -63,7 +75,6 @@ def test_every_command_is_also_djangos_and_a_stray_module_does_not_shadow_ours(t
     assert done.stdout.strip() == trained.run("player", "Ada", cwd=tmp_path)
 
 
-@pytest.mark.embedded_only
 def test_showing_a_player_loads_none_of_the_heavy_libraries(trained):
     command = [sys.executable, "-X", "importtime", *trained.command("player", "Ada")[1:]]
     log = subprocess.run(command, env=trained.environment, capture_output=True, text=True).stderr

@@ -357,7 +357,6 @@ def test_a_story_keeps_chance_with_the_move_that_it_answers():
 
 def test_guests_at_one_address_may_begin_only_so_many_matches(client, monkeypatch):
     monkeypatch.setattr(allowance, "FOR_GUESTS_AT_AN_ADDRESS", 2)
-    monkeypatch.setattr(allowance, "MINUTES", 10**6)
     form = {"game": "Achi", "opponent": "Random"}
     replies = [client.post("/play/", form, REMOTE_ADDR=f"192.0.2.{host}") for host in (1, 1, 1, 2)]
     assert [reply.status_code for reply in replies] == [302, 302, 200, 302]

@@ -12,10 +12,10 @@ from games.position import Position
 from players.models import Player
 from players.moves import unpack
 from tests.helpers import drain, plan, record_of, run
-from tournaments import lifecycle, planning, round_robins, running, waves
+from tournaments import lifecycle, planning, playground, round_robins, running, waves
 from tournaments.arithmetic import ratings
 from tournaments.arithmetic.skill import Skill
-from tournaments.models import Favoritism, Match, Standing, Tournament
+from tournaments.models import Favoritism, LiveMatch, Match, Standing, Tournament
 from tournaments.results import results
 
 
@@ -153,3 +153,16 @@ def test_a_benchmark_pairs_everyone_and_needs_the_core_players_to_count(ais):
     assert whole.type == "benchmark"
     assert round_robins.create_benchmark(game, [ada, bob, random], None).type == "other"
     assert round_robins.create_benchmark(game, [ada, bob, cy], None).type == "other"
+
+
+def test_a_tournament_rests_only_while_people_are_moving_and_records_the_same(db, monkeypatch, cast):
+    rests = []
+    monkeypatch.setattr(running.time, "sleep", rests.append)
+    live = playground.begin(RuleSet.named("Achi"), cast["owner"].player, [Player.named("Random")])
+    records = []
+    for minutes, rested in ((1, True), (-1, False)):
+        LiveMatch.objects.filter(pk=live.pk).update(last_moved=timezone.now() + timedelta(minutes=minutes))
+        rests.clear()
+        records.append(undone(lambda: record_of(run(plan("Achi", "Random", "Random", matches=40)))))
+        assert any(rests) == rested
+    assert records[0] == records[1]
