@@ -5,8 +5,9 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from queue import Empty
-from urllib.request import Request, urlopen
 
 import pytest
 from kombu import Connection
@@ -37,19 +38,22 @@ def test_the_first_serve_coaches_opponents_and_ctrl_c_stops_that_quietly(trained
 def test_web_processes_share_a_port_with_no_other_site_and_one_that_dies_is_replaced(trained, tmp_path):
     home = trained.copy(tmp_path / "home")
     with home.running("--host", "0.0.0.0", "--port", 0, "--web", 2, "--workers", 0, "--no-ready-made") as site:
-        address = site.printed(r"http://[\d.:]+")
+        port = int(site.printed(r"http://[\d.:]+").rpartition(":")[2])
+        proxied = {"Host": "club.example.org", "X-Forwarded-Proto": "https"}
 
         def visits():
             """Each on a new connection, and so to either process."""
             for _ in range(20):
-                urlopen(Request(f"{address}/api/v1/games/", headers={"Host": "club.example.org"}), timeout=60).close()
+                with closing(HTTPConnection("127.0.0.1", port, timeout=60)) as connection:
+                    connection.request("GET", "/api/v1/games/", headers=proxied)
+                    assert connection.getresponse().status == 200
 
         visits()
         [second] = set(site.group()) - {site.process.pid}
         os.kill(second, signal.SIGKILL)
         eventually(lambda: second not in site.group())
         visits()
-        assert home.forked("--port", address.rpartition(":")[2], "--web", 2).stderr.startswith("Cannot listen")
+        assert home.forked("--port", port, "--web", 2).stderr.startswith("Cannot listen")
         assert len(site.group()) == 2
         site.process.kill()
         assert eventually(lambda: site.group() == [], seconds=30)
