@@ -43,7 +43,7 @@ def browser():
 @pytest.fixture
 def page(browser, site):
     """A page that fails its test if it logs an error."""
-    context, errors = browser.new_context(base_url=site.address, reduced_motion="reduce"), []
+    context, errors = browser.new_context(base_url=site.address), []
     context.set_default_timeout(60_000)
     page = context.new_page()
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))
