@@ -367,6 +367,7 @@ def test_one_of_each(admin, page):
     admin.press("Raise seven AIs")
     expect(admin.link("See its results")).to_be_visible(timeout=120_000)
     expect(page.get_by_text("still being measured")).to_have_count(0)
+    expect(page.get_by_text("no data yet")).to_have_count(0)
     for chart in ("Score against Random", "Score over 100 predictions", "Rating"):
         expect(page.get_by_role("img", name=chart).locator("polyline[points*=' ']")).to_have_count(7)
     admin.audit("one-of-each-curves")
