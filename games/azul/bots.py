@@ -70,7 +70,7 @@ KINDS = {
     "azul-master": _kind(
         "Deepening alpha-beta",
         "master",
-        nodes=Option("Nodes", 3_000_000, "How many positions it may value for each move.", 100, MAX_NODES),
+        nodes=Option("Nodes", 2_000_000, "How many positions it may value for each move.", 100, MAX_NODES),
         width=_width(MAX_LEGAL),
         utility=_utility("learned"),
         milliseconds=_time_limit("nodes"),
