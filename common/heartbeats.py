@@ -1,24 +1,31 @@
 """Which workers are alive, for the health route and the Admin's page."""
 
+import threading
 from datetime import timedelta
 
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 
+from common.interrupts import parting_write
 from common.jobs import worker_name
 from common.models import Worker
 
 SILENCE = timedelta(seconds=30)  # a worker that has not been seen for this long counts as gone
 
+_turn, _signed_off = threading.Lock(), threading.Event()  # another thread beats, and must not undo a sign-off
+
 
 def beat() -> None:
-    if not Worker.objects.filter(name=worker_name()).update(seen=Now()):
-        Worker.objects.filter(seen__lt=Now() - SILENCE).delete()
-        Worker.objects.create(name=worker_name(), seen=Now())
+    with _turn:
+        if not _signed_off.is_set() and not Worker.objects.filter(name=worker_name()).update(seen=Now()):
+            Worker.objects.filter(seen__lt=Now() - SILENCE).delete()
+            Worker.objects.create(name=worker_name(), seen=Now())
 
 
 def sign_off() -> None:
-    Worker.objects.filter(name=worker_name()).delete()
+    _signed_off.set()
+    with _turn:
+        parting_write(Worker.objects.filter(name=worker_name()).delete)
 
 
 def alive() -> QuerySet[Worker]:

@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
-from common import jobs
+from common import interrupts, jobs
 from common.errors import Refusal
 from common.models import Job
 
@@ -30,7 +30,7 @@ def run_slice(among: QuerySet[Job] | None = None) -> bool:
         if lease.job.attempts > MAX_ATTEMPTS:
             raise Refusal(f"Its worker died or stalled {MAX_ATTEMPTS} times in a row.")
         started = time.monotonic()
-        with _renewing(lease):
+        with interrupts.unmasked(), _renewing(lease):
             import_string(jobs.KINDS[lease.job.kind].step)(lease)
         log.debug("A slice of %s %s took %.2f s", lease.job.kind, lease.subject, time.monotonic() - started)
     except jobs.LeaseLost:
@@ -46,7 +46,7 @@ def run_slice(among: QuerySet[Job] | None = None) -> bool:
         else:
             _give_up(lease, f"{type(error).__name__}: {error}")
     except BaseException:  # Ctrl-C: let the next worker go on at once
-        lease.release()
+        interrupts.parting_write(lease.release)
         raise
     return True
 

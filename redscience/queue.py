@@ -8,7 +8,7 @@ from celery import Celery
 from django.conf import settings
 from django.db import close_old_connections
 
-from common import heartbeats, jobs, runner
+from common import heartbeats, interrupts, jobs, runner
 
 QUEUE = "redscience"
 ENOUGH_RINGS = 64  # more than this would wake nobody new
@@ -39,10 +39,11 @@ else:
 
 @app.task(name="redscience.work")
 def work() -> None:
-    close_old_connections()
     try:
-        while runner.run_slice():
-            pass
+        with interrupts.unmasked():
+            close_old_connections()
+            while runner.run_slice():
+                pass
     except SystemExit:  # told to stop, and the lease is released; Celery would take it for a crash
         try:
             heartbeats.sign_off()

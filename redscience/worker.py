@@ -8,7 +8,6 @@ import threading
 import time
 
 import django
-from django.db import DatabaseError
 
 from common.errors import Refusal
 from redscience.stopping import end_with, exit_on_signals
@@ -22,10 +21,10 @@ def main(parent: str, *only: str) -> None:
     exit_on_signals()
     end_with(int(parent))
     django.setup()
-    from common import heartbeats, jobs, runner
+    from common import heartbeats, interrupts, jobs, runner
 
     if only:
-        with contextlib.suppress(Refusal):  # the command that we help reports it
+        with contextlib.suppress(Refusal), interrupts.unmasked():  # the command that we help reports it
             runner.finish(jobs.Work(only[0], int(only[1])))
         return
     from redscience import queue
@@ -40,8 +39,7 @@ def main(parent: str, *only: str) -> None:
     try:
         queue.app.WorkController(pool_cls="solo", concurrency=1, hostname=f"redscience-{os.getpid()}", **alone).start()
     finally:
-        with contextlib.suppress(DatabaseError):
-            heartbeats.sign_off()
+        heartbeats.sign_off()
 
 
 def _sweep() -> None:

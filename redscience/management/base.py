@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError
 
+from common import interrupts
 from common.errors import Refusal
 from redscience.preparation import prepare
 
@@ -31,8 +32,9 @@ class RedscienceCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            prepare()
-            return super().execute(*args, **options)
+            with interrupts.unmasked():
+                prepare()
+                return super().execute(*args, **options)
         except DatabaseError as error:
             raise Refusal(f"The database failed: {str(error).strip().splitlines()[0]}") from None
 

@@ -84,9 +84,14 @@ def test_a_job_that_keeps_killing_its_worker_stops(script):
     assert script.log == [] and "died" in Job.objects.get().failure
 
 
-def test_ctrl_c_hands_the_job_back_at_once(script):
+@pytest.mark.parametrize("cleaning_up_fails", [False, True])
+def test_ctrl_c_hands_the_job_back_at_once(script, cleaning_up_fails):
     def interrupt(then):
-        raise KeyboardInterrupt
+        try:
+            raise KeyboardInterrupt
+        finally:
+            if cleaning_up_fails:
+                raise OSError
 
     script[1] = interrupt
     jobs.request(Work("test", 1))

@@ -35,6 +35,27 @@ def test_the_first_serve_coaches_opponents_and_ctrl_c_stops_that_quietly(trained
     assert home.query("SELECT name FROM common_worker") == []
 
 
+STOPPED_IN_A_QUERY = """
+from django.db import connection
+from common import jobs, runner
+
+def step(lease):
+    driver = connection.connection
+    driver.pgconn.send_query(b"SELECT 1") if connection.vendor == "postgresql" else driver.close()
+    raise SystemExit(0)
+
+runner.import_string = lambda path: step
+jobs.request(jobs.Work("strength", 0))
+runner.run_slice()
+"""
+
+
+def test_a_stop_that_spoils_the_connection_still_hands_the_job_back(empty, tmp_path):
+    home = empty.copy(tmp_path / "home")
+    home.manage("shell", "-c", STOPPED_IN_A_QUERY)
+    assert home.query("SELECT lease, attempts FROM common_job") == [(None, 0)]
+
+
 def test_web_processes_share_a_port_with_no_other_site_and_one_that_dies_is_replaced(trained, tmp_path):
     home = trained.copy(tmp_path / "home")
     with home.running("--host", "0.0.0.0", "--port", 0, "--web", 2, "--workers", 0, "--no-ready-made") as site:
