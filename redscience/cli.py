@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from common.errors import Refusal
 from common.names import unknown
 from redscience.management import commands
+from redscience.stopping import repeat_lost_stops
 
 _PACKAGE = commands.__name__
 
@@ -43,6 +44,7 @@ def manage() -> None:
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
+    repeat_lost_stops()
     try:
         yield
         sys.stdout.flush()

@@ -8,8 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from common.jobs import Work
-
-GRACE_SECONDS = 5
+from redscience.stopping import GRACE_SECONDS
 
 
 class Member(NamedTuple):
