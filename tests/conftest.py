@@ -30,6 +30,10 @@ def pytest_sessionstart(session):
             assert not any(process.wait() for process in [subprocess.Popen(each, cwd=ROOT) for each in commands])
 
 
+def pytest_sessionfinish():
+    services.LEFTOVERS.close()  # at exit, xdist would kill the process before it had finished
+
+
 def pytest_collection_modifyitems(config, items):
     """On the full deployment, only the tests that a database or a queue can make a difference to."""
     items.sort(key=lambda item: item.path.name != "test_faults.py")  # it mostly waits, so it should not run last

@@ -7,11 +7,13 @@ import socket
 import subprocess
 import time
 import uuid
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import psycopg
 
 POSTGRES = os.environ.get("TEST_DATABASE_URL", "")  # with it, the tests run on the full deployment
+LEFTOVERS = ExitStack()
+atexit.register(LEFTOVERS.close)
 
 
 def in_postgres(sql, url=POSTGRES):
@@ -25,7 +27,7 @@ def new_database(template="template0"):
     name = f"redscience_test_{uuid.uuid4().hex}"
     in_postgres(f"CREATE DATABASE {name} TEMPLATE {template}")
     in_postgres(f"ALTER DATABASE {name} SET synchronous_commit = off")
-    atexit.register(in_postgres, f"DROP DATABASE {name} WITH (FORCE)")
+    LEFTOVERS.callback(in_postgres, f"DROP DATABASE {name} WITH (FORCE)")
     return name, re.sub(r"(://[^/]*)/?[^?]*", rf"\1/{name}", POSTGRES, count=1)
 
 
@@ -35,7 +37,7 @@ class Redis:
             self.port = free.getsockname()[1]
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.start()
-        atexit.register(self.kill)
+        LEFTOVERS.callback(self.kill)
 
     def start(self):
         command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", "", "--appendonly", "no"]
