@@ -66,7 +66,7 @@ def after_lesson(lesson: Lesson, priority: int) -> None:
 def before_lesson(lease: jobs.Lease, lesson: Lesson, run: Coaching) -> bool:
     """Wait for the last generation's verdict, and drop this one if it is not needed. True if that took the slice."""
     verdict = lesson.ai.verdicts.filter(game=run.game).first()
-    if verdict is None or verdict.losing_line or not verdicts.is_current(verdict):
+    if verdict is None or verdict.losing_line or not verdicts.is_current(verdict, weights.studied(verdict.player_id)):
         return False
     if not run.lessons.filter(pending=False).exists():  # whoever coaches an unbeatable AI gets one generation
         return False

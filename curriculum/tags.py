@@ -13,6 +13,7 @@ from curriculum.curves import Curve
 from curriculum.models import VERIFY
 from curriculum.views.study_box import StudyForm
 from games.models import RuleSet
+from players import weights
 from players.access import account_of
 from players.models import Player
 from tournaments.models import Tournament
@@ -41,13 +42,14 @@ def verdict_list(context: template.Context, player: Player) -> dict[str, Any]:
     """A row for each small game that a bot has played, studied or been verified at."""
     known = {verdict.game: verdict for verdict in player.verdicts.select_related("game")}
     games = set() if player.is_human else {*known, *RuleSet.objects.filter(standing__player=player)}
+    studied = weights.studied(player.pk)
     failures = Job.objects.filter(kind=VERIFY, subject__in=[each.pk for each in known.values()]).exclude(failure="")
     causes = dict(failures.values_list("subject", "failure"))
     rows = [
         {
             "game": game,
             "verdict": verdict,
-            "outdated": verdict and not verdicts.is_current(verdict),
+            "outdated": verdict and not verdicts.is_current(verdict, studied),
             "failure": causes.get(verdict.pk) if verdict else None,
         }
         for game in sorted(games, key=lambda each: each.key)

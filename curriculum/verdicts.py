@@ -1,6 +1,7 @@
 """The job that verifies a bot: it proves that the bot cannot lose a game, or finds a way to beat it."""
 
 import time
+from collections.abc import Iterable
 from typing import Any
 
 from django.db import transaction
@@ -13,7 +14,7 @@ from games.models import RuleSet
 from players import roster, weights
 from players.ai import context
 from players.bots import catalogue
-from players.models import Player
+from players.models import Player, Weights
 
 SLICE_SECONDS = 0.5
 
@@ -44,9 +45,9 @@ def request(player: Player, game: RuleSet, priority: int = jobs.NORMAL) -> Verdi
     return verdict
 
 
-def is_current(verdict: Verdict) -> bool:
+def is_current(verdict: Verdict, studied: Iterable[Weights]) -> bool:
     """Whether it is about the weights that the bot plays with now."""
-    version = weights.current(verdict.player, verdict.game)
+    version = weights.nearest(studied, verdict.game)
     return verdict.digest == (version.digest if version else "")
 
 

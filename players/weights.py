@@ -4,7 +4,7 @@ import contextlib
 import functools
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from django.db.models import Exists, ManyToOneRel, OuterRef, ProtectedError, QuerySet
@@ -27,14 +27,20 @@ def versions(player: Player) -> QuerySet[Weights]:
 
 
 @prepared
-def _current(player: int) -> QuerySet[Weights]:
+def studied(player: int) -> QuerySet[Weights]:
+    """Its current weights, for each game that it has studied."""
     found = Weights.objects.filter(player=player, state=Weights.State.CURRENT)
     return found.defer("arrays").select_related("game").order_by("game_id")
 
 
 def current(player: Player, game: RuleSet) -> Weights | None:
-    """The weights that it would play with now: the game's own, or else those of the nearest game that can lend."""
-    usable = [(game.rules.distance(each.game.rules), each) for each in _current(player.pk)]
+    """The weights that it would play with now."""
+    return nearest(studied(player.pk), game)
+
+
+def nearest(among: Iterable[Weights], game: RuleSet) -> Weights | None:
+    """The game's own weights, or else those of the nearest game that can lend."""
+    usable = [(game.rules.distance(each.game.rules), each) for each in among]
     for _, each in usable:
         if each.game_id == game.pk:
             return each

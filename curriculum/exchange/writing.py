@@ -29,7 +29,7 @@ def export(ai: Player) -> bytes:
     """The AI as its learned lessons have made it. Pending items stay behind."""
     learned = list(ai.lessons.filter(pending=False))
     parts = list(Part.objects.filter(lesson__in=learned).order_by("lesson", "pk"))
-    current = list(weights.versions(ai).filter(state=Weights.State.CURRENT).select_related("game").order_by("game"))
+    current = weights.studied(ai.pk)
     saved = [weights.load(version) for version in current]
     if ai.lessons.filter(pending=False).count() != len(learned) or ai.lessons.filter(pending=True, relearned=True):
         raise Refusal(f"{ai} is studying. Export it when it has finished.")

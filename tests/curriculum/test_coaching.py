@@ -3,6 +3,8 @@
 import functools
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 import games
 from common import jobs, runner
@@ -116,6 +118,17 @@ def test_a_verdict_on_borrowed_weights_is_outdated_once_the_lender_learns(comman
     assert "learned more since" not in client.get("/players/Ada/stats/").text
     command("ai", "train", "Ada", "3on5sq", "--matches", 1)
     assert "learned more since" in client.get("/players/Ada/stats/").text
+
+
+def test_more_verdicts_cost_the_stats_tab_no_more_queries(command, client):
+    command("ai", "create", "Ada")
+    counts = []
+    for game in ("Tic-Tac-Toe", "Tapatan"):
+        command("verify", game, "Ada")
+        with CaptureQueriesContext(connection) as made:
+            assert game in client.get("/players/Ada/stats/").text
+        counts.append(len(made))
+    assert counts[1] <= counts[0]
 
 
 def test_built_in_bots_are_verified_too(command):
