@@ -134,9 +134,11 @@ class Player(Named):
         return Settings(self.algorithm, parameters, offense, tactical, faith)
 
 
-@prepared
-def _humans(owner: int) -> models.QuerySet[Player]:
+def humans_of(owner: int) -> models.QuerySet[Player]:
     return Player.objects.filter(owner=owner, type=Player.Type.HUMAN).order_by("pk")
+
+
+_humans = prepared(humans_of)
 
 
 class Weights(models.Model):

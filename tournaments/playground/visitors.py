@@ -8,7 +8,7 @@ from datetime import datetime
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from common.prepared import prepared
-from players.models import Account, Player
+from players.models import Account, humans_of
 from tournaments.models import Augmentation, LiveMatch, LiveSeat
 from tournaments.playground import clock
 
@@ -44,8 +44,7 @@ class Visitor:
 
 
 def _seats(guest: str, account: int) -> QuerySet[LiveSeat]:
-    humans = Player.objects.filter(owner=account, type=Player.Type.HUMAN)
-    return LiveSeat.objects.filter(Q(guest=guest) | Q(player__in=humans))
+    return LiveSeat.objects.filter(Q(guest=guest) | Q(player__in=humans_of(account)))
 
 
 @prepared
