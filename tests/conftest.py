@@ -43,7 +43,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def _touches_a_server(item):
-    return item.get_closest_marker("django_db") or {"db", "empty", "site"} & set(item.fixturenames)
+    return item.get_closest_marker("django_db") or {"db", "empty"} & set(item.fixturenames)
 
 
 @pytest.fixture(scope="session")
