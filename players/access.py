@@ -6,8 +6,10 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase, JsonResponse
 
+from common.errors import Refusal
+from players.accounts import account_with_token
 from players.models import Account
 
 View = Callable[..., HttpResponseBase]
@@ -15,6 +17,12 @@ View = Callable[..., HttpResponseBase]
 
 def account_of(request: HttpRequest) -> Account | None:
     return request.user if isinstance(request.user, Account) else None
+
+
+def token_of(request: HttpRequest) -> str | None:
+    """The API token in the request's Authorization header, if it has one."""
+    scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
+    return secret if scheme.lower() in ("bearer", "token") else None
 
 
 def may_manage(request: HttpRequest, owner_id: int | None) -> bool:
@@ -29,11 +37,16 @@ def check_manages(request: HttpRequest, owner_id: int | None, name: object) -> N
 
 
 def _guard(allowed: Callable[[Account], bool], reason: str) -> Callable[[View], View]:
-    """A decorator. The view gets the account after the request."""
+    """A decorator. The view gets the account after the request. An API token serves for reading, as in downloads."""
 
     def decorate(view: View) -> View:
         @functools.wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
+            if request.method in ("GET", "HEAD") and (token := token_of(request)) is not None:
+                try:
+                    request.user = account_with_token(token)
+                except Refusal as refusal:
+                    return JsonResponse({"detail": str(refusal)}, status=401, headers={"WWW-Authenticate": "Bearer"})
             account = account_of(request)
             if account is None:
                 return redirect_to_login(request.get_full_path() if request.method == "GET" else "/")

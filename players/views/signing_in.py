@@ -6,7 +6,7 @@ from django.contrib import auth
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_GET, require_POST
+from django.views.decorators.http import require_POST
 
 from common.web import Form, telling
 from players import accounts, codes
@@ -49,8 +49,10 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     return render(request, "players/sign_in_code.html", {"form": form, "email": email, "on_console": on_console})
 
 
-@require_GET  # not HEAD: a mail scanner's look must not use the link up
 def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
+    """Only the page's button uses the link up, since mail scanners and chat previews open every link that they see."""
+    if request.method != "POST":
+        return render(request, "players/sign_in_link.html")
     with telling(request):
         auth.login(request, accounts.redeem_link(secret))
     return redirect("home" if request.user.is_authenticated else "sign-in")

@@ -11,16 +11,16 @@ from rest_framework.response import Response
 from common import counts
 from common.errors import Refusal
 from players import accounts
+from players.access import token_of
 from players.models import Account
 from tournaments.playground import Stale
 
 
 class BearerToken(authentication.BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Account, None] | None:
-        if not (header := request.headers.get("Authorization", "")):
+        if not request.headers.get("Authorization"):
             return None
-        scheme, _, secret = header.partition(" ")
-        if scheme.lower() not in ("bearer", "token"):
+        if (secret := token_of(request)) is None:
             raise exceptions.AuthenticationFailed("Send the header Authorization: Bearer YOUR-TOKEN.")
         try:
             return accounts.account_with_token(secret), None

@@ -62,7 +62,10 @@ def visitor(page):
 @pytest.fixture(scope="module")
 def admin_cookies(browser, site):
     context = browser.new_context()
-    context.request.get(site.admin_link)
+    page = context.new_page()
+    page.goto(site.admin_link)
+    Visitor(page).press("Sign in")
+    page.close()
     return context.cookies()
 
 

@@ -71,5 +71,7 @@ def test_enrolling_a_class_and_changing_roles(admin, page):
     admin.press("Close sign-up")
     admin.press("Open sign-up")
     page.goto(links[8].rpartition(",")[2])
+    admin.audit("sign-in-link")
+    admin.press("Sign in")
     expect(page.get_by_role("banner")).to_contain_text("Pupil-7")
     expect(admin.link("New AI")).to_be_visible()

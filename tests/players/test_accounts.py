@@ -44,11 +44,12 @@ def test_codes_are_rate_limited_but_a_class_can_share_a_network_address(client, 
     assert len(mailoutbox) == 104 and b"Too many codes" in page.content
 
 
-def test_a_link_works_once(cast, command):
+def test_a_link_works_once_and_looking_at_it_does_not_count(cast, command):
     path = command("login", "Trainer@example.org").strip().removeprefix("http://127.0.0.1:8000")
     first, second = Client(), Client()
-    first.get(path)
-    assert b"has been used" in second.get(path, follow=True).content
+    assert [second.get(path).status_code, second.head(path).status_code] == [200, 200]
+    first.post(path)
+    assert b"has been used" in second.post(path, follow=True).content
     assert (get_user(first), get_user(second).is_authenticated) == (cast["trainer"], False)
 
 
@@ -56,14 +57,30 @@ def test_tokens_are_stored_hashed_and_do_not_sign_in(cast, command, client):
     secret = command("token", "trainer").strip()
     assert accounts.trainer_with_token(secret) == cast["trainer"]
     assert secret not in str(Token.objects.values())
-    client.get(f"/sign-in/link/{secret}/")
+    client.post(f"/sign-in/link/{secret}/")
     assert not get_user(client).is_authenticated
+
+
+@pytest.mark.parametrize("address", ["/games/Achi/moves.csv", "/players/Ada/export/"])
+def test_a_token_downloads_what_its_role_may(cast, command, client, address):
+    def status(token):
+        return client.get(address, headers={"Authorization": f"Bearer {token}"}).status_code
+
+    command("ai", "create", "Ada")
+    trainer, creator = (accounts.issue_token(cast[who]) for who in ("trainer", "creator"))
+    assert [status(trainer), status(creator), status("made-up")] == [200, 403, 401]
+    assert client.get(address).url.startswith("/sign-in/")
+
+
+def test_a_token_sends_no_form_and_so_gets_no_sign_in_link(cast, client):
+    headers = {"Authorization": f"Bearer {accounts.issue_token(cast['admin'])}"}
+    assert client.post("/people/links.csv", headers=headers).url.startswith("/sign-in/")
 
 
 def test_the_admin_link_is_offered_until_an_admin_has_signed_in(client, db):
     admin = accounts.unclaimed_admin()
     assert admin.is_admin and not admin.has_usable_password() and accounts.unclaimed_admin() == admin
-    client.get(accounts.sign_in_path(admin))
+    client.post(accounts.sign_in_path(admin))
     assert accounts.unclaimed_admin() is None
 
 
