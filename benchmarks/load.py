@@ -34,6 +34,7 @@ class Person:
         self.connection, self.cookies = HTTPConnection(address, timeout=60), SimpleCookie()
         self.chance, self.errors = random.Random(link), 0
         self._send(link)
+        self._send(link, {"button": "Sign in"})
         self._send("/play/")
         self._begin()
 

@@ -26,6 +26,7 @@ from common.models import Job, Turn
 
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 NORMAL, BACKGROUND, IDLE = range(3)
+_CANCELLED = ", an Admin, cancelled it."  # it is stored, as the end of a cause
 
 doorbell = Signal()  # sent once new work is committed; a process that wants workers to hear of it connects to this
 
@@ -74,6 +75,15 @@ def request(work: Work, priority: int | None = None) -> None:
 def cancel(kind: str, subjects: Sequence[int]) -> None:
     Job.objects.filter(kind=kind, subject__in=subjects).delete()
     ring()
+
+
+def cancellation(admin: object) -> str:
+    """The cause that a job stops with when an Admin cancels it."""
+    return f"{admin}{_CANCELLED}"
+
+
+def is_cancellation(cause: str) -> bool:
+    return cause.endswith(_CANCELLED)
 
 
 def find(work: Work) -> Job | None:
