@@ -64,6 +64,9 @@ MIDDLEWARE = [
     "redscience.operations.request_log.logged",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "redscience.revisits.revisits",
+    "redscience.kept_forms.KeptFormMiddleware",
+    "redscience.submissions.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -81,6 +84,8 @@ if _ADDRESS.scheme == "https" if _ADDRESS else DATABASES["default"]["ENGINE"].en
     TRUSTED_PROXY = TRUSTED_PROXY or "127.0.0.1"
     MIDDLEWARE[:1] = ["redscience.loopback.excuse", MIDDLEWARE[0], "redscience.loopback.own_up"]
 
+MIDDLEWARE.insert(0, "redscience.operations.problems.Explained")
+
 ROOT_URLCONF = "redscience.urls"
 TEMPLATES = [
     {
@@ -93,6 +98,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "redscience.form_tokens.context",
             ],
         },
     }
@@ -104,6 +110,7 @@ WHITENOISE_USE_FINDERS = True  # so that nothing has to be collected first
 AUTH_USER_MODEL = "players.Account"
 AUTHENTICATION_BACKENDS, SESSION_ENGINE = ["players.sessions.Accounts"], "players.sessions"
 LOGIN_URL = "sign-in"
+CSRF_FAILURE_VIEW = "redscience.kept_forms.csrf_failure"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

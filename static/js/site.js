@@ -1,12 +1,8 @@
-// Behaviour that any page can ask for: confirmations, sortable tables, and word of a failed update.
+// Behaviour that any page can ask for: confirmations, stepping by key, and sortable tables.
 
 document.addEventListener("click", (event) => {
   const question = event.target.closest("[data-confirm]")?.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
-});
-
-document.addEventListener("htmx:afterRequest", (event) => {
-  document.getElementById("offline").hidden = Boolean(event.detail.successful);
 });
 
 // In a part marked data-latest, an answer that a newer question has overtaken is not shown: it would undo that choice.

@@ -35,6 +35,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/sign-in/", None, ANYONE),
     ("/sign-in/code/", None, ANYONE),
     ("/sign-in/link/{it.link}/", None, ANYONE),
+    ("/sign-in/link/{it.link}/", {}, ANYONE),
     ("/sign-out/", {}, ANYONE),
     ("/account/", None, SIGNED_IN),
     ("/account/", {"do": "persona", "persona-name": "Alias"}, SIGNED_IN),
