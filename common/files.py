@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import BinaryIO
 
+from common import reserved
 from common.errors import Refusal
 from common.names import quoted
 
@@ -32,6 +33,7 @@ def read_text(path: str) -> str:
 def write_file(path: str, pieces: Iterable[bytes]) -> None:
     target = Path(path)
     try:
+        reserved.check_free(path)
         if target.exists() and not target.is_file():  # a pipe or a device cannot be replaced
             with target.open("wb") as stream:
                 stream.writelines(pieces)

@@ -1,5 +1,6 @@
 """Making and changing tournament plans."""
 
+import functools
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,6 +41,16 @@ class SetPlan:
             raise Refusal(f"The opening must be from 0 to {MAX_OPENING} moves, not {self.opening}.")
 
 
+class Names:
+    """Makes sets from the names of games and players, and looks each name up once."""
+
+    def __init__(self) -> None:
+        self.game, self.player = functools.cache(RuleSet.named), functools.cache(Player.named)
+
+    def set_plan(self, game: str, players: Sequence[str], matches: int, opening: int = 0) -> SetPlan:
+        return SetPlan(self.game(game), [*map(self.player, players)], matches, opening)
+
+
 @transaction.atomic
 def create(
     name: str, sets: Sequence[SetPlan], owner: Account | None = None, kind: str = Tournament.Type.OTHER
@@ -66,6 +77,7 @@ def copy(tournament: Tournament, owner: Account) -> Tournament:
 
 
 def delete(tournament: Tournament) -> None:
+    """Delete a plan that has no matches. `curriculum.removal` deletes one that was played."""
     try:
         with transaction.atomic():
             if Tournament.objects.select_for_update().get(pk=tournament.pk).state == Tournament.State.RUNNING:
@@ -92,12 +104,19 @@ def check_size(sets: Sequence[SetPlan]) -> None:
 
 def _add_sets(tournament: Tournament, sets: Sequence[SetPlan]) -> None:
     check_size(sets)
-    for plan in sets:
-        nothing_yet = [[[0] * len(OUTCOME_NAMES) for _ in plan.players] for _ in plan.players]
-        row = Set.objects.create(
-            tournament=tournament, game=plan.game, planned=plan.matches, opening=plan.opening, outcomes=nothing_yet
+    rows = Set.objects.bulk_create(
+        Set(
+            tournament=tournament,
+            game=plan.game,
+            planned=plan.matches,
+            opening=plan.opening,
+            outcomes=[[[0] * len(OUTCOME_NAMES) for _ in plan.players] for _ in plan.players],
         )
-        Entrant.objects.bulk_create(Entrant(set=row, player=player) for player in plan.players)
+        for plan in sets
+    )
+    Entrant.objects.bulk_create(
+        Entrant(set=row, player=player) for row, plan in zip(rows, sets, strict=True) for player in plan.players
+    )
 
 
 def stock_name(game: str) -> str:

@@ -148,10 +148,9 @@ class OneAi(APIView):
         _change(ai := _own(request, name), given(AiChanges, request.data))
         return Response(player_summary(ai))
 
-    @extend_schema(summary="Delete an AI that nothing depends on", responses={204: None})
+    @extend_schema(summary="Delete an AI that nothing depends on", responses={204: None, 202: None})
     def delete(self, request: Request, name: str) -> Response:
-        removal.delete_ai(_own(request, name))
-        return Response(status=204)
+        return Response(status=204 if removal.delete_ai(_own(request, name)) else 202)
 
 
 @extend_schema(tags=["ais"])

@@ -8,6 +8,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common.web import named_or_404
+from curriculum import removal
+from curriculum.views.storage import own_game
 from games.models import RuleSet, save_rule_set
 from games.rule_files import described
 from redscience.api.base import Paged, given, user
@@ -49,9 +51,16 @@ class Games(Paged):
 
 
 class OneGame(APIView):
+    permission_classes = [IsAuthenticatedOrReadOnly]
+
     @extend_schema(tags=["games"], summary="A game's rules", responses=Game)
     def get(self, request: Request, name: str) -> Response:
         return Response(described(named_or_404(RuleSet, name)))
+
+    @extend_schema(tags=["games"], summary="Delete a game that nothing depends on", responses={204: None})
+    def delete(self, request: Request, name: str) -> Response:
+        removal.delete_game(own_game(user(request), name))
+        return Response(status=204)
 
 
 class Leaderboard(Paged):

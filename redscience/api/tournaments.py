@@ -1,7 +1,5 @@
 """Tournaments: planning, starting and aborting them, and their results."""
 
-from typing import Any
-
 from django.db import transaction
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -9,10 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from games.models import RuleSet
+from curriculum import removal
 from games.outcomes import MAX_PLAYERS
 from players.access import check_manages
-from players.models import Player
 from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
 from tournaments import lifecycle, planning
 from tournaments.models import Tournament
@@ -84,10 +81,6 @@ def _results(pk: int, status: int = 200) -> Response:
     return Response({"id": pk, **results(_tournament(pk))}, status)
 
 
-def _set_plan(game: str, players: list[str], **rest: Any) -> planning.SetPlan:
-    return planning.SetPlan(RuleSet.named(game), [*map(Player.named, players)], **rest)
-
-
 @extend_schema(tags=["tournaments"])
 class Tournaments(Paged):
     permission_classes = [TrainersWrite]
@@ -100,7 +93,8 @@ class Tournaments(Paged):
     @extend_schema(summary="Plan a tournament", request=Plan, responses={201: Results})
     def post(self, request: Request) -> Response:
         plan = given(Plan, request.data)
-        sets = [_set_plan(**each) for each in plan["sets"]]
+        names = planning.Names()
+        sets = [names.set_plan(**each) for each in plan["sets"]]
         with transaction.atomic():
             tournament = planning.create(plan["name"], sets, user(request))
             if plan["start"]:
@@ -116,12 +110,11 @@ class OneTournament(APIView):
     def get(self, request: Request, id: int) -> Response:
         return _results(id)
 
-    @extend_schema(summary="Delete one that has no matches", responses={204: None})
+    @extend_schema(summary="Delete one that nothing depends on, with its matches", responses={204: None, 202: None})
     def delete(self, request: Request, id: int) -> Response:
         tournament = _tournament(id)
         check_manages(request, tournament.owner_id, tournament)
-        planning.delete(tournament)
-        return Response(status=204)
+        return Response(status=204 if removal.delete_tournament(tournament) else 202)
 
 
 class StartTournament(APIView):
