@@ -7,6 +7,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from games import svg
+
 if TYPE_CHECKING:
     import numpy as np
 
@@ -41,6 +43,11 @@ class Rules(ABC):
     @abstractmethod
     def compile(self) -> "Game":
         """Build the engine's tables. Use `games.registry.load`, which keeps them."""
+
+    def picture(self) -> str:
+        """The game as an SVG document, drawn without the engine. By default it shows a disc for each player."""
+        discs = [svg.shape("circle", cx=seat + 0.5, cy=0.5, r=0.35, fill=svg.SEAM) for seat in range(self.players)]
+        return svg.document(self.players, 1, discs)
 
     def why_not_walkable(self) -> str | None:
         """Why all of its positions cannot be visited in turn, to solve it or to prove a player unbeatable."""
@@ -95,6 +102,10 @@ class Game(ABC):
         `offered` holds the moves that the viewer may make, with an adviser's scores. `pick` is a move's text, or the
         beginning of one for a move that takes several clicks.
         """
+
+    def ending(self, state: "np.ndarray", moves: "np.ndarray") -> str | None:
+        """Which rule ended a match, in a sentence, given its last state and all of its moves."""
+        return None
 
     def forget_history(self, states: "np.ndarray") -> None:
         """Make states of the same position equal, in a walkable game whose states record the moves so far."""

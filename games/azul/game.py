@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from games import kernel
-from games.azul import board, engine, features, notation, records, thinking, variations
-from games.azul.layout import FACTORIES, MAX_LEGAL, MAX_ROUNDS, MAX_TURNS
+from games.azul import board, engine, features, notation, records, thinking, variations, wall
+from games.azul.layout import FACTORIES, MAX_LEGAL, MAX_ROUNDS, MAX_TURNS, SIDE
 from games.azul.rules import AzulRules
 from games.interface import Game, Variation
 
@@ -46,6 +46,13 @@ class AzulGame(Game):
         self, state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str
     ) -> board.Table:
         return board.draw(state, last_move, offered, pick)
+
+    def ending(self, state: np.ndarray, moves: np.ndarray) -> str:
+        walls, (first, second) = state[engine.WALL :][:2].tolist(), state[engine.SCORE :][:2].tolist()
+        complete = any(each >> SIDE * row & wall.FULL == wall.FULL for each in walls for row in range(SIDE))
+        cause = "A wall row is complete" if complete else f"Round {MAX_ROUNDS} was the last"
+        tie = " A tie goes to the player with more complete rows, and failing that is a draw." * (first == second)
+        return f"{cause}, and the score is {max(first, second)} to {min(first, second)}.{tie}"
 
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
         return variations.variations(state, move)

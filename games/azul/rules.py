@@ -6,6 +6,7 @@ from typing import Any
 
 from common.errors import Refusal
 from common.names import quoted
+from games.azul import picture
 from games.azul.layout import COLOUR_BONUS, COLUMN_BONUS, FLOOR_COSTS, MAX_ROUNDS, ROW_BONUS
 from games.interface import Game, Rules
 
@@ -27,6 +28,9 @@ class AzulRules(Rules):
         from games.azul.game import AzulGame  # loads Numba, which describing a game does not need
 
         return AzulGame(self)
+
+    def picture(self) -> str:
+        return picture.draw()
 
     def summary(self) -> str:
         return "draft tiles, fill lines, tile a wall"

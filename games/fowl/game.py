@@ -62,6 +62,11 @@ class FowlGame(Game):
     ) -> board.Board:
         return board.draw(self.rules, state, last_move, offered, pick)
 
+    def ending(self, state: np.ndarray, moves: np.ndarray) -> str:
+        if max(state[engine.SCORES :][:2]) >= self.rules.goal:
+            return f"The first to score {self.rules.goal} wins."
+        return f"A match that lasts {self.rules.card_limit:,} cards is a draw."
+
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
         """Each count is changed by one, either way, where that leaves a choice to make."""
         seat, rules = state[engine.TURN], self.rules

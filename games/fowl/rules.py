@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from common.errors import Refusal
 from common.names import quoted, unknown
+from games.fowl import picture
 from games.interface import Rules
 
 if TYPE_CHECKING:
@@ -67,6 +68,9 @@ class FowlRules(Rules):
             "A wolf ends the turn, and the turn total is lost. After the last wolf, all cards are shuffled again.",
             f"A match that lasts {self.card_limit:,} cards is a draw.",
         ]
+
+    def picture(self) -> str:
+        return picture.draw(self.goal, self.chickens, self.wolves)
 
     def compile(self) -> "FowlGame":
         from games.fowl.game import FowlGame

@@ -70,6 +70,20 @@ def sketch(grid: Grid, start: Mapping[int, str]) -> Board:
     return Board(_layers(grid, cells), range(1, grid.sides[0] + 1), grid.stacks, [])
 
 
+def blank(grid: Grid) -> Board:
+    """An empty board, drawn without running the engine. A click picks the move that places a piece there."""
+    cells = [Cell(space, grid.name(space), pick=grid.drop_name(space)) for space in range(grid.spaces)]
+    return Board(_layers(grid, cells), range(1, grid.sides[0] + 1), grid.stacks, [])
+
+
+def in_lines(rules: LineRules, windows: np.ndarray, state: np.ndarray) -> list[int]:
+    """The spaces that are part of a complete line."""
+    if not rules.line:
+        return []
+    held = state[BOARD:][windows]
+    return windows[(held[:, 0] >= 0) & (held == held[:, :1]).all(axis=1)].ravel().tolist()
+
+
 def draw(
     rules: LineRules,
     windows: np.ndarray,
@@ -86,10 +100,8 @@ def draw(
     ]
     if last_move is not None and last_move != PASS:
         cells[last_move % MAX_SPACES].last = True
-    if rules.line:
-        held = occupants[windows]
-        for space in windows[(held[:, 0] >= 0) & (held == held[:, :1]).all(axis=1)].flat:
-            cells[space].in_line = True
+    for space in in_lines(rules, windows, state):
+        cells[space].in_line = True
     reserve = [Pile(COLOUR_NAMES[colour], int(state[RESERVE + colour])) for colour in range(len(rules.reserve))]
     moves = {move: score for move, score in offered.items() if move != PASS}
     if moves and min(moves) >= STEP * MAX_SPACES:

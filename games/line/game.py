@@ -52,6 +52,14 @@ class LineGame(Game):
     ) -> board.Board:
         return board.draw(self.rules, self.tables.windows, state, last_move, offered, pick)
 
+    def ending(self, state: np.ndarray, moves: np.ndarray) -> str:
+        rules, steps = self.rules, np.count_nonzero((moves >= STEP * MAX_SPACES) & (moves != PASS))
+        if moves[-1] != PASS and moves[-1] % MAX_SPACES in board.in_lines(rules, self.tables.windows, state):
+            return f"A line of {rules.line} {rules.line_outcome}."
+        if steps > state[engine.STEPS]:  # the engine does not count a repeated step
+            return rules.stalemate_words("a move was repeated from the same position")
+        return rules.stalemate_words(f"pieces have moved {steps} times" if steps == MAX_STEPS else "nobody can move")
+
     def forget_history(self, states: np.ndarray) -> None:
         states[:, engine.STEPS] = states[:, engine.BOARD + self.rules.grid.spaces :] = 0
 

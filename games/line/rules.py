@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from games.interface import Game, Rules
+from games.line import picture
 from games.line.grid import Grid
 from games.line.layout import COLOUR_NAMES, MAX_STEPS
 
@@ -97,6 +98,12 @@ class LineRules(Rules):
         from games.line.game import LineGame  # loads Numba, which describing a game does not need
 
         return LineGame(self)
+
+    def picture(self) -> str:
+        return picture.draw(self)
+
+    def stalemate_words(self, cause: str) -> str:
+        return f"Stalemate: {cause}, so {_STALEMATE_WORDS[self.stalemate]}."
 
     def distance(self, other: Rules) -> float | None:
         if not isinstance(other, LineRules) or self._kind != other._kind:
