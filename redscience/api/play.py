@@ -18,6 +18,7 @@ from players.models import Player
 from redscience.api.base import given, user
 from tournaments.models import LiveSeat
 from tournaments.playground import Table, allowance, seating
+from tournaments.playground.budget import SearchBudget
 from tournaments.playground.visitors import Visitor
 from tournaments.views.playground import seat_to_act, table_or_404
 
@@ -55,6 +56,10 @@ class Live(serializers.Serializer):
     match = serializers.IntegerField(allow_null=True, help_text="Its id in the record, at the end.")
 
 
+def _table(request: Request, pk: uuid.UUID, budget: SearchBudget | None = None) -> Table:
+    return table_or_404(pk, budget, Visitor(account_of(request)))
+
+
 def _seat(request: Request, table: Table) -> LiveSeat:
     return seat_to_act(table, Visitor(user(request)))
 
@@ -90,15 +95,16 @@ class Begin(APIView):
         for opponent in filter(None, opponents):
             roster.check_bot(opponent)
         allowance.spend(Visitor(account), request.META["REMOTE_ADDR"])
-        seating.forfeit_abandoned(Visitor(account))
-        live = seating.begin(RuleSet.named(new["game"]), person, opponents, seat=new["seat"] and new["seat"] - 1)
-        return _described(request, table_or_404(live.pk), 201)
+        seating.forfeit_abandoned(Visitor(account), budget := SearchBudget())
+        seat = new["seat"] and new["seat"] - 1
+        live = seating.begin(RuleSet.named(new["game"]), person, opponents, seat=seat, budget=budget)
+        return _described(request, _table(request, live.pk, budget), 201)
 
 
 class OneLive(APIView):
     @extend_schema(tags=["play"], summary="The match as it stands", responses=Live)
     def get(self, request: Request, id: uuid.UUID) -> Response:
-        return _described(request, table_or_404(id))
+        return _described(request, _table(request, id))
 
 
 class MakeMove(APIView):
@@ -106,7 +112,7 @@ class MakeMove(APIView):
 
     @extend_schema(tags=["play"], summary="Move, and get the bots' replies", request=NextMove, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
-        seat, sent = _seat(request, table := table_or_404(id)), given(NextMove, request.data)
+        seat, sent = _seat(request, table := _table(request, id)), given(NextMove, request.data)
         table.move(seat, sent["step"], sent["move"])
         return _described(request, table)
 
@@ -116,6 +122,6 @@ class Resign(APIView):
 
     @extend_schema(tags=["play"], summary="Resign", request=Step, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
-        table = table_or_404(id)
+        table = _table(request, id)
         table.resign(_seat(request, table), given(Step, request.data)["step"])
         return _described(request, table)

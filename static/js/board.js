@@ -41,9 +41,8 @@
   document.addEventListener("keydown", (event) => {
     if (!(event.key in STEPS) || event.altKey || !event.target.matches(".cell > *")) return;
     event.preventDefault();
-    event.stopPropagation(); // or a trial would step as well
     neighbour(event.target, STEPS[event.key])?.focus();
-  }, true);
+  });
 
   document.addEventListener("focusin", ({ target }) => {
     if (target.matches(".cell > *")) cursor = placeCursor(target)?.id;
@@ -80,6 +79,15 @@
     }
     return space;
   }
+
+  // If the page is redrawn while the mouse is down on a button, the browser sends no click. Its successor gets one.
+  let pressed;
+  document.addEventListener("mousedown", ({ target, button }) => (pressed = button === 0 && target.closest(".playground button[id]")));
+  document.addEventListener("mouseup", ({ target, detail }) => {
+    const button = target.closest("button:enabled");
+    if (!pressed || pressed.isConnected || button?.id !== pressed.id) return;
+    button.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, detail }));
+  });
 
   htmx.config.attributesToSettle = []; // nothing here is animated, and a large board has hundreds of ids to match
   let hadFocus;

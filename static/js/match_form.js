@@ -1,23 +1,31 @@
 // Fit the form to the chosen game: its number of seats, the bots that can play it, and a worthy one of them.
+// A bot that was chosen stays chosen. If it cannot play the game, the site says why.
 
 const matchForm = document.getElementById("match-form");
-const botLists = [...matchForm.querySelectorAll("select:has([data-kind])")];
 const chosenGame = () => matchForm.elements.game.selectedOptions[0].dataset;
-const chosenByHand = new Set(botLists.filter((list) => list.value !== chosenGame().suggested));
+let lastSuggested = chosenGame().suggested;
 
 function fitToGame() {
-  const { players, suggested, unfit } = chosenGame();
+  const { players = 2, suggested = lastSuggested, unfit = "" } = chosenGame();
   for (const part of matchForm.querySelectorAll("[data-needs]")) {
     part.hidden = part.disabled = Number(part.dataset.needs) > Number(players);
     if (part.hidden && part.selected) part.parentElement.value = "";
   }
-  for (const list of botLists) {
+  for (const list of matchForm.querySelectorAll("select:has([data-kind])")) {
+    if (suggested && list.value === lastSuggested) list.value = suggested;
     for (const bot of list.querySelectorAll("[data-kind]")) {
-      bot.hidden = bot.disabled = bot.dataset.kind !== "" && unfit.split(" ").includes(bot.dataset.kind);
+      bot.hidden = bot.disabled = !bot.selected && bot.dataset.kind !== "" && unfit.split(" ").includes(bot.dataset.kind);
     }
-    if (!chosenByHand.has(list) || list.selectedOptions[0]?.disabled) list.value = suggested;
   }
+  lastSuggested = suggested;
 }
 
-matchForm.addEventListener("change", ({ target }) => (target.name === "game" ? fitToGame() : chosenByHand.add(target)));
+matchForm.addEventListener("change", fitToGame);
 fitToGame();
+
+// On the home page's board, the first click starts the match. Another, on any space, would start a second.
+document.getElementById("pick")?.addEventListener("submit", (event) => {
+  if (event.target.ariaBusy) return event.preventDefault();
+  event.target.ariaBusy = true;
+  event.submitter.classList.add("played");
+});

@@ -1,19 +1,21 @@
-// The playground's clock, its news from other screens, its automatic moves, and its guard against double clicks.
+// The playground's clock, its news from other screens, its automatic moves, and the clicks that wait their turn.
 // The server decides everything. This only asks it at the right moments.
 
 {
-  const POLL_MS = 700, RETRY_MS = 2000, AUTOMATIC_MS = 1200, SAME_GESTURE_MS = 700, LOW_SECONDS = 10, TITLE = document.title;
+  const POLL_MS = 700, RETRY_MS = 2000, AUTOMATIC_MS = 1200, LOW_SECONDS = 10, TITLE = document.title;
   const byId = (id) => document.getElementById(id);
   const table = () => byId("table").dataset;
-  let busy = false, waitingClick, firstClickStep, deadline, automatic, notBefore = 0, stopping = false, stoppedAt = -Infinity;
+  const waitingClicks = [];
+  let busy = false, firstClickStep, deadline, automatic, notBefore = 0, stopping = false, interrupting = false;
 
   function refresh() {
     if (busy || performance.now() < notBefore) return;
-    htmx.ajax("GET", table().address + table().view, { source: "#table", target: "#table" }).catch(() => {});
+    const headers = document.hidden ? { "Page-Hidden": "true" } : {};
+    htmx.ajax("GET", table().address + table().view, { source: "#table", target: "#table", headers }).catch(() => {});
   }
 
   function tick() {
-    if ("thinking" in table()) refresh();
+    if ("thinking" in table() || ("startUnseen" in table() && !document.hidden)) refresh();
     if (deadline === undefined) return;
     const left = (deadline - performance.now()) / 1000;
     const face = document.querySelector(".clock"), shown = Math.max(Math.ceil(left), 0);
@@ -25,7 +27,7 @@
   async function askForNews() {
     const response = await fetch(`${table().address}news/`).catch(() => null);
     const news = response?.ok ? await response.json() : undefined;
-    if (news?.version === null) location.assign(new URL("..", new URL(table().address, location)));
+    if (news?.version === null) location.assign(table().ifCancelled);
     else if (news?.version > Number(table().version)) refresh();
   }
 
@@ -38,18 +40,34 @@
   function stop() {
     clearTimeout(automatic);
     stopping = busy;
-    if (!busy) byId("stop")?.form.requestSubmit();
+    if (!busy) document.querySelector("#stop:enabled")?.form.requestSubmit();
+  }
+
+  function entitle() {
+    const news = document.hidden || ("listening" in table() && table().news === "Your move") ? table().news : "";
+    document.title = news ? `${news} · ${TITLE}` : TITLE;
+  }
+
+  // The second half of a double click counts only in the position that the first half met. So does a click off the
+  // board, such as on Resign. A click on the board counts if its space is still on offer.
+  function counts({ id, second, onBoard, step }) {
+    if (second ? firstClickStep !== table().step : !onBoard && step !== table().step) return false;
+    firstClickStep = table().step;
+    return Boolean(byId(id)?.matches("button:enabled, input"));
   }
 
   function drawn() {
     deadline = "left" in table() ? performance.now() + 1000 * table().left : undefined;
-    document.title = "listening" in table() && "toMove" in table() ? `Your move · ${TITLE}` : TITLE;
+    entitle();
     clearTimeout(automatic);
-    const click = waitingClick;
-    waitingClick = undefined;
     if (stopping) stop();
-    else if (click?.step === table().step && byId(click.id)) byId(click.id).click();
-    else if (byId("automatic")) automatic = setTimeout(() => byId("automatic")?.requestSubmit(), AUTOMATIC_MS);
+    while (waitingClicks.length && !busy && !("thinking" in table())) {
+      const click = waitingClicks.shift();
+      if (counts(click)) byId(click.id).click();
+    }
+    if (!busy && byId("automatic") && !("startUnseen" in table())) {
+      automatic = setTimeout(() => byId("automatic")?.requestSubmit(), AUTOMATIC_MS);
+    }
     tick();
   }
 
@@ -59,6 +77,7 @@
   });
   document.addEventListener("htmx:afterRequest", ({ detail }) => {
     if (detail.successful) return;
+    waitingClicks.length = 0;
     [busy, byId("table").ariaBusy, notBefore] = [false, null, performance.now() + RETRY_MS];
   });
   document.addEventListener("htmx:afterSettle", () => {
@@ -67,32 +86,29 @@
     drawn();
   });
 
-  // The second half of a double click counts only in the position that the first half saw. A click made while a
-  // request is under way waits for it, on the same condition.
+  // Clicks that are made while a request is under way wait for it, in order.
   document.addEventListener("click", (event) => {
     const button = event.target.closest("#table :is(button, #one-click)");
-    if (event.detail <= 1) firstClickStep = table().step;
     if (!button?.form?.matches("[hx-post], [hx-get]")) return;
+    const click = { id: button.id, second: event.detail > 1, onBoard: Boolean(button.closest("#pick")), step: table().step };
     if (button.id === "stop") stop();
-    else if (event.detail > 1 && firstClickStep !== table().step) waitingClick = undefined;
-    else if (event.detail && button.form.id === "accept" && event.timeStamp - stoppedAt < SAME_GESTURE_MS) stop();
-    else if (busy) waitingClick = { id: button.id, step: table().step };
-    else return;
+    else if (event.detail && button.form.id === "accept" && interrupting) stop();
+    else if (busy) waitingClicks.push(click);
+    else if (counts(click)) return;
     event.preventDefault();
     event.stopPropagation();
   }, true);
 
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && byId("stop")) stop();
+    if (event.key === "Escape") stop();
     if (event.key === "Enter" && event.repeat) event.preventDefault();
   });
 
-  // Reaching for anything interrupts a run, before the click has even finished. Accept then takes the place of Stop,
-  // and must not get the rest of the gesture.
-  document.addEventListener("pointerdown", ({ target, timeStamp }) => {
-    if (!byId("stop") || !target.closest("#table :is(button, input)")) return;
-    stoppedAt = timeStamp;
-    stop();
+  // Reaching for anything interrupts a run, before the click has even finished. That click must not then play the
+  // proposal that it was meant to hold back.
+  document.addEventListener("pointerdown", ({ target }) => {
+    interrupting = Boolean(byId("automatic") && target.closest("#table :is(button, input)"));
+    if (interrupting) stop();
   });
 
   document.addEventListener("click", async ({ target }) => {
@@ -101,7 +117,10 @@
     await navigator.clipboard?.writeText(byId("link").value).then(() => (byId("copy").lastElementChild.textContent = "Copied"), () => {});
   });
 
-  document.addEventListener("visibilitychange", () => document.hidden || askForNews());
+  document.addEventListener("visibilitychange", () => {
+    entitle();
+    if (!document.hidden) askForNews();
+  });
   setInterval(tick, 200);
   drawn();
   listen();

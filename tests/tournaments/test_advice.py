@@ -14,7 +14,7 @@ from players.ai.analysis import Viewpoint
 from players.models import Player, Weights
 from tests.tournaments.sitting import Sitter, cells, said
 from tournaments.models import Match
-from tournaments.playground import trials
+from tournaments.playground import budget
 
 pytestmark = pytest.mark.django_db
 ABOUT_TO_WIN = ["1,1", "1,2", "2,1", "3,3"]
@@ -135,7 +135,8 @@ def test_a_run_of_automatic_moves_can_be_interrupted():
 def test_a_threshold_is_remembered_per_user_bot_and_game(cast):
     me = Sitter(cast["creator"]).begin(adviser="Random")
     for bad in ("2", "nan", "high"):
-        assert "from −1 to 1" in said(me.do("threshold", threshold=bad))
+        page = me.do("threshold", threshold=bad)
+        assert "from −1 to 1" in page.context["threshold_error"] and f'value="{bad}"' in page.text
     me.do("threshold", threshold="0.25")
     cases = [("creator", "Random", "Tic-Tac-Toe"), ("trainer", "Random", "Tic-Tac-Toe")]
     cases += [("creator", "MCTS-100", "Tic-Tac-Toe"), ("creator", "Random", "Achi")]
@@ -176,7 +177,7 @@ def test_a_line_that_is_overruled_into_a_loss_lowers_its_first_moves_score(comma
 def test_a_built_in_bot_debates_but_learns_nothing(monkeypatch):
     me = advised(adviser="MCTS-100", augmentation="debating")
     first = scores(me.look())
-    monkeypatch.setattr(trials, "THINKING_SECONDS", 0)
+    monkeypatch.setattr(budget, "THINKING_SECONDS", 0)
     assert me.do("try", move="1,1").context["trial"]["outcome"] is None
     monkeypatch.undo()
     page = me.do("go-on")

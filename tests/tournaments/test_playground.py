@@ -13,8 +13,7 @@ from players.models import Player
 from tests.tournaments.sitting import Sitter, cells, said
 from tournaments import playground, story
 from tournaments.models import Favoritism, LiveMatch, LiveSeat, Match, Seat, Standing
-from tournaments.playground import allowance
-from tournaments.playground import table as tables
+from tournaments.playground import allowance, budget
 
 pytestmark = pytest.mark.django_db
 ODD_GAMES = {
@@ -133,7 +132,7 @@ def test_a_selection_survives_a_reload_and_one_click_plays_it():
 
 def test_slow_bots_go_on_in_later_requests(monkeypatch):
     me = Sitter().begin(game="3P-MostWins-3x4", opponent2="Random")
-    monkeypatch.setattr(tables, "THINKING_SECONDS", 0)
+    monkeypatch.setattr(budget, "THINKING_SECONDS", 0)
     assert me.play("1,1").context["thinking"]
     assert (len(me.moves), me.table.live.deadline) == (1, None)
     monkeypatch.undo()
@@ -173,14 +172,14 @@ def test_a_repeated_join_takes_one_seat_and_the_match_waits_for_all(cast):
     guest, late = Sitter(address=host.address), Sitter(address=host.address)
     guest.do("join", seat=1, augmentation="reviewing", adviser="MCTS-100")
     assert [str(seat.adviser) for seat in host.table.seats] == ["None", "None", "MCTS-100"]
-    assert host.table.live.deadline is not None
+    assert host.look().context["left"] is not None
     assert "Every seat has been taken" in said(late.do("join", seat=2))
     assert "cannot be cancelled" in said(host.do("cancel"))
 
 
 def test_a_waiting_match_can_be_cancelled():
     host = Sitter().begin(opponent="*link")
-    host.do("cancel")
+    assert "The match was cancelled" in host.do("cancel").text
     assert host.client.get(f"{host.address}news/").json() == {"version": None}
     assert host.look().status_code == 404
 

@@ -27,6 +27,7 @@ class LiveMatch(models.Model):
     clock_stopped = models.BooleanField(default=False)
     rated = models.BooleanField(default=True)  # until an undo or a stopped clock
     offer = models.JSONField(default=dict)  # see `playground.offers`
+    notice = models.JSONField(default=dict)  # see `playground.notices`
     moves = models.BinaryField(default=b"")
     match = models.OneToOneField(Match, models.PROTECT, null=True, related_name="live")  # once it is over
     rematch = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
@@ -41,6 +42,7 @@ class LiveSeat(models.Model):
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")  # null for a guest or a free seat
     guest = models.CharField(max_length=32, blank=True, db_index=True)  # a secret kept in the guest's session
     taken = models.BooleanField(default=True)  # if not, it is kept for its player or guest, or else free for anyone
+    saw_start = models.BooleanField(default=True)  # if not, the match began while they were away: their clock waits
     augmentation = models.CharField(max_length=10, choices=Augmentation, default=Augmentation.ALONE)
     adviser = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
     weights = models.ForeignKey(Weights, models.PROTECT, null=True)  # the bot's own, or the adviser's

@@ -18,10 +18,14 @@ def threshold(table: Table, seat: LiveSeat) -> float | None:
     return Threshold.objects.filter(**_whose(table, seat)).values_list("score", flat=True).first()
 
 
-def set_threshold(table: Table, seat: LiveSeat, text: str) -> None:
-    """A blank turns it off."""
+def check_has_threshold(seat: LiveSeat) -> None:
     if not seat.sees_scores:
         raise Refusal("A threshold is for Reviewing and Debating.")
+
+
+def set_threshold(table: Table, seat: LiveSeat, text: str) -> None:
+    """A blank turns it off."""
+    check_has_threshold(seat)
     if text.strip():
         Threshold.objects.update_or_create(**_whose(table, seat), defaults={"score": _score(text)})
     else:

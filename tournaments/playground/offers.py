@@ -4,8 +4,6 @@
 makes it lapse. Otherwise it stands until someone who has not agreed declines or moves.
 """
 
-import time
-
 import numpy as np
 from django.db import models
 
@@ -17,7 +15,8 @@ from players.ai.policy import INDIFFERENT
 from tournaments.models import Ending, LiveSeat
 from tournaments.playground import advice
 from tournaments.playground.advice import Decision
-from tournaments.playground.table import THINKING_SECONDS, Stale, Table
+from tournaments.playground.notices import Event
+from tournaments.playground.table import Stale, Table
 from tournaments.playground.visitors import Visitor
 
 
@@ -56,6 +55,7 @@ def make(table: Table, visitor: Visitor, seat: LiveSeat, step: int | None, kind:
     if kind == Offer.DRAW and (declining := next((bot for bot in bots if not _takes_a_draw(table, bot)), None)):
         table.save(seat)
         return declining
+    table.live.notice = {}
     table.live.offer = {
         "kind": kind.value,
         "seat": seat.seat,
@@ -72,16 +72,20 @@ def answer(table: Table, visitor: Visitor, kind: str, accept: bool) -> None:
     offer = table.live.offer
     if not table.in_play or offer.get("kind") != kind:
         raise Stale("That offer is no longer open.")
+    own = [seat.seat for seat in visitor.seats(table.seats)]
     if accept:
-        offer["agreed"] = sorted({*offer["agreed"], *(seat.seat for seat in visitor.seats(table.seats))})
+        offer["agreed"] = sorted({*offer["agreed"], *own})
     else:
+        event, seat = (Event.WITHDRAWN, offer["seat"]) if offer["seat"] in own else (Event.DECLINED, own[0])
+        table.announce(event, seat, kind)
         table.live.offer = {}
     _settle(table)
 
 
-def start_clock(table: Table) -> None:
-    if not table.in_play:
+def start_clock(table: Table, seat: LiveSeat) -> None:
+    if not (table.in_play and table.live.clock_stopped):
         raise Stale
+    table.announce(Event.CLOCK_STARTED, seat.seat)
     table.live.clock_stopped = False
     table.save()
 
@@ -96,9 +100,10 @@ def _settle(table: Table, *changed: LiveSeat) -> None:
     if offer["kind"] == Offer.DRAW:
         table.save(outcomes=[DRAW] * len(table.seats), ending=Ending.AGREED)
     elif offer["kind"] == Offer.UNDO:
-        table.take_back(offer["back_to"])
+        table.take_back(offer["back_to"], offer["seat"])
     else:
         live.clock_stopped, live.rated = True, False
+        table.announce(Event.CLOCK_STOPPED, offer["seat"])
         table.save(*table.seats)
 
 
@@ -113,17 +118,19 @@ def _occasion(table: Table, kind: Offer) -> int:
 
 def _takes_a_draw(table: Table, bot: LiveSeat) -> bool:
     """Random takes half of them. Another bot supposes that the others play as it would until its own turn, and takes
-    one if its best move then looks worse than a draw."""
+    one if its best move then looks worse than a draw. It declines if the request has no time left to find out."""
     policy = advice.saved_policy(bot, table.game)
     if policy.kind == INDIFFERENT and not (bot.player and bot.player.is_ai):
         return table.number(f"draw {bot.seat}", _occasion(table, Offer.DRAW)) % 2 == 0
-    position, number, began = table.position, table.number("supposed"), time.perf_counter()
-    while not position.over and position.mover != bot.seat:
-        if time.perf_counter() - began > 3 * THINKING_SECONDS:
-            return False
+    position, number = table.position, table.number("supposed")
+    while not position.over and position.mover != bot.seat and table.may_consult(bot):
         number += 1
-        position = position.after([advice.next_move(bot, position, policy, table.now, number)])
+        with table.budget.spending():
+            position = position.after([advice.next_move(bot, position, policy, table.now, number)])
     if position.over:
         return position.outcome_codes[bot.seat] == LOSE
-    chances = labels.by_outcome(advice.imagined(bot, position, policy, table.now).judgements()[0].probabilities)
+    if not table.may_consult(bot):
+        return False
+    with table.budget.spending():
+        chances = labels.by_outcome(advice.imagined(bot, position, policy, table.now).judgements()[0].probabilities)
     return chances["lose"] > chances["win"]

@@ -18,6 +18,8 @@ from tournaments import standings
 from tournaments.arithmetic import schedule
 from tournaments.models import Augmentation, LiveMatch, LiveSeat
 from tournaments.playground import clock
+from tournaments.playground.budget import SearchBudget
+from tournaments.playground.notices import Event, notice
 from tournaments.playground.table import Stale, Table, key_of
 from tournaments.playground.visitors import Visitor
 
@@ -32,6 +34,7 @@ def begin(
     adviser: Player | None = None,
     seat: int | None = None,
     augmentation: Augmentation | None = None,
+    budget: SearchBudget | None = None,
 ) -> LiveMatch:
     """Seat a person among others. People among those share their screen, and None is a seat for whoever has the link.
 
@@ -49,7 +52,7 @@ def begin(
     draw.shuffle(others)
     others.insert(draw.randint(0, len(others)) if seat is None else seat, own)
     _lay(live, others)
-    return Table.read(live.pk).live
+    return Table.read(live.pk, budget).live
 
 
 def join(
@@ -87,7 +90,8 @@ def rematch(pk: uuid.UUID, visitor: Visitor) -> LiveMatch:
                 seat.taken = visitor.holds(seat) or not seat.is_human
             earlier.rematch = LiveMatch(game=earlier.game, seed=chosen_seed())
             _lay(earlier.rematch, again)
-            LiveMatch.objects.filter(pk=pk).update(rematch=earlier.rematch, version=F("version") + 1)
+            asked = notice(Event.REMATCH_ASKED, visitor.seats(seats)[0].seat) if earlier.rematch.waiting else {}
+            LiveMatch.objects.filter(pk=pk).update(rematch=earlier.rematch, notice=asked, version=F("version") + 1)
     sit_down(earlier.rematch.pk, visitor)  # in a transaction of its own, so that no request holds both matches
     return earlier.rematch
 
@@ -103,18 +107,27 @@ def sit_down(pk: uuid.UUID, visitor: Visitor) -> None:
 
 
 @transaction.atomic
-def cancel(pk: uuid.UUID) -> None:
-    live, _ = _locked(pk)
-    if not live.waiting:
+def cancel(pk: uuid.UUID, visitor: Visitor) -> LiveMatch | None:
+    """Drop a match that waits for someone to take a seat or to see its start. Returns the one it was a rematch of."""
+    live, seats = _locked(pk)
+    if not live.waiting and (live.mover is None or seats[live.mover].saw_start):
         raise Stale("The match has begun, so it cannot be cancelled.")
-    LiveMatch.objects.filter(rematch=live).update(version=F("version") + 1)
+    if earlier := rematched(live):
+        cancelled = notice(Event.REMATCH_CANCELLED, visitor.seats(earlier.seats.all())[0].seat)
+        LiveMatch.objects.filter(pk=earlier.pk).update(notice=cancelled, version=F("version") + 1)
     live.delete()
+    return earlier
 
 
-def forfeit_abandoned(visitor: Visitor) -> None:
+def rematched(live: LiveMatch) -> LiveMatch | None:
+    """The match that this is a rematch of."""
+    return LiveMatch.objects.filter(rematch=live).first()
+
+
+def forfeit_abandoned(visitor: Visitor, budget: SearchBudget | None = None) -> None:
     """Walking away does not spare a loss on time. A match with an adviser waits, since the adviser would move."""
     for pk in visitor.abandoned()[:_FORFEITS_A_REQUEST]:
-        Table.read(pk)
+        Table.read(pk, budget)
 
 
 def suggested(game: RuleSet, bots: Sequence[Player]) -> str:
@@ -164,7 +177,10 @@ def _seat(live: LiveMatch, seats: list[LiveSeat]) -> None:
     """Save who sits where. Once all do, deal their impulses and flags, and pin what the AIs have learned."""
     live.waiting, live.version = not all(seat.taken for seat in seats), live.version + 1
     live.started = live.last_moved = clock.now()
-    if not live.waiting:
+    if live.waiting:
+        for seat in seats:
+            seat.saw_start = not seat.is_human
+    else:
         [flags] = standings.flags_at([[key_of(seat, live.game_id) for seat in seats]])
         for seat, context in zip(seats, schedule.contexts(live.seed, tuple(range(len(seats))), flags), strict=True):
             bot = _bot_of(seat)

@@ -24,11 +24,15 @@ from tournaments import recording
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
 from tournaments.playground import advice, clock
 from tournaments.playground.advice import Advice, Decision
+from tournaments.playground.budget import SearchBudget
+from tournaments.playground.notices import Event, notice
 from tournaments.playground.visitors import Visitor
 from tournaments.standings import Key
 
-THINKING_SECONDS = 1.0  # after this, a request starts no further search; the next one goes on
-_WRITTEN = ("step", "last_moved", "waiting", "mover", "deadline", "clock_stopped", "rated", "offer", "moves", "version")
+_WRITTEN = (
+    *("step", "last_moved", "waiting", "mover", "deadline", "clock_stopped"),
+    *("rated", "offer", "notice", "moves", "version"),
+)
 _PICK_LENGTH = 40
 
 
@@ -67,8 +71,8 @@ class Table:
     """A live match as it stood when it was read. Nothing is locked while a bot thinks: a write that comes second
     raises `Stale`, and after any refusal the table must be read again."""
 
-    def __init__(self, pk: uuid.UUID) -> None:
-        self.arrived, self._timed_out = clock.now(), False
+    def __init__(self, pk: uuid.UUID, budget: SearchBudget | None = None) -> None:
+        self.arrived, self._timed_out, self.budget = clock.now(), False, budget or SearchBudget()
         self._load(pk)
 
     def _load(self, pk: uuid.UUID) -> None:
@@ -82,9 +86,14 @@ class Table:
         self._advice: dict[tuple[int, int], Advice] = {}
 
     @classmethod
-    def read(cls, pk: uuid.UUID) -> "Table":
-        """The match as it stands now: the clock has been enforced, and bots that were due to move have."""
-        table = cls(pk)
+    def read(cls, pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> "Table":
+        """The match as it stands now: the clock has been enforced, and bots that were due to move have.
+
+        `viewer` is whoever is about to see it.
+        """
+        table = cls(pk, budget)
+        if viewer and table.in_play:
+            table._show_start(viewer)
         try:
             table._catch_up()
         except Stale:  # another request has just done it
@@ -102,6 +111,11 @@ class Table:
             return None
         return seat if (seat := self.seats[self.position.mover]).is_human else None
 
+    @property
+    def absentee(self) -> LiveSeat | None:
+        """The chooser, if they have not yet seen that the match has begun."""
+        return seat if (seat := self.chooser) and not seat.saw_start else None
+
     def recorded(self) -> list[Seat]:
         """Its seats in the record; none until it is over."""
         return _recorded(self.live.match_id) if self.live.match_id else []
@@ -117,11 +131,23 @@ class Table:
 
     def advice_for(self, seat: LiveSeat) -> Advice:
         """What a seat's adviser makes of the position."""
-        key = self.live.step, derive(0, repr(seat.trials))
-        if key not in self._advice:
+        if (key := self._advice_key(seat)) not in self._advice:
             viewpoint = Viewpoint(self.position, advice.policy(seat, self.game, self.now), seat.context, self.now)
-            self._advice[key] = advice.advise(viewpoint, self.number(), f"{self.live.pk} {seat.seat}")
+            with self.budget.spending():
+                self._advice[key] = advice.advise(viewpoint, self.number(), f"{self.live.pk} {seat.seat}")
         return self._advice[key]
+
+    def may_consult(self, seat: LiveSeat) -> bool:
+        """Whether this request still has time to ask a seat's bot. One that does not search is always quick enough."""
+        return not (self.budget.spent and advice.saved_policy(seat, self.game).thinks)
+
+    def scores_must_wait(self, seat: LiveSeat) -> bool:
+        """Whether the scores that a seat is to see are left to the next request."""
+        return seat.sees_scores and self._advice_key(seat) not in self._advice and not self.may_consult(seat)
+
+    def announce(self, event: Event, seat: int, offer: str = "") -> None:
+        """Leave a notice for everyone, with the next save."""
+        self.live.notice = notice(event, seat, len(self.moves), offer)
 
     def pick_of(self, seat: LiveSeat) -> str | None:
         """What the person has selected in this position; None if they have not touched the board."""
@@ -158,9 +184,10 @@ class Table:
         self.check_step(step)  # at a shared screen, a stale tab would resign for whoever has the move by now
         self._forfeit(seat, Ending.RESIGNED)
 
-    def take_back(self, at: int) -> None:
+    def take_back(self, at: int, asker: int) -> None:
         """Go back to when this many moves had been made."""
         live, self.moves = self.live, self.moves[:at]
+        self.announce(Event.UNDONE, asker)
         self.position = Position.start(self.game.engine).after(self.moves["move"])
         live.step, live.last_moved, live.rated, live.deadline = live.step + 1, clock.now(), False, None
         for seat in self.seats:
@@ -172,8 +199,7 @@ class Table:
 
     def play_on(self, *changed: LiveSeat) -> None:
         """Play chance, the bots and forced moves, for as long as one request may, and save."""
-        began = time.perf_counter()
-        while not (self.position.over or self.chooser) and time.perf_counter() - began < THINKING_SECONDS:
+        while not (self.position.over or self.chooser or self.budget.spent):
             mover, started = self.position.mover, time.perf_counter()
             if mover is None:
                 self._make(self.position.chance_event(self.number()))
@@ -181,9 +207,10 @@ class Table:
                 self._make(int(self.position.legal[0]))
             else:
                 viewpoint = Viewpoint(self.position, advice.saved_policy(seat, self.game), seat.context, self.now)
-                best = viewpoint.decision(self.number())
+                with self.budget.spending():
+                    best = viewpoint.decision(self.number())
                 self._make(best.move, time.perf_counter() - started, best.label, best.s_score)
-        if self.chooser and self.chooser.sees_scores:
+        if self.chooser and self.chooser.sees_scores and self.may_consult(self.chooser):
             self.advice_for(self.chooser)  # before the clock is wound, so that a slow adviser costs no time
         self.save(*changed)
 
@@ -193,11 +220,11 @@ class Table:
         outcomes = self.position.outcome_codes if self.position.over else outcomes
         live.moves, live.mover, live.version = self.moves.tobytes(), self.position.mover, seen + 1
         if outcomes:
-            live.mover, live.offer = None, {}
+            live.mover, live.offer, live.notice = None, {}, {}
         with transaction.atomic():
-            if outcomes or live.clock_stopped or not self.chooser:
+            if outcomes or live.clock_stopped or not self.chooser or self.absentee:
                 live.deadline = None
-            elif live.deadline is None:
+            elif live.deadline is None and not self.scores_must_wait(self.chooser):
                 live.deadline = clock.now() + clock.allowance(live)
             if live.match_id or not bulk.update(LiveMatch, _WRITTEN, [live], version=seen):
                 raise Stale
@@ -206,28 +233,39 @@ class Table:
             if outcomes:
                 self._record(outcomes, ending)
 
+    def _advice_key(self, seat: LiveSeat) -> tuple[int, int]:
+        return self.live.step, derive(0, repr(seat.trials))
+
+    def _show_start(self, viewer: Visitor) -> None:
+        for seat in viewer.seats(self.seats):
+            if not seat.saw_start:
+                seat.saw_start = True
+                LiveSeat.objects.filter(pk=seat.pk).update(saw_start=True)
+
     def _catch_up(self) -> None:
         live, seat = self.live, self.chooser
-        if not seat:
+        if not seat or live.mover is None:  # it has no mover until the first save after it has begun
             if self.in_play:
                 self.play_on()
         elif clock.overdue(live, self.arrived):
             live.deadline, self._timed_out = None, True
             if (selected := whole_move(self.position, self.pick_of(seat))) is not None:
-                self._decide(seat, selected)
+                self._decide(seat, selected, Event.SELECTION_PLAYED)
             elif seat.adviser:
-                self._decide(seat, self.advice_for(seat).proposal.move)
+                self._decide(seat, self.advice_for(seat).proposal.move, Event.ADVISER_MOVED)
             else:
                 self._forfeit(seat, Ending.TIME)
-        elif clock.interrupted(live) or not (live.deadline or live.clock_stopped):
+        elif clock.interrupted(live) or not (live.deadline or live.clock_stopped or self.absentee):
             live.deadline = None
             self.play_on()
 
-    def _decide(self, seat: LiveSeat, move: int) -> None:
+    def _decide(self, seat: LiveSeat, move: int, because: Event | None = None) -> None:
         at = len(self.moves)
         seat.decisions.append(self.advice_for(seat).decision(at, move) if seat.adviser else Decision(at))
         seconds = max((self.arrived - self.live.last_moved).total_seconds(), 0)
         self._make(move, min(seconds, self.game.rules.clock))
+        if because:
+            self.announce(because, seat.seat)
         if not any(advice.saved_policy(each, self.game).thinks for each in self.seats):
             self.play_on(seat)
             return
@@ -249,6 +287,7 @@ class Table:
         if self.position.mover != mover:  # the pieces of one turn share its time
             live.deadline = None
         if live.offer and (live.offer["lapses"] or mover not in (CHANCE, *live.offer["agreed"])):
+            self.announce(Event.LAPSED, mover, live.offer["kind"])
             live.offer = {}
 
     def _record(self, outcomes: Sequence[int], ending: Ending) -> None:

@@ -1,13 +1,11 @@
 """Debating: lines that the adviser plays out for every side. They are kept with the seat, apart from the match."""
 
-import time
-
 from common.errors import Refusal
 from games.position import Position
 from tournaments.models import Augmentation, LiveSeat
 from tournaments.playground import advice
 from tournaments.playground.advice import Advice, Trial
-from tournaments.playground.table import THINKING_SECONDS, Stale, Table
+from tournaments.playground.table import Stale, Table
 
 KEPT = 8
 
@@ -47,10 +45,13 @@ def forget(table: Table, seat: LiveSeat, step: int | None) -> None:
     seat.save(update_fields=["trials"])
 
 
-def advice_at(table: Table, seat: LiveSeat, position: Position) -> Advice:
-    """What the adviser makes of a position in a trial."""
+def advice_at(table: Table, seat: LiveSeat, position: Position) -> Advice | None:
+    """What the adviser makes of a position in a trial; None if that is left to the next request."""
+    if not table.may_consult(seat):
+        return None
     viewpoint = advice.imagined(seat, position, advice.policy(seat, table.game, table.now), table.now)
-    return advice.advise(viewpoint, table.number("trial"), f"{table.live.pk} {seat.seat}")
+    with table.budget.spending():
+        return advice.advise(viewpoint, table.number("trial"), f"{table.live.pk} {seat.seat}")
 
 
 def _check(table: Table, seat: LiveSeat, step: int | None) -> None:
@@ -70,10 +71,10 @@ def _play_out(table: Table, seat: LiveSeat, start: list[int]) -> None:
     """The new line takes the place of an earlier one with the same first move, which the debater has overruled."""
     policy, line, before = advice.policy(seat, table.game, table.now), list(start), table.moves["move"].tolist()
     position: Position = table.position.after(line)
-    began = time.perf_counter()
-    while not position.over and time.perf_counter() - began < THINKING_SECONDS:
+    while not (position.over or table.budget.spent):
         # These numbers are not the match's own, or a trial would show which card comes next.
-        line.append(advice.next_move(seat, position, policy, table.now, table.number(f"trial {len(line)}")))
+        with table.budget.spending():
+            line.append(advice.next_move(seat, position, policy, table.now, table.number(f"trial {len(line)}")))
         position = position.after(line[-1:])
     others = [each for each in seat.trials if (Trial(*each).before, Trial(*each).line[0]) != (before, line[0])]
     seat.trials = [*others, Trial(before, line, position.outcome_codes if position.over else None)][-KEPT:]

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from django import forms
 from django.forms.utils import flatatt
@@ -36,12 +36,22 @@ class _Option(NamedTuple):
     words: str
     attributes: Mapping[str, Any] = {}
 
+    def html(self, chosen: str) -> str:
+        attributes = dict(self.attributes)
+        if self.value == chosen:
+            attributes |= {"selected": True, "disabled": False, "hidden": False}
+        written = flatatt(attributes) if attributes else ""
+        return f'<option value="{html.escape(self.value)}"{written}>{html.escape(self.words)}</option>'
+
 
 _Groups = Mapping[str, Sequence[_Option]]  # by heading
 
 
 class _Select(forms.Select):
-    """A list whose options can carry attributes. They are looked up only if it is drawn."""
+    """A list whose options can carry attributes. They are looked up only if it is drawn.
+
+    Its value is always among them and enabled, even if it will be refused, or a browser would send another.
+    """
 
     def __init__(self, groups: Callable[[], _Groups]) -> None:
         super().__init__()
@@ -49,13 +59,11 @@ class _Select(forms.Select):
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         """Django renders a template for each option, which over a few hundred bots is most of the page's time."""
-        parts = []
-        for heading, group in self.groups().items():
-            options = "".join(
-                f'<option value="{html.escape(key)}"{flatatt(dict(attributes)) if attributes else ""}'
-                f"{' selected' * (key == str(value or ''))}>{html.escape(words)}</option>"
-                for key, words, attributes in group
-            )
+        chosen, groups = str(value or ""), self.groups()
+        listed = not chosen or any(each.value == chosen for group in groups.values() for each in group)
+        parts = [] if listed else [_Option(chosen, chosen).html(chosen)]
+        for heading, group in groups.items():
+            options = "".join(each.html(chosen) for each in group)
             parts.append(f'<optgroup label="{heading}">{options}</optgroup>' if heading and options else options)
         return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), SafeString("".join(parts)))
 
@@ -132,6 +140,14 @@ class MatchForm(SeatForm):
             self._add(key, label, lambda: {"People": others} | self._bot_groups)
         seats = [_Option(str(seat), _SEATS[seat], {"data-needs": seat + 1}) for seat in range(MAX_PLAYERS)]
         self._add("seat", "You move", lambda: {"": [_Option("", "As drawn by lot"), *seats]})
+
+    @classmethod
+    def prefilled(cls, account: Account | None, wanted: Mapping[str, str]) -> Self:
+        """The form with the choices that a link makes. Beside any that cannot be had, it says why."""
+        form = cls(account, initial=wanted)
+        if not (chosen := {name: wanted[name] for name in form.fields if wanted.get(name)}):
+            return form
+        return cls(account, {name: form[name].value() for name in form.fields} | chosen)
 
     def _facts(self, game: RuleSet) -> dict[str, object]:
         """What the page needs, to fit the rest of the form to a game."""

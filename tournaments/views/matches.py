@@ -101,6 +101,7 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
         "match": match,
         "game": game,
         "place": place,
+        "rule": engine.ending(position.state, made["move"]) if position.over else None,
         "form": form,
         "note": note,
         "options": options,

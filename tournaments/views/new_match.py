@@ -6,10 +6,14 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 
+from common.web import telling
 from players.access import account_of
 from tournaments.models import LiveMatch
 from tournaments.playground import allowance, seating
+from tournaments.playground.budget import SearchBudget
+from tournaments.playground.table import Table
 from tournaments.playground.visitors import Visitor
 from tournaments.views.match_forms import GUEST, MatchForm
 
@@ -28,15 +32,27 @@ def unfinished(request: HttpRequest) -> QuerySet[LiveMatch]:
     return visitor_of(request).unfinished()
 
 
+@never_cache
 def new_match(request: HttpRequest) -> HttpResponse:
-    form = MatchForm(account_of(request), request.POST if request.method == "POST" else None, request.GET.dict())
-    if form.is_valid():
-        seating.forfeit_abandoned(visitor_of(request))
+    account, sent = account_of(request), request.method == "POST"
+    form = MatchForm(account, request.POST) if sent else MatchForm.prefilled(account, request.GET.dict())
+    if sent and form.is_valid():
+        seating.forfeit_abandoned(visitor_of(request), budget := SearchBudget())
         person = form.person or guest_secret(request)
         opponents = [guest_secret(request) if each == GUEST else each for each in form.opponents]
         with form.blaming("game"):
             allowance.spend(visitor_of(request), request.META["REMOTE_ADDR"])
             with form.blaming("seat"):
-                return redirect(seating.begin(form.game, person, opponents, form.adviser, form.seat, form.augmentation))
+                live = seating.begin(form.game, person, opponents, form.adviser, form.seat, form.augmentation, budget)
+                if first_move := request.POST.get("pick"):
+                    _open_with(request, Table(live.pk, budget), first_move)
+                return redirect(live)
     page = Paginator(unfinished(request), UNFINISHED_SHOWN).get_page(request.GET.get("page"))
     return render(request, "tournaments/new_match.html", {"form": form, "page": page})
+
+
+def _open_with(request: HttpRequest, table: Table, move: str) -> None:
+    """Make the move that was clicked on the home page's board."""
+    [seat, *_] = visitor_of(request).seats(table.seats)
+    with telling(request):
+        table.move(seat, table.live.step, move)

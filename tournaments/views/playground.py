@@ -3,7 +3,7 @@
 import contextlib
 import uuid
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
@@ -16,6 +16,7 @@ from common.errors import Refusal
 from common.web import number_in, telling
 from tournaments.models import LiveMatch, LiveSeat
 from tournaments.playground import allowance, automation, offers, seating, trials
+from tournaments.playground.budget import SearchBudget
 from tournaments.playground.offers import Offer
 from tournaments.playground.table import Table, whole_move
 from tournaments.playground.visitors import Visitor
@@ -24,6 +25,7 @@ from tournaments.views.match_forms import SeatForm
 from tournaments.views.new_match import guest_secret, visitor_of
 
 ONE_CLICK = "one_click"  # in the session
+PAGE_HIDDEN = "Page-Hidden"  # the header of a request that a tab makes while nobody looks at it
 
 
 class _Request(NamedTuple):
@@ -47,7 +49,8 @@ class _Request(NamedTuple):
 @require_safe
 @never_cache
 def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
-    return _page(request, table_or_404(pk), number_in(request.GET.get("at", "")))
+    viewer = None if PAGE_HIDDEN in request.headers else visitor_of(request)
+    return _page(request, table_or_404(pk, viewer=viewer), number_in(request.GET.get("at", "")))
 
 
 @require_safe
@@ -74,7 +77,8 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
     """An action may answer with where to go: another page, or a number of moves into the open trial."""
     if action not in _ACTIONS:
         raise Http404("There is nothing at this address.")
-    table, visitor = table_or_404(pk), visitor_of(request)
+    visitor = visitor_of(request)
+    table = table_or_404(pk, viewer=visitor)
     seat, then = seat_to_act(table, visitor), None
     try:
         then = _ACTIONS[action](
@@ -82,7 +86,7 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
         )
     except Refusal as refusal:
         messages.error(request, str(refusal))
-        table = table_or_404(pk)
+        table = table_or_404(pk, table.budget)
     if isinstance(then, HttpResponse):
         return then
     if request.htmx:  # type: ignore[attr-defined]
@@ -90,16 +94,16 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
     return redirect(table.live.get_absolute_url() + (f"?at={then}" if then else ""))
 
 
-def table_or_404(pk: uuid.UUID) -> Table:
+def table_or_404(pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> Table:
     with contextlib.suppress(LiveMatch.DoesNotExist):
-        return Table.read(pk)
+        return Table.read(pk, budget, viewer)
     raise Http404("There is no such match. It may have been cancelled.")
 
 
 def seat_to_act(table: Table, visitor: Visitor) -> LiveSeat:
     if seat := table.seat_of(visitor):
         return seat
-    raise PermissionDenied("You have no seat in this match.")
+    raise PermissionDenied("You have no seat in this match. If you had one, sign in again as whoever took it.")
 
 
 def _seat_form(request: HttpRequest, table: Table, data: QueryDict | None = None) -> SeatForm:
@@ -108,11 +112,13 @@ def _seat_form(request: HttpRequest, table: Table, data: QueryDict | None = None
     return SeatForm(table.game, people, data)
 
 
-def _page(request: HttpRequest, table: Table, trial: int | None = None, form: SeatForm | None = None) -> HttpResponse:
+def _page(request: HttpRequest, table: Table, trial: int | None = None, **refused: Any) -> HttpResponse:
+    """The table. `refused` holds what was entered and refused, to be shown in place of what is stored."""
     context = table_page.context(table, visitor_of(request), trial, request.GET.get("look", request.GET.get("pick")))
     context["one_click"] = request.session.get(ONE_CLICK, False)
     if table.live.waiting:
-        context |= {"form": form or _seat_form(request, table), "link": request.build_absolute_uri(context["address"])}
+        context |= {"form": _seat_form(request, table), "link": request.build_absolute_uri(context["address"])}
+    context |= refused
     partial = request.htmx  # type: ignore[attr-defined]
     return render(request, f"tournaments/playground{'/table' if partial else ''}.html", context | {"partial": partial})
 
@@ -128,6 +134,16 @@ def _select(it: _Request) -> None:
 
 def _set_one_click(it: _Request) -> None:
     it.http.session[ONE_CLICK] = "on" in it.given
+
+
+def _set_threshold(it: _Request) -> HttpResponse | None:
+    typed = it.text("threshold")
+    automation.check_has_threshold(it.seat)
+    try:
+        automation.set_threshold(it.table, it.seat, typed)
+    except Refusal as refusal:
+        return _page(it.http, it.table, typed_threshold=typed, threshold_error=str(refusal))
+    return None
 
 
 def _offer(kind: Offer) -> Callable[[_Request], None]:
@@ -165,8 +181,7 @@ def _sit_down(it: _Request) -> HttpResponse:
 
 
 def _cancel(it: _Request) -> HttpResponse:
-    seating.cancel(it.table.live.pk)
-    return redirect("play")
+    return redirect(table_page.after_cancelling(seating.cancel(it.table.live.pk, it.visitor)))
 
 
 _ACTIONS: dict[str, Callable[[_Request], HttpResponse | int | None]] = {
@@ -177,9 +192,9 @@ _ACTIONS: dict[str, Callable[[_Request], HttpResponse | int | None]] = {
     "offer-draw": _offer(Offer.DRAW),
     "undo": _offer(Offer.UNDO),
     "stop-clock": _offer(Offer.CLOCK),
-    "start-clock": lambda it: offers.start_clock(it.table),
+    "start-clock": lambda it: offers.start_clock(it.table, it.seat),
     "answer": lambda it: offers.answer(it.table, it.visitor, it.text("kind"), "accept" in it.given),
-    "threshold": lambda it: automation.set_threshold(it.table, it.seat, it.text("threshold")),
+    "threshold": _set_threshold,
     "automatic": lambda it: automation.play_proposal(*it.turn),
     "pause": lambda it: automation.pause(it.visitor.seats(it.table.seats)),
     "resume": lambda it: automation.resume(it.seat),

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
+from django.urls import reverse
+
 from games.interface import Game
 from games.kernel import CHANCE
 from games.outcomes import DRAW, OUTCOME_NAMES, WIN
@@ -13,8 +15,8 @@ from players.ai import context as contexts
 from players.ai import labels
 from players.ai.analysis import Judgement, ceiling
 from tournaments import story
-from tournaments.models import Augmentation, Ending, LiveSeat, Seat
-from tournaments.playground import advice, automation, clock, offers, trials
+from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
+from tournaments.playground import advice, automation, clock, notices, offers, seating, trials
 from tournaments.playground.advice import Advice, Decision, Trial
 from tournaments.playground.offers import Offer
 from tournaments.playground.table import Table, whole_move
@@ -23,6 +25,7 @@ from tournaments.story import Bookmark, Episode
 
 OPTIONS_SHOWN = 4
 _DEFEATS = {Ending.RESIGNED.value: "You resigned", Ending.TIME.value: "You lost on time"}
+_UNRATING = "If all agree, the match becomes unrated."
 Context = dict[str, Any]
 
 
@@ -32,6 +35,7 @@ def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: st
     told = story.episodes(engine, made, table.moves["seat"].tolist())
     recorded = table.recorded()
     names, since = _names(table, held), _since(told, own)
+    scores_wait = own is not None and table.chooser is own and table.scores_must_wait(own)
     page: Context = {
         "live": live,
         "game": table.game,
@@ -39,9 +43,14 @@ def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: st
         "length": len(made),
         "own": own,
         "shared_screen": len(held) > 1,
-        "to_move": own is not None and table.chooser is own,
+        "to_move": own is not None and table.chooser is own and not scores_wait,
         "mover": None if live.mover is None else names[live.mover],
-        "thinking": table.in_play and not table.chooser,
+        "thinking": scores_wait or (table.in_play and not table.chooser),
+        "scores_wait": scores_wait,
+        "absent": table.absentee is not None and table.absentee not in held,
+        "start_unseen": table.in_play and not all(seat.saw_start for seat in held),
+        "if_cancelled": after_cancelling(seating.rematched(live) if live.waiting or table.absentee else None),
+        "notice": notices.words(live, own, names) if own else None,
         "listening": _listens(table, held),
         "left": max((live.deadline - clock.now()).total_seconds(), 0) if live.deadline else None,
         "rated": _is_rated(table),
@@ -54,17 +63,23 @@ def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: st
         "trial": None,  # a template is slow to find that a name is missing
         "free_seat": next((seat for seat in table.seats if seat.is_free), None),
     }
+    page["news"] = _news(table, own, page["start_unseen"]) if own else ""
     if recorded:
         page |= _ending(table, held, recorded, names, told)
     elif own and table.in_play:
         page |= _controls(table, visitor, own, names)
-        tried = trials.here(table, own) if page["to_move"] else []
+        tried = trials.here(table, own) if table.chooser is own else []
         if tried and trial_at is not None:
             return page | _trial(table, own, tried[-1], max(trial_at, 1), trial_pick, names)
         if page["to_move"]:
             page |= _turn(table, own, tried, page["threshold"])
     last = made[-1] if made else None
     return page | {"board": engine.board(table.position.state, last, page.get("offered", {}), page.get("pick", ""))}
+
+
+def after_cancelling(rematched: LiveMatch | None) -> str:
+    """The address of a page that tells the players that their match has been cancelled."""
+    return rematched.get_absolute_url() if rematched else f"{reverse('play')}?cancelled"
 
 
 def options(game: Game, judgements: Sequence[Judgement], selected: int | None) -> list[Context]:
@@ -103,7 +118,21 @@ def _since(told: list[Episode], own: LiveSeat | None) -> list[Episode]:
 def _listens(table: Table, held: list[LiveSeat]) -> bool:
     """Whether someone at another screen can change the match."""
     others = any(seat.is_human and seat not in held for seat in table.seats)
-    return others and not (table.live.match_id and (table.live.rematch_id or not held))
+    if not (others and table.live.match_id):
+        return others
+    return bool(held) and (table.live.rematch is None or table.live.rematch.waiting)
+
+
+def _news(table: Table, own: LiveSeat, start_unseen: bool) -> str:
+    """What the tab's title says, to someone who may be looking at another."""
+    live = table.live
+    if live.match_id:
+        return "Rematch?" if live.rematch and live.rematch.waiting else "The match is over"
+    if table.chooser is own:
+        return "Your move"
+    if live.offer and own.seat not in live.offer["agreed"]:
+        return "An offer for you"
+    return "The match has begun" if start_unseen else ""
 
 
 def _is_rated(table: Table) -> bool:
@@ -138,7 +167,9 @@ def _controls(table: Table, visitor: Visitor, own: LiveSeat, names: list[str]) -
         and {
             "kind": offer["kind"],
             "words": f"{names[offer['seat']]} {Offer(offer['kind']).label}.",
+            "cost": _UNRATING if offer["kind"] != Offer.DRAW and _is_rated(table) else "",
             "agreed": own.seat in offer["agreed"],
+            "own": own.seat == offer["seat"],
         },
         "threshold": automation.threshold(table, own),
         "ceiling": ceiling(advice.saved_policy(own, table.game)) if own.sees_scores else None,
@@ -175,23 +206,23 @@ def _turn(table: Table, own: LiveSeat, tried: list[Trial], threshold: float | No
     shown["automatic"] = automation.is_due(table, own, threshold)
     shown["debating"] = own.augmentation == Augmentation.DEBATING
     if given and tried:
-        shown["trials"] = _tried(table, own, tried, given)
+        shown["trials"] = _tried(table, own, tried)
     return shown
 
 
-def _tried(table: Table, own: LiveSeat, tried: list[Trial], given: Advice) -> list[Context]:
+def _tried(table: Table, own: LiveSeat, tried: list[Trial]) -> list[Context]:
     """How each trial ended, and its first move's score before and after the scratch copy learned."""
     before = {}
     if own.adviser and own.adviser.is_ai:
         saved = advice.imagined(own, table.position, advice.saved_policy(own, table.game), table.now)
         before = {each.move: each.score for each in saved.judgements()}
-    scores = {each.move: each.score for each in given.judgements}
+    scores = {} if table.scores_must_wait(own) else {each.move: each.score for each in table.advice_for(own).judgements}
     return [
         {
             "text": table.game.engine.move_text(trial.line[0]),
             "outcome": OUTCOME_NAMES[trial.outcomes[own.seat]] if trial.outcomes else None,
             "before": before.get(trial.line[0]),
-            "score": scores[trial.line[0]],
+            "score": scores.get(trial.line[0]),
         }
         for trial in tried
     ]
@@ -205,9 +236,10 @@ def _trial(table: Table, own: LiveSeat, trial: Trial, at: int, pick: str | None,
     planned = "".join(map(engine.move_text, following))
     shown: Context = {}
     if position.mover is not None:
-        shown = _selection(position, planned if pick is None else pick, trials.advice_at(table, own, position))
+        given = trials.advice_at(table, own, position)
+        shown = _selection(position, planned if pick is None else pick, given) | {"thinking": given is None}
     return shown | {
-        "trial": _tried(table, own, [trial], table.advice_for(own))[0],
+        "trial": _tried(table, own, [trial])[0],
         "place": place,
         "planned": planned,
         "mover": None if position.mover is None else names[position.mover],
@@ -245,4 +277,5 @@ def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: lis
         for seat in held
         if seat.adviser and seat.decisions
     ]
-    return {"verdict": verdict, "result": result, "reviews": reviews}
+    rule = table.game.engine.ending(table.position.state, table.moves["move"]) if table.position.over else None
+    return {"verdict": verdict, "rule": rule, "result": result, "reviews": reviews}

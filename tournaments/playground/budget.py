@@ -1,0 +1,27 @@
+"""The time that one request may spend on bots' searches."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+THINKING_SECONDS = 1.0
+
+
+class SearchBudget:
+    """All that a request does shares one. Once it is spent no further search starts, and the next request goes on."""
+
+    def __init__(self) -> None:
+        self._left = THINKING_SECONDS
+
+    @property
+    def spent(self) -> bool:
+        return self._left <= 0
+
+    @contextmanager
+    def spending(self) -> Iterator[None]:
+        """Charge the time that the block takes."""
+        began = time.perf_counter()
+        try:
+            yield
+        finally:
+            self._left -= time.perf_counter() - began
