@@ -6,7 +6,7 @@ from common import jobs
 from common.errors import Refusal
 from curriculum import coaching
 from games import registry
-from games.models import with_rules
+from games.models import RuleSet, with_rules
 from players import roster
 from players.ai.settings import checked_settings
 
@@ -14,13 +14,19 @@ MATCHES = {"Tic-Tac-Toe": 10_000, "3on5sq": 3_000, "Connect4": 8_000}  # Tic-Tac
 SEED = 1
 
 
+def stock_rule_set(name: str) -> RuleSet:
+    """The game that came with the site under this name. An Admin may have renamed it since."""
+    family, record = registry.stock_records()[name]
+    game = with_rules(family, registry.read_rules(family, record))
+    assert game is not None, "stock games are never deleted"
+    return game
+
+
 def raise_missing() -> list[str]:
     """Have the workers coach those that do not exist yet, when they have nothing else to do. Returns their names."""
     raised = []
     for stock_name, matches in MATCHES.items():
-        family, record = registry.stock_records()[stock_name]
-        game = with_rules(family, registry.read_rules(family, record))  # an Admin may have renamed it
-        assert game is not None, "stock games are never deleted"
+        game = stock_rule_set(stock_name)
         try:
             with transaction.atomic():
                 ai = roster.create_ai(roster.ready_made_name(stock_name), checked_settings())

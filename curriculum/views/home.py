@@ -2,13 +2,11 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from games import registry
+from curriculum.ready_made import stock_rule_set
 from games.line import board
 from games.line.rules import LineRules
-from games.models import RuleSet, with_rules
 from players.access import account_of
 from players.models import Player
 from tournaments.views.match_forms import MatchForm
@@ -19,14 +17,13 @@ PICTURED = ("Connect4", "5on15sq", "Qubic-4", "Achi", "FowlPlay", "Azul")
 
 
 @require_safe
-@never_cache
 def home(request: HttpRequest) -> HttpResponse:
-    game = _stock(ON_THE_BOARD)
+    game = stock_rule_set(ON_THE_BOARD)
     assert isinstance(game.rules, LineRules), "only a line game's board can be drawn without its engine"
     context: dict[str, object] = {
         "game": game,
         "board": board.blank(game.rules.grid),
-        "pictured": [_stock(name) for name in PICTURED],
+        "pictured": [stock_rule_set(name) for name in PICTURED],
         "form": MatchForm(account_of(request)),
         "unfinished": unfinished(request)[:5],
     }
@@ -38,11 +35,3 @@ def home(request: HttpRequest) -> HttpResponse:
             "has_played": own.filter(standings__rated__gt=0).exists(),
         }
     return render(request, "home.html", context)
-
-
-def _stock(name: str) -> RuleSet:
-    """A stock game, which an Admin may have renamed."""
-    family, record = registry.stock_records()[name]
-    game = with_rules(family, registry.read_rules(family, record))
-    assert game is not None, "stock games are never deleted"
-    return game

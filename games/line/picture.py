@@ -1,5 +1,6 @@
 """A line game's picture: its board, with pieces placed as a match might place them."""
 
+import functools
 import math
 import random
 from collections.abc import Iterator
@@ -29,6 +30,7 @@ class Sample(NamedTuple):
     line: list[int]  # the spaces of the line that ended it, if one did
 
 
+@functools.lru_cache(maxsize=64)
 def draw(rules: "LineRules") -> str:
     grid, (pieces, line) = rules.grid, sample(rules)
     layout = _Layout(grid)

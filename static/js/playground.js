@@ -50,10 +50,10 @@
 
   // The second half of a double click counts only in the position that the first half met. So does a click off the
   // board, such as on Resign. A click on the board counts if its space is still on offer.
-  function counts({ id, second, onBoard, step }) {
+  function counts({ second, onBoard, step }) {
     if (second ? firstClickStep !== table().step : !onBoard && step !== table().step) return false;
     firstClickStep = table().step;
-    return Boolean(byId(id)?.matches("button:enabled, input"));
+    return true;
   }
 
   function drawn() {
@@ -63,7 +63,7 @@
     if (stopping) stop();
     while (waitingClicks.length && !busy && !("thinking" in table())) {
       const click = waitingClicks.shift();
-      if (counts(click)) byId(click.id).click();
+      if (byId(click.id)?.matches("button, input") && counts(click)) byId(click.id).click();
     }
     if (!busy && byId("automatic") && !("startUnseen" in table())) {
       automatic = setTimeout(() => byId("automatic")?.requestSubmit(), AUTOMATIC_MS);
@@ -80,8 +80,13 @@
     waitingClicks.length = 0;
     [busy, byId("table").ariaBusy, notBefore] = [false, null, performance.now() + RETRY_MS];
   });
+  // On a phone, an offer or a notice would arrive below the board, out of sight.
+  const notices = () => [...document.querySelectorAll(".now .notice")];
+  let known = [];
+  document.addEventListener("htmx:beforeSwap", () => (known = notices().map((each) => each.textContent)));
   document.addEventListener("htmx:afterSettle", () => {
     busy = false;
+    notices().find((each) => !known.includes(each.textContent))?.scrollIntoView({ block: "nearest" });
     byId("announcer").textContent = [...document.querySelectorAll("[data-said]")].map((each) => each.textContent).join(" ");
     drawn();
   });

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.playing import PHONE, click, has_length, space, start
+from tests.browser.playing import PHONE, click, has_length, send, space, start
 from tests.browser.visitor import Visitor
 
 
@@ -26,6 +26,13 @@ def join(friend, page):
 def play(page, name):
     click(page, space(page, name))
     click(page, "#accept-move")
+
+
+def hold(visitor, key, repeats):
+    with visitor.slow_network():
+        for _ in range(repeats):
+            visitor.page.keyboard.down(key)
+        visitor.page.keyboard.up(key)
 
 
 def hide(page, hidden):
@@ -94,28 +101,30 @@ def test_quick_clicks_on_a_board_all_count(page, visitor):
 
 
 def test_a_held_arrow_key_counts_every_step_of_a_trial_and_of_a_replay(page, visitor):
-    def hold(key, times):
-        with visitor.slow_network():
-            for _ in range(times):
-                page.keyboard.down(key)
-            page.keyboard.up(key)
-
     start(page, game="4on7sq", opponent="Random", adviser="Random", augmentation="debating")
     click(page, "#try")
     page.focus("#forward")
-    hold("ArrowRight", 4)
+    hold(visitor, "ArrowRight", 4)
     expect(page.locator(".side .history li").nth(4)).to_have_attribute("aria-current", "step")
     click(page, "#leave")
     for _ in range(3):
         click(page, "#accept-move")
     click(page, "#resign")
     visitor.follow("Replay")
-    hold("ArrowRight", 5)
+    hold(visitor, "ArrowRight", 5)
     visitor.sees("Move 5 of 6")
-    hold("ArrowLeft", 3)
+    hold(visitor, "ArrowLeft", 3)
     visitor.sees("Move 2 of 6")
     visitor.button("Last").click()
     visitor.sees("Move 6 of 6")
+
+
+def test_a_held_arrow_key_counts_every_step_of_a_losing_line(admin, page):
+    page.goto(send(page, "/players/Random/verify/", game="Tic-Tac-Toe"))
+    page.locator("a[href*=losing-line]").click()
+    admin.sees("The start")
+    hold(admin, "ArrowRight", 4)
+    admin.sees("Move 4 of")
 
 
 def test_a_threshold_is_kept_while_typed_refused_in_view_and_stopped_in_the_others_turn(page, visitor, friend):
@@ -139,7 +148,6 @@ def test_a_threshold_is_kept_while_typed_refused_in_view_and_stopped_in_the_othe
     for top in (0, 9999):
         page.evaluate("top => scrollTo(0, top)", top)
         expect(page.locator("#stop")).to_be_in_viewport(ratio=1)
-    visitor.audit("automatic")
     page.keyboard.press("Escape")
     visitor.sees("Automatic moves stopped")
     has_length(friend.page, 3)
@@ -147,6 +155,7 @@ def test_a_threshold_is_kept_while_typed_refused_in_view_and_stopped_in_the_othe
     click(friend.page, "#accept-move")
     has_length(page, 4)
     visitor.sees("Your move")
+    visitor.audit("stopped")
 
 
 def test_a_hidden_tab_is_called_to_move_and_its_clock_waits_and_a_cancelled_rematch_is_told(page, visitor, friend):
@@ -155,7 +164,6 @@ def test_a_hidden_tab_is_called_to_move_and_its_clock_waits_and_a_cancelled_rema
     join(friend, page)
     expect(page).to_have_title("Your move · Tic-Tac-Toe · redscience")
     friend.sees("has not seen the match begin")
-    friend.audit("absent")
     expect(page.get_by_role("timer")).to_have_count(0)
     hide(page, False)
     for each in (page, friend.page):
@@ -164,11 +172,13 @@ def test_a_hidden_tab_is_called_to_move_and_its_clock_waits_and_a_cancelled_rema
     play(page, "2,2")
     has_length(friend.page, 1)
     click(page, "#undo")
+    expect(friend.button("Decline")).to_be_in_viewport()
     friend.button("Decline").click()
     visitor.sees("declined the request to undo")
     click(page, "#resign")
     visitor.press("Rematch")
     friend.sees("asked for a rematch")
+    friend.audit("rematch")
     friend.press("Call it off")
     visitor.sees("called off the rematch")
 

@@ -1,7 +1,10 @@
 """Nobody at a match is left guessing: when their clock starts, what became of an offer, and which rule ended it."""
 
+from importlib import import_module
+
 import numpy as np
 import pytest
+from django.apps import apps
 
 from games import registry
 from games.line.layout import MAX_STEPS
@@ -10,7 +13,7 @@ from players import accounts
 from players.models import Player
 from tests.tournaments.sitting import Sitter, said
 from tests.tournaments.test_playground import by_link
-from tournaments.models import LiveMatch, Match
+from tournaments.models import LiveMatch, LiveSeat, Match
 
 pytestmark = pytest.mark.django_db
 FULL_BOARD = ["1,1", "2,2", "3,3", "1,2", "3,2", "3,1", "1,3", "2,3"]  # the last move is forced
@@ -57,6 +60,15 @@ def test_a_script_starts_its_clock_by_asking_for_the_match(cast, client, fake_cl
     assert client.get(f"/api/v1/play/{pk}/").json()["deadline"] is None
     seen = client.get(f"/api/v1/play/{pk}/", headers=token).json()
     assert len(seen["legal"]) == 9 and seen["deadline"]
+
+
+def test_after_an_upgrade_only_the_seats_of_waiting_matches_have_a_start_to_see():
+    waiting, begun = Sitter().begin(opponent="*link"), Sitter().begin()
+    LiveSeat.objects.update(saw_start=True)  # as the new column is filled
+    import_module("tournaments.migrations.0004_notices_and_seen_starts").nobody_has_seen_a_waiting_match_start(
+        apps, None
+    )
+    assert [each.table.seats[0].saw_start for each in (waiting, begun)] == [False, True]
 
 
 def test_nobody_can_hold_the_others_by_staying_away(cast, fake_clock):

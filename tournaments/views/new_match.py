@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
 
 from common.web import telling
 from players.access import account_of
@@ -32,7 +31,6 @@ def unfinished(request: HttpRequest) -> QuerySet[LiveMatch]:
     return visitor_of(request).unfinished()
 
 
-@never_cache
 def new_match(request: HttpRequest) -> HttpResponse:
     account, sent = account_of(request), request.method == "POST"
     form = MatchForm(account, request.POST) if sent else MatchForm.prefilled(account, request.GET.dict())
