@@ -1,5 +1,7 @@
 """The playground, the replay and the home page when things happen quickly, late or in another tab. All on a phone."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -183,11 +185,15 @@ def test_a_hidden_tab_is_called_to_move_and_its_clock_waits_and_a_cancelled_rema
     visitor.sees("called off the rematch")
 
 
-def test_moving_after_the_account_has_changed_in_another_tab_asks_to_sign_in_again(friend, admin_cookies):
+def test_moving_after_signing_in_as_someone_else_in_another_tab_asks_to_sign_in_again(site, friend, admin_cookies):
     page = friend.page  # this one may log the refusal
     page.context.add_cookies(admin_cookies)
     start(page, game="Tic-Tac-Toe", opponent="Random")
-    page.context.clear_cookies(name="sessionid")
+    site.home.run("user", "other@example.org")
+    other_tab = page.context.new_page()
+    other_tab.goto(re.search(r"/sign-in/link/\w+/", site.home.run("login", "other@example.org"))[0])
+    with other_tab.expect_navigation():
+        other_tab.get_by_role("main").get_by_role("button").click()
     space(page, "2,2").click()
     expect(page.locator("#offline")).to_contain_text("sign in again", ignore_case=True)
     expect(page.locator("#offline")).to_be_in_viewport()

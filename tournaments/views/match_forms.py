@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from django import forms
 from django.forms.utils import flatatt
@@ -36,12 +36,13 @@ class _Option(NamedTuple):
     words: str
     attributes: Mapping[str, Any] = {}
 
-    def html(self, chosen: str) -> str:
-        attributes = dict(self.attributes)
-        if self.value == chosen:
-            attributes |= {"selected": True, "disabled": False, "hidden": False}
-        written = flatatt(attributes) if attributes else ""
-        return f'<option value="{html.escape(self.value)}"{written}>{html.escape(self.words)}</option>'
+
+def _markup(option: _Option, chosen: str) -> str:
+    attributes = dict(option.attributes)
+    if option.value == chosen:
+        attributes |= {"selected": True, "disabled": False, "hidden": False}
+    written = flatatt(attributes) if attributes else ""
+    return f'<option value="{html.escape(option.value)}"{written}>{html.escape(option.words)}</option>'
 
 
 _Groups = Mapping[str, Sequence[_Option]]  # by heading
@@ -61,9 +62,9 @@ class _Select(forms.Select):
         """Django renders a template for each option, which over a few hundred bots is most of the page's time."""
         chosen, groups = str(value or ""), self.groups()
         listed = not chosen or any(each.value == chosen for group in groups.values() for each in group)
-        parts = [] if listed else [_Option(chosen, chosen).html(chosen)]
+        parts = [] if listed else [_markup(_Option(chosen, chosen), chosen)]
         for heading, group in groups.items():
-            options = "".join(each.html(chosen) for each in group)
+            options = "".join(_markup(each, chosen) for each in group)
             parts.append(f'<optgroup label="{heading}">{options}</optgroup>' if heading and options else options)
         return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), SafeString("".join(parts)))
 
@@ -142,7 +143,7 @@ class MatchForm(SeatForm):
         self._add("seat", "You move", lambda: {"": [_Option("", "As drawn by lot"), *seats]})
 
     @classmethod
-    def prefilled(cls, account: Account | None, wanted: Mapping[str, str]) -> Self:
+    def prefilled(cls, account: Account | None, wanted: Mapping[str, str]) -> "MatchForm":
         """The form with the choices that a link makes. Beside any that cannot be had, it says why."""
         form = cls(account, initial=wanted)
         if not (chosen := {name: wanted[name] for name in form.fields if wanted.get(name)}):
