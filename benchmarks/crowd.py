@@ -63,6 +63,7 @@ class Site:
             "stats": f"{ai}/stats/",
             "favoritism": f"{ai}/favoritism/?standing={pair.a_id}",
             "avatars": f"{ai}/avatar/",
+            "profile tab": f"{ai}/profile/",
             "profile": "/profile/?check=Ada&check=Bob",
             "curves": f"/curves/?{curves}",
             "game": f"{game}/",

@@ -74,12 +74,19 @@ class Trace(NamedTuple):
 
 class LineChart:
     def __init__(
-        self, title: str, x_label: str, y_label: str, y_spec: str, series: Sequence[Series], rings: str = ""
+        self,
+        title: str,
+        x_label: str,
+        y_label: str,
+        y_spec: str,
+        series: Sequence[Series],
+        rings: str = "",
+        note: str = "",
     ) -> None:
         points = [point for each in series for point in each.points]
         ys = [y for point in points for y in (point.y, point.low, point.high) if y is not None]
         xs = [point.x for point in points] + [x for each in series for x, _ in each.marks]
-        self.title = title
+        self.title, self.note = title, note  # the note says what the figures were measured on
         self.x = Axis(x_label, 0, max(xs), ",.0f", widen=False)
         self.y = Axis(y_label, min(min(ys), max(ys) - 0.1), max(ys), y_spec)
         self.y_ticks = [(words, f"{100 - float(place):.2f}") for words, place in self.y.ticks]

@@ -5,13 +5,17 @@ import html
 import re
 from collections.abc import Iterable
 from datetime import datetime
+from decimal import Decimal
 from importlib import resources
+from typing import Any
 
 from django import template
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
+
+from common import jobs
 
 register = template.Library()
 BLANK = "–"
@@ -37,6 +41,19 @@ def datalist(identity: str, names: Iterable[str]) -> SafeString:
 def figure(value: float | None, spec: str = ",") -> str:
     """A number in one of Python's formats, with a real minus sign; a dash if there is none."""
     return format(value, spec).replace("-", "−") if isinstance(value, int | float) else BLANK
+
+
+@register.filter
+def plain(value: float) -> str:
+    """A setting to three figures: 0.00003, not 3e-05."""
+    return format(Decimal(f"{value:.3g}"), "f")
+
+
+@register.filter
+def shown_state(tournament: Any) -> str:
+    """A tournament that an Admin cancelled is stored as failed."""
+    cancelled = tournament.state == "failed" and jobs.is_cancellation(tournament.failure)
+    return "cancelled" if cancelled else tournament.state
 
 
 @register.filter

@@ -1,6 +1,7 @@
 """The Curriculum tab's form, and the small forms of its pending items."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from django import forms
@@ -13,44 +14,59 @@ from curriculum.models import Lesson
 from curriculum.offers import Offer, offers
 from games.models import RuleSet
 from players import roster
+from players.ai.settings import SLIDERS
 from players.forms import AiForm
 from players.models import Account, Player
 from tournaments.models import Tournament
 
+SETTINGS = ("algorithm", *SLIDERS)
 
-class ItemForm(Form):
-    """Which of a pending item's matches to study."""
+
+class FilterForm(Form):
+    """Which kinds of a pending item's matches to study."""
 
     only_anomalies = forms.BooleanField(required=False, label="Only anomalies")
     since = forms.DateField(required=False, label="From", widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
     until = forms.DateField(required=False, label="To", widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"))
 
-    def __init__(self, data: Any, lesson: Lesson, offered: list[Offer]) -> None:
+    def __init__(self, data: Any, lesson: Lesson) -> None:
         prefix = f"item{lesson.pk}"
         initial = {field: getattr(lesson, field) for field in self.base_fields}
         # An item that was added after the page was drawn is not in what the page sent.
         super().__init__(data if data and prefix in data else None, prefix=prefix, initial=initial)
-        self.lesson, self.offered = lesson, offered
-        for offer in offered:
-            self.fields[offer.key] = forms.IntegerField(
-                label=offer.words,
-                min_value=0,
-                max_value=offer.matches,
-                initial=min(lesson.limits.get(offer.key, offer.matches), offer.matches),
-                required=False,
-                show_hidden_initial=True,  # a count that was left alone means all, even if there are more by now
-                error_messages=dict.fromkeys(
-                    ("invalid", "min_value", "max_value"), f"Enter a whole number from 0 to {offer.matches:,}."
-                ),
-            )
-
-    def counts(self) -> Iterator[tuple[forms.BoundField, int]]:
-        return ((self[offer.key], offer.matches) for offer in self.offered)
+        self.lesson = lesson
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
         if since and until and until < since:
             self.add_error("until", "This is before the first day.")
+
+
+class ItemForm(FilterForm):
+    """A pending item's filters, and how many matches to study of each matchup that passes them."""
+
+    def __init__(self, data: Any, lesson: Lesson, offered: list[Offer]) -> None:
+        super().__init__(data, lesson)
+        self.offered = offered
+        for offer in offered:
+            count = min(lesson.limits.get(offer.key, offer.matches), offer.matches)
+            self.fields[offer.key] = forms.IntegerField(
+                label=offer.words,
+                min_value=0,
+                max_value=offer.matches,
+                initial=count,
+                required=False,
+                show_hidden_initial=True,
+                error_messages=dict.fromkeys(
+                    ("invalid", "min_value", "max_value"), f"Enter a whole number from 0 to {offer.matches:,}."
+                ),
+            )
+            names = self.add_prefix(offer.key), self.add_initial_prefix(offer.key)
+            if self.is_bound and data.get(names[0]) == data.get(names[1]):  # left alone, it follows the total
+                data[names[0]] = data[names[1]] = str(count)
+
+    def counts(self) -> Iterator[tuple[forms.BoundField, int]]:
+        return ((self[offer.key], offer.matches) for offer in self.offered)
 
     def save(self) -> None:
         given, limits = self.cleaned_data, dict(self.lesson.limits)
@@ -59,6 +75,16 @@ class ItemForm(Form):
                 limits[offer.key] = None if given[offer.key] == offer.matches else given[offer.key]
         limits = {key: limit for key, limit in limits.items() if limit is not None}
         lessons.narrow(self.lesson, limits=limits, **{field: given[field] for field in self.base_fields})
+
+
+def item_forms(data: Any, items: Sequence[Lesson]) -> dict[int, ItemForm]:
+    """By lesson. The totals are those under the filters that were sent, saved or not. It changes `data`."""
+    for item in items:
+        if (filters := FilterForm(data, item)).is_valid():
+            for field, value in filters.cleaned_data.items():
+                setattr(item, field, value)
+    offered = offers(items) if items else {}
+    return {item.pk: ItemForm(data, item, offered[item.pk]) for item in items}
 
 
 class CurriculumForm(AiForm):
@@ -78,13 +104,43 @@ class CurriculumForm(AiForm):
         max_value=coaching.MAX_MATCHES,
     )
     shared = forms.BooleanField(label="Others may fork it, export it and take its curriculum", required=False)
+    seen = forms.JSONField(required=False, widget=forms.HiddenInput)  # what was stored when the page was drawn
 
     def __init__(self, data: Any, ai: Player, editable: bool) -> None:
+        data = data.copy() if data else None
         super().__init__(data, ai, fixed=not editable or lessons.has_begun(ai))
         self.ai, self.initial["shared"] = ai, ai.shared
-        open_items = list(ai.lessons.filter(selected=False)) if editable else []
-        offered = offers(open_items) if open_items else {}
-        self.items = {item.pk: ItemForm(data, item, offered[item.pk]) for item in open_items}
+        open_items = list(ai.lessons.filter(selected=False).select_related("tournament")) if editable else []
+        stored = [self[key] for key in ("name", "shared", *SETTINGS)]
+        stored += [field for item in open_items for field in FilterForm(None, item)]
+        self.initial["seen"] = {field.html_name: _as_sent(field.initial) for field in stored}
+        self.changed_elsewhere = list(self._catch_up(data, stored)) if data else []
+        self.items = item_forms(data, open_items)
+
+    def _catch_up(self, data: Any, stored: list[forms.BoundField]) -> Iterator[str]:
+        """Say what has changed since the page was drawn, and take the new value for each field that was left alone."""
+        try:
+            seen = dict(json.loads(data.get("seen", "{}")))
+        except (TypeError, ValueError, RecursionError):
+            seen = {}
+        data["seen"] = json.dumps(self.initial["seen"])
+        for field in (each for each in stored if each.html_name in seen):
+            name, now = field.html_name, _as_sent(field.initial)
+            sent = data.get(name, seen[name] if field.field.disabled else "")
+            if now not in (seen[name], sent):
+                data[name] = now if sent == seen[name] else sent
+                yield f"“{field.label}” is now {now or 'off'}."
+            elif field.field.disabled and sent != now:
+                yield f"“{field.label}” stays {now}, as learning has begun."
+
+    def clean(self) -> None:
+        super().clean()
+        if self.changed_elsewhere:
+            self.add_error(
+                None,
+                f"{self.ai} was changed elsewhere after this page was opened. {' '.join(self.changed_elsewhere)} "
+                "Nothing was saved. Check the values below, and press the button again.",
+            )
 
     @transaction.atomic
     def save(self, action: str, by: Account) -> bool:
@@ -100,16 +156,18 @@ class CurriculumForm(AiForm):
             if self.settings != ai.settings:
                 lessons.change_settings(ai, self.settings)
         for item in items:
-            with self.blaming("tournament"):
+            with self.blaming(None):
                 item.save()
         with self.blaming("tournament"):
             if given["tournament"] or action == "add-tournament":
-                _check_added(lessons.add(ai, [Tournament.named(_typed(given["tournament"], "a tournament"))]))
+                added = lessons.add(ai, [Tournament.named(_typed(given["tournament"], "a tournament"))], by=by)
+                _check_added(added, asked=action == "add-tournament")
         with self.blaming("player"):
             if action == "add-curriculum":
                 _check_added(lessons.add(ai, curricula=[roster.ai_named(_typed(given["player"], "an AI"))], by=by))
             elif given["player"] or action == "add-player":
-                _check_added(lessons.add(ai, players=[Player.named(_typed(given["player"], "a player"))], by=by))
+                added = lessons.add(ai, players=[Player.named(_typed(given["player"], "a player"))], by=by)
+                _check_added(added, asked=action == "add-player")
         with self.blaming("coach_game"):
             if action == "train":
                 game = RuleSet.named(_typed(given["coach_game"], "a game"))
@@ -118,12 +176,17 @@ class CurriculumForm(AiForm):
         return not self.errors
 
 
+def _as_sent(value: object) -> str:
+    """A field's value as a browser sends it."""
+    return "on" if value is True else str(value or "")
+
+
 def _typed(name: str, what: str) -> str:
     if not name:
         raise Refusal(f"Choose {what} first.")
     return name
 
 
-def _check_added(added: list[Lesson]) -> None:
-    if not added:
+def _check_added(added: list[Lesson], asked: bool = True) -> None:
+    if asked and not added:
         raise Refusal("That is pending already.")

@@ -1,13 +1,24 @@
 """A curriculum added up: by lesson, by game and by category."""
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
-from django.db.models import Count
+from django.db.models import Count, F, Q
 
-from curriculum.models import CATEGORIES, Part
+from common import jobs
+from curriculum import verdicts
+from curriculum.models import CATEGORIES, Coaching, Lesson, Part, Verdict
 from games.models import RuleSet
+from players import weights
 from players.models import Player
-from tournaments.models import Set
+from tournaments.models import Set, Standing
+
+
+class CoachingEnd(NamedTuple):
+    run: Coaching
+    matches: int  # played and studied
+    verdict: Verdict | None  # on the weights that it has now
+    verifying: bool
 
 
 class Overview:
@@ -30,8 +41,26 @@ class Overview:
         return [(category, sum(moves[category] for moves in shown.values())) for category in CATEGORIES]
 
     def main_game(self) -> RuleSet | None:
-        """The game most common among its pending tournaments, or else in its latest lesson."""
+        """The game most common among its pending tournaments, or else in its latest lesson.
+
+        Failing those, it is the latest game of a player that it is to study, of its own, or of its parent.
+        """
         pending = Set.objects.filter(tournament__lesson__ai=self.ai, tournament__lesson__pending=True)
         common = pending.values_list("game__name").annotate(sets=Count("pk")).order_by("-sets", "game").first()
-        name = common[0] if common else self.latest_game
-        return RuleSet.named(name) if name else None
+        if name := common[0] if common else self.latest_game:
+            return RuleSet.named(name)
+        teachers = self.ai.lessons.filter(pending=True).values("player")
+        known = Standing.objects.filter(Q(player__in=teachers) | Q(player__in=[self.ai.pk, self.ai.forked_from_id]))
+        latest = known.select_related("game").order_by(F("last_match").desc(nulls_last=True)).first()
+        return latest.game if latest else None
+
+    def coaching_end(self, latest: Lesson | None) -> CoachingEnd | None:
+        """How coaching ended, if its latest learned lesson was the last of a run."""
+        if not (latest and (run := latest.coaching)) or run.lessons.filter(pending=True).exists():
+            return None
+        matches = sum(self.matches[pk].total() for pk in run.lessons.values_list("pk", flat=True))
+        verdict = self.ai.verdicts.filter(game=run.game).first()
+        if verdict is None or not verdicts.is_current(verdict, weights.studied(self.ai.pk)):
+            return CoachingEnd(run, matches, None, verifying=False)
+        job = jobs.find(verdict.work)
+        return CoachingEnd(run, matches, verdict, verifying=bool(job and not job.failure))

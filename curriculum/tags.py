@@ -12,6 +12,7 @@ from curriculum import verdicts
 from curriculum.curves import Curve
 from curriculum.models import VERIFY
 from curriculum.views.study_box import StudyForm
+from curriculum.views.verdicts import why_outdated
 from games.models import RuleSet
 from players import weights
 from players.access import account_of
@@ -49,7 +50,7 @@ def verdict_list(context: template.Context, player: Player) -> dict[str, Any]:
         {
             "game": game,
             "verdict": verdict,
-            "outdated": verdict and not verdicts.is_current(verdict, studied),
+            "outdated": why_outdated(verdict, player, studied) if verdict else "",
             "failure": causes.get(verdict.pk) if verdict else None,
         }
         for game in sorted(games, key=lambda each: each.key)

@@ -10,11 +10,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from common import charts, jobs
-from common.errors import Refusal
 from common.names import MAX_NAME
 from common.web import named_or_404, number_in, progress_response, telling
 from curriculum import coaching, lessons, removal
-from curriculum.forms import CurriculumForm
+from curriculum.forms import CurriculumForm, item_forms
 from curriculum.overview import Overview
 from curriculum.progress import study_step
 from games.models import RuleSet
@@ -26,12 +25,26 @@ from tournaments.models import Tournament
 
 SUGGESTED_GAME = "3on5sq"
 OPEN_TO_TRAINERS = ("fork", "benchmark", "show", "profile")  # the other buttons are the owner's
+EXPORTING = "exporting"  # in the session: the AI to download once its saved page is back
 
 
 @require_safe
 def curriculum(request: HttpRequest, name: str) -> HttpResponse:
     ai = ai_or_404(name)
-    return _page(request, CurriculumForm(None, ai, may_manage(request, ai.owner_id)))
+    response = _page(request, CurriculumForm(None, ai, may_manage(request, ai.owner_id)))
+    if request.session.pop(EXPORTING, None) == ai.pk:
+        response["Refresh"] = f"0; url={reverse('export', args=[ai.name])}"
+    return response
+
+
+@require_safe
+@for_trainers
+def counts(request: HttpRequest, account: Account, name: str, pk: int) -> HttpResponse:
+    """A pending item's counts, under filters that have not been saved yet."""
+    ai = ai_or_404(name)
+    check_manages(request, ai.owner_id, ai)
+    items = item_forms(request.GET.copy(), list(ai.lessons.filter(pk=pk, selected=False)))
+    return render(request, "curriculum/counts.html", {"choices": items.get(pk)})
 
 
 @require_safe
@@ -44,7 +57,8 @@ def progress(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 @for_trainers
 def act(request: HttpRequest, account: Account, name: str) -> HttpResponse:
-    ai, button = ai_or_404(name), request.POST.get("do", "save")
+    by_id = Player.objects.filter(pk=number_in(request.POST.get("ai", "")) or 0, type=Player.Type.AI)
+    ai, button = by_id.first() or ai_or_404(name), request.POST.get("do", "save")  # another tab may have renamed it
     action, _, argument = button.partition(":")
     if action not in OPEN_TO_TRAINERS:
         check_manages(request, ai.owner_id, ai)
@@ -56,7 +70,7 @@ def act(request: HttpRequest, account: Account, name: str) -> HttpResponse:
     with telling(request):
         if address := _leave(request, account, ai, action, number_in(argument)):
             return redirect(address)
-        _change(request, ai, action, number_in(argument))
+        _change(request, account, ai, action, number_in(argument))
     return redirect("curriculum", ai.name)
 
 
@@ -81,7 +95,7 @@ def _leave(request: HttpRequest, account: Account, ai: Player, action: str, numb
         case "avatar":
             return reverse("avatars", args=[ai.name])
         case "profile":
-            return f"{reverse('profile')}?{urlencode({'check': ai.name})}"
+            return reverse("profile-tab", args=[ai.name])
         case "delete":
             removal.delete_ai(ai)
             messages.success(request, f"Deleted {ai}.")
@@ -89,27 +103,33 @@ def _leave(request: HttpRequest, account: Account, ai: Player, action: str, numb
     return None
 
 
-def _change(request: HttpRequest, ai: Player, action: str, number: int | None) -> None:
+def _change(request: HttpRequest, account: Account, ai: Player, action: str, number: int | None) -> None:
     match action:
         case "study":
             lessons.study(ai)
         case "stop":
             coaching.stop(ai)
         case "suggested":
-            lessons.add(ai, [Tournament.named(planning.stock_name(SUGGESTED_GAME))])
+            lessons.add(ai, [Tournament.named(planning.stock_name(SUGGESTED_GAME))], by=account)
         case "remove":
             for lesson in ai.lessons.filter(pk=number or 0):
                 lessons.remove(lesson)
         case "archive" | "restore":
             Player.objects.filter(pk=ai.pk).update(archived=action == "archive")
+        case "export":
+            request.session[EXPORTING] = ai.pk
+            messages.success(request, "Saved your changes, and exported them too.")
         case "save":
             messages.success(request, "Saved.")
 
 
+def _first_game() -> RuleSet:
+    """The game for an AI that has none yet. An Admin may have renamed the suggested one."""
+    return RuleSet.find(SUGGESTED_GAME) or RuleSet.objects.earliest("pk")
+
+
 def _benchmark_address(ai: Player) -> str:
-    game = Overview(ai).main_game()
-    if game is None:
-        raise Refusal(f"Give {ai} something to study first; its curriculum decides the game to benchmark it at.")
+    game = Overview(ai).main_game() or _first_game()
     checked = {ai, standings.most_favored_by(ai, game), *round_robins.benchmark_core(game), roster.standard(game)}
     return f"{game.get_absolute_url()}?{urlencode(sorted(('check', each.name) for each in checked if each))}"
 
@@ -145,7 +165,8 @@ def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
         "pie_total": sum(moves for _, moves in pie),
         "step": study_step(ai) if job and not job.failure else None,
         "failure": job.failure if job else "",
-        "game": game,
+        "game": game or _first_game(),
+        "ended": overview.coaching_end(learned[-1] if learned else None),
         "coached": coaching.under_way(ai),
         "games": RuleSet.objects.order_by("pk").values_list("name", flat=True),
         "suggested": planning.stock_name(SUGGESTED_GAME),

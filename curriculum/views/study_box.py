@@ -5,13 +5,13 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from common.errors import Refusal
-from common.web import Form, Suggesting, number_in
+from common.web import Form, Suggesting, number_in, telling
 from curriculum import lessons
+from curriculum.models import Lesson
 from players import roster
-from players.access import for_trainers
+from players.access import check_manages, for_trainers
 from players.models import Account, Player
 from tournaments.models import Tournament
 
@@ -21,21 +21,31 @@ class StudyForm(Form):
 
     def __init__(self, account: Account, source: Player | Tournament, data: object = None) -> None:
         super().__init__(data, initial={"pupil": account.last_pupil.name if account.last_pupil else ""})
-        self.source = source
+        self.account, self.source = account, source
         self.fields["pupil"].label = f"Have an AI study {source}{'’s experience' * isinstance(source, Player)}"
         own = roster.bots().filter(type=Player.Type.AI)
         self.pupils = (own if account.is_admin else own.filter(owner=account)).values_list("name", flat=True)
 
+    def added(self) -> Lesson | None:
+        """The item that pressing Study last added, for as long as it can be undone."""
+        pending = Lesson.objects.filter(ai=self.account.last_pupil_id or 0, selected=False, coaching=None)
+        return pending.filter(source=self.source.noun, **{self.source.noun: self.source}).select_related("ai").first()
 
-@require_POST
+
 @for_trainers
 def study(request: HttpRequest, account: Account) -> HttpResponse:
+    given = request.GET.dict() | request.POST.dict()
+    if "player" not in given and "tournament" not in given:
+        return redirect("tournaments")
     source: Player | Tournament
-    if "player" in request.POST:
-        source = get_object_or_404(Player, pk=number_in(request.POST["player"]))
+    if "player" in given:
+        source = get_object_or_404(Player, pk=number_in(str(given["player"])))
     else:
-        source = get_object_or_404(Tournament, pk=number_in(request.POST.get("tournament", "")))
-    form = StudyForm(account, source, request.POST)
+        source = get_object_or_404(Tournament, pk=number_in(str(given["tournament"])))
+    if "undo" in request.POST:
+        _undo(request, number_in(request.POST["undo"]))
+        return redirect("stats", source.name) if isinstance(source, Player) else redirect(source)
+    form = StudyForm(account, source, request.POST if request.method == "POST" else None)
     if form.is_valid():
         with form.blaming("pupil"):
             ai = roster.ai_named(form.cleaned_data["pupil"])
@@ -44,10 +54,18 @@ def study(request: HttpRequest, account: Account) -> HttpResponse:
             added = (
                 lessons.add(ai, players=[source], by=account)
                 if isinstance(source, Player)
-                else lessons.add(ai, [source])
+                else lessons.add(ai, [source], by=account)
             )
             Account.objects.filter(pk=account.pk).update(last_pupil=ai)
             if not added:
                 messages.info(request, "That is pending already.")
             return redirect(reverse("curriculum", args=[ai.name]) + (f"?added={added[0].pk}" if added else ""))
     return render(request, "curriculum/study.html", {"study_form": form})
+
+
+def _undo(request: HttpRequest, pk: int | None) -> None:
+    for lesson in Lesson.objects.filter(pk=pk or 0).select_related("ai"):
+        check_manages(request, lesson.ai.owner_id, lesson.ai)
+        with telling(request):
+            lessons.remove(lesson)
+            messages.success(request, f"Undone: {lesson.ai} will not study {lesson.title}.")

@@ -1,5 +1,7 @@
 """Verifying a bot from its Stats tab, and the replay of a way to beat it."""
 
+from collections.abc import Iterable
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -10,9 +12,16 @@ from common.web import named_or_404, number_in, progress_response, telling
 from curriculum import verdicts
 from curriculum.models import Verdict
 from games.models import RuleSet
-from players import roster
+from players import roster, weights
 from players.access import for_trainers
-from players.models import Account, Player
+from players.models import Account, Player, Weights
+
+
+def why_outdated(verdict: Verdict, player: Player, studied: Iterable[Weights]) -> str:
+    """Why a verdict does not speak of how the bot will next play; empty if it does."""
+    if not verdicts.is_current(verdict, studied):
+        return "It has learned more since."
+    return "It has lessons pending, which may change how it plays." if player.pending else ""
 
 
 @require_POST
@@ -43,6 +52,7 @@ def losing_line(request: HttpRequest, name: str, game: str) -> HttpResponse:
     context = {
         "verdict": verdict,
         "circumstances": verdicts.circumstances(verdict),
+        "outdated": why_outdated(verdict, verdict.player, weights.studied(verdict.player_id)),
         "at": at,
         "texts": [engine.move_text(move) for move in line],
         "last": engine.move_text(line[at - 1]) if at else "",

@@ -1,18 +1,21 @@
-"""The Profile page: a bar for each setting of the chosen AIs."""
+"""An AI's Profile tab, and the page that compares several: a bar for each setting."""
 
+from collections.abc import Iterable
+from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from common.charts import COLOURS
 from common.names import name_key
 from common.sheets import Sheet
-from common.web import Form, Suggesting, csv_download
+from common.web import Form, Suggesting, csv_download, named_or_404
 from players import roster
-from players.ai.settings import SLIDERS
+from players.ai.settings import PERSONALITY, SLIDERS
 from players.models import Player
 from players.profile import profile
 
@@ -29,12 +32,51 @@ class AddForm(Form):
 
 
 @require_safe
+def tab(request: HttpRequest, name: str) -> HttpResponse:
+    ai = named_or_404(Player, name)
+    if not ai.is_ai:
+        raise Http404(f"{ai} is not an AI, and has no profile.")
+    groups, reach = _groups([ai])
+    forks = Paginator(ai.forks.order_by("key"), MAX_AIS - 2).get_page(request.GET.get("page"))
+    context = {
+        "player": ai,
+        "personality": [groups[key] for key in PERSONALITY],
+        "parameters": [group for key, group in groups.items() if key not in PERSONALITY],
+        "reach": reach,
+        "page": forks,
+        "query": _query([ai]),
+        "family": _query(filter(None, [ai.forked_from, ai, *forks])),
+    }
+    return render(request, "players/profile_tab.html", context)
+
+
+@require_safe
 def page(request: HttpRequest) -> HttpResponse:
     form, ais = AddForm(request.GET if "add" in request.GET else None), _chosen(request)
+    if form.is_valid() and name_key(form.cleaned_data["add"]) not in {ai.key for ai in ais}:
+        form.add_error("add", f"The page compares at most {MAX_AIS} AIs. Remove one first.")
+    groups, reach = _groups(ais)
+    context = {
+        "form": form if form.errors else AddForm(),
+        "chips": [(ai, _query(other for other in ais if other != ai)) for ai in ais],
+        "query": _query(ais),
+        "groups": list(groups.values()),
+        "reach": reach,
+        "ais": roster.bots().filter(type=Player.Type.AI).values_list("name", flat=True),
+    }
+    return render(request, "players/profile.html", context)
+
+
+def _query(ais: Iterable[Player]) -> str:
+    return urlencode([("check", ai.name) for ai in ais])
+
+
+def _groups(ais: list[Player]) -> tuple[dict[str, dict[str, Any]], int]:
+    """The bars of each setting, and how many standard deviations fit on either side of the average."""
     found = profile(ais)
     reach = max([2, *(int(abs(bar.deviations)) + 1 for _, bars in found.values() for bar in bars)])
-    groups = [
-        {
+    groups = {
+        key: {
             "label": SLIDERS[key].label,
             "mean": mean,
             "bars": [
@@ -45,16 +87,8 @@ def page(request: HttpRequest) -> HttpResponse:
             ],
         }
         for key, (mean, bars) in found.items()
-    ]
-    context = {
-        "form": form if form.errors else AddForm(),
-        "chips": [(ai, urlencode([("check", other.name) for other in ais if other != ai])) for ai in ais],
-        "query": urlencode([("check", ai.name) for ai in ais]),
-        "groups": groups,
-        "reach": reach,
-        "ais": roster.bots().filter(type=Player.Type.AI).values_list("name", flat=True),
     }
-    return render(request, "players/profile.html", context)
+    return groups, reach
 
 
 @require_safe

@@ -13,7 +13,7 @@ from common.names import MAX_NAME
 from common.web import Form, named_or_404
 from games.models import RuleSet
 from players import tuning
-from players.access import account_of, check_manages, for_trainers, may_manage
+from players.access import account_of, check_manages, for_trainers
 from players.bots import catalogue
 from players.models import Account, Player
 
@@ -67,10 +67,13 @@ def _create(request: HttpRequest, account: Account, bot: Player) -> HttpResponse
 @require_POST
 @for_trainers
 def shelve(request: HttpRequest, account: Account, name: str) -> HttpResponse:
-    bot = _bot(name)
+    """Archive or restore a bot that somebody made: a variant, one from the lab, or an AI."""
+    bot = named_or_404(Player, name)
+    if bot.is_human:
+        raise Http404(f"{bot} is a person, and cannot be archived.")
     check_manages(request, bot.owner_id, bot)
     Player.objects.filter(pk=bot.pk).update(archived=request.POST.get("do") == "archive")
-    return redirect("bot-options", bot.name)
+    return redirect("bot-options", bot.name) if bot.bot_kind and bot.bot_kind.options else redirect(bot)
 
 
 def _bot(name: str) -> Player:
@@ -87,6 +90,5 @@ def _page(request: HttpRequest, bot: Player, form: VariantForm) -> HttpResponse:
         "player": bot,
         "form": form,
         "game": next((game for game in RuleSet.objects.order_by("pk") if not bot.unfit_for(game)), None),
-        "may_shelve": bot.owner_id and may_manage(request, bot.owner_id),
     }
     return render(request, "players/options.html", page)

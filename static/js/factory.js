@@ -1,31 +1,65 @@
-// Redraw the game factory's picture as its rules change.
+// Redraw the game factory's picture as its rules change. Each request carries the draft that the last one drew, so
+// clicks and changes wait their turn, and none is dropped.
 
 {
   const TYPING_MS = 250;
-  const form = document.getElementById("pick");
-  let timer;
+  const form = document.getElementById("pick"), waiting = [];
+  const byId = (id) => document.getElementById(id);
+  const brush = () => form.querySelector("[name=brush]:checked");
+  let timer, current, saving = false, pressed;
 
-  document.getElementById("rules").addEventListener("input", ({ target }) => {
+  function ask(values) {
+    if (Object.keys(values).length || !waiting.length) waiting.push(values); // any request carries the rules
+    if (!current) next();
+  }
+
+  async function next() {
+    byId("draft").ariaBusy = true;
+    while ((current = waiting.shift())) await htmx.ajax("POST", form.action, { source: form }).catch(() => {});
+    byId("draft").ariaBusy = null;
+    if (saving) form.requestSubmit(byId("save"));
+    saving = false;
+  }
+
+  form.addEventListener("htmx:configRequest", ({ detail }) => {
+    for (const name of ["do", "pick", "look"]) detail.formData.delete(name); // htmx adds the button with the focus
+    for (const [name, value] of Object.entries(current)) detail.formData.set(name, value);
+  });
+
+  form.addEventListener("redraw", () => {
+    clearTimeout(timer);
+    ask({});
+  });
+  form.addEventListener("input", ({ target }) => {
+    if (!target.matches("#rules *, #start")) return;
     clearTimeout(timer);
     timer = setTimeout(() => htmx.trigger(form, "redraw"), target.matches("select, [type=checkbox]") ? 0 : TYPING_MS);
   });
 
-  // Saving leaves the page, so htmx must not see it. Enter in the name means to save.
-  document.addEventListener("submit", (event) => {
+  // Saving is the one request that loads a page.
+  form.addEventListener("submit", (event) => {
+    const { id, name, value } = event.submitter;
     clearTimeout(timer);
-    if (event.submitter?.id === "save") event.stopPropagation();
-  }, true);
-  form.elements.name.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter") return;
+    if (id === "save" && !current) return;
     event.preventDefault();
-    document.getElementById("save").click();
+    if (id === "save") return void (saving = true);
+    if (brush() && name === "pick") form.dataset.unsaved = "";
+    ask({ [name]: value, ...(brush() && { brush: brush().value }) });
   });
 
-  document.addEventListener("htmx:afterSettle", () => {
+  // A redraw between the press and the release of a button would swallow the click.
+  form.addEventListener("pointerdown", ({ target }) => (pressed = target.closest("button")));
+  form.addEventListener("pointerup", ({ clientX, clientY, pointerType }) => {
+    const released = document.elementFromPoint(clientX, clientY)?.closest("button");
+    if (pointerType === "mouse" && pressed?.id && !pressed.isConnected && released?.id === pressed.id) released.click();
+  });
+
+  let chosen;
+  document.addEventListener("htmx:beforeSwap", () => (chosen = brush()?.id));
+  document.addEventListener("htmx:afterSwap", () => {
+    if (byId(chosen)) byId(chosen).checked = true;
     for (const field of document.querySelectorAll("#rules .field")) {
-      const input = field.querySelector("input, select");
-      if (field.querySelector(".field-error")) input.setAttribute("aria-invalid", "true");
-      else input.removeAttribute("aria-invalid");
+      field.querySelector("input, select").ariaInvalid = field.querySelector(".field-error") ? "true" : null;
     }
   });
 }

@@ -13,9 +13,9 @@
     message.scrollIntoView({ block: "nearest" });
   }
 
-  // After Back, a notice marked data-on-return is shown too. The browser has put the page where it was by then.
+  // After Back, which may end in a reload, a notice marked data-on-return is shown too.
   addEventListener("pageshow", () => setTimeout(() => {
-    const returned = performance.getEntriesByType("navigation")[0].type === "back_forward";
+    const returned = performance.getEntriesByType("navigation")[0].type !== "navigate";
     show(errors()[0] ?? (returned && document.querySelector("[data-on-return]")));
   }));
   document.addEventListener("show-error", () => show(errors()[0]));

@@ -4,7 +4,9 @@
   const TEXT = "textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=range], [type=file])";
   const controls = (within = document) => [...within.querySelectorAll("input, select, textarea")];
   const isToggle = (control) => control.matches("[type=checkbox], [type=radio]");
-  const keyOf = (control) => control.id || `${control.name}=${isToggle(control) ? control.value : control.form?.textContent.length}`;
+  const keyOf = (control) => control.id || [[...document.forms].indexOf(control.form), control.name, isToggle(control) && control.value].join();
+  const posted = "posted" in document.body.dataset; // such a page holds what was sent, which loading it afresh would lose
+  const returned = performance.getEntriesByType("navigation")[0].type === "back_forward";
 
   function isChanged(control) {
     if (!control.name || control.disabled) return false;
@@ -23,7 +25,7 @@
 
   // A form with a Save button warns of changes that would be left behind. A link with data-saves saves them instead.
   let leavingBy;
-  const isUnsaved = (form) => controls(form).some(isChanged) || (form.querySelector(".field-error") && "posted" in document.body.dataset);
+  const isUnsaved = (form) => controls(form).some(isChanged) || "unsaved" in form.dataset || (posted && form.querySelector("[role=alert]"));
   const unsaved = () => [...document.forms].filter((form) => form.querySelector("button[value=save]") && isUnsaved(form));
 
   addEventListener("submit", (event) => event.defaultPrevented || (leavingBy = event.target));
@@ -45,7 +47,7 @@
 
   function reload() {
     reloading = true;
-    if ("posted" in document.body.dataset) location.replace(location.href.split("#")[0]); // without sending it again
+    if (posted) location.replace(location.href.split("#")[0]); // without sending it again
     else location.reload();
   }
 
@@ -55,19 +57,31 @@
     if (kept.length) sessionStorage.setItem(place(), JSON.stringify({ values, reloading, focus: document.activeElement.id }));
   });
 
+  // A search, or a choice of what to show, led away from this page; so after Back it must say what this page shows.
+  const choosesThePage = (control) => control.form?.method === "get" && !isToggle(control) && isChanged(control);
+
+  function putBack(control) {
+    if (control.options) for (const option of control.options) option.selected = option.defaultSelected;
+    else control.value = control.defaultValue;
+  }
+
   function carryOver() {
-    const returned = performance.getEntriesByType("navigation")[0].type === "back_forward";
     const before = JSON.parse(sessionStorage.getItem(place())), values = before && (returned || before.reloading) ? before.values : {};
     sessionStorage.removeItem(place());
     const carried = controls().filter((each) => !each.disabled && keyOf(each) in values);
     for (const control of carried) control[isToggle(control) ? "checked" : "value"] = values[keyOf(control)];
-    for (const control of new Set([...carried, ...controls().filter(isChanged)])) {
+    if (returned) controls().filter(choosesThePage).forEach(putBack);
+    for (const control of controls().filter((each) => isChanged(each) || (each.matches("[data-draft]") && carried.includes(each)))) {
       for (const type of ["input", "change"]) control.dispatchEvent(new Event(type, { bubbles: true }));
     }
     if (before?.reloading) document.getElementById(before.focus)?.focus();
   }
 
-  addEventListener("pageshow", ({ persisted }) => (persisted ? reload() : setTimeout(carryOver)));
+  addEventListener("pageshow", ({ persisted }) => {
+    const stale = posted ? (persisted || returned) && document.querySelector("[data-fresh]") : persisted;
+    if (stale) reload();
+    else setTimeout(carryOver);
+  });
   document.addEventListener("htmx:beforeOnLoad", (event) => {
     if (!event.detail.xhr.getResponseHeader("HX-Refresh")) return;
     event.preventDefault();

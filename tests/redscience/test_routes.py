@@ -56,6 +56,8 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     (f"{ADA}/", None, ANYONE),
     (f"{ADA}/curriculum/", None, ANYONE),
     (f"{ADA}/curriculum/progress/", None, ANYONE),
+    (f"{ADA}/curriculum/1/counts/", None, OWNER),
+    (f"{ADA}/profile/", None, ANYONE),
     *(
         (f"{ADA}/curriculum/edit/", {"do": do}, TRAINERS)
         for do in ("fork:0", "benchmark", "profile", "show:{it.cup.pk}")
@@ -71,6 +73,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
             "train",
             "stop",
             "avatar",
+            "export",
             "archive",
             "restore",
             "delete",

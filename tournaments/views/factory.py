@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from common.errors import Refusal
 from common.names import quoted
-from common.web import Form, download, named_or_404, number_in, telling, uploaded_text
+from common.web import Form, download, named_or_404, number_in, uploaded_text
 from games import factory, rule_files
 from games.interface import Game
 from games.line import board, layout
@@ -21,6 +21,7 @@ from games.models import RuleSet, check_may_make, check_name_is_free, save_rule_
 from players.access import for_admins, for_trainers, signed_in
 from players.models import Account
 from tournaments.playground import tryout
+from tournaments.views import leaderboard
 
 
 class NameForm(Form):
@@ -116,8 +117,10 @@ def export(request: HttpRequest, name: str) -> HttpResponseBase:
 @require_POST
 @for_admins
 def rename(request: HttpRequest, account: Account, name: str) -> HttpResponse:
-    game = named_or_404(RuleSet, name)
-    with telling(request):
-        game.rename(request.POST.get("name", ""))
-        messages.success(request, f"Renamed to {quoted(game.name)}.")
+    game, typed = named_or_404(RuleSet, name), request.POST.get("name", "")
+    try:
+        game.rename(typed)
+    except Refusal as refusal:
+        return leaderboard.page(request, RuleSet.objects.get(pk=game.pk), (), new_name=typed, name_error=str(refusal))
+    messages.success(request, f"Renamed to {quoted(game.name)}.")
     return redirect(game)

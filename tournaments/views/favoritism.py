@@ -6,7 +6,7 @@ from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from common.errors import Refusal
 from common.names import name_key
@@ -40,9 +40,13 @@ def csv(request: HttpRequest, name: str) -> HttpResponseBase:
     return csv_download(f"{player}-favoritism.csv", sheets.favoritism(player))
 
 
-@require_POST
+def social(request: HttpRequest, name: str) -> HttpResponseBase:
+    """A refusal draws the tab at this address, so the tab's links lead here too."""
+    return _run_social(request, name) if request.method == "POST" else favoritism(request, name)
+
+
 @for_trainers
-def social(request: HttpRequest, account: Account, name: str) -> HttpResponse:
+def _run_social(request: HttpRequest, account: Account, name: str) -> HttpResponse:
     player = named_or_404(Player, name)
     standing = get_object_or_404(Standing, player=player, pk=number_in(request.POST.get("standing", "")))
     try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
 from django.db import transaction
@@ -33,7 +34,7 @@ class Place(NamedTuple):
 
 @require_safe
 def game(request: HttpRequest, name: str) -> HttpResponse:
-    return _page(request, named_or_404(RuleSet, name), request.GET.getlist("check"))
+    return page(request, named_or_404(RuleSet, name), request.GET.getlist("check"))
 
 
 @require_POST
@@ -45,15 +46,16 @@ def benchmark(request: HttpRequest, account: Account, name: str) -> HttpResponse
             roster.check_bot(Player.named(added))
             checked.append(added)
     except Refusal as refusal:
-        return _page(request, rule_set, checked, typed=added, add_error=str(refusal))
+        return page(request, rule_set, checked, typed=added, add_error=str(refusal))
     if request.POST.get("do") == "add":
-        return _page(request, rule_set, checked)
+        query = urlencode({"page": request.GET.get("page", 1), "check": checked}, doseq=True)
+        return redirect(f"{rule_set.get_absolute_url()}?{query}")
     try:
         with transaction.atomic():
             tournament = round_robins.create_benchmark(rule_set, [*map(Player.named, checked)], account)
             lifecycle.start(tournament, by=account)
     except Refusal as refusal:
-        return _page(request, rule_set, checked, error=str(refusal))
+        return page(request, rule_set, checked, typed=added, error=str(refusal))
     return redirect(tournament)
 
 
@@ -70,13 +72,13 @@ def moves_csv(request: HttpRequest, account: Account, name: str) -> HttpResponse
     return csv_download(f"{rule_set}-moves.csv", sheets.moves(rule_set))
 
 
-def _page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **errors: str) -> HttpResponse:
+def page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **errors: str) -> HttpResponse:
     keys = {name_key(name) for name in checked}
     leaders, tops = standings.leaders(rule_set), standings.top_ratings([rule_set.pk])
     always = keys | {name_key(RANDOM)}
     order = list(leaders.values_list("pk", "player__key"))
-    page = Paginator(order, LEADERS_SHOWN).get_page(request.GET.get("page"))
-    ranks = {pk: rank for rank, (pk, key) in enumerate(order, 1) if key in always or (pk, key) in page.object_list}
+    shown = Paginator(order, LEADERS_SHOWN).get_page(request.GET.get("page"))
+    ranks = {pk: rank for rank, (pk, key) in enumerate(order, 1) if key in always or (pk, key) in shown.object_list}
     places = [
         Place(row.player, row, ranks[row.pk], standings.near_top(row, tops)) for row in leaders.filter(pk__in=ranks)
     ]
@@ -93,7 +95,8 @@ def _page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **err
         "copyable": rule_set.family == factory.FAMILY,
         "places": places + [Place(player) for player in unrated.order_by("type", "key")],
         "checked": keys,
-        "page": page,
+        "benchmark": {"matches": round_robins.MATCHES, "opening": round_robins.OPENING},
+        "page": shown,
         "bots": [bot.name for bot in roster.bots().only("name", "type", "algorithm") if not bot.unfit_for(rule_set)],
         "tournaments": Tournament.objects.filter(sets__game=rule_set, archived=False).distinct().order_by("-pk")[:8],
         "board": engine.board(engine.first_state, None, {}, ""),

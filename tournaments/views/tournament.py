@@ -23,12 +23,13 @@ SETS_SHOWN, CROSSTABLE_ROWS = 6, 24
 @require_safe
 def tournaments(request: HttpRequest) -> HttpResponse:
     rows = Tournament.objects.filter(sequel_to=None).select_related("owner__player").order_by("-pk")
-    context = shelved(request, rows.annotate(matches=Sum("sets__planned")))
+    context = shelved(request, rows.annotate(played=Sum("sets__recorded"), planned=Sum("sets__planned")))
     sequels = Tournament.objects.filter(sequel_to__in=[each.pk for each in context["page"]]).values_list("sequel_to")
-    totals = {pk: rest for pk, *rest in sequels.annotate(Count("pk", distinct=True), Sum("sets__planned"))}
+    sums = sequels.annotate(Count("pk", distinct=True), Sum("sets__recorded"), Sum("sets__planned"))
+    totals = {pk: rest for pk, *rest in sums}
     for each in context["page"]:
-        each.more, more_matches = totals.get(each.pk, (0, 0))
-        each.matches += more_matches
+        each.more, played, planned = totals.get(each.pk, (0, 0, 0))
+        each.played, each.planned = each.played + played, each.planned + planned
     return render(request, "tournaments/list.html", context)
 
 
@@ -50,6 +51,7 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
             (players[name], [row[other][0] / row[other][1] if other in row else None for other in (*table, "")])
             for name, row in table.items()
         ],
+        "most_seats": max((len(each["players"]) for each in shown["sets"] if each["rated"]), default=2),
         "tournament": found,
         "results": shown,
         "step": tournament_step(found) if found.state == Tournament.State.RUNNING else None,
