@@ -83,6 +83,9 @@ class Site:
             "account": "/account/",
             "jobs": "/jobs/",
             "people": "/people/",
+            "storage": "/storage/",
+            "delete a tournament": f"/tournaments/{self.tournament.pk}/delete/",
+            "delete a game": f"{game}/delete/",
         }
 
     def _study(self, tournament: Tournament) -> None:

@@ -30,7 +30,7 @@ if DATABASES["default"].get("ENGINE") == "django.db.backends.sqlite3":
     # It takes all of these for several processes to write without lock errors.
     DATABASES["default"]["ENGINE"] = "redscience.sqlite"
     DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA journal_size_limit=67108864",
         "timeout": 60,
     }
 else:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 from common import charts, jobs
 from common.names import MAX_NAME
 from common.web import named_or_404, number_in, progress_response, telling
-from curriculum import coaching, lessons, removal
+from curriculum import coaching, lessons
 from curriculum.forms import CurriculumForm, item_forms
 from curriculum.overview import Overview
 from curriculum.progress import study_step
@@ -97,9 +97,7 @@ def _leave(request: HttpRequest, account: Account, ai: Player, action: str, numb
         case "profile":
             return reverse("profile-tab", args=[ai.name])
         case "delete":
-            removal.delete_ai(ai)
-            messages.success(request, f"Deleted {ai}.")
-            return reverse("players")
+            return reverse("ai-delete", args=[ai.name])
     return None
 
 

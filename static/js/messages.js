@@ -15,7 +15,7 @@
 
   // After Back, which may end in a reload, a notice marked data-on-return is shown too.
   addEventListener("pageshow", () => setTimeout(() => {
-    const returned = performance.getEntriesByType("navigation")[0].type !== "navigate";
+    const returned = performance.getEntriesByType("navigation").some(({ type }) => type !== "navigate");
     show(errors()[0] ?? (returned && document.querySelector("[data-on-return]")));
   }));
   document.addEventListener("show-error", () => show(errors()[0]));

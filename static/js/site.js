@@ -1,4 +1,4 @@
-// Behaviour that any page can ask for: confirmations, stepping by key, and sortable tables.
+// Behaviour that any page can ask for: confirmations and sortable tables.
 
 document.addEventListener("click", (event) => {
   const question = event.target.closest("[data-confirm]")?.dataset.confirm;
@@ -11,12 +11,6 @@ document.addEventListener("htmx:confirm", ({ detail }) => newestQuestion.set(det
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const overtaken = newestQuestion.get(detail.target) !== detail.requestConfig.triggeringEvent;
   if (overtaken && detail.target.matches("[data-latest]")) detail.shouldSwap = false;
-});
-
-// A replay steps with the arrow keys.
-document.addEventListener("keydown", (event) => {
-  const button = document.getElementById({ ArrowLeft: "back", ArrowRight: "forward" }[event.key]);
-  if (!event.altKey && !event.target.matches("input")) button?.click();
 });
 
 function sortBy(heading) {

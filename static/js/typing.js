@@ -6,7 +6,7 @@
   const isToggle = (control) => control.matches("[type=checkbox], [type=radio]");
   const keyOf = (control) => control.id || [[...document.forms].indexOf(control.form), control.name, isToggle(control) && control.value].join();
   const posted = "posted" in document.body.dataset; // such a page holds what was sent, which loading it afresh would lose
-  const returned = performance.getEntriesByType("navigation")[0].type === "back_forward";
+  const returned = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
 
   function isChanged(control) {
     if (!control.name || control.disabled) return false;

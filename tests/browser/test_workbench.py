@@ -80,7 +80,8 @@ def test_the_settings_of_a_new_ai(admin, page):
     page.goto("/players/?show=archived")
     admin.follow("Set")
     admin.press("Restore")
-    admin.press("Delete AI")
+    admin.follow("Delete AI")
+    admin.press("Delete for good")
     admin.sees("Deleted Set")
 
 
@@ -158,6 +159,8 @@ def test_the_pie_benchmark_profile_and_export(admin, page):
     exported = admin.download(admin.link("Export"))
 
     admin.press("Profile")
+    admin.audit("profile-tab")
+    admin.follow("Compare with others")
     admin.is_refused("Add an AI", "Random", "Add", "not an AI")
     admin.fill("Add an AI", "Bob")
     admin.press("Add")
@@ -339,7 +342,8 @@ def test_the_tournament_editor_and_pages(admin, page):
     admin.sees("5 matches planned")
     admin.is_refused("Have an AI study Spring cup 2", "", "Study", "Choose one of your AIs")
     admin.follow("Spring cup 2")
-    admin.press("Delete")
+    admin.follow("Delete")
+    admin.press("Delete for good")
     admin.sees("Deleted Spring cup 2")
 
     for address, wanted in (("tournaments", "Spring cup"), ("players", "Bob"), ("games", "Achi")):

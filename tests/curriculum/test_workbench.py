@@ -108,11 +108,11 @@ def test_only_unused_ais_and_tournaments_can_be_deleted(ada, client):
     cup, unrun = run(plan("Achi", "Bob", "Random", matches=2)), plan("Achi", "Ada", "Random")
     lessons.add(ada, [cup])
     studied(ada)
-    assert b"Archive it instead" in client.post(EDIT, {"do": "delete"}, follow=True).content
+    assert b"Archive it instead" in client.post("/players/Ada/delete/", {}, follow=True).content
     with pytest.raises(Refusal, match="Archive it instead"):
         planning.delete(cup)
     planning.delete(unrun)
-    client.post(EDIT, {"do": "delete"})
+    client.post("/players/Ada/delete/", {})
     assert not Player.objects.filter(name="Ada").exists()
 
 

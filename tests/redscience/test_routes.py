@@ -47,6 +47,13 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/people/", {"do": "enrol", "text": "new@example.org"}, ADMIN),
     ("/people/", {"do": "close"}, ADMIN),
     ("/people/links.csv", {}, ADMIN),
+    ("/storage/", None, ADMIN),
+    *(
+        (address, data, OWNER)
+        for address in (f"{ADA}/delete/", "/tournaments/{it.cup.pk}/delete/")
+        for data in (None, {})
+    ),
+    *(("/games/Achi/delete/", data, ADMIN) for data in (None, {})),
     ("/players/", None, ANYONE),
     ("/avatars/robot/1.svg", None, ANYONE),
     ("/new-ai/", {"name": "New", "algorithm": "perceptron"}, TRAINERS),
@@ -99,6 +106,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/curves/?curve=Ada*Achi*rating", None, ANYONE),
     ("/curves.csv?curve=Ada*Achi*rating", None, ANYONE),
     ("/games/", None, ANYONE),
+    ("/game-pictures/{it.live.game.digest}.svg", None, ANYONE),
     ("/games/Achi/", None, ANYONE),
     ("/games/Achi/standings.csv", None, ANYONE),
     ("/games/Achi/rules.json", None, ANYONE),
@@ -152,6 +160,7 @@ API = [  # under /api/v1/: a method, an address, and who is let through. Each se
     ("post", "tournaments/1/start/", TRAINERS),
     ("get", "ais/Ada/export/", TRAINERS),
     ("get", "ais/Secret/export/", OWNER),
+    ("delete", "games/Achi/", ADMIN),
     ("patch", "ais/Ada/", OWNER),
     *(("post", f"ais/{rest}", OWNER) for rest in ("Ada/lessons/", "Ada/study/", "Ada/train/", "Secret/forks/")),
     *(("delete", address, OWNER) for address in ("ais/Ada/", "ais/Ada/lessons/0/", "tournaments/{it.plan.pk}/")),
