@@ -1,6 +1,5 @@
 """Reading text files as people save them, and writing files whole or not at all."""
 
-import codecs
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -10,12 +9,7 @@ from common import reserved
 from common.errors import Refusal
 from common.names import quoted
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]  # among all, short files are misread
 
 
 def opened(path: str) -> BinaryIO:
@@ -51,16 +45,13 @@ def write_file(path: str, pieces: Iterable[bytes]) -> None:
 
 
 def decode(data: bytes) -> str:
-    """UTF-8, UTF-16 or Windows-1252, with any line ends, as text with plain newlines."""
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:200]:  # UTF-16 without its mark: every Latin letter has a zero byte
-        encodings = ["utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"]
-    for encoding in encodings or ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text and not text.startswith("PK\3\4"):
+    """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends, as text with plain newlines."""
+    from charset_normalizer import from_bytes  # slow to load, and most commands read no file
+
+    # A list of names looks like noise beside prose, so no reading is ruled out for that, and valid UTF-8 comes first.
+    readings = sorted(from_bytes(data, cp_isolation=ENCODINGS, threshold=10), key=lambda each: each.encoding != "utf_8")
+    for text in map(str, readings):
+        if "\0" not in text:
             text = text.replace("\N{BYTE ORDER MARK}", "").removesuffix("\x1a")
             return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise Refusal("This is not a text file in UTF-8, UTF-16 or Windows-1252. Save a spreadsheet as CSV first.")
+    raise Refusal("This is not a text file in UTF-8, UTF-16 or Windows-1252.")

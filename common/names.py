@@ -1,7 +1,9 @@
 """Names that people type: how they are compared, checked and corrected."""
 
 import difflib
+import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 
 from common.errors import Refusal
@@ -46,6 +48,38 @@ def checked_name(name: str) -> str:
     if not name.strip("."):
         raise Refusal("A name needs more than dots.")  # browsers read . and .. in an address as folders
     return name
+
+
+def made_valid(text: str) -> str:
+    """The nearest thing to this text that `checked_name` accepts, with hyphens for spaces. Empty if nothing is left."""
+    visible = "".join(c for c in unicodedata.normalize("NFC", text) if _visible(c) or c.isspace())
+    name = "-".join(re.findall(r"[^\s*(),]+", visible))[:MAX_NAME].strip("-")
+    return unicodedata.normalize("NFC", name) if any(map(str.isalnum, name)) else ""
+
+
+class FreeNames:
+    """Gives out names that differ from those taken and from each other, by numbering the repeats."""
+
+    def __init__(self, taken_keys: Iterable[str]) -> None:
+        self.taken = set(taken_keys)
+        self.numbers: Counter[str] = Counter()  # the last one tried, by stem
+
+    def take(self, wanted: str) -> str:
+        name, stem = wanted, name_key(self._stem(wanted))
+        while name_key(name) in self.taken:
+            self.numbers[stem] += 1
+            name = f"{self._stem(wanted)}-{self.numbers[stem] + 1}"
+        self.taken.add(name_key(name))
+        return name
+
+    def could_give(self, wanted: str, name: str) -> bool:
+        """Whether the name is the wanted one, or a numbering of it while that is taken."""
+        stem, _, number = name.rpartition("-")
+        return name == wanted or (stem == self._stem(wanted) and number.isdecimal() and name_key(wanted) in self.taken)
+
+    @staticmethod
+    def _stem(name: str) -> str:
+        return name[: MAX_NAME - 8]
 
 
 def unknown(noun: str, name: str, known: Iterable[str]) -> Refusal:

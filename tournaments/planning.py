@@ -95,9 +95,13 @@ def plan_of(tournament: Tournament) -> list[SetPlan]:
     ]
 
 
+def check_set_count(count: int) -> None:
+    if not 1 <= count <= MAX_SETS:
+        raise Refusal(f"A plan needs from 1 to {MAX_SETS:,} sets; this one has {count:,}.")
+
+
 def check_size(sets: Sequence[SetPlan]) -> None:
-    if not 1 <= len(sets) <= MAX_SETS:
-        raise Refusal(f"A plan needs from 1 to {MAX_SETS:,} sets; this one has {len(sets):,}.")
+    check_set_count(len(sets))
     if (total := sum(plan.matches for plan in sets)) > MAX_MATCHES:
         raise Refusal(f"A plan can have at most {MAX_MATCHES:,} matches; this one has {total:,}.")
 

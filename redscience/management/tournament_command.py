@@ -26,10 +26,10 @@ class TournamentCommand(RedscienceCommand):
         foreground.finish(tournament.work, lambda: tournament_step(tournament), workers)
         tournament.refresh_from_db()
 
-    def report(self, tournament: Tournament, as_json: bool) -> None:
+    def report(self, tournament: Tournament, as_json: bool, **more_json: object) -> None:
         found = results(tournament)
         if as_json:
-            self.write_json(found)
+            self.write_json(found | more_json)
             return
         self.stdout.write("{name}: {state}, {matches:,} of {planned:,} matches in {seconds:.1f} s".format(**found))
         if tournament.failure:

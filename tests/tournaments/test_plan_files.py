@@ -1,13 +1,23 @@
+import io
+import json
+
 import pytest
+from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from common.errors import Refusal
 from common.files import decode
+from common.sheets import sheet_text
+from tests.workbooks import workbook
+from tournaments import planning
 from tournaments.plan_files import read_plan
 
 PLAN = "game,matches,player1,player2,player3,opening\nConnect4,10,Zoë,Random,,2\n3P-Notakto,1000,Random,Zoë,Random,\n"
 SAVED = {
+    "a workbook": workbook([[int(c) if c.isdigit() else c for c in line.split(",")] for line in PLAN.splitlines()]),
     "semicolons": PLAN.replace(",", ";").encode(),
     "tabs": PLAN.replace(",", "\t").encode(),
     "BOM": PLAN.encode("utf-8-sig"),
@@ -35,7 +45,7 @@ def zoe(command):
 
 @pytest.mark.parametrize("way", SAVED)
 def test_a_plan_reads_the_same_however_it_was_saved(way):
-    sets = read_plan(decode(SAVED[way]))
+    sets = read_plan(sheet_text(SAVED[way]), pytest.fail)
     assert [(each.game.name, each.matches, [*map(str, each.players)], each.opening) for each in sets] == [
         ("Connect4", 10, ["Zoë", "Random"], 2),
         ("3P-Notakto", 1000, ["Random", "Zoë", "Random"], 0),
@@ -60,6 +70,28 @@ def test_a_plan_reads_the_same_however_it_was_saved(way):
 def test_a_faulty_plan_names_the_row_and_the_cause(text, reason):
     with pytest.raises(Refusal, match=reason):
         read_plan(text)
+
+
+def test_a_column_that_is_not_read_gets_a_warning_that_names_it(command, cast, tmp_path):
+    file, out, errors = tmp_path / "plan.csv", io.StringIO(), io.StringIO()
+    file.write_text("game,matches,player1,player2,Openings,,\nAchi,2,Random,Random,4,note,\n")
+    call_command("tournament", file, command("token", "Trainer").strip(), "--json", stdout=out, stderr=errors)
+    warnings = json.loads(out.getvalue())["warnings"]
+    assert warnings == [
+        'The column "Openings" is not known, and is ignored. Did you mean "opening"?',
+        "Column 6 has no header, and is ignored.",
+    ]
+    assert errors.getvalue().splitlines() == [f"Warning: {each}" for each in warnings]
+
+
+def test_a_full_plan_is_read_and_stored_in_few_queries():
+    header, rows = PLAN.split("\n", 1)
+    with CaptureQueriesContext(connection) as queries:
+        sets = read_plan(f"{header}\n{rows * 500}")
+        tournament = planning.create("Full", sets)
+    assert len(queries) < 40 and planning.plan_of(tournament) == sets
+    with pytest.raises(Refusal, match="this one has 1,002"):
+        read_plan(f"{header}\n{rows * 501}")
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -5,8 +5,9 @@ from typing import Any, cast
 from django.core.management.base import CommandParser
 
 from common.errors import Refusal
-from common.files import read_text, write_file
+from common.files import write_file
 from common.seeds import chosen_seed, derive
+from common.sheets import read_sheet
 from curriculum.lab import experiments
 from curriculum.lab.models import Experiment
 from games import registry
@@ -47,7 +48,7 @@ class Command(RedscienceCommand):
             metavar="I J K W C",
             help="the mover's score, the opponent's, the turn total, and wolves and chickens drawn since the shuffle",
         )
-        value.add_argument("--file", help="CSV with the columns i, j, k, w and c, instead of one state")
+        value.add_argument("--file", help="CSV or .xlsx with the columns i, j, k, w and c, instead of one state")
 
         action("evaluate", "A's exact chances against B", _add_pair, _add_rules, add_json)
         simulate = action("simulate", "A's chances against B, sampled", _add_pair, _add_rules, add_seed, add_json)
@@ -85,7 +86,7 @@ class Command(RedscienceCommand):
             raise Refusal("Give either the five numbers I J K W C, or --file.")
         if file is None:
             rules.check_state(*state)
-        states = [state] if file is None else read_states(rules, read_text(file))
+        states = [state] if file is None else read_states(rules, read_sheet(file))
 
         import numpy as np
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from common.files import read_text
+from common.sheets import read_sheet
 from players import accounts
 from redscience.management.base import add_json, add_seed
 from redscience.management.tournament_command import TournamentCommand
@@ -12,7 +12,7 @@ from tournaments.plan_files import read_plan
 
 
 class Command(TournamentCommand):
-    help = "Run a plan from a CSV file."
+    help = "Run a plan from a CSV or .xlsx file."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", help="with the columns game,matches,player1,player2[,player3,player4,opening]")
@@ -24,13 +24,16 @@ class Command(TournamentCommand):
 
     def handle(self, *, file: str, token: str, name: str | None, queue: bool, **options: Any) -> None:
         owner = accounts.trainer_with_token(token)
-        sets = read_plan(read_text(file))
+        warnings: list[str] = []
+        sets = read_plan(read_sheet(file), warnings.append)
         if queue:
             from redscience.queue import connect_doorbell
 
             connect_doorbell()
         name = Tournament.free_name(Path(file).stem) if name is None else name
         tournament = self.start(name, sets, options["seed"], owner)
+        for warning in warnings:
+            self.stderr.write(f"Warning: {warning}")
         if not queue:
             self.finish(tournament)
-        self.report(tournament, options["json"])
+        self.report(tournament, options["json"], warnings=warnings)
