@@ -27,7 +27,7 @@ DEFAULTS: dict[str, Any] = {
     "draw_offers": False,
     "clock": 60,
 }
-MAX_SIDE = 19
+MAX_SIDE = 20
 
 
 def read_rules(record: Mapping[str, Any]) -> LineRules:

@@ -11,7 +11,7 @@ from tests.games.strategies import line_rules
 @pytest.mark.parametrize(
     ("record", "reason"),
     [
-        ({"sides": [20, 3]}, "from 1 to 19"),
+        ({"sides": [21, 3]}, "from 1 to 20"),
         ({"sides": [9, 9, 9]}, "at most 512"),
         ({"players": 5}, "from 2 to 4"),
         ({"players": True}, "whole number"),
