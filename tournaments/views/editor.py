@@ -1,18 +1,21 @@
 """The plan editor."""
 
+from dataclasses import dataclass, field
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from common.errors import Refusal
-from common.web import Form, Suggesting, number_in, uploaded_text
+from common.uploads import uploaded_sheet
+from common.web import Form, Suggesting, number_in
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from players import roster
 from players.access import check_manages, for_trainers
-from players.models import RANDOM, Account, Player
+from players.models import RANDOM, Account
 from tournaments import planning
 from tournaments.models import Tournament
 from tournaments.plan_files import read_plan
@@ -29,7 +32,10 @@ class PlanForm(Form):
         label="Or take the sets from a CSV file",
         required=False,
         allow_empty_file=True,
-        help_text="With the columns game, matches, player1, player2, and if need be player3, player4 and opening.",
+        help_text=(
+            "An .xlsx workbook will do too. The columns are game, matches, player1, player2, and if need be player3, "
+            "player4 and opening."
+        ),
     )
 
 
@@ -38,8 +44,10 @@ class SetForm(Form):
     matches = forms.IntegerField(min_value=1, max_value=planning.MAX_MATCHES)
     opening = forms.IntegerField(min_value=0, max_value=planning.MAX_OPENING, required=False)
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, names: planning.Names, place: int, row: dict[str, Any], checked: bool) -> None:
+        sent = {f"{place}-{key}": value for key, value in row.items()}
+        super().__init__(sent if checked else None, prefix=str(place), initial=row)
+        self.names = names
         for seat, key in enumerate(_PLAYERS, 1):
             self.fields[key] = forms.CharField(label=f"Player {seat}", required=False, widget=Suggesting("bots"))
 
@@ -51,15 +59,29 @@ class SetForm(Form):
         if "game" not in given:
             return
         with self.blaming("game"):
-            game = RuleSet.named(given["game"])
+            game = self.names.game(given["game"])
             for key in _PLAYERS[: game.rules.players]:  # the page hides the rest
                 with self.blaming(key):
                     if not given.get(key):
                         raise Refusal(f"{game} needs {game.rules.players} players.")
-                    players.append(Player.named(given[key]))
+                    players.append(self.names.player(given[key]))
                     roster.check_bot(players[-1])
+                    roster.check_plays(players[-1], game)
         if not self.errors:
             self.plan = planning.SetPlan(game, players, given["matches"], given["opening"] or 0)
+
+
+@dataclass
+class Draft:
+    """The sets in the editor. A plan too long for rows is carried whole: as its file's text, or as it is stored."""
+
+    rows: list[dict[str, Any]]
+    whole: list[planning.SetPlan] = field(default_factory=list)
+    text: str = ""
+
+    @classmethod
+    def of(cls, plans: list[planning.SetPlan], text: str = "") -> "Draft":
+        return cls([*map(_row, plans)]) if len(plans) <= MAX_ROWS else cls([], plans, text)
 
 
 @for_trainers
@@ -69,27 +91,27 @@ def edit(request: HttpRequest, account: Account, pk: int | None = None) -> HttpR
         check_manages(request, tournament.owner_id, tournament)
     action, _, argument = request.POST.get("do", "").partition(":")
     if request.method == "POST":
-        name, rows = request.POST.get("name", ""), _rows_sent(request.POST)
-    elif tournament:
-        name, rows = tournament.name, [*map(_row, planning.plan_of(tournament))]
+        form = PlanForm(request.POST, request.FILES)
+        draft = _draft_sent(request, form, tournament)
+        if action != "save":
+            form.errors.pop("name", None)
     else:
-        name, rows = Tournament.free_name(f"{account.player}'s tournament"), [_FIRST_ROW]
-    too_long = len(rows) > MAX_ROWS
-    if action == "add" and len(rows) < MAX_ROWS:
-        rows.append(rows[-1] if rows else _FIRST_ROW)
-    elif action == "remove":
-        rows = [row for place, row in enumerate(rows) if place != number_in(argument)]
-    form = PlanForm(request.POST, request.FILES) if action == "save" else PlanForm(initial={"name": name})
-    by_hand = form.is_bound and not request.FILES
+        name = tournament.name if tournament else Tournament.free_name(f"{account.player}'s tournament")
+        form = PlanForm(initial={"name": name})
+        draft = Draft.of(planning.plan_of(tournament)) if tournament else Draft([_FIRST_ROW])
+    if action == "add" and not draft.whole and len(draft.rows) < MAX_ROWS:
+        draft.rows.append(draft.rows[-1] if draft.rows else _FIRST_ROW)
+    elif action == "remove" and not request.FILES:  # a file's sets have taken the place of the one that was meant
+        draft.rows = [row for place, row in enumerate(draft.rows) if place != number_in(argument)]
+    names = planning.Names()
     sets = [
-        SetForm(request.POST if by_hand else None, prefix=str(place), initial=row)
-        for place, row in enumerate([] if too_long else rows)
+        SetForm(names, place, row, action == "save" and "file" not in form.errors)
+        for place, row in enumerate(draft.rows)
     ]
-    if all([form.is_valid(), *(each.is_valid() for each in sets if by_hand)]):
-        with form.blaming("file"):
-            plans = [each.plan for each in sets] if by_hand else read_plan(uploaded_text(form.cleaned_data["file"]))
+    if action == "save" and all([form.is_valid(), *(each.is_valid() for each in sets)]):
+        plans = draft.whole or [each.plan for each in sets]
+        with form.blaming(None):
             planning.check_size(plans)
-        if not form.errors:
             with form.blaming("name"):
                 if tournament is None:
                     return redirect(planning.create(form.cleaned_data["name"], plans, account))
@@ -98,17 +120,37 @@ def edit(request: HttpRequest, account: Account, pk: int | None = None) -> HttpR
     context = {
         "form": form,
         "sets": sets,
+        "draft": draft,
+        "full": len(sets) == MAX_ROWS,
         "editing": pk,
-        "too_long": too_long,
         "games": RuleSet.objects.order_by("pk"),
         "bots": roster.bots().values_list("name", flat=True),
     }
     return render(request, "tournaments/editor.html", context)
 
 
+def _draft_sent(request: HttpRequest, form: PlanForm, tournament: Tournament | None) -> Draft:
+    """A chosen file's sets; or, if there is none or it is refused, those that the page had."""
+    form.full_clean()
+    if file := form.cleaned_data.get("file"):
+        with form.blaming("file"):
+            text, warnings = uploaded_sheet(file), list[str]()
+            draft = Draft.of(read_plan(text, warnings.append), text)
+            for warning in warnings:
+                messages.warning(request, warning)
+            return draft
+    if text := request.POST.get("kept", ""):
+        with form.blaming("file"):
+            return Draft.of(read_plan(text), text)
+    rows = _rows_sent(request.POST)
+    if not rows and tournament and tournament.sets.count() > MAX_ROWS:
+        return Draft.of(planning.plan_of(tournament))
+    return Draft(rows)
+
+
 def _rows_sent(sent: QueryDict) -> list[dict[str, Any]]:
     places = [place for place in range(MAX_ROWS) if f"{place}-game" in sent]
-    return [{field: sent.get(f"{place}-{field}", "") for field in _FIELDS} for place in places]
+    return [{key: sent.get(f"{place}-{key}", "") for key in _FIELDS} for place in places]
 
 
 def _row(plan: planning.SetPlan) -> dict[str, Any]:
