@@ -1,5 +1,6 @@
 """Accounts, and the tokens that stand for them."""
 
+import contextlib
 import hashlib
 import re
 import secrets
@@ -8,12 +9,13 @@ from datetime import timedelta
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
+from django.db.models import PROTECT, ManyToOneRel, ProtectedError
 from django.urls import reverse
 from django.utils import timezone
 
 from common.errors import Refusal
 from common.names import MAX_NAME, checked_name, printable, quoted
-from players.models import Account, Door, Player, Token
+from players.models import Account, Door, Player, SignInCode, Token
 from players.roster import create_player
 
 FIRST_ADMIN = "admin@localhost"
@@ -55,6 +57,23 @@ def change_role(account: Account, role: str, by: Account) -> None:
     if account == by and role != Account.Role.ADMIN:
         raise Refusal("You cannot give up your own Admin role. Another Admin can take it from you.")
     Account.objects.filter(pk=account.pk).update(role=role)
+
+
+@transaction.atomic
+def remove(account: Account, by: Account) -> None:
+    """Delete an account. What it made passes to the Admin, and its players stay, archived, if they have a record."""
+    if account == by:
+        raise Refusal("You cannot remove yourself. Another Admin can.")
+    humans = [player.pk for player in account.humans()]
+    Player.objects.filter(pk__in=humans).update(owner=None, archived=True)
+    for owned in Account._meta.get_fields(include_hidden=True):
+        if isinstance(owned, ManyToOneRel) and owned.on_delete is PROTECT:
+            owned.field.model._default_manager.filter(**{owned.field.name: account}).update(**{owned.field.name: by})
+    SignInCode.objects.filter(email=account.email).delete()
+    Account.objects.filter(pk=account.pk).delete()
+    for pk in humans:
+        with contextlib.suppress(ProtectedError):
+            Player.objects.filter(pk=pk).delete()
 
 
 def sign_up_is_open() -> bool:

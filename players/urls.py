@@ -16,6 +16,7 @@ urlpatterns = [
     path("profile.csv", profile.csv, name="profile-csv"),
     path("account/", account.page, name="account"),
     path("people/", people.page, name="people"),
+    path("people/<int:pk>/", people.person, name="person"),
     path("people/links.csv", people.links, name="people-links"),
     path("new-ai/", roster.new_ai, name="new-ai"),
     path("avatars/<str:kind>/<int:number>.svg", gallery.avatar, name="avatar"),

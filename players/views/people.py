@@ -1,8 +1,12 @@
-"""The Admin's page: roles, enrolling a class, and whether strangers may sign up."""
+"""The Admin's pages: roles, enrolling a class, managing one person, and whether strangers may sign up."""
+
+import copy
 
 from django import forms
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,8 +15,9 @@ from django.views.decorators.http import require_POST
 from common.errors import Refusal
 from common.names import name_key
 from common.sheets import Sheet
-from common.web import PAGE_SIZE, Form, csv_download, number_in, telling, uploaded_text
-from players import accounts, enrolment
+from common.uploads import uploaded_sheet
+from common.web import PAGE_SIZE, Form, csv_download, number_in, telling
+from players import accounts, enrolment, roster
 from players.access import for_admins
 from players.models import Account, Door
 
@@ -23,24 +28,30 @@ class RosterForm(Form):
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 5, "placeholder": "email, name, role"}),
-        help_text="One person a row. Spaces in a name become hyphens, and a new person with no role is a Creator.",
+        help_text="One person a row, or a class list from Moodle, Canvas, Google Classroom or the like.",
     )
-    file = forms.FileField(label="Or upload one, as CSV", required=False, allow_empty_file=True)
+    file = forms.FileField(label="Or upload one, as CSV or .xlsx", required=False, allow_empty_file=True)
+    role = forms.ChoiceField(
+        label="Role for the class",
+        required=False,
+        choices=[(role.value, role.label) for role in (Account.Role.CREATOR, Account.Role.TRAINER)],
+        help_text="Creators play and make games. Trainers also raise AIs and run tournaments.",
+    )
+
+
+class NameForm(Form):
+    name = forms.CharField(label="Name")
 
 
 @for_admins
 def page(request: HttpRequest, admin: Account) -> HttpResponse:
     action = request.POST.get("do")
-    form = RosterForm(request.POST, request.FILES) if action == "enrol" else RosterForm()
+    form = RosterForm(request.POST, request.FILES) if action in ("enrol", "confirm") else RosterForm()
+    if action == "change":
+        form = RosterForm(initial=request.POST.dict())
     if form.is_valid():
-        file, text = form.cleaned_data["file"], form.cleaned_data["text"]
-        with form.blaming("file" if file else "text"):
-            if not file and not text.strip():
-                raise Refusal("Paste a roster, or choose a file.")
-            enrolled = enrolment.enrol_roster(uploaded_text(file) if file else text, admin)
-            request.session["enrolled"] = [account.pk for account in enrolled]
-            messages.success(request, f"Enrolled {len(enrolled):,}. Download their sign-in links below.")
-            return redirect("people")
+        with form.blaming("file" if form.cleaned_data["file"] else "text"):
+            return _enrol(request, admin, **form.cleaned_data, confirmed=action == "confirm")
     if action in ("open", "close"):
         Door.objects.update_or_create(pk=1, defaults={"open": action == "open"})
         return redirect("people")
@@ -64,8 +75,42 @@ def page(request: HttpRequest, admin: Account) -> HttpResponse:
     return render(request, "players/people.html", context)
 
 
+def _enrol(
+    request: HttpRequest, admin: Account, text: str, file: UploadedFile | None, role: str, confirmed: bool
+) -> HttpResponse:
+    """Show a roster's preview, whose form carries the roster; or store one whose preview was confirmed."""
+    if not file and not text.strip():
+        raise Refusal("Paste a roster, or choose a file.")
+    text = uploaded_sheet(file) if file else text
+    preview = enrolment.preview(text, admin, role or Account.Role.CREATOR)
+    if not confirmed:
+        return render(request, "players/roster_preview.html", {"preview": preview, "text": text, "role": role})
+    request.session["enrolled"] = [account.pk for account in enrolment.enrol(preview)]
+    messages.success(request, f"Enrolled {len(preview.entries):,}. Download their sign-in links below.")
+    return redirect("people")
+
+
+@for_admins
+def person(request: HttpRequest, admin: Account, pk: int) -> HttpResponse:
+    account, action = get_object_or_404(Account.objects.select_related("player"), pk=pk), request.POST.get("do")
+    form = NameForm(request.POST) if action == "rename" else NameForm(initial={"name": account.player.name})
+    if form.is_valid():
+        with form.blaming("name"):
+            roster.rename(renamed := copy.copy(account.player), form.cleaned_data["name"])
+            messages.success(request, f"Renamed {account.player} to {renamed}.")
+            return redirect("person", pk)
+    if action == "remove":
+        with telling(request):
+            accounts.remove(account, admin)
+            messages.success(request, f"Removed {account.player}.")
+            return redirect("people")
+    link = request.build_absolute_uri(accounts.sign_in_path(account)) if action == "link" else None
+    return render(request, "players/person.html", {"person": account, "form": form, "link": link})
+
+
 @require_POST
 @for_admins
+@transaction.atomic
 def links(request: HttpRequest, admin: Account) -> HttpResponseBase:
     """Fresh links for the roster that this Admin enrolled last."""
     enrolled = Account.objects.filter(pk__in=request.session.get("enrolled", ())).select_related("player")
