@@ -5,8 +5,8 @@ ENV PYTHONUNBUFFERED=1 \
     NUMBA_CACHE_DIR=/home/redscience/kernels
 
 # The libraries change seldom, so they get a layer of their own.
-COPY requirements.txt /src/
-RUN pip install --no-cache-dir --requirement /src/requirements.txt
+COPY requirements.txt requirements-lock.txt /src/
+RUN pip install --no-cache-dir --requirement /src/requirements.txt --constraint /src/requirements-lock.txt
 COPY . /src/
 RUN pip install --no-cache-dir --no-deps /src && rm -r /src && useradd --create-home redscience
 

@@ -10,10 +10,12 @@ from importlib import import_module
 import django
 from django.core.exceptions import ImproperlyConfigured
 
+from common import disk
 from common.errors import Refusal
 from common.names import unknown
 from redscience.management import commands
 from redscience.stopping import repeat_lost_stops
+from redscience.support import sqlite_problem
 
 _PACKAGE = commands.__name__
 
@@ -44,6 +46,8 @@ def manage() -> None:
 
 @contextmanager
 def _plain_errors() -> Iterator[None]:
+    if problem := sqlite_problem():
+        sys.exit(problem)
     repeat_lost_stops()
     try:
         yield
@@ -54,5 +58,15 @@ def _plain_errors() -> Iterator[None]:
         print("Interrupted. Work that had begun is kept, and the next serve finishes it.", file=sys.stderr)
         sys.exit(130)
     except BrokenPipeError:  # the reader, such as head, has seen enough
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         sys.exit(1)
+    except Exception as error:
+        if not (cause := disk.trouble(error)):
+            raise
+        _drop_output()  # it may be what is on the full disk
+        sys.exit(cause)
+
+
+def _drop_output() -> None:
+    """Or Python tries to write it again as it exits, and complains."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,14 @@ from tests.processes import ROOT, Home
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running in the tests' thread
+
+
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the lightest first
+NO_BROWSER, NO_REFERENCE = "there is no Chromium on the PATH", "the reference data is not beside the project"
+
+
+def find_chromium():
+    return next(filter(None, map(shutil.which, CHROMIUMS)), None)
 
 
 def pytest_sessionstart(session):
@@ -37,13 +46,33 @@ def pytest_sessionfinish():
 def pytest_collection_modifyitems(config, items):
     """On the full deployment, only the tests that a database or a queue can make a difference to."""
     items.sort(key=lambda item: item.path.name != "test_faults.py")  # it mostly waits, so it should not run last
-    if services.POSTGRES:
-        config.hook.pytest_deselected(items=[item for item in items if not _touches_a_server(item)])
-        items[:] = filter(_touches_a_server, items)
+    config.hook.pytest_deselected(items=[item for item in items if not _suits_the_deployment(item)])
+    items[:] = filter(_suits_the_deployment, items)
+    if not find_chromium():
+        for item in items:
+            if "browser" in item.fixturenames:
+                item.add_marker(pytest.mark.skip(NO_BROWSER))
 
 
-def _touches_a_server(item):
-    return item.get_closest_marker("django_db") or {"db", "empty"} & set(item.fixturenames)
+def _suits_the_deployment(item):
+    if item.get_closest_marker("full"):
+        return bool(services.POSTGRES)
+    return not services.POSTGRES or item.get_closest_marker("django_db") or {"db", "empty"} & set(item.fixturenames)
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    """CI has every program that the tests need, so there a skip is a failure. It need not have the reference data."""
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true" and NO_REFERENCE not in str(report.longrepr):
+        report.outcome, report.longrepr = "failed", f"In CI no test may be skipped: {report.longrepr}"
+    return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    if count := sum(NO_BROWSER in str(report.longrepr) for report in terminalreporter.stats.get("skipped", [])):
+        words = f"BROWSER TESTS SKIPPED: {count}, since {NO_BROWSER}. Install it to test the pages."
+        terminalreporter.write_sep("!", words, red=True, bold=True)
 
 
 @pytest.fixture(scope="session")
@@ -84,7 +113,7 @@ def short_series(monkeypatch):
 def reference():
     folder = Path(__file__).parents[2] / "shared" / "reference"
     if not folder.is_dir():
-        pytest.skip("the reference data is not beside the project")
+        pytest.skip(NO_REFERENCE)
     return folder
 
 

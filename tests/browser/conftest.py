@@ -1,10 +1,10 @@
-import shutil
 from dataclasses import dataclass
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.browser.visitor import Visitor
+from tests.conftest import find_chromium
 from tests.processes import Home, Running
 
 expect.set_options(timeout=60_000)
@@ -33,11 +33,8 @@ def site(request, empty, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    lightest_first = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    chromium = next(filter(None, map(shutil.which, lightest_first)), None)
-    assert chromium, "The browser tests need Chromium on the PATH."
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=THRIFT)
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=THRIFT)
 
 
 @pytest.fixture

@@ -2,12 +2,14 @@
 
 import gzip
 import json
+import re
 import urllib.request
 
 import pytest
 
 from common import heartbeats, runner
 from common.models import Job
+from redscience import environment
 from tests.helpers import drain, plan
 from tests.processes import ROOT, Home
 from tournaments import lifecycle, running
@@ -38,6 +40,25 @@ def test_an_admin_cancels_and_retries_a_job_and_nothing_is_lost(cast, client, mo
     assert Match.objects.count() == 40 and not Job.objects.exists()
 
 
+def test_cancel_on_a_batchs_row_stops_its_tournament_even_once_that_batch_is_over(cast, client):
+    lifecycle.start(plan("Achi", "MCTS-100", "Random", matches=400, name="Cup"))
+    while not Job.objects.filter(kind="batch").exists():
+        runner.run_slice()
+    client.force_login(cast["admin"])
+    button = {"cancel": re.search(r'value="(\d+)" aria-label="Cancel batch Cup', client.get("/jobs/").text)[1]}
+    while not Match.objects.exists():
+        runner.run_slice()
+    page = client.post("/jobs/", button, follow=True).text
+    assert ">cancelled<" in page and "failed" not in page and not runner.run_slice()
+    assert "already finished or stopped" in client.post("/jobs/", button, follow=True).text
+
+
+@pytest.mark.parametrize(("port", "setting"), [("", "SSL"), (":465", "SSL"), (":587", "TLS")])
+def test_smtps_is_tls_from_the_start_except_on_the_ports_for_starttls(monkeypatch, port, setting):
+    monkeypatch.setenv("EMAIL_URL", f"smtps://mail.example.org{port}")
+    assert [key for key in environment.email() if key.startswith("EMAIL_USE")] == [f"EMAIL_USE_{setting}"]
+
+
 def test_one_trainers_many_jobs_do_not_starve_anothers(cast):
     for _ in range(12):
         lifecycle.start(plan("Achi", "MCTS-100", "Random", matches=1000, owner=cast["owner"]))
@@ -61,9 +82,8 @@ def test_a_wrong_setting_is_refused_by_name(tmp_path, variable, value):
     assert done.returncode == 1 and done.stderr.startswith(f"{variable} must look like") and "secret" not in done.stderr
 
 
+@pytest.mark.full
 def test_the_full_deployment_passes_djangos_checks_and_insists_on_https_from_afar(trained, tmp_path):
-    if not trained.full:
-        pytest.skip("it is about the full deployment")
     home = trained.copy(tmp_path / "home")
     assert "no issues" in home.manage("check", "--deploy", "--fail-level", "WARNING")
     home.environment["ALLOWED_HOSTS"] = "club.example.org"
