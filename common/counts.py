@@ -18,7 +18,8 @@ def wait_for(what: str, limit: int, seconds: float) -> float:
     now, database = time.time(), _database()
     database.execute("DELETE FROM counts WHERE ends <= ?", [now])
     [(count, ends)] = database.execute(
-        "INSERT INTO counts VALUES (?, 1, ?) ON CONFLICT (what) DO UPDATE SET count = count + 1 RETURNING count, ends",
+        "INSERT INTO counts VALUES (?, 1, ?) ON CONFLICT (what) DO UPDATE SET count = count + 1, "
+        "ends = min(ends, excluded.ends) RETURNING count, ends",  # it is later only if the clock was set back
         [what, now + seconds],
     ).fetchall()
     return 0 if count <= limit else ends - now

@@ -16,14 +16,14 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_NOTADB: DAMAGED,
 }
 _BY_POSTGRES_CODE = {"53100": _FULL, "25006": _READ_ONLY, "XX001": DAMAGED, "XX002": DAMAGED}
-_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
+_FROM_THE_DISK = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS, errno.EACCES)
 
 
 def trouble(error: BaseException | None) -> str | None:
     """What to tell people, if this error or one that led to it comes from storage."""
     while error:
-        if isinstance(error, OSError) and error.errno in _CANNOT_WRITE:
-            return f"Cannot write {error.filename or 'to the disk'}: {error.strerror}."
+        if isinstance(error, OSError) and error.errno in _FROM_THE_DISK:
+            return f"Cannot use {error.filename or 'the disk'}: {error.strerror}."
         if words := _BY_SQLITE_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
             return words
         if words := _BY_POSTGRES_CODE.get(getattr(error, "sqlstate", "")):

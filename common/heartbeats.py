@@ -3,7 +3,7 @@
 import threading
 from datetime import timedelta
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from common.interrupts import parting_write
@@ -11,6 +11,7 @@ from common.jobs import worker_name
 from common.models import Worker
 
 SILENCE = timedelta(seconds=30)  # a worker that has not been seen for this long counts as gone
+_SEEN_LATELY = Q(seen__gte=Now() - SILENCE, seen__lte=Now() + SILENCE)  # the clock may have been set back
 
 _turn, _signed_off = threading.Lock(), threading.Event()  # another thread beats, and must not undo a sign-off
 
@@ -18,7 +19,7 @@ _turn, _signed_off = threading.Lock(), threading.Event()  # another thread beats
 def beat() -> None:
     with _turn:
         if not _signed_off.is_set() and not Worker.objects.filter(name=worker_name()).update(seen=Now()):
-            Worker.objects.filter(seen__lt=Now() - SILENCE).delete()
+            Worker.objects.exclude(_SEEN_LATELY).delete()
             Worker.objects.create(name=worker_name(), seen=Now())
 
 
@@ -29,4 +30,4 @@ def sign_off() -> None:
 
 
 def alive() -> QuerySet[Worker]:
-    return Worker.objects.filter(seen__gte=Now() - SILENCE).order_by("name")
+    return Worker.objects.filter(_SEEN_LATELY).order_by("name")

@@ -21,10 +21,13 @@ from django.db.models import F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Now
 from django.dispatch import Signal
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from common.models import Job, Turn
 
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
+# By the database's clock, which all hosts share. A lease that ends too far ahead is from before the clock was set back.
+LEASED = Q(leased_until__isnull=False, leased_until__gte=Now(), leased_until__lte=Now() + 2 * LEASE)
 NORMAL, BACKGROUND, IDLE = range(3)
 _CANCELLED = ", an Admin, cancelled it."  # it is stored, as the end of a cause
 
@@ -48,8 +51,9 @@ class Kind(NamedTuple):
     step: str  # takes a Lease and does one slice, which ends in `Lease.commit`
     failed: str = ""  # takes the subject and the cause, when the job is given up
     priority: int = NORMAL
-    retried: str = ""  # takes the subject, when an Admin has a failed job tried again
+    retried: str = ""  # takes the subject, when a failed job is tried again
     about: About | None = None
+    part_of: str = ""  # the kind of job that shares these out, which is also the lookup of that job's subject
 
 
 KINDS: dict[str, Kind] = {}
@@ -95,8 +99,14 @@ def ring() -> None:
 
 
 def claimable() -> QuerySet[Job]:
-    # Leases are timed by the database's clock, which all hosts share.
-    return Job.objects.filter(Q(leased_until=None) | Q(leased_until__lt=Now()), failure="", waits_for=None)
+    return Job.objects.filter(~LEASED, failure="", waits_for=None)
+
+
+def forget_future_turns() -> None:
+    """After the clock is set back, those who were served last would otherwise stay last until it had caught up."""
+    now = timezone.now()
+    Job.objects.filter(turn__gt=now + LEASE).update(turn=now)
+    Turn.objects.filter(served__gt=now + LEASE).update(served=now)
 
 
 def needed_for(job: Job) -> set[int]:
@@ -141,9 +151,24 @@ def _ensure(work: Work, priority: int, owner: int | None = None) -> Job:
     if priority < job.priority:
         Job.objects.filter(pk__in=needed_for(job), priority__gt=priority).update(priority=priority)
     if job.failure:
-        Job.objects.filter(pk=job.pk).update(failure="", attempts=0)
+        job.waits_for.clear()  # its next slice says what it still needs
+        _revive(job)
     ring()
     return job
+
+
+def _revive(job: Job) -> None:
+    """Let a failed job go on, and those that stopped with it, unless they wait for another failed job too."""
+    Job.objects.filter(pk=job.pk).update(failure="", attempts=0)
+    for other in job.awaited_by.exclude(failure=""):
+        if not other.waits_for.exclude(failure="").exists():
+            tell_retried(other)
+            _revive(other)
+
+
+def tell_retried(job: Job) -> None:
+    if retried := KINDS[job.kind].retried:
+        import_string(retried)(job.subject)
 
 
 @dataclass

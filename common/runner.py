@@ -10,7 +10,7 @@ from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
 from django.utils.module_loading import import_string
 
-from common import interrupts, jobs
+from common import disk, interrupts, jobs
 from common.errors import Refusal
 from common.models import Job
 
@@ -22,10 +22,21 @@ log = logging.getLogger(__name__)
 
 
 def run_slice(among: QuerySet[Job] | None = None) -> bool:
-    """Claim a job and do one slice of it. False if there was none to claim."""
-    lease = jobs.claim(jobs.claimable() if among is None else among)
-    if lease is None:
-        return False
+    """Claim a job and do one slice of it. False if there was none to claim.
+
+    Trouble with the disk is no fault of the job, which stays as it was. The caller gets it as a refusal.
+    """
+    try:
+        if lease := jobs.claim(jobs.claimable() if among is None else among):
+            _run(lease)
+    except Exception as error:
+        if cause := disk.trouble(error):
+            raise Refusal(cause) from None
+        raise
+    return lease is not None
+
+
+def _run(lease: jobs.Lease) -> None:
     try:
         if lease.job.attempts > MAX_ATTEMPTS:
             raise Refusal(f"Its worker died or stalled {MAX_ATTEMPTS} times in a row.")
@@ -38,6 +49,9 @@ def run_slice(among: QuerySet[Job] | None = None) -> bool:
     except Refusal as refusal:
         _give_up(lease, str(refusal))
     except Exception as error:
+        if disk.trouble(error) not in (None, disk.DAMAGED):  # damage does not pass, so it counts against the job
+            interrupts.parting_write(lease.release)
+            raise
         log.exception("A slice of %s %s failed", lease.job.kind, lease.subject)
         if not connection.in_atomic_block:
             connection.close_if_unusable_or_obsolete()
@@ -48,7 +62,6 @@ def run_slice(among: QuerySet[Job] | None = None) -> bool:
     except BaseException:  # Ctrl-C: let the next worker go on at once
         interrupts.parting_write(lease.release)
         raise
-    return True
 
 
 def finish(work: jobs.Work, progress: Callable[[], None] = lambda: None) -> None:
@@ -61,19 +74,21 @@ def finish(work: jobs.Work, progress: Callable[[], None] = lambda: None) -> None
         progress()
 
 
+@transaction.atomic
 def stop(job_id: int, cause: str) -> None:
     """Give a job up from outside. A slice that is under way is refused when it comes to write."""
-    with transaction.atomic():
-        for job in Job.objects.select_for_update().filter(pk=job_id, failure=""):
-            _fail(job, cause)
+    if not (job := Job.objects.select_for_update().filter(pk=job_id, failure="").first()):
+        raise Refusal("That job had already finished or stopped.")
+    _fail(job, cause)
 
 
+@transaction.atomic
 def retry(job_id: int) -> None:
-    with transaction.atomic():
-        for job in Job.objects.select_for_update().filter(pk=job_id).exclude(failure=""):
-            if retried := jobs.KINDS[job.kind].retried:
-                import_string(retried)(job.subject)
-            jobs.request(jobs.Work(job.kind, job.subject), job.priority)
+    """Try a failed job again. Those that stopped because they waited for it go on too."""
+    if not (job := Job.objects.select_for_update().filter(pk=job_id).exclude(failure="").first()):
+        raise Refusal("That job is already going on, or has finished.")
+    jobs.tell_retried(job)
+    jobs.request(jobs.Work(job.kind, job.subject), job.priority)
 
 
 def _give_up(lease: jobs.Lease, cause: str) -> None:
@@ -83,13 +98,16 @@ def _give_up(lease: jobs.Lease, cause: str) -> None:
 
 
 def _fail(job: Job, cause: str) -> None:
-    """Stop a job, and those that wait for it: they could never go on."""
-    log.info("Gave up %s %s: %s", job.kind, job.subject, cause)
-    waiting = list(job.awaited_by.all())
     job.waits_for.clear()
+    _stop_with_those_waiting(job, cause)
+
+
+def _stop_with_those_waiting(job: Job, cause: str) -> None:
+    """They could never go on. They keep what they wait for, so that trying that again can revive them."""
+    log.info("Gave up %s %s: %s", job.kind, job.subject, cause)
     Job.objects.filter(pk=job.pk).update(failure=cause, lease=None, leased_until=None)
-    for other in waiting:
-        _fail(other, cause)
+    for other in job.awaited_by.filter(failure=""):
+        _stop_with_those_waiting(other, cause)
     if failed := jobs.KINDS[job.kind].failed:
         import_string(failed)(job.subject, cause)
 

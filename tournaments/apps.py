@@ -15,4 +15,4 @@ class TournamentsConfig(AppConfig):
             about=jobs.About("tournaments.Tournament"),
         )
         part_of = jobs.About("tournaments.Batch", "tournament__name", "tournament__owner")
-        jobs.KINDS[BATCH] = jobs.Kind("tournaments.running.play_batch", about=part_of)
+        jobs.KINDS[BATCH] = jobs.Kind("tournaments.running.play_batch", about=part_of, part_of=TOURNAMENT)

@@ -15,5 +15,6 @@ MATCHES_A_REST, MOST_RESTS = 8, 10
 
 def rests() -> float:
     """How many times as long as a wave took to record the tournament should then rest. One match hardly slows it."""
-    lively = LiveMatch.objects.filter(match=None, last_moved__gt=timezone.now() - LATELY).count()
+    now = timezone.now()
+    lively = LiveMatch.objects.filter(match=None, last_moved__range=(now - LATELY, now + LATELY)).count()
     return min(lively / MATCHES_A_REST, MOST_RESTS)

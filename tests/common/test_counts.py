@@ -18,6 +18,12 @@ def test_counting_starts_anew_when_the_time_is_up(monkeypatch):
     assert [counts.wait_for("one", 2, 60) for _ in range(6)] == [0, 0, 15, 0, 0, 58]
 
 
+def test_setting_the_clock_back_makes_nobody_wait_longer_than_the_period(monkeypatch):
+    moments = iter([90_000, 2000, 2060])
+    monkeypatch.setattr(counts, "time", SimpleNamespace(time=lambda: next(moments)))
+    assert [counts.wait_for("early", 1, 60) for _ in range(3)] == [0, 60, 0]
+
+
 def test_clearing_replaces_a_damaged_file(monkeypatch, settings, tmp_path):
     monkeypatch.setattr(counts, "_own", threading.local())
     settings.HOME = tmp_path

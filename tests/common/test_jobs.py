@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from common import jobs, runner
+from common import heartbeats, jobs, runner
 from common.errors import Refusal
 from common.jobs import Work
-from common.models import Job
+from common.models import Job, Turn, Worker
 from tests.helpers import drain
 
 
@@ -98,3 +98,57 @@ def test_ctrl_c_hands_the_job_back_at_once(script, cleaning_up_fails):
     with pytest.raises(KeyboardInterrupt):
         drain()
     assert jobs.claimable().get().attempts == 0
+
+
+def stopped():
+    return sorted(Job.objects.exclude(failure="").values_list("subject", flat=True))
+
+
+def job_id(subject):
+    return jobs.find(Work("test", subject)).pk
+
+
+@pytest.mark.parametrize("again", [lambda: runner.retry(job_id(3)), lambda: jobs.request(Work("test", 3))])
+def test_trying_a_job_again_lets_those_that_stopped_with_it_go_on(script, again):
+    waiting_once_for(script, 1, 2)
+    waiting_once_for(script, 2, 3)
+    script[3] = lambda then: 1 / 0
+    jobs.request(Work("test", 1))
+    drain()
+    assert stopped() == [1, 2, 3]
+    del script[3]
+    again()
+    drain()
+    assert script.log[-3:] == [3, 2, 1] and not Job.objects.exists()
+
+
+def test_a_retry_revives_no_job_that_was_cancelled_itself_or_waits_for_another_that_was(script):
+    for subject in range(1, 5):
+        jobs.request(Work("test", subject))
+    Job.objects.get(subject=1).waits_for.add(job_id(3), job_id(4))
+    Job.objects.get(subject=2).waits_for.add(job_id(3))
+    for subject in (2, 3, 4):
+        runner.stop(job_id(subject), jobs.cancellation("Admin"))
+    runner.retry(job_id(3))
+    assert stopped() == [1, 2, 4]
+    runner.retry(job_id(4))
+    assert stopped() == [2]
+
+
+def test_setting_the_clock_back_holds_up_no_lease_and_no_turn(script):
+    tomorrow = timezone.now() + timedelta(days=1)
+    script[1] = script[2] = script[3] = lambda then: len(script.log) < 6
+    for subject in (1, 2, 3):
+        jobs.request(Work("test", subject))
+    jobs.claim(jobs.claimable())
+    Job.objects.filter(subject=1).update(leased_until=tomorrow, turn=tomorrow)
+    Job.objects.filter(subject=3).update(owner=7)
+    Turn.objects.create(owner=7, served=tomorrow)
+    jobs.forget_future_turns()
+    drain()
+    assert set(script.log[:4]) == {1, 2, 3}
+
+
+def test_a_worker_that_died_before_the_clock_was_set_back_is_not_alive(db):
+    Worker.objects.create(name="gone:1", seen=timezone.now() + timedelta(hours=1))
+    assert not heartbeats.alive().exists()

@@ -1,0 +1,39 @@
+"""The Admin's page of jobs, with a real worker."""
+
+from playwright.sync_api import expect
+
+from tests.processes import eventually
+
+START = """
+from curriculum import lessons
+from players import roster
+from players.ai.settings import checked_settings
+from tests.helpers import plan
+from tournaments import lifecycle
+
+lifecycle.start(cup := plan("Connect4", "MCTS-100", "Random", matches=1_000_000, name="Cup"))
+lessons.add(ada := roster.create_ai("Ada", checked_settings(), None), [cup])
+lessons.study(ada)
+"""
+MATCHES = "SELECT count(*) FROM tournaments_match"
+
+
+def test_cancel_on_a_batch_that_has_since_finished_stops_all_and_retry_revives_all(site, admin, page):
+    def row(words):
+        return page.get_by_role("listitem").filter(has_text=words).filter(has=page.get_by_role("button"))
+
+    def recorded_more():
+        before = site.home.query(MATCHES)
+        eventually(lambda: site.home.query(MATCHES) > before, site.server.log.read_text)
+
+    site.home.manage("shell", "-c", START)
+    eventually(lambda: page.goto("/jobs/") and row("Batch: Cup").count() and "waiting" in row("Ada").inner_text())
+    recorded_more()
+    admin.press("Cancel batch Cup")
+    for words in ("Tournament: Cup", "Study: Ada"):
+        expect(row(words).locator(".badge")).to_have_text("cancelled")
+    expect(row("Batch")).to_have_count(0)
+    admin.audit("jobs-cancelled")
+    admin.press("Retry tournament Cup")
+    expect(row("Study: Ada").locator(".badge")).to_have_text("waiting")
+    recorded_more()
