@@ -11,6 +11,7 @@ from django.core.files import locks
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
+from common import space
 from common.errors import Refusal
 from common.models import Stamp
 from games import registry
@@ -29,6 +30,7 @@ def prepare() -> None:
         if not _is_prepared(digest):
             _refuse_newer_data()
             call_command("migrate", verbosity=0, skip_checks=True)
+            space.make_shrinkable()
             with transaction.atomic():
                 add_stock()
                 Stamp.objects.update_or_create(pk=1, defaults={"digest": digest})

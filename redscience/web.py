@@ -13,6 +13,7 @@ from django.conf import settings
 from django.core.files import locks
 from django.core.wsgi import get_wsgi_application
 
+from redscience import occupancy
 from redscience.stopping import end_with, exit_on_signals
 from redscience.turnstile import Turnstile
 
@@ -53,6 +54,7 @@ def load_engine() -> None:
 def main(parent: str, descriptor: str, since: str) -> None:
     exit_on_signals()
     end_with(int(parent))
+    occupancy.enter()
     answering = server(socket.socket(fileno=int(descriptor)))
     from tournaments.playground import clock
 

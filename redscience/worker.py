@@ -9,7 +9,9 @@ import time
 
 import django
 
+from common import disk
 from common.errors import Refusal
+from redscience import occupancy
 from redscience.stopping import end_with, exit_on_signals
 
 SWEEP_SECONDS = 3
@@ -21,6 +23,7 @@ def main(parent: str, *only: str) -> None:
     exit_on_signals()
     end_with(int(parent))
     django.setup()
+    occupancy.enter()
     from common import heartbeats, interrupts, jobs, runner
 
     if only:
@@ -51,10 +54,11 @@ def _sweep() -> None:
     while True:
         try:
             heartbeats.beat()
+            jobs.forget_future_turns()
             if jobs.claimable().exists():
                 jobs.ring()
         except Exception as error:
-            log.warning("Could not sweep for jobs: %s", error)
+            log.warning("Could not sweep for jobs: %s", disk.trouble(error) or error)
             connection.close()
         time.sleep(SWEEP_SECONDS)
 

@@ -7,8 +7,9 @@ from typing import Any, NoReturn
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError
 
-from common import interrupts
+from common import disk, interrupts, reserved
 from common.errors import Refusal
+from redscience import occupancy
 from redscience.preparation import prepare
 
 MAX_WORKERS = 256
@@ -20,6 +21,7 @@ class Parser(CommandParser):
 
 
 class RedscienceCommand(BaseCommand):
+    needs_a_ready_database = True
     requires_system_checks = []
     suppressed_base_arguments = {
         *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
@@ -33,10 +35,14 @@ class RedscienceCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             with interrupts.unmasked():
-                prepare()
+                occupancy.enter()
+                reserved.reserve(occupancy.own_paths())
+                if self.needs_a_ready_database:
+                    prepare()
                 return super().execute(*args, **options)
         except DatabaseError as error:
-            raise Refusal(f"The database failed: {str(error).strip().splitlines()[0]}") from None
+            cause = disk.trouble(error) or f"The database failed: {str(error).strip().splitlines()[0]}"
+            raise Refusal(cause) from None
 
     def write_json(self, value: Any) -> None:
         self.stdout.write(json.dumps(value, allow_nan=False))

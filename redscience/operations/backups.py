@@ -21,6 +21,7 @@ from django.core.exceptions import FieldDoesNotExist, ValidationError
 from django.core.management.color import no_style
 from django.db import DataError, IntegrityError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
 from common import bulk
@@ -117,7 +118,7 @@ def _migrations_of(lines: Iterator[Any]) -> list[tuple[str, str]]:
         newer = header["version"] > VERSION
     except (StopIteration, *_DAMAGE):
         raise Refusal("This is not a redscience backup.") from None
-    graph = MigrationExecutor(connection).loader.graph
+    graph = MigrationLoader(None).graph
     if newer or applied - graph.nodes.keys():
         raise Refusal("This backup was made by a newer redscience. Upgrade to restore it.")
     return sorted(key for key in applied if not any(child.key in applied for child in graph.node_map[key].children))

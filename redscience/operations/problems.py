@@ -43,7 +43,6 @@ class Explained:
             response: HttpResponse = JsonResponse({"detail": words}, status=503)
         else:
             response = HttpResponse(render_to_string("operations/disk_trouble.html", {"words": words}), status=503)
-        vars(response)["_has_been_logged"] = True  # or Django logs the address, which may be a secret
         return response
 
 
