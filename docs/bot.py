@@ -5,6 +5,7 @@ import random
 import sys
 import time
 from typing import Any
+from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
 site, token = sys.argv[1:]
@@ -12,8 +13,15 @@ site, token = sys.argv[1:]
 
 def call(path: str, data: dict[str, Any] | None = None) -> Any:
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    with urlopen(Request(f"{site}/api/v1/{path}", json.dumps(data).encode() if data else None, headers)) as reply:
-        return json.load(reply)
+    body = json.dumps(data).encode() if data else None
+    while True:
+        try:
+            with urlopen(Request(f"{site}/api/v1/{path}", body, headers)) as reply:
+                return json.load(reply)
+        except HTTPError as error:
+            if error.code != 429:
+                sys.exit(f"{error.code}: {error.read().decode()}")
+            time.sleep(int(error.headers.get("Retry-After", 1)))  # too many requests
 
 
 match = call("play/", {"game": "Connect4", "opponents": ["MCTS-100"]})

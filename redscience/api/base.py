@@ -8,6 +8,7 @@ from rest_framework import exceptions, pagination, permissions, serializers, vie
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from common.web import number_in
 from players.access import account_of
 from players.models import Account
 
@@ -56,7 +57,7 @@ class Cursors(pagination.CursorPagination):
 
     def decode_cursor(self, request: Request) -> pagination.Cursor | None:
         cursor = super().decode_cursor(request)
-        if cursor and cursor.position is not None and not str(cursor.position)[:18].isdecimal():
+        if cursor and cursor.position is not None and number_in(str(cursor.position)) is None:
             raise exceptions.NotFound(self.invalid_cursor_message)
         return cursor
 

@@ -1,5 +1,6 @@
 """What the settings apply to every request: tokens, throttles, and the form of errors."""
 
+import json
 from typing import Any
 
 from django.conf import settings
@@ -51,6 +52,13 @@ class Analyses(Requests):
 
 def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
     """Every error has a `detail` in words, and one about the input also has `fields`."""
+    if response := _response_to(error, context):
+        # It may quote the request, and JSON can carry half a surrogate pair, which UTF-8 cannot.
+        response.data = json.loads(json.dumps(response.data, ensure_ascii=False).encode(errors="replace"))
+    return response
+
+
+def _response_to(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework import views  # it imports this module, through the settings
 
     if isinstance(error, Refusal):

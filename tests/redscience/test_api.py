@@ -1,8 +1,13 @@
 """The API. Every reply that these tests get is held to the schema."""
 
+import base64
+import io
 import json
+import runpy
 import subprocess
 import sys
+from urllib.error import HTTPError
+from urllib.parse import quote
 
 import jsonschema
 import pytest
@@ -128,6 +133,62 @@ def test_an_error_names_its_cause_and_changes_nothing(api):
     assert Client(headers={"Authorization": "Bearer made-up"}).get("/api/v1/games/").status_code == 401
 
 
+def cursor(text):
+    return f"matches/?cursor={quote(base64.b64encode(text.encode()))}"
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "body", "status"),
+    [
+        ("GET", "nothing/", "", 404),
+        ("POST", "nothing", "{}", 404),
+        ("GET", "play/not-an-id/", "", 404),
+        ("GET", f"matches/{'9' * 30}/", "", 404),
+        ("GET", f"tournaments/{'9' * 5000}/", "", 404),
+        ("GET", f"matches/?tournament={'9' * 30}", "", 404),
+        ("GET", f"games/?page={'9' * 5000}", "", 404),
+        ("GET", "games/?" + "a&" * 2000, "", 400),
+        *(("GET", cursor(text), "", 404) for text in ("p=x", f"p={'9' * 18}x", f"p={'9' * 5000}", "o=-1", "p=%00")),
+        ("PUT", "games/", "{}", 405),
+        ("DELETE", "", "", 405),
+        ("POST", "ais/", r'{"name": "Ada", "\ud800": 1}', 400),
+        ("POST", "ais/", r'{"name": "Ada", "algorithm": "\ud800"}', 400),
+        ("POST", "games/", r'{"name": "Mine", "rules": {"\ud800": 1}}', 400),
+        ("POST", "ais/", f'{{"name": "Ada", "offense": {"9" * 5000}}}', 400),
+        ("POST", "ais/", '{"name": "Ada", "offense": 1e999}', 400),
+        ("POST", "ais/", b"\xff", 400),
+    ],
+    ids=lambda value: str(value)[:30],
+)
+def test_a_bad_request_is_answered_in_json(api, method, path, body, status):
+    response = api.client.generic(method, f"/api/v1/{path}", body, "application/json")
+    assert response.status_code == status and response.json()["detail"]
+
+
+def test_a_wrong_host_and_a_fault_of_ours_are_answered_in_json(api, monkeypatch):
+    assert "Host" in api.client.get("/api/v1/games/", headers={"Host": "other.example.org"}).json()["detail"]
+    monkeypatch.setattr(counts, "wait_for", lambda *_: 1 / 0)
+    response = Client(raise_request_exception=False).get("/api/v1/games/")
+    assert response.status_code == 500 and "fault is ours" in response.json()["detail"]
+
+
+def test_the_example_bot_waits_when_it_is_throttled(api, monkeypatch, capsys):
+    def urlopen(request):
+        response = api.client.generic(request.get_method(), request.selector, request.data or "", "application/json")
+        if response.status_code >= 400:
+            raise HTTPError(request.full_url, response.status_code, "", response.headers, io.BytesIO(response.content))
+        return io.BytesIO(response.content)
+
+    waits = []
+    monkeypatch.setattr(Requests, "a_minute", 2)
+    monkeypatch.setattr("urllib.request.urlopen", urlopen)
+    monkeypatch.setattr("time.sleep", lambda seconds: (waits.append(seconds), counts.clear()))
+    monkeypatch.setattr(sys, "argv", ["bot.py", "http://testserver", "token"])
+    runpy.run_path(ROOT / "docs/bot.py")
+    counts.clear()
+    assert "Result: " in capsys.readouterr().out and 1 < waits[0] <= 60
+
+
 def test_requests_are_throttled(api, monkeypatch):
     monkeypatch.setattr(Requests, "a_minute", 2)
     api("get", "me/"), api("get", "me/")
@@ -135,7 +196,7 @@ def test_requests_are_throttled(api, monkeypatch):
     counts.clear()
 
 
-WORDS = st.sampled_from(["Achi", "Random", "Ada", "", "\0", "1,1", "9" * 30])
+WORDS = st.sampled_from(["Achi", "Random", "Ada", "", "\0", "1,1", "9" * 30, 10**400, "\ud800", {"\ud800": "\udfff"}])
 VALUES = st.recursive(st.none() | st.integers() | st.floats() | st.booleans() | WORDS, st.lists, max_leaves=3)
 KEYS = "name game player players opponents moves seat seed matches lessons sets rules family threshold faith persona"
 

@@ -15,7 +15,7 @@ def test_the_public_names_are_exactly_those_in_the_manual():
 
 
 def test_the_python_example_runs():
-    assert doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False) == (0, 4)
+    assert doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False) == (0, 6)
 
 
 def test_links_between_pages_lead_somewhere():
