@@ -1,10 +1,11 @@
 """Signing in with a one-time code, sent by email."""
 
+import logging
 import secrets
 from datetime import timedelta
 
 from django.core.mail import send_mail
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
@@ -17,29 +18,33 @@ MAX_TRIES = 5
 MAX_FOR_AN_EMAIL = 5
 MAX_FROM_A_NETWORK_ADDRESS = 300  # a class of 100 behind one router
 
+log = logging.getLogger(__name__)
+
 
 def send_code(email: str, asked_from: str) -> str:
     """Send a code, and return the address as it is stored."""
     email = checked_email(email)
     _check_welcome(email)
-    SignInCode.objects.filter(created__lt=timezone.now() - timedelta(minutes=MINUTES)).delete()
+    SignInCode.objects.exclude(_recent()).delete()
     if (
         SignInCode.objects.filter(email=email).count() >= MAX_FOR_AN_EMAIL
         or SignInCode.objects.filter(asked_from=asked_from).count() >= MAX_FROM_A_NETWORK_ADDRESS
     ):
         raise Refusal(f"Too many codes were asked for. Try again in {MINUTES} minutes.")
     code = f"{secrets.randbelow(10**8):08}"
-    SignInCode.objects.create(email=email, asked_from=asked_from, digest=_digest(email, code))
+    stored = SignInCode.objects.create(email=email, asked_from=asked_from, digest=_digest(email, code))
     try:
         send_mail("Your redscience code", f"Your sign-in code is {code}. It lasts {MINUTES} minutes.", None, [email])
-    except OSError:
+    except (OSError, UnicodeError) as error:
+        stored.delete()  # so it neither counts towards the limits nor replaces a code that did arrive
+        log.error("Could not send a sign-in code: %s: %s", type(error).__name__, error)
         raise Refusal("The mail server did not take the code. Try again, or ask an Admin for a link.") from None
     return email
 
 
 def redeem_code(email: str, code: str) -> Account:
     """The account that the newest code for an address signs in to. A new address becomes a Creator."""
-    sent = SignInCode.objects.filter(email=email, created__gte=timezone.now() - timedelta(minutes=MINUTES)).last()
+    sent = SignInCode.objects.filter(_recent(), email=email).last()
     open_code = SignInCode.objects.filter(pk=sent.pk if sent else 0, tries__lt=MAX_TRIES)
     if sent is None or not open_code.update(tries=F("tries") + 1):
         raise Refusal("That code is used up or has expired. Ask for a new one.")
@@ -48,6 +53,12 @@ def redeem_code(email: str, code: str) -> Account:
     _check_welcome(email)
     SignInCode.objects.filter(email=email).delete()
     return enrol(email)[0]
+
+
+def _recent() -> Q:
+    """Bounded on both sides, in case the clock has been set back."""
+    now, life = timezone.now(), timedelta(minutes=MINUTES)
+    return Q(created__range=(now - life, now + life))
 
 
 def _check_welcome(email: str) -> None:

@@ -7,6 +7,7 @@ from urllib.parse import SplitResult, urlsplit
 from common.errors import Refusal
 from common.names import quoted
 
+REDIS_TIMEOUTS = {"socket_connect_timeout": 2, "socket_timeout": 2}  # a worker's wait for a ring lasts one second
 _LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR")
 
 
@@ -36,11 +37,15 @@ def database() -> dict[str, Any]:
 
 def email() -> dict[str, Any]:
     schemes = ("smtp", "smtps", "smtp+tls", "smtp+ssl", "consolemail", "filemail", "memorymail", "dummymail")
-    if not _url("EMAIL_URL", schemes, "smtp+tls://user:password@host:587"):
+    if not (url := _url("EMAIL_URL", schemes, "smtp+tls://user:password@host:587")):
         return {}
     import environ
 
-    return environ.Env.email_url_config(os.environ["EMAIL_URL"]) | {"EMAIL_TIMEOUT": 10}
+    text = os.environ["EMAIL_URL"]
+    # The library takes smtps for STARTTLS. That is right only on the ports that begin in plain text.
+    if url.scheme == "smtps" and url.port not in (25, 587):
+        text = f"smtp+ssl:{text.partition(':')[2]}"
+    return environ.Env.email_url_config(text) | {"EMAIL_TIMEOUT": 10}
 
 
 def _url(variable: str, schemes: tuple[str, ...], example: str) -> SplitResult | None:

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.db import DatabaseError
 
 from common import heartbeats
+from redscience.environment import REDIS_TIMEOUTS
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +29,8 @@ def _queue_answers() -> bool:
     import redis
 
     try:
-        with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2) as client:
+        with redis.Redis.from_url(settings.REDIS_URL, **REDIS_TIMEOUTS) as client:
             return bool(client.ping())
-    except (redis.RedisError, ValueError):
+    except (redis.RedisError, ValueError) as error:
+        log.warning("Redis does not answer: %s", error)
         return False

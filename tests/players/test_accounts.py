@@ -44,6 +44,25 @@ def test_codes_are_rate_limited_but_a_class_can_share_a_network_address(client, 
     assert len(mailoutbox) == 104 and b"Too many codes" in page.content
 
 
+def test_a_failed_mail_is_logged_and_uses_up_no_code(client, db, mailoutbox, monkeypatch, caplog):
+    def refuse(*_):
+        raise ConnectionRefusedError("Connection refused")
+
+    code = ask(client, mailoutbox)
+    monkeypatch.setattr(codes, "send_mail", refuse)
+    for _ in range(codes.MAX_FOR_AN_EMAIL + 1):
+        assert "did not take the code" in client.post("/sign-in/", {"email": "new@example.org"}).text
+    assert "Connection refused" in caplog.text
+    assert client.post("/sign-in/code/", {"code": code}).url == "/"
+
+
+def test_codes_from_before_the_clock_was_set_back_do_not_count(db, mailoutbox):
+    for _ in range(codes.MAX_FOR_AN_EMAIL + 1):
+        codes.send_code("new@example.org", "")
+        SignInCode.objects.update(created=timezone.now() + timedelta(days=1))
+    assert len(mailoutbox) == codes.MAX_FOR_AN_EMAIL + 1
+
+
 def test_a_link_works_once_and_looking_at_it_does_not_count(cast, command):
     path = command("login", "Trainer@example.org").strip().removeprefix("http://127.0.0.1:8000")
     first, second = Client(), Client()
