@@ -31,9 +31,8 @@
   document.addEventListener("keydown", (event) => {
     if (!(event.key in KEYS) || event.altKey || event.target.matches("input, select, .cell > *") || !byId("forward")) return;
     event.preventDefault();
-    event.stopPropagation();
     step(KEYS[event.key]);
-  }, true);
+  });
 
   addEventListener("click", (event) => {
     const button = event.target.closest(".stepper button, .side .history button");

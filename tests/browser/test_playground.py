@@ -129,8 +129,8 @@ def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(admin, pa
     admin.sees("These are the rules of Tic-Tac-Toe")
     admin.fill("In a row", "5")
     admin.sees("A line of 5 does not fit")
-    admin.fill("Columns", "20")
-    admin.error_beside("Columns", "from 1 to 19")
+    admin.fill("Columns", "21")
+    admin.error_beside("Columns", "from 1 to 20")
     with admin.slow_network():
         for label, value in {"In a row": "3", "Columns": "4", "Seconds a turn": "200"}.items():
             admin.fill(label, value)
