@@ -83,6 +83,7 @@ class Site:
             "account": "/account/",
             "jobs": "/jobs/",
             "people": "/people/",
+            "a person": f"/people/{self.admin.pk}/",
             "storage": "/storage/",
             "delete a tournament": f"/tournaments/{self.tournament.pk}/delete/",
             "delete a game": f"{game}/delete/",

@@ -119,7 +119,7 @@ def test_a_form_goes_on_after_signing_in_again(site, admin, page, size, admin_co
     admin.fill("Email address", site.home.query("SELECT email FROM players_account ORDER BY id")[0][0])
     before = len(site.server.log.read_text())
     admin.press("Send me a code")
-    admin.fill("Code", re.search(r"\b\d{6,8}\b", site.server.log.read_text()[before:])[0])
+    admin.fill("Code", re.search(r"(?<=sign-in code is )\d+", site.server.log.read_text()[before:])[0])
     admin.button("Sign in").click()
     admin.sees("7 matches planned")
     expect(page.get_by_role("heading", level=1)).to_have_text(f"Late {size}")

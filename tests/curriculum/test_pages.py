@@ -132,7 +132,7 @@ def test_the_profile_tab_has_settings_against_the_average_and_the_family(owner, 
     assert "/players/Bold/profile/" in owner.open("/players/Bold/stats/").links
     tab = owner.open("/players/Bold/profile/")
     assert "Offenseaverage 0.7 0.8 +0.7" in words(tab)  # of 0.5, 0.8 and 0.8
-    assert "Adaparent Bolderfork" in words(tab)
+    assert re.search("Ada ?parent Bolder ?fork", words(tab))
     assert "/profile/?check=Ada&check=Bold&check=Bolder" in tab.links
 
 

@@ -47,6 +47,9 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/people/", {"do": "enrol", "text": "new@example.org"}, ADMIN),
     ("/people/", {"do": "close"}, ADMIN),
     ("/people/links.csv", {}, ADMIN),
+    ("/people/{it.creator.pk}/", None, ADMIN),
+    *(("/people/{it.creator.pk}/", {"do": do, "name": "New"}, ADMIN) for do in ("rename", "link", "remove")),
+    ("/people/", {"do": "confirm", "text": "new@example.org"}, ADMIN),
     ("/storage/", None, ADMIN),
     *(
         (address, data, OWNER)

@@ -1,0 +1,188 @@
+"""Every form on the site, found by crawling it: sent twice it works once, and a refusal keeps what was typed."""
+
+import re
+from contextlib import contextmanager
+from copy import deepcopy
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+import pytest
+from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.urls import resolve
+
+from common.models import Job
+from curriculum import lessons, verdicts
+from curriculum.exchange import writing
+from curriculum.lab import experiments
+from games import rule_files
+from games.models import RuleSet, save_rule_set
+from players import accounts, roster
+from players.ai.settings import checked_settings
+from players.models import Player
+from tests.helpers import drain, plan, run
+from tests.pages import Browser, Page
+from tests.processes import ROOT
+from tournaments import lifecycle, playground
+from tournaments.models import LiveMatch
+
+NONSENSE = "no * such, thing"
+ERROR = re.compile(r'class="(?:field-error|notice error)[^"]*"[^>]*>([^<]+)')
+PAGES_A_ROUTE = 8
+TYPED = {  # what to enter, by the route that takes a form, where the page's own values will not do
+    "account": {"persona-name": "Alias", "token-name": "Laptop"},
+    "benchmark": {"check": ["Random", "Ada"]},
+    "curriculum-edit": {"tournament": "Random 3on5sq 500", "player": "Ada"},
+    "game-import": {"name": "New"},
+    "game-new": {"name": "New", "rows": "7"},
+    "game-rename": {"name": "Renamed"},
+    "import": {"name": "New"},
+    "lab": {"name": "Hen", "softmax-name": "Mild"},
+    "new-ai": {"name": "New"},
+    "one-of-each": {"name_prefix": "Lab"},
+    "people": {"text": "new@example.org"},
+    "playground-do": {"threshold": "0.5"},
+    "sign-in": {"email": "new@example.org"},
+    "social": {"check": ["Random"]},
+    "study": {"pupil": "Bob"},
+    "tournament-edit": {"name": "Renamed"},
+}
+
+
+class Kind(NamedTuple):
+    """What tells one button from another, whichever player, game or row it is about."""
+
+    route: str
+    method: str
+    button: str
+    has_boxes: bool
+
+
+def kind_of(form, button):
+    match, name = resolve(urlsplit(form.action(button)).path), button.get("name", "")
+    words = f"{match.kwargs.get('action', '')} {name} {button['value'] if name == 'do' else form.fields().get('do')}"
+    return Kind(match.url_name, form.method(button), re.sub(r"\d+", "", words), bool(form.boxes()))
+
+
+def stored():
+    """Every row, but for those of sessions and of the guard itself."""
+    models = [each for each in apps.get_models() if each._meta.app_label not in ("sessions", "redscience")]
+    return {model._meta.label: list(model._base_manager.order_by("pk").values_list()) for model in models}
+
+
+def errors(page):
+    return ERROR.findall(page.text.partition("<main")[2])
+
+
+class Crawler:
+    """Follows links, and presses each kind of button once, going on from the page that it leads to."""
+
+    def __init__(self, files):
+        self.files, self.visits, self.attempts, self.faults = files, {}, set(), []
+        self.templates, self.pressed, self.worked, self.refused = set(), set(), set(), set()
+
+    def crawl(self, browser, *addresses):
+        self.browser, waiting = browser, list(addresses)
+        for address in waiting:
+            seen = self.visits.setdefault((browser, resolve(urlsplit(address).path).url_name), set())
+            if len(seen) < PAGES_A_ROUTE and urlsplit(address).path not in seen:
+                seen.add(urlsplit(address).path)
+                response = browser.get(address, follow=True)
+                if response.get("Content-Type", "").startswith("text/html"):
+                    self.try_forms(page := Page(response))
+                    waiting += [link for link in page.links if re.fullmatch(r"/(?!api/)[^.]*", urlsplit(link).path)]
+
+    @contextmanager
+    def undone(self):
+        cookies = deepcopy(self.browser.cookies)
+        with transaction.atomic():
+            yield
+            transaction.set_rollback(True)
+        self.browser.cookies = cookies
+
+    def try_forms(self, page):
+        self.templates |= {template.name for template in page.response.templates}
+        for form in page.forms:
+            for button in form.buttons or [{}]:
+                kind, attempt = kind_of(form, button), (self.browser, form.action(button))
+                idle = kind.route not in self.worked and attempt not in self.attempts  # it may work on this page
+                if idle or kind not in self.pressed:
+                    self.pressed.add(kind)
+                    self.attempts.add(attempt)
+                    if form.boxes():
+                        self.refuse(form, button, kind)
+                    if form.method(button) == "post":
+                        self.send_twice(form, button, kind)
+
+    def refuse(self, form, button, kind):
+        address, data = form.request(button, **dict.fromkeys(form.boxes(), NONSENSE))
+        with self.undone():
+            send = self.browser.post if form.method(button) == "post" else self.browser.get
+            response = send(address, data, follow=True)
+            if not response.streaming and errors(page := Page(response)):
+                self.refused.add(kind.route)
+                shown = [each for other in page.forms for each in other.controls if each.get("value") == NONSENSE]
+                if lost := set(form.boxes()) - {each["name"] for each in shown}:
+                    self.faults.append((kind, "lost what was typed", sorted(lost)))
+                if self.browser.get(page.address, follow=True).status_code != 200:
+                    self.faults.append((kind, "was refused at an address with no page"))
+
+    def send_twice(self, form, button, kind):
+        route = kind.route
+        address, data = form.request(button, **TYPED.get(route, {}))
+
+        def send():
+            upload = {"file": SimpleUploadedFile("file", self.files[route])} if route in self.files else {}
+            return self.browser.post(address, data | upload)
+
+        with self.undone():
+            before, first, once, second = stored(), send(), stored(), send()
+            if stored() != once:
+                self.faults.append((kind, "did its work twice"))
+            if (first.status_code, first.get("Location")) != (second.status_code, second.get("Location")):
+                self.faults.append((kind, "had two outcomes", first.status_code, second.status_code))
+            if once != before:
+                self.worked.add(route)
+            response = self.browser.get(first.url, follow=True) if first.status_code == 302 else first
+            assert response.status_code == 200, kind
+            if response["Content-Type"].startswith("text/html"):
+                self.try_forms(Page(response))
+
+
+@pytest.fixture
+def admin(cast):
+    """An Admin with something in every state that has a form of its own."""
+    admin, achi, random = cast["admin"], RuleSet.named("Achi"), Player.named("Random")
+    ada, bob, _ = (roster.create_ai(name, checked_settings(), admin) for name in ("Ada", "Bob", "Cy"))
+    lessons.add(ada, [run(plan("Achi", "Ada", "Random", matches=2, owner=admin))])
+    lessons.study(ada)
+    verdicts.request(ada, achi)
+    experiments.start_softmax("Gentle", 0.01, admin)
+    drain()
+    ada.refresh_from_db()
+    lessons.add(bob, [plan("Achi", "Random", "Random", matches=2, owner=admin)], [ada])
+    lifecycle.start(plan("Achi", "Ada", "Random", owner=admin))
+    experiments.start_softmax("Unfinished", 0.02, admin)
+    Job.objects.filter(kind="experiment").update(failure="The disk was full.")
+    save_rule_set("Mine", "line", {"clock": 99}, admin)
+    accounts.issue_token(admin)
+    playground.begin(achi, admin.player, [random], ada, seat=0, augmentation="debating")
+    playground.begin(achi, admin.player, [None], seat=0)
+    return admin
+
+
+def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
+    rules = rule_files.exported(RuleSet.named("Achi")).replace(b'"clock": 60', b'"clock": 5')
+    crawler = Crawler({"import": writing.export(Player.named("Ada")), "game-import": rules})
+    matches = [live.get_absolute_url() for live in LiveMatch.objects.all()]
+    crawler.crawl(Browser(admin), "/games/Mine/", *matches, "/")
+    crawler.crawl(Browser(), *matches, "/sign-in/", accounts.sign_in_path(cast["creator"]))
+    assert crawler.faults == []
+
+    folder = ROOT / "templates"
+    with_forms = {str(path.relative_to(folder)) for path in folder.rglob("*.html") if "<form" in path.read_text()}
+    assert with_forms - crawler.templates == {"common/resume.html"}  # which test_submissions.py sends twice
+    posted = [kind for kind in crawler.pressed if kind.method == "post"]
+    assert {kind.route for kind in posted} - crawler.worked == {"sign-out"}, {kind.route for kind in posted} - crawler.worked
+    assert {kind.route for kind in posted if kind.has_boxes} - crawler.refused == {"people-links"}  # it reads no box
