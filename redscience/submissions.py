@@ -18,6 +18,7 @@ from django.shortcuts import render
 from redscience.models import Submission
 
 WAIT_SECONDS, POLL_SECONDS = 20, 0.05
+_MOVES = ("select", "move", "automatic")  # the playground guards these by their step, and they must be quick
 _REPLAYED_HEADERS = ("Location", "Content-Type", "Content-Disposition", "Cache-Control")
 
 
@@ -38,7 +39,7 @@ class OnceMiddleware:
         return response
 
     def process_view(self, request: Any, view: Any, args: Any, kwargs: Any) -> Any:
-        if not _is_guarded(request):
+        if not hasattr(request, "fingerprint") or kwargs.get("action") in _MOVES:
             return None
         if refusal := self.csrf.process_view(request, view, args, kwargs):  # or another site could ask for a response
             return refusal
@@ -54,11 +55,6 @@ class OnceMiddleware:
                 return _unpacked(_cipher(request, row, bytes(row.response)))
             time.sleep(POLL_SECONDS)
         return render(request, "common/sent_already.html", status=409)
-
-
-def _is_guarded(request: HttpRequest) -> bool:
-    """Whether it is a page's form. The playground's forms guard themselves by `step`, and must not wait for a write."""
-    return hasattr(request, "fingerprint") and "step" not in request.POST
 
 
 def _packed(response: Any) -> bytes:

@@ -76,9 +76,10 @@ def test_a_send_that_never_finished_is_not_done_again_and_is_forgotten_in_a_day(
 
 def test_a_move_writes_no_submission(owner, cast):
     live = playground.begin(RuleSet.named("Achi"), cast["owner"].player, [Player.named("Random")], seat=0)
-    resign = owner.open(live.get_absolute_url()).request("Resign")
+    move = owner.open(live.get_absolute_url()).request("Resign", move="1,1")[1]
     with CaptureQueriesContext(connection) as queries:
-        assert owner.post(*resign).status_code == 302
+        assert owner.post(f"{live.get_absolute_url()}move/", move).status_code == 302
+    assert LiveMatch.objects.get().step > live.step
     assert not [query for query in queries if "redscience_" in query["sql"]]
 
 
