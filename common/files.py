@@ -51,7 +51,7 @@ def decode(data: bytes) -> str:
     # A list of names looks like noise beside prose, so no reading is ruled out for that, and valid UTF-8 comes first.
     readings = sorted(from_bytes(data, cp_isolation=ENCODINGS, threshold=10), key=lambda each: each.encoding != "utf_8")
     for text in map(str, readings):
-        if "\0" not in text:
+        if "\0" not in text and (not text or min(text).isascii()):  # any bytes at all can pass for UTF-16 Chinese
             text = text.replace("\N{BYTE ORDER MARK}", "").removesuffix("\x1a")
             return text.replace("\r\n", "\n").replace("\r", "\n")
     raise Refusal("This is not a text file in UTF-8, UTF-16 or Windows-1252.")

@@ -16,6 +16,8 @@ from tournaments.models import Entrant, LiveMatch, Match, Set, Standing, Tournam
 
 ABANDONED_AFTER = timedelta(hours=1)  # an unfinished match in the playground
 
+Span = tuple[int, int]  # the lowest and highest id of some matches
+
 
 class Dependant(NamedTuple):
     name: str
@@ -26,9 +28,10 @@ class Dependant(NamedTuple):
         return f"{self.name} {self.reason}"
 
 
-def of_tournament(tournament: Tournament) -> list[Dependant]:
+def of_tournament(tournament: Tournament, span: Span | None = None) -> list[Dependant]:
+    """With a span, only those of its matches count whose ids lie within it."""
     running = [Dependant(tournament.name, "is running, and must be aborted first")]
-    students = _students(Tournament.objects.filter(pk=tournament.pk), Lesson.objects.all())
+    students = _students(Tournament.objects.filter(pk=tournament.pk), Lesson.objects.all(), span=span)
     return (running if tournament.state == Tournament.State.RUNNING else []) + students
 
 
@@ -71,37 +74,41 @@ def own_tournaments(ai: Player) -> QuerySet[Tournament]:
     return Tournament.objects.filter(pk__in=studied)
 
 
+def span_of(matches: QuerySet[Match]) -> Span:
+    found = matches.aggregate(lowest=Min("pk", default=0), highest=Max("pk", default=0))
+    return found["lowest"], found["highest"]
+
+
 def match_ids(parts: QuerySet[Part]) -> Iterator[np.ndarray]:
     """The ids of each part's matches."""
     for packed in parts.values_list("matches", flat=True).iterator(chunk_size=20):
         yield entries.unpack(packed)["match"]
 
 
-def _students(tournaments: QuerySet[Tournament], lessons: QuerySet[Lesson], noun: str = "it") -> list[Dependant]:
+def _students(
+    tournaments: QuerySet[Tournament], lessons: QuerySet[Lesson], noun: str = "it", span: Span | None = None
+) -> list[Dependant]:
     """The AIs whose lessons, among these, need the tournaments or their matches."""
     entrants = Entrant.objects.filter(set__tournament__in=tournaments, set__recorded__gt=0).values("player")
     found = [
         *_each(_ais(lessons.filter(tournament__in=tournaments)), f"has {noun} in its curriculum"),
-        *_each(Player.objects.filter(pk__in=_holders(tournaments, lessons)), f"has studied matches of {noun}"),
+        *_each(Player.objects.filter(pk__in=_holders(tournaments, lessons, span)), f"has studied matches of {noun}"),
         *_each(_ais(lessons & _about_to_study(entrants)), f"is about to study a player's matches of {noun}"),
     ]
     return _once_each(found)
 
 
-def _holders(tournaments: QuerySet[Tournament], lessons: QuerySet[Lesson]) -> set[int]:
+def _holders(tournaments: QuerySet[Tournament], lessons: QuerySet[Lesson], span: Span | None = None) -> set[int]:
     """The ids of the AIs that took matches of the tournaments from a player's experience or another's curriculum."""
     parts = Part.objects.filter(lesson__in=_indirect(lessons))
     sets = Set.objects.filter(tournament__in=tournaments, recorded__gt=0, game__in=parts.values("game"))
     matches = Match.objects.filter(set__in=sets)
-    span = matches.aggregate(lowest=Min("pk"), highest=Max("pk"))
-    if span["lowest"] is None:
-        return set()
-    parts = parts.filter(game__in=sets.values("game"), lowest_match__lte=span["highest"])
-    parts = parts.filter(highest_match__gte=span["lowest"])
+    lowest, highest = span or span_of(matches)
+    parts = parts.filter(game__in=sets.values("game"), lowest_match__lte=highest, highest_match__gte=lowest)
     holders = set()
     for ai in set(parts.values_list("lesson__ai", flat=True)):
         for ids in match_ids(parts.filter(lesson__ai=ai)):
-            near = ids[(span["lowest"] <= ids) & (ids <= span["highest"])]
+            near = ids[(lowest <= ids) & (ids <= highest)]
             if matches.filter(pk__in=near.tolist()).exists():
                 holders.add(ai)
                 break

@@ -67,10 +67,10 @@ def tournament_step(lease: jobs.Lease) -> None:
     """The job: delete some of a tournament's matches, and at last the tournament."""
     with lease.commit() as then:
         tournament = Tournament.objects.filter(pk=lease.subject)
+        some = Match.objects.filter(pk__in=_matches(tournament).order_by("set_id", "number").values("pk")[:AT_ONCE])
         if tournament:
-            _check_tournament(lease.subject)
-        some = _matches(tournament).order_by("set_id", "number").values("pk")[:AT_ONCE]
-        if _delete_matches(Match.objects.filter(pk__in=some)) < AT_ONCE:
+            _check_tournament(lease.subject, dependants.span_of(some))
+        if _delete_matches(some) < AT_ONCE:
             tournament.delete()
             space.reclaim_soon()
             then.done = True
@@ -86,11 +86,11 @@ def ai_step(lease: jobs.Lease) -> None:
             delete_ai(ai)
 
 
-def _check_tournament(pk: int) -> None:
+def _check_tournament(pk: int, span: dependants.Span | None = None) -> None:
     row = Tournament.objects.filter(pk=pk)
     _lock(row)
     _lock_entrants(row)
-    _check(tournament := row.get(), dependants.of_tournament(tournament))
+    _check(tournament := row.get(), dependants.of_tournament(tournament, span))
 
 
 def _check_ai(ai: Player) -> None:

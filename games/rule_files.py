@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from common.errors import Refusal
+from common.names import name_key
 from games.models import RuleSet, save_rule_set
 
 
@@ -31,4 +32,4 @@ def import_rule_set(name: str, text: str, creator: Any) -> RuleSet:
         raise Refusal(f"The file is not JSON{where}." if text.strip() else "The file is empty.") from None
     if not (isinstance(given, dict) and isinstance(given.get("family"), str) and isinstance(given.get("rules"), dict)):
         raise Refusal('A rule set is an object with a "family", such as "line", and its "rules".')
-    return save_rule_set(name, given["family"], given["rules"], creator)
+    return save_rule_set(name, name_key(given["family"]), given["rules"], creator)

@@ -11,6 +11,7 @@ from common.errors import Refusal
 from common.names import made_valid, name_key, quoted
 from common.sheets import Row
 from players.accounts import checked_email
+from players.models import Account
 from players.roster_words import STUDENT, Column, column_headed, role_meant
 
 MAX_PEOPLE = 2_000
@@ -122,7 +123,7 @@ def _tables(rows: list[Row], roster: Roster) -> Iterator[tuple[Layout, list[Row]
     """The rows under each header: a file may hold several tables. What stands above the first is a title."""
     starts = _headers(rows)
     if not starts:
-        yield _guessed_layout(rows), rows
+        yield _guessed_layout(rows, roster.warnings), rows
         return
     above = [row for row in rows[: starts[0]] if _addresses(row)]
     roster.passed_over += [PassedOver(row.number, "It stands above the header.") for row in above]
@@ -131,7 +132,7 @@ def _tables(rows: list[Row], roster: Roster) -> Iterator[tuple[Layout, list[Row]
         if not any(map(_addresses, table)):
             roster.passed_over += [PassedOver(row.number, _no_address(row)) for row in table]
         elif sum(map(bool, header.cells)) == 1:  # a title, or the header of a bare list of addresses
-            yield _guessed_layout(table), table
+            yield _guessed_layout(table, roster.warnings), table
         else:
             yield _headed_layout(header, table, roster.warnings), table
 
@@ -165,7 +166,7 @@ def _headed_layout(header: Row, table: list[Row], warnings: list[str]) -> Layout
     return Layout(email, names, first.get(Column.ROLE), len(header.cells))
 
 
-def _guessed_layout(table: list[Row]) -> Layout:
+def _guessed_layout(table: list[Row], warnings: list[str]) -> Layout:
     """With no header, each column is known by what it holds."""
     people = [row for row in table if _addresses(row)]
     for row in people:
@@ -178,11 +179,18 @@ def _guessed_layout(table: list[Row]) -> Layout:
     email = max(set(places), key=places.count)
     others = range(min(max(len(row.cells) for row in people), 20))
     values = {at: cells for at in others if at != email and (cells := [*filter(None, (_cell(r, at) for r in people))])}
-    role = next((at for at, cells in values.items() if _mostly([bool(role_meant(cell)) for cell in cells])), None)
+    role = next((at for at, cells in values.items() if _are_roles(cells)), None)
     names = [at for at, cells in values.items() if at != role and _mostly([*map(_could_be_name, cells)])][:2]
     if len(names) == 2 and not (names[1] == names[0] + 1 and _are_halves(values[names[0]], values[names[1]])):
         names.pop()
+    if unread := [quoted(cells[0]) for at, cells in values.items() if at not in (role, *names)]:
+        warnings.append(f"The roster has no header, and the columns that hold {', '.join(unread)} were not read.")
     return Layout(email, names, role)
+
+
+def _are_roles(cells: list[str]) -> bool:
+    meant = [*map(role_meant, cells)]
+    return _mostly([*map(bool, meant)]) or any(role in Account.Role.values for role in meant)
 
 
 def _mostly(truths: list[bool]) -> bool:
@@ -225,7 +233,7 @@ def _full_name(parts: Sequence[str | None]) -> str:
     if len(kept) == 2:  # one of them may be the whole name already
         shorter, longer = sorted(kept, key=len)
         whole = {*name_key(shorter).split()} < {*name_key(longer).replace(",", " ").split()}
-        kept = [longer] if whole else [" ".join(kept)]
+        kept = [longer] if whole else [" ".join(kept).replace(",", " ")]
     last, _, first = "".join(kept).partition(",")
     return (f"{last} {first}" if _SUFFIX.fullmatch(first.strip()) else f"{first} {last}").strip()
 

@@ -86,7 +86,7 @@ def _enrol(
     if not confirmed:
         return render(request, "players/roster_preview.html", {"preview": preview, "text": text, "role": role})
     request.session["enrolled"] = [account.pk for account in enrolment.enrol(preview)]
-    messages.success(request, f"Enrolled {len(preview.entries):,}. Download their sign-in links below.")
+    messages.success(request, f"Enrolled {len(preview.entries):,}.")
     return redirect("people")
 
 

@@ -37,6 +37,12 @@ def test_utf_8_is_never_taken_for_anything_else(text):
     assert decode(f"email,{text}".encode()) == f"email,{text}"
 
 
+@pytest.mark.parametrize("data", [b"game,matches\nAc\0hi,25", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR"])
+def test_what_is_not_text_is_refused(data):
+    with pytest.raises(Refusal, match="not a text file"):
+        decode(data)
+
+
 @given(st.text())
 def test_a_name_made_valid_is_valid(text):
     assert not (name := made_valid(text)) or checked_name(name) == name

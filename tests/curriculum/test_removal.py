@@ -1,6 +1,7 @@
 import io
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.db import connection
 from django.utils import timezone
@@ -8,7 +9,7 @@ from django.utils import timezone
 from common import jobs, runner
 from common.errors import Refusal
 from common.models import Job
-from curriculum import coaching, deleting, lessons, removal, usage
+from curriculum import coaching, deleting, entries, lessons, removal, usage
 from curriculum.exchange.reading import import_ai
 from curriculum.exchange.writing import export
 from curriculum.models import Lesson, Part
@@ -138,13 +139,17 @@ def test_a_large_tournament_is_deleted_in_slices(owner, client, monkeypatch):
     assert left == [6, 2, 0] and not Tournament.find(cup.name)
 
 
-def test_a_deletion_stops_for_a_lesson_that_came_meanwhile(bob, monkeypatch):
+@pytest.mark.parametrize("source", ["tournament", "player"])
+def test_a_deletion_stops_for_a_lesson_that_came_meanwhile(bob, monkeypatch, source):
     monkeypatch.setattr(removal, "AT_ONCE", 4)
     removal.delete_tournament(cup := run(plan(GAME, "Random", "Random", matches=10)))
-    Lesson.objects.create(ai=bob, source="tournament", tournament=cup, seed=1)
+    lesson = Lesson.objects.create(ai=bob, source=source, tournament=cup if source == "tournament" else None, seed=1)
+    last = np.zeros(1, entries.ENTRY)
+    last["match"] = Match.objects.latest("pk").pk
+    entries.part(lesson, RuleSet.named(GAME).pk, last).save()
     drain()
-    assert "Bob has it in its curriculum" in jobs.find(deleting.work(cup)).failure
-    assert Match.objects.count() == 10
+    assert "Bob has" in jobs.find(deleting.work(cup)).failure
+    assert Match.objects.count() == (10 if source == "tournament" else 2)
 
 
 @pytest.mark.parametrize("at_once", [4, 100])

@@ -1,10 +1,14 @@
+import json
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from common.errors import Refusal
 from games.line.reading import DEFAULTS, read_rules
-from games.models import save_rule_set
+from games.models import RuleSet, save_rule_set
+from games.replay import replay_line
+from games.rule_files import import_rule_set
 from tests.games.strategies import line_rules
 
 
@@ -60,3 +64,12 @@ def test_a_twin_is_refused_with_the_name_of_the_saved_one(db):
 
 def test_letter_case_and_a_decimal_point_do_not_matter():
     assert read_rules({"board": " Stacks", "players": 3.0}) == read_rules({"board": "stacks", "players": 3})
+
+
+def test_a_file_may_have_a_side_of_20_and_any_letter_case(db):
+    text = '{"family": " Line ", "rules": {"sides": [20, 20], "line": 5}}'
+    import_rule_set("Five-on-20", text, None)
+    engine = RuleSet.named("Five-on-20").engine
+    moves = [move for column in range(16, 21) for move in (f"{column},20", f"{column},1")][:-1]
+    verdict = replay_line(json.dumps({"game": "Five-on-20", "moves": moves}), lambda name: engine)
+    assert (verdict["legal_counts"][0], verdict["outcomes"]) == (400, ["win", "lose"])

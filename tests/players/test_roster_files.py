@@ -89,6 +89,12 @@ def test_names_under_an_unknown_header_get_a_warning():
     assert '"Jina"' in read_roster(f"Jina,Email\nAnn,{A}").warnings[0]
 
 
+def test_with_no_header_no_column_is_dropped_in_silence():
+    roster = read_roster(f"{A},Ann Lee,trainer,Red\n{B},Bo Ray,boss,Red\nc@example.org,Cy Fox,boss,Red")
+    assert roster.people == [(1, A, "Ann-Lee", "trainer")] and len(roster.passed_over) == 2
+    assert '"Red"' in roster.warnings[0]
+
+
 WORD = st.text("abcdefgéøłЖ王'", min_size=1, max_size=8).map("Q{}x".format)
 
 
