@@ -44,9 +44,9 @@ def figure(value: float | None, spec: str = ",") -> str:
 
 
 @register.filter
-def plain(value: float) -> str:
-    """A setting to three figures: 0.00003, not 3e-05."""
-    return format(Decimal(f"{value:.3g}"), "f")
+def plain(value: float, digits: int = 3) -> str:
+    """A setting without an exponent: 0.00003, not 3e-05."""
+    return format(Decimal(f"{value:.{digits}g}"), "f")
 
 
 @register.filter

@@ -14,8 +14,8 @@ _CHARTS = (  # the scores that share a chart; its title, axes and number format
 )
 _SERIES = (
     "Each point is {matches} unrecorded matches against {opponent}, with the weights of that moment: from every seat, "
-    "with no opening, and with every flag Random. A benchmark uses today’s weights and real flags, and between bots an "
-    "opening, so its figure can differ widely."
+    "with no opening, and with every flag Random. A benchmark has today’s weights, real flags and, unless Random "
+    "plays, an opening, so its figure can differ widely."
 )
 
 

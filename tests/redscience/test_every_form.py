@@ -184,5 +184,6 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
     with_forms = {str(path.relative_to(folder)) for path in folder.rglob("*.html") if "<form" in path.read_text()}
     assert with_forms - crawler.templates == {"common/resume.html"}  # which test_submissions.py sends twice
     posted = [kind for kind in crawler.pressed if kind.method == "post"]
-    assert {kind.route for kind in posted} - crawler.worked == {"sign-out", "sign-in-code"}  # no row; no code to hand
+    # Every other route did some work. Signing out changes no row, and the crawler has no code to sign in with.
+    assert {kind.route for kind in posted} - crawler.worked == {"sign-out", "sign-in-code"}
     assert {kind.route for kind in posted if kind.has_boxes} - crawler.refused == {"people-links"}  # it reads no box
