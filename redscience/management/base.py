@@ -1,6 +1,7 @@
 """What every command shares: a ready database, plain errors and JSON output."""
 
 import json
+import traceback
 from collections.abc import Iterable, Sequence
 from typing import Any, NoReturn
 
@@ -43,6 +44,9 @@ class RedscienceCommand(BaseCommand):
         except DatabaseError as error:
             cause = disk.trouble(error) or f"The database failed: {str(error).strip().splitlines()[0]}"
             raise Refusal(cause) from None
+        except (Refusal, OSError, KeyboardInterrupt) as error:
+            traceback.clear_frames(error.__traceback__)  # output that was cut short ends its queries while it still can
+            raise
 
     def write_json(self, value: Any) -> None:
         self.stdout.write(json.dumps(value, allow_nan=False))

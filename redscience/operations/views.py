@@ -70,7 +70,7 @@ def _describe(rows: Sequence[Any]) -> None:
 
 def _aim_buttons(rows: Sequence[Any]) -> None:
     """Give each job the id that Cancel sends. A part is gone by the time of the click, so it gets that of its whole."""
-    targets = {}
+    targets: dict[tuple[str, int], int] = {}
     for key, kind in jobs.KINDS.items():
         if kind.part_of and kind.about:
             wholes = kind.about.values([job.subject for job in rows if job.kind == key], kind.part_of)

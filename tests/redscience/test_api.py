@@ -78,6 +78,9 @@ def test_every_operation_works_and_answers_as_the_schema_says(api, schema, comma
     assert api("post", "games/", {"name": "Mine", "rules": {"sides": [4, 3]}})["players"] == 2
     assert api("get", "games/?page_size=5")["next"] and api("get", "games/mine/")["name"] == "Mine"
 
+    api("post", "games/", {"name": "Spare", "rules": {"sides": [5, 3]}})
+    api("delete", "games/Spare/")
+
     assert api("post", "ais/", {"name": "Eve", "algorithm": "perceptron", "offense": 0.7})["offense"] == 0.7
     changed = api("patch", "ais/Eve/", {"name": "Ada", "algorithm": "linear-svm", "alpha": 0.0002})
     assert (changed["offense"], changed["parameters"]["alpha"]) == (0.7, 0.0002)

@@ -5,7 +5,7 @@ import resource
 from contextlib import contextmanager
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from common import runner
 from common.errors import Refusal
@@ -84,13 +84,26 @@ def test_restoring_is_refused_while_anything_runs_and_then_mends_a_lost_table(em
     assert home.query(USERS) == home.query("SELECT * FROM tournaments_seat") == []
 
 
+def with_room_for(size):
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
+
+
 @pytest.mark.parametrize("room", [0, 40_000], ids=["for the secret key", "for the database"])
 def test_a_command_says_in_one_line_that_there_is_no_room(tmp_path, room):
     home = Home(tmp_path, full=False)
     home.environment["PYTHONDONTWRITEBYTECODE"] = "1"
-    done = home.attempt("prepare", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+    done = home.attempt("prepare", preexec_fn=with_room_for(room))
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1) and "writ" in done.stderr, done.stderr
     home.run("prepare")
+
+
+@pytest.mark.parametrize("command", [["backup"], ["moves", "3on5sq"]])
+def test_output_that_outgrows_the_disk_is_refused_in_one_line_and_leaves_nothing(trained, tmp_path, command):
+    home = trained.copy(tmp_path / "home")
+    home.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+    done = home.attempt(*command, tmp_path / "out", preexec_fn=with_room_for(40_000))
+    assert done.stderr.startswith("Cannot write") and len(done.stderr.splitlines()) == 1, done.stderr
+    assert list(tmp_path.iterdir()) == [home.folder]
 
 
 def test_a_command_names_a_file_of_its_own_that_it_may_not_write(monkeypatch):
@@ -104,7 +117,7 @@ def test_a_command_names_a_file_of_its_own_that_it_may_not_write(monkeypatch):
 
 @contextmanager
 def read_only():
-    with connection.cursor() as cursor:
+    with transaction.atomic(), connection.cursor() as cursor:
         sqlite = connection.vendor == "sqlite"
         cursor.execute("PRAGMA query_only = on" if sqlite else "SET transaction_read_only = on")
         try:
@@ -112,6 +125,7 @@ def read_only():
         finally:
             if sqlite:
                 cursor.execute("PRAGMA query_only = off")
+            transaction.set_rollback(True)  # which is how PostgreSQL's setting is undone
 
 
 @pytest.mark.parametrize("address", ["/new-ai/", "/api/v1/ais/"])
