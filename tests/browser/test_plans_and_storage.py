@@ -47,9 +47,13 @@ def test_a_plan_sent_after_the_session_has_ended_is_kept(site, admin, page):
 
 def test_finding_what_takes_the_space_and_deleting_it(site, admin, page):
     site.home.run("ai", "create", "Ada")
-    rules = site.home.folder / "rules.json"
-    rules.write_text('{"family": "line", "rules": {"sides": [20, 20], "line": 5}}')
-    site.home.run("game", "Five-on-20", "-i", rules, site.home.run("token", "Admin"))
+    page.goto("/new-game/")
+    for label, value in (("Columns", "20"), ("Rows", "20"), ("In a row", "5")):
+        admin.fill(label, value)
+    admin.sees("20×20")
+    admin.audit("factory-of-20")
+    admin.fill("Name", "Five-on-20")
+    admin.press("Save the game")
     cup = site.home.run("match", "Five-on-20", "Ada", "Random", "-n", 20, "--json")["name"]
     page.goto("/account/")
     admin.follow("Storage")
