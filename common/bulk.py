@@ -32,6 +32,15 @@ def append(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
                 copy.write_row(row)
 
 
+def upsert(model: type[models.Model], key: Sequence[str], others: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Insert such rows, or update the other columns where a row has that unique key already."""
+    quote = connection.ops.quote_name
+    changes = ", ".join(f"{quote(column)} = excluded.{quote(column)}" for column in others)
+    conflict = f" ON CONFLICT ({', '.join(map(quote, key))}) DO UPDATE SET {changes}"
+    with connection.cursor() as cursor:
+        cursor.executemany("".join(_insertion(model, [*key, *others])) + conflict, rows)
+
+
 def update(model: type[models.Model], names: Sequence[str], objects: Sequence[models.Model], **only: int) -> int:
     """Write these fields of each object, if its row's columns have the values in `only`. Returns how many had."""
     connection, key = connections[DEFAULT_DB_ALIAS], model._meta.pk

@@ -100,7 +100,8 @@ class Curve:
         rows = list(points.filter(against_random if self.score == "strength" else ~against_random))
         kept = reversed(rows[:: len(rows) // MAX_POINTS + 1])
         return [
-            Point(each.moves_studied, each.points / each.matches, *wilson(each.points, each.matches)) for each in kept
+            Point(each.moves_studied, each.points / each.matches, *wilson(each.points, each.matches, each.distinct))
+            for each in kept
         ]
 
     def _lessons(self) -> list[tuple[float, str]]:

@@ -7,11 +7,13 @@ from django.db import transaction
 from common import jobs
 from common.errors import Refusal
 from common.seeds import chosen_seed, derive
+from curriculum import deleting
 from curriculum.models import Lesson, Part, Strength
 from players import roster, weights
 from players.ai.settings import Settings
-from players.ai.version import LEARNER_VERSION
+from players.ai.version import LEARNER_VERSION, UNCHECKED_CALIBRATION
 from players.models import Account, Player, Weights
+from tournaments import lifecycle
 from tournaments.models import Tally, Tournament
 
 Source = Lesson.Source
@@ -30,6 +32,9 @@ def add(
     seed = chosen_seed(seed)
     for other in (*players, *curricula):
         roster.check_shared(other, by)
+    for tournament in tournaments:
+        deleting.check_kept(tournament)
+        lifecycle.check_may_study(tournament, ai)
     lock(ai)
     items = [Lesson(source=Source.TOURNAMENT, tournament=each, title=each.name) for each in tournaments]
     items += [Lesson(source=Source.PLAYER, player=each, title=f"{each}'s experience") for each in players]
@@ -96,7 +101,7 @@ def fork(parent: Player, name: str, lessons: int | None = None, owner: Account |
     if lessons is not None and not 0 <= lessons <= len(learned):
         raise Refusal(f"{parent} has learned {len(learned)} lessons, so it cannot be forked after {lessons}.")
     roster.check_shared(parent, owner)
-    child = roster.create_ai(name, parent.settings, owner, forked_from=parent)
+    child = roster.create_ai(name, parent.settings, owner, forked_from=parent, shared=parent.shared)
     for lesson in learned[:lessons]:
         parts = Part.objects.filter(lesson=lesson.pk)
         lesson.pk, lesson.ai, lesson.sitting, lesson.pending, lesson.relearned = None, child, None, True, False
@@ -112,7 +117,8 @@ def fork(parent: Player, name: str, lessons: int | None = None, owner: Account |
 def relearn_outdated() -> None:
     """Send each AI whose weights come from another version of the learner through its lessons again."""
     live = Weights.objects.exclude(state=Weights.State.PAST)
-    for ai in Player.objects.filter(pk__in=live.exclude(learner_version=LEARNER_VERSION).values("player")):
+    outdated = live.exclude(learner_version__in=(LEARNER_VERSION, UNCHECKED_CALIBRATION))
+    for ai in Player.objects.filter(pk__in=outdated.values("player")):
         with transaction.atomic():
             jobs.cancel(roster.STUDY, [ai.pk])
             lock(ai)

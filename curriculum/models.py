@@ -85,6 +85,8 @@ class Strength(models.Model):
     matches = models.PositiveIntegerField(default=0)  # played so far
     points = models.FloatField(default=0)  # wins plus half the draws
     measured = models.BooleanField(default=False)
+    distinct = models.PositiveIntegerField(null=True)  # different games, if the opponent is deterministic too
+    progress = models.JSONField(default=dict)  # until it is measured; see `curriculum.strength`
 
 
 class Verdict(models.Model):

@@ -1,13 +1,17 @@
 """The matchups that pending items offer, each with a count that the trainer may lower."""
 
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import F, Prefetch, Sum
+from django.core.cache import cache
 
+from common.seeds import derive
 from curriculum.models import Lesson, Part
-from tournaments.models import Entrant, Set, Standing
+from games.models import RuleSet
+from tournaments.models import Seat
+
+LABELLED = 4_000  # anomalies among more matches than this are estimated, from an even sample
+_KEPT_SECONDS = 600
 
 
 class Offer(NamedTuple):
@@ -17,34 +21,51 @@ class Offer(NamedTuple):
 
 
 def offers(items: Sequence[Lesson]) -> dict[int, list[Offer]]:
-    """By lesson: a tournament's sets, or a player's games."""
-    by_tournament = defaultdict(list)
-    sets = Set.objects.filter(tournament__in=[item.tournament_id for item in items]).select_related(
-        "game", "tournament"
-    )
-    for each in sets.prefetch_related(Prefetch("entrants", Entrant.objects.select_related("player"))):
-        if matches := each.recorded if each.tournament.over else each.planned:
-            players = " vs ".join(entrant.player.name for entrant in each.entrants.all())
-            by_tournament[each.tournament_id].append(Offer(str(each.pk), f"{each.game} ({players})", matches))
+    """By lesson: a tournament's sets, or a player's games. Each counts what would be studied, were there no limit."""
+    return {item.pk: _of_tournament(item) if item.tournament_id else _of_player(item) for item in items}
 
-    # A match that a player both played and studied counts twice here, and is studied once.
-    studied: dict[int | None, Counter[tuple[int, str]]] = defaultdict(Counter)
-    played: dict[int | None, Counter[tuple[int, str]]] = defaultdict(Counter)
-    sources = [item.player_id for item in items]
-    parts = Part.objects.filter(lesson__ai__in=sources, lesson__pending=False).order_by()
-    for player, game, name, matches in parts.values_list("lesson__ai", "game", "game__name").annotate(
-        Sum("match_count")
-    ):
-        studied[player][game, name] += matches
-    standings = Standing.objects.filter(player__in=sources).annotate(matches=F("won") + F("drawn") + F("lost"))
-    for player, game, name, matches in standings.values_list("player", "game", "game__name", "matches"):
-        played[player][game, name] += matches
 
-    found = {}
-    for item in items:
-        counts = studied[item.player_id] + (
-            played[item.player_id] if item.source == Lesson.Source.PLAYER else Counter()
+def _of_tournament(item: Lesson) -> list[Offer]:
+    assert item.tournament is not None
+    sets, over = item.tournament.full_sets(), item.tournament.over
+    counts, about = {each.pk: each.recorded if over else each.planned for each in sets}, ""
+    if over and (item.only_anomalies or item.since or item.until):
+        counts, about = _counted(item, item.tournament.created)
+    return [
+        Offer(
+            str(each.pk),
+            f"{each.game} ({' vs '.join(entrant.player.name for entrant in each.entrants.all())}){about}",
+            counts.get(each.pk, 0),
         )
-        by_game = [Offer(str(game), name, matches) for (game, name), matches in sorted(counts.items())]
-        found[item.pk] = by_tournament[item.tournament_id] if item.tournament_id else by_game
+        for each in sets
+        if each.recorded or not over
+    ]
+
+
+def _of_player(item: Lesson) -> list[Offer]:
+    played = Seat.objects.filter(standing__player=item.player_id).count()
+    studied = Part.objects.filter(lesson__ai=item.player_id, lesson__pending=False).count()
+    counts, about = _counted(item, (played, studied))
+    games = RuleSet.objects.filter(pk__in=counts).order_by("pk").values_list("pk", "name")
+    return [Offer(str(pk), name + about, counts[pk]) for pk, name in games]
+
+
+def _counted(item: Lesson, record: object) -> tuple[dict[int, int], str]:
+    """Its matches by key, and words to add if they are estimates. They are kept until `record` changes."""
+    identity = item.source, item.tournament_id, item.player_id, item.since, item.until, item.only_anomalies, record
+    key = f"offered:{derive(0, repr(identity))}"
+    if (found := cache.get(key)) is None:
+        cache.set(key, found := _count(item), _KEPT_SECONDS)
     return found
+
+
+def _count(item: Lesson) -> tuple[dict[int, int], str]:
+    from curriculum import selection  # loads NumPy, which most pages do without
+
+    by_key = selection.candidates(item)
+    if not item.only_anomalies:
+        return {key: len(ids) for key, ids in by_key.items()}, ""
+    step = sum(map(len, by_key.values())) // LABELLED + 1
+    sample = {key: ids[::step] for key, ids in by_key.items()}
+    found = selection.with_moves(item, sample)
+    return {key: len(by_key[key]) * len(ids) // len(sample[key]) for key, ids in found.items()}, ", about" * (step > 1)

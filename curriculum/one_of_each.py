@@ -16,7 +16,8 @@ def one_of_each(
     prefix: str, game: RuleSet, curriculum: Tournament | Player, owner: Account | None, seed: int | None = None
 ) -> tuple[list[Player], Tournament]:
     """The AIs, and their benchmark. It is started, and so has them study first."""
-    ais = [roster.create_ai(f"{prefix}-{algorithm}", checked_settings(algorithm), owner) for algorithm in ALGORITHMS]
+    shared = isinstance(curriculum, Tournament) or curriculum.shared
+    ais = [roster.create_ai(f"{prefix}-{key}", checked_settings(key), owner, shared=shared) for key in ALGORITHMS]
     for ai in ais:
         if isinstance(curriculum, Tournament):
             lessons.add(ai, [curriculum], seed=seed)

@@ -1,13 +1,16 @@
 """Fixing a lesson: which matches it holds, in which order and with which labels."""
 
+import functools
 from collections import defaultdict
-from collections.abc import Iterator
-from datetime import date
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, time
+from itertools import chain
+from typing import Any
 
 import numpy as np
 from django.db.models import QuerySet
 
-from curriculum import entries
+from curriculum import deleting, entries
 from curriculum.models import (
     BENCHMARKS,
     MASTERS,
@@ -17,6 +20,7 @@ from curriculum.models import (
     Lesson,
     Part,
 )
+from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from players.ai import labels
 from players.models import Player
@@ -25,6 +29,7 @@ from tournaments import standings
 from tournaments.models import Match, Seat, Tournament
 
 PART_MOVES = 20_000  # a part ends with the match that takes it to this many moves
+PART_FEATURES = 90_000_000  # or sooner, where each move has so many features that a slice would be long
 PAGE = 500
 
 _BY_TYPE = {Tournament.Type.BENCHMARK.value: BENCHMARKS, Tournament.Type.SOCIAL.value: SOCIAL_HISTORY}
@@ -35,63 +40,106 @@ Page = tuple[int, np.ndarray]  # a game, and entries for some of its matches
 def select(lesson: Lesson) -> Iterator[Part]:
     """The lesson's parts. Each must be saved before the next is asked for: that is how no match comes twice."""
     waiting: dict[int, np.ndarray] = defaultdict(lambda: np.empty(0, entries.ENTRY))
+    sizes = functools.cache(_part_size)
     for game, page in _wanted(lesson):
+        size = sizes(game)
         page = page[~np.isin(page["match"], waiting[game]["match"])]
         waiting[game] = np.concatenate([waiting[game], _not_yet_taken(lesson, game, page)])
-        while (running := np.cumsum(waiting[game]["moves"].sum(axis=1))).size and running[-1] >= PART_MOVES:
-            full, waiting[game] = np.split(waiting[game], [int(np.searchsorted(running, PART_MOVES)) + 1])
+        while (running := np.cumsum(waiting[game]["moves"].sum(axis=1))).size and running[-1] >= size:
+            full, waiting[game] = np.split(waiting[game], [int(np.searchsorted(running, size)) + 1])
             yield entries.part(lesson, game, full)
     yield from (entries.part(lesson, game, rest) for game, rest in waiting.items() if len(rest))
 
 
+def _part_size(game: int) -> int:
+    return min(PART_MOVES, PART_FEATURES // RuleSet.objects.get(pk=game).engine.max_row)
+
+
+def candidates(lesson: Lesson) -> dict[int, np.ndarray]:
+    """The ids of the source's matches from the lesson's days, in order, by set or game: the keys of its limits."""
+    if lesson.tournament_id:
+        found = _pairs(Match.objects.filter(set__tournament=lesson.tournament_id).values_list("set", "pk"))
+    else:
+        found = _played(lesson) if lesson.source == Lesson.Source.PLAYER else np.empty((0, 2), np.int64)
+        studied = (np.column_stack([np.full(len(page), game), page["match"]]) for game, page in _studied(lesson))
+        found = np.concatenate([found, *studied])
+    if (lesson.since or lesson.until) and len(found):
+        first = datetime.combine(lesson.since or date.min, time.min, UTC)
+        last = datetime.combine(lesson.until or date.max, time.max, UTC)
+        within = Match.objects.filter(pk__range=(found[:, 1].min(), found[:, 1].max()), played__range=(first, last))
+        found = found[np.isin(found[:, 1], np.fromiter(within.values_list("pk", flat=True).iterator(), np.int64))]
+    found = found[np.argsort(found[:, 0])]
+    keys, starts = np.unique(found[:, 0], return_index=True)
+    return dict(zip(keys.tolist(), map(np.unique, np.split(found[:, 1], starts[1:])), strict=False))
+
+
+def with_moves(lesson: Lesson, by_key: dict[int, np.ndarray]) -> dict[int, np.ndarray]:
+    """Those of these matches that leave the lesson something to study. It reads them all."""
+    kept = _joined(page["match"] for _, page in _filtered(lesson, _joined(by_key.values())))
+    return {key: ids[_among(ids, kept)] for key, ids in by_key.items()}
+
+
 def _wanted(lesson: Lesson) -> Iterator[Page]:
     """The source's matches that pass the lesson's dates, filter and limits."""
-    oldest: dict[int, float] = defaultdict(int)
-    if lesson.limits and not lesson.tournament:
-        found = defaultdict(list)
-        for game, page in _filtered(lesson):
-            found[game].append(page["match"])
-        for game, ids in found.items():
-            if (limit := lesson.limits.get(str(game))) is not None:
-                oldest[game] = np.unique(np.concatenate(ids))[::-1][:limit].min(initial=np.iinfo(np.int64).max)
-    return ((game, page[page["match"] >= oldest[game]]) for game, page in _filtered(lesson))
+    by_key = candidates(lesson)
+    if lesson.only_anomalies and lesson.limits:
+        by_key = with_moves(lesson, by_key)
+    return _filtered(lesson, _joined(ids[::-1][: lesson.limits.get(str(key))] for key, ids in by_key.items()))
 
 
-def _filtered(lesson: Lesson) -> Iterator[Page]:
-    for game, page in _pages(lesson):
-        if lesson.since or lesson.until:
-            days = lesson.since or date.min, lesson.until or date.max
-            played = Match.objects.filter(pk__in=page["match"].tolist()).values_list("pk", "played")
-            page = page[np.isin(page["match"], [pk for pk, time in played if days[0] <= time.date() <= days[1]])]
+def _filtered(lesson: Lesson, ids: np.ndarray) -> Iterator[Page]:
+    for game, page in _pages(lesson, ids):
         if lesson.only_anomalies:
             ordinary = ~np.isin(page["labels"], labels.ANOMALIES)
             page["labels"][ordinary], page["moves"][ordinary] = labels.NO_LABEL, 0
         yield game, page[page["moves"].any(axis=1)]
 
 
-def _ids(matches: QuerySet[Match], newest: int | None = None) -> np.ndarray:
-    """Eight bytes a match is all that grows with a lesson; paging by id would sort the rest again for every page."""
-    return np.fromiter(matches.order_by("-pk").values_list("pk", flat=True)[:newest].iterator(), np.int64)
+def _played(lesson: Lesson) -> np.ndarray:
+    """The game and the id of each match that the lesson's player has played."""
+    seats = Seat.objects.filter(standing__player=lesson.player_id)
+    if going := list(deleting.tournaments_going().values_list("subject", flat=True)):
+        seats = seats.exclude(match__set__tournament__in=going)
+    return _pairs(seats.values_list("standing__game", "match"))
 
 
-def _pages(lesson: Lesson) -> Iterator[Page]:
+def _pairs(rows: QuerySet[Any, tuple[Any, int]]) -> np.ndarray:
+    """Sixteen bytes a match is all that grows with a lesson; paging by id would sort the rest again for every page."""
+    return np.fromiter(chain.from_iterable(rows.iterator()), np.int64).reshape(-1, 2)
+
+
+def _joined(ids: Iterable[np.ndarray]) -> np.ndarray:
+    return np.unique(np.concatenate([np.empty(0, np.int64), *ids]))
+
+
+def _among(ids: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """As `np.isin`, which would sort `ordered` again for each page."""
+    return np.searchsorted(ordered, ids, "right") > np.searchsorted(ordered, ids)
+
+
+def _studied(lesson: Lesson) -> Iterator[Page]:
+    """The matches that the lesson's player has learned."""
+    learned = Part.objects.filter(lesson__ai=lesson.player_id, lesson__pending=False)
+    for pk in list(learned.values_list("pk", flat=True)):
+        game, packed = Part.objects.values_list("game", "matches").get(pk=pk)
+        yield game, entries.unpack(packed)
+
+
+def _pages(lesson: Lesson, ids: np.ndarray) -> Iterator[Page]:
     if lesson.tournament:
-        sets = lesson.tournament.sets.all()
-        ids = np.concatenate([_ids(each.matches.all(), lesson.limits.get(str(each.pk))) for each in sets])
         category = _BY_TYPE.get(lesson.tournament.type, OTHER)
         yield from _labelled(ids, defaultdict(lambda: category))
         return
     assert lesson.player is not None
     ranks = _ranks(lesson.player) if lesson.source == Lesson.Source.PLAYER else None
-    learned = Part.objects.filter(lesson__ai=lesson.player, lesson__pending=False)
-    for pk in list(learned.values_list("pk", flat=True)):
-        part = Part.objects.get(pk=pk)
-        page = entries.unpack(part.matches).copy()
+    for game, listed in _studied(lesson):
+        page = listed[_among(listed["match"], ids)]
         if ranks is not None:
-            page["category"] = ranks[part.game_id]
-        yield part.game_id, page
+            page["category"] = ranks[game]
+        yield game, page
     if ranks is not None:
-        yield from _labelled(_ids(Match.objects.filter(seats__standing__player=lesson.player)), ranks)
+        played = _played(lesson)[:, 1]
+        yield from _labelled(played[_among(played, ids)], ranks)
 
 
 def _ranks(player: Player) -> dict[int, int]:

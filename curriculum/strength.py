@@ -1,20 +1,21 @@
 """Strength: how well an AI plays at a point in its studies, from fixed series that are not recorded."""
 
 import time
+import zlib
 
 from django.utils import timezone
 
 from common import jobs
 from curriculum.models import STRENGTH, Strength
 from games.models import RuleSet
-from games.outcomes import DRAW, WIN
+from games.outcomes import WIN
 from players import roster, weights
 from players.models import RANDOM, Player, Weights
 
-AGAINST_RANDOM, AGAINST_STANDARD = 240, 120  # matches
-STRIDE = 12  # a whole number of rounds for two, three or four players
+AGAINST_RANDOM, AGAINST_STANDARD = 240, 120  # matches: a whole number of rounds for two, three or four players
 SLICE_SECONDS = 0.3
 SEED = 0
+_MEASURED = ("matches", "points", "measured", "weights", "distinct", "progress")
 
 
 def plan(ai: Player, game: RuleSet, version: Weights | None) -> None:
@@ -30,27 +31,33 @@ def measure(lease: jobs.Lease) -> None:
     unmeasured = Strength.objects.filter(pk=lease.subject, measured=False)
     point = unmeasured.select_related("weights").defer("weights__arrays").first()
     if point:
-        wanted = AGAINST_STANDARD if point.opponent.bot_kind else AGAINST_RANDOM
-        deadline = time.monotonic() + SLICE_SECONDS
-        while not point.measured and time.monotonic() < deadline:
-            point.points, point.matches = point.points + _points(point), point.matches + STRIDE
-            point.measured = point.matches >= wanted
+        _play_some(point)
     with lease.commit() as then:
         then.done = point is None or point.measured
         if point:
-            pin = None if point.measured else point.weights
-            unmeasured.update(matches=point.matches, points=point.points, measured=point.measured, weights=pin)
+            unmeasured.update(**{field: getattr(point, field) for field in _MEASURED})
             weights.prune(point.ai)
 
 
-def _points(point: Strength) -> float:
-    """The points of the next stride of its series."""
-    from players.play import play  # these load the engine, which planning a point does not need
+def _play_some(point: Strength) -> None:
+    """Play its series for a slice. `progress` keeps the match that was cut, and a checksum of each distinct game."""
+    from players.moves import unpack  # these load the engine, which planning a point does not need
+    from players.play import Hand, play_for
     from tournaments.arithmetic import schedule
 
     game, players = point.game, point.game.rules.players
-    hands = schedule.series(SEED, players, range(point.matches, point.matches + STRIDE))
+    wanted = AGAINST_STANDARD if point.opponent.bot_kind else AGAINST_RANDOM
     own, other = weights.policy(point.ai, point.weights, game), weights.policy(point.opponent, None, game)
-    outcomes = play(game.engine, [own, *[other] * (players - 1)], hands, int(point.taken.timestamp())).outcomes.tolist()
-    results = [by_seat[hand.seating.index(0)] for hand, by_seat in zip(hands, outcomes, strict=True)]
-    return results.count(WIN) + results.count(DRAW) / 2
+    policies, games = [own, *[other] * (players - 1)], set(point.progress.get("games", ()))
+    cut, deadline = point.progress.get("cut"), time.monotonic() + SLICE_SECONDS
+    for hand in schedule.series(SEED, players, range(point.matches, wanted)):
+        left = deadline - time.monotonic()
+        [result] = play_for(left, game.engine, policies, [hand.resumed(cut)], int(point.taken.timestamp()))
+        if isinstance(result, Hand):
+            point.progress = {"games": [*games], "cut": result.progress()}
+            return
+        cut, point.matches = None, point.matches + 1
+        point.points += result.outcomes[hand.seating.index(0)] / WIN
+        games.add(zlib.crc32(unpack(result.moves)["move"].tobytes()))
+    point.measured, point.weights, point.progress = True, None, {}
+    point.distinct = None if point.opponent.samples else len(games)

@@ -32,6 +32,7 @@ def step(lease: Lease) -> None:
         with lease.commit() as then:
             then.done = True
     elif not lesson.selected and lesson.tournament and not lesson.tournament.over:
+        lifecycle.check_may_study(lesson.tournament, ai)
         if lesson.coaching and coaching.before_lesson(lease, lesson, lesson.coaching):
             return
         with lease.commit() as then:

@@ -22,6 +22,9 @@ class Rules(ABC):
     draw_offers: bool
     practice_opening: int = 6  # in self-play, each match opens with up to this many random moves
     clock: int = 60  # seconds a turn, in the playground
+    # Searches are budgeted by counting work, so that a seed repeats them. A unit is a nanosecond or somewhat less.
+    move_work: int = 50  # to list the legal moves and make one
+    rollout_moves: int = 100  # in a long random match
 
     @property
     @abstractmethod
@@ -139,6 +142,8 @@ class BotKind(NamedTuple):
     unfit: Callable[[Rules], str | None]  # why it cannot play a game, such as "it plays only Chess"; it must be quick
     options: Mapping[str, Option] = {}
     exact: bool = False  # whether the results that it expects are those of best play, rather than estimates
+    samples: bool = False  # whether it chooses at random, so that a game that it repeats is still fresh evidence
+    caveat: Callable[[Rules, Mapping[str, Any]], str | None] = lambda rules, options: None  # on its play, at a game
 
 
 class Family(NamedTuple):

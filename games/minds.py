@@ -25,8 +25,9 @@ class Desk(NamedTuple):
     real: np.ndarray  # float64
     values: np.ndarray  # [move]: the mover's expected result, from -1 to 1, and the chance of a draw
     advising: bool  # whether the values are wanted; if not, a bot need only choose
+    cut_short: np.ndarray  # one bool: a search sets it if it ran out of its budget of work
 
 
 def desk_for(minds: Sequence[Mind], max_legal: int, advising: bool = False) -> Desk:
     wholes, reals = max(mind.wholes for mind in minds), max(mind.reals for mind in minds)
-    return Desk(np.empty(wholes, np.int64), np.empty(reals), np.zeros((max_legal, 2)), advising)
+    return Desk(np.empty(wholes, np.int64), np.empty(reals), np.zeros((max_legal, 2)), advising, np.zeros(1, bool))

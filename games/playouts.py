@@ -1,4 +1,4 @@
-"""Random matches that leave no record, to measure an engine by."""
+"""Random matches that leave no record, to measure an engine or a game by."""
 
 from typing import Any
 
@@ -10,9 +10,13 @@ from games.interface import Game
 from games.kernel import OUTCOMES, copy_into, play_out
 
 
-def play_at_random(game: Game, matches: int, seed: int | None = None) -> tuple[int, list[int]]:
-    """The moves made in all, and the first seat's count of each outcome."""
-    state, legal, outcomes = game.first_state.copy(), np.empty(game.max_legal, np.int64), np.zeros(3, np.int64)
+def play_at_random(game: Game, matches: int, seed: int | None = None) -> tuple[int, list[list[int]]]:
+    """The moves made in all, and each seat's count of each outcome."""
+    state, legal, outcomes = (
+        game.first_state.copy(),
+        np.empty(game.max_legal, np.int64),
+        np.zeros((game.rules.players, 3), np.int64),
+    )
     generator = np.array([chosen_seed(seed)], np.uint64)
     return _play(game.tables, game.first_state, state, legal, generator, matches, outcomes), outcomes.tolist()
 
@@ -25,5 +29,6 @@ def _play(
     for _ in range(matches):
         copy_into(state, first)
         moves += play_out(tables, state, legal, generator)
-        outcomes[state[OUTCOMES]] += 1
+        for seat in range(len(outcomes)):
+            outcomes[seat, state[OUTCOMES + seat]] += 1
     return moves

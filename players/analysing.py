@@ -12,6 +12,7 @@ from players.ai import context
 from players.models import Player
 
 SHIFTS_SHOWN = 8
+CUT_SHORT = "The search was cut short, since this game is slow to simulate. Its scores are rough."
 
 
 def analysis(
@@ -57,7 +58,8 @@ def analysis(
         ],
         "highest_score": ceiling(viewpoint.policy),
         "automatic": None if threshold is None else judgements[0].score > threshold,
-        "note": weights.note(bot, version, game),
+        "cut_short": judgements[0].cut_short,
+        "note": CUT_SHORT if judgements[0].cut_short else weights.note(bot, version, game),
     }
 
 

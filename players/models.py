@@ -127,6 +127,16 @@ class Player(Named):
         """Why it cannot play a game; None if it can."""
         return kind.unfit(game.rules) if (kind := self.bot_kind) else None
 
+    def caveat_at(self, game: RuleSet) -> str | None:
+        """A sentence on what holds a built-in bot back at a game; None if nothing does."""
+        reason = (kind := self.bot_kind) and kind.caveat(game.rules, catalogue.filled(self.algorithm, self.sliders))
+        return f"{self}: {reason}." if reason else None
+
+    @property
+    def samples(self) -> bool:
+        """Whether it chooses at random. The others draw lots only among equal moves, and so repeat whole games."""
+        return kind.samples if (kind := self.bot_kind) else not self.is_ai
+
     @property
     def settings(self) -> Settings:
         parameters = dict(self.sliders)

@@ -23,9 +23,8 @@ def create_player(name: str, kind: Player.Type, owner: Account | None = None, **
     return Player.objects.create(name=checked_name(name), type=kind, owner=owner, avatar=secrets.randbits(30), **fields)
 
 
-def create_ai(name: str, settings: Settings, owner: Account | None = None, forked_from: Player | None = None) -> Player:
-    fields = {"algorithm": settings.algorithm, "sliders": settings.sliders, "forked_from": forked_from}
-    return create_player(name, Player.Type.AI, owner, **fields)
+def create_ai(name: str, settings: Settings, owner: Account | None = None, **fields: object) -> Player:
+    return create_player(name, Player.Type.AI, owner, algorithm=settings.algorithm, sliders=settings.sliders, **fields)
 
 
 def create_bot(name: str, kind: str, options: Mapping[str, object], owner: Account | None = None) -> Player:

@@ -1,12 +1,11 @@
 """Proving that a bot cannot lose a small game, or finding a shortest way to beat it."""
 
-from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from common.compiled import entry
+from common.compiled import entry, kernel
 from games.interface import Game
 from games.kernel import MOVER, OUTCOMES, OVER, apply, copy_into, legal_moves, think
 from games.minds import RESULT, Desk, desk_for
@@ -16,7 +15,9 @@ from players.ai import rows
 from players.ai.policy import CLASSIFIER, OWN, Policy
 from players.ai.scoring import FAITH_FACTOR, JUDGEMENT, SCORE, TIE, judge
 
-_BLOCK = 4_096  # positions followed in one call
+_FIRST_CAPACITY = 1 << 14  # a walk that finds more positions begins again with more room
+_UNBEATEN, _FULL = -1, -2
+_MIXER = 0x2545F4914F6CDD1D
 
 
 class Walk(NamedTuple):
@@ -32,13 +33,22 @@ class Finding(NamedTuple):
 
 
 class _Room(NamedTuple):
+    state: np.ndarray
+    child: np.ndarray
     legal: np.ndarray
     judgements: np.ndarray
     generator: np.ndarray
     scratch: rows.Scratch
     desk: Desk
-    children: np.ndarray  # a state for each move that is followed
-    links: np.ndarray  # [child]: its parent's place, and the move
+
+
+class _Found(NamedTuple):
+    """The positions reached, in order. They are kept whole, not as hashes, so that a proof owes nothing to luck."""
+
+    columns: np.ndarray  # those of a state that tell positions apart
+    positions: np.ndarray  # in a small game each number fits 16 bits
+    links: np.ndarray  # [position]: its parent's place, and the move
+    slots: np.ndarray  # a hash table of places, counted from 1
 
 
 def walks(game: Game, policy: Policy) -> list[Walk]:
@@ -51,74 +61,93 @@ def walks(game: Game, policy: Policy) -> list[Walk]:
 
 def follow(game: Game, policy: Policy, walk: Walk, now: int) -> Finding:
     """Go breadth first through all that the bot can be led into, following each of its tied best moves."""
-    level, visited = game.first_state[None], 0
-    trail: list[np.ndarray] = []  # the links of each level
-    seen = set(_keys(level))
-    while len(level):
-        visited += len(level)
-        states, links = [], []
-        for children, child_links in _children(game, policy, walk, now, level):
-            over = children[:, MOVER] == OVER
-            if len(lost := child_links[over & (children[:, OUTCOMES + walk.seat] == LOSE)]):
-                return Finding(visited, _line(trail, *lost[0].tolist()))
-            game.forget_history(children)
-            places = dict(zip(_keys(children[~over]), np.flatnonzero(~over).tolist(), strict=True))
-            new = [place for key, place in places.items() if key not in seen]
-            seen.update(places)
-            states.append(children[new])
-            links.append(child_links[new])
-        level = np.concatenate(states)
-        trail.append(np.concatenate(links))
-    return Finding(visited, None)
-
-
-def _keys(states: np.ndarray) -> list[bytes]:
-    """Whole states, not hashes, so that a proof owes nothing to luck. In a small game each number fits 16 bits."""
-    return states.astype(np.int16).view(f"V{2 * states.shape[1]}").ravel().tolist()
-
-
-def _line(trail: list[np.ndarray], parent: int, move: int) -> list[int]:
-    moves = [move]
-    for links in reversed(trail):
-        parent, move = links[parent].tolist()
-        moves.append(move)
-    return moves[::-1]
-
-
-def _children(game: Game, policy: Policy, walk: Walk, now: int, level: np.ndarray) -> Iterator[tuple[Any, Any]]:
-    most = min(len(level), _BLOCK) * game.max_legal
+    kept = np.ones((1, len(game.first_state)), np.int64)
+    game.forget_history(kept)
+    columns, capacity = np.flatnonzero(kept), _FIRST_CAPACITY
     room = _Room(
+        state=game.first_state.copy(),
+        child=game.first_state.copy(),
         legal=np.empty(game.max_legal, np.int64),
         judgements=np.zeros((game.max_legal + 2, JUDGEMENT)),
         generator=np.zeros(1, np.uint64),
         scratch=rows.scratch_for(game),
         desk=desk_for([policy.mind], game.max_legal, advising=True),
-        children=np.empty((most, level.shape[1]), np.int64),
-        links=np.empty((most, 2), np.int64),
     )
-    for start in range(0, len(level), _BLOCK):
-        count = _branch(game.tables, level[start : start + _BLOCK], policy, walk, now, room)
-        yield room.children[:count], room.links[:count] + np.array([start, 0])
+    while True:
+        positions, links = np.empty((capacity, len(columns)), np.int16), np.empty((capacity, 2), np.int32)
+        found = _Found(columns, positions, links, np.zeros(2 * capacity, np.int32))
+        visited, place, move = _walk(game.tables, game.first_state, policy, walk, now, room, found)
+        if place != _FULL:
+            return Finding(visited, None if place == _UNBEATEN else _line(links, place, move))
+        capacity *= 16
+
+
+def _line(links: np.ndarray, place: int, move: int) -> list[int]:
+    moves = [move]
+    while place:
+        place, move = links[place].tolist()
+        moves.append(move)
+    return moves[::-1]
+
+
+@kernel
+def _add(found: _Found, count: int, state: np.ndarray) -> bool:
+    """Put a position in the place `count`, unless it has been found before."""
+    new, key, mask = found.positions[count], 0, len(found.slots) - 1
+    for i in range(len(new)):
+        new[i] = state[found.columns[i]]
+        key = (key + new[i]) * _MIXER
+    slot = key >> 32 & mask
+    while found.slots[slot]:
+        old, differs = found.positions[found.slots[slot] - 1], False
+        for i in range(len(new)):
+            differs |= old[i] != new[i]
+        if not differs:
+            return False
+        slot = (slot + 1) & mask
+    found.slots[slot] = count + 1
+    return True
+
+
+@kernel
+def _followed(tables: Any, policy: Policy, walk: Walk, now: int, room: _Room) -> int:
+    """List the moves to follow from `room.state`: the bot's tied best, or all of another's."""
+    state, judged, good_enough = room.state, room.judgements, -np.inf
+    moves, count = room.legal[: legal_moves(tables, state, room.legal)], 0
+    if state[MOVER] == walk.seat and policy.kind == CLASSIFIER:
+        judge(tables, state, moves, policy, walk.context, now, room.scratch, judged)
+        for i in range(len(moves)):
+            good_enough = max(good_enough, judged[i, SCORE] - TIE * judged[i, FAITH_FACTOR])
+    elif state[MOVER] == walk.seat and policy.kind == OWN:
+        think(tables, state, moves, policy.mind, room.desk, room.generator)
+        for i in range(len(moves)):
+            judged[i, SCORE] = room.desk.values[i, RESULT]
+            good_enough = max(good_enough, judged[i, SCORE])
+    for i in range(len(moves)):
+        moves[count] = moves[i]
+        count += judged[i, SCORE] >= good_enough
+    return count
 
 
 @entry
-def _branch(tables: Any, states: np.ndarray, policy: Policy, walk: Walk, now: int, room: _Room) -> int:
-    count, judged = 0, room.judgements
-    for parent in range(len(states)):
-        state, good_enough = states[parent], -np.inf
-        moves = room.legal[: legal_moves(tables, state, room.legal)]
-        if state[MOVER] == walk.seat and policy.kind == CLASSIFIER:
-            judge(tables, state, moves, policy, walk.context, now, room.scratch, judged)
-            for i in range(len(moves)):
-                good_enough = max(good_enough, judged[i, SCORE] - TIE * judged[i, FAITH_FACTOR])
-        elif state[MOVER] == walk.seat and policy.kind == OWN:
-            think(tables, state, moves, policy.mind, room.desk, room.generator)
-            for i in range(len(moves)):
-                judged[i, SCORE] = room.desk.values[i, RESULT]
-                good_enough = max(good_enough, judged[i, SCORE])
-        for i in range(len(moves)):
-            if judged[i, SCORE] >= good_enough:
-                copy_into(room.children[count], state)
-                apply(tables, room.children[count], moves[i])
-                room.links[count, 0], room.links[count, 1], count = parent, moves[i], count + 1
-    return count
+def _walk(
+    tables: Any, first: np.ndarray, policy: Policy, walk: Walk, now: int, room: _Room, found: _Found
+) -> tuple[int, int, int]:
+    """How many positions the levels so far hold; then the place and the move that lose, or _UNBEATEN or _FULL."""
+    _add(found, np.int64(0), first)  # type: ignore[arg-type]
+    place, level_end, count = 0, 1, 1
+    while place < count:
+        level_end = count if place == level_end else level_end
+        for i in range(len(found.columns)):
+            room.state[found.columns[i]] = found.positions[place, i]
+        for move in room.legal[: _followed(tables, policy, walk, now, room)]:
+            copy_into(room.child, room.state)
+            apply(tables, room.child, move)
+            if room.child[MOVER] == OVER and room.child[OUTCOMES + walk.seat] == LOSE:
+                return level_end, place, move
+            if count == len(found.positions):
+                return count, _FULL, 0
+            if room.child[MOVER] != OVER and _add(found, count, room.child):
+                found.links[count, 0], found.links[count, 1], count = place, move, count + 1
+        place += 1
+    return count, _UNBEATEN, 0

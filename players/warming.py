@@ -6,13 +6,14 @@ import sys
 import numpy as np
 
 from games import registry
+from games.playouts import play_at_random
 from games.position import Position
 from players import verifying
 from players.ai import examples, rows, scoring
 from players.ai.analysis import Viewpoint
 from players.ai.labels import LABEL_COUNT
 from players.ai.policy import CLASSIFIER, SEARCH, Policy
-from players.bots import mcts
+from players.bots import catalogue, mcts
 from players.play import load_engine
 
 
@@ -21,6 +22,7 @@ def warm_up(*families: str) -> None:
     for family in (registry.FAMILIES[key] for key in families or registry.FAMILIES):
         game = registry.stock_game(next(iter(family.stock)))
         load_engine(game)
+        play_at_random(game, 1)
         position = Position.start(game)
         position.allows(position.legal[:0], position.legal[:0])
         made = []
@@ -31,7 +33,7 @@ def warm_up(*families: str) -> None:
         studied = examples.Studied(np.array([*made, position.legal[0]]), seats, seats, 0)
         examples.features(game, examples.examples_of(game, studied))
         Viewpoint(position, Policy(CLASSIFIER, np.zeros((rows.width(game), LABEL_COUNT))), 0, 0).judgements()
-        Viewpoint(position, Policy(SEARCH, mind=mcts.mind_for(game, 1)), 0, 0).judgements()
+        Viewpoint(position, Policy(SEARCH, mind=mcts.mind_for(game, 1, 0)), 0, 0).judgements()
     scoring.predict(Policy(), np.zeros((1, LABEL_COUNT)), np.empty(1, np.int64), np.empty(1))
 
 
@@ -40,3 +42,5 @@ if __name__ == "__main__":
     warm_up(*sys.argv[1:])
     if "line" in (sys.argv[1:] or registry.FAMILIES):  # only coaching needs it, so `serve` does not wait for it
         verifying.follow(registry.stock_game("Tic-Tac-Toe"), Policy(), verifying.Walk(0, 0), 0)
+        for small in ("Tic-Tac-Toe", "Tapatan"):  # Perfect solves each in its own way
+            catalogue.policy("perfect", registry.stock_game(small), {})

@@ -14,7 +14,7 @@ from common.prepared import prepared
 from games import registry
 from games.interface import Rules
 from games.models import RuleSet
-from players.ai.version import LEARNER_VERSION
+from players.ai.version import LEARNER_VERSION, UNCHECKED_CALIBRATION
 from players.bots import catalogue
 from players.models import Player, Weights
 
@@ -49,7 +49,9 @@ def nearest(among: Iterable[Weights], game: RuleSet) -> Weights | None:
 
 
 def note(player: Player, weights: Weights | None, game: RuleSet) -> str | None:
-    """What to tell someone who expects this AI to know the game."""
+    """What to tell someone who expects this bot to play the game as well as it can."""
+    if caveat := player.caveat_at(game):
+        return caveat
     if not player.is_ai or (weights and weights.game_id == game.pk):
         return None
     if weights:
@@ -104,6 +106,18 @@ def draft(player: Player, game: RuleSet, arrays: Mapping[str, Any]) -> Weights:
         digest=hashlib.sha256(packed).hexdigest(),
         arrays=packed,
     )
+
+
+def repair_calibrations() -> None:
+    """Fit again the sigmoids of weights that may have wrong ones. Those that were right keep their digests."""
+    for old in Weights.objects.filter(learner_version=UNCHECKED_CALIBRATION).defer("arrays"):
+        from players.ai.learner import Learner  # loads scikit-learn, which a site with no such weights does not need
+
+        learner, changes = Learner(old.game.engine, old.player.settings, load(old)), {}
+        if learner.repair_calibration():
+            new = draft(old.player, old.game, learner.arrays())
+            changes = {"arrays": new.arrays, "digest": new.digest}
+        Weights.objects.filter(pk=old.pk).update(learner_version=LEARNER_VERSION, **changes)
 
 
 def retire(old: QuerySet[Weights]) -> None:

@@ -15,6 +15,7 @@ from common import space
 from common.errors import Refusal
 from common.models import Stamp
 from games import registry
+from players import weights
 from players.ai.version import LEARNER_VERSION
 from players.bots import catalogue
 
@@ -31,6 +32,7 @@ def prepare() -> None:
             _refuse_newer_data()
             call_command("migrate", verbosity=0, skip_checks=True)
             space.make_shrinkable()
+            weights.repair_calibrations()
             with transaction.atomic():
                 add_stock()
                 Stamp.objects.update_or_create(pk=1, defaults={"digest": digest})

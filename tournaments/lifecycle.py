@@ -1,15 +1,16 @@
 """Starting and ending tournaments."""
 
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
-from common import jobs
+from common import bulk, jobs
 from common.errors import Refusal
 from common.seeds import chosen_seed
 from players import weights
 from players.models import Account, Player
 from tournaments.models import Entrant, Match, Set, Tournament
 from tournaments.models.plans import BATCH, TOURNAMENT
+from tournaments.results import distinct_games
 
 State = Tournament.State
 
@@ -21,6 +22,12 @@ def entrants(tournament: Tournament) -> QuerySet[Player]:
 def may_start(tournament: Tournament, account: Account | None) -> bool:
     """Any Trainer may start a plan that has no owner, as they could by having an AI study it."""
     return bool(account and account.is_trainer and (tournament.owner_id is None or account.owns(tournament.owner_id)))
+
+
+def check_may_study(tournament: Tournament, ai: Player) -> None:
+    """Studying runs a tournament that is not over, so that is only for those who could start it."""
+    if not (tournament.over or ai.owner is None or may_start(tournament, ai.owner)):
+        raise Refusal(f"{tournament} is somebody else's and is not over, so {ai} cannot study it. Copy it, or wait.")
 
 
 @transaction.atomic
@@ -63,9 +70,8 @@ def abort(tournament: Tournament) -> None:
 def close(tournament: Tournament, state: str) -> None:
     Tournament.objects.filter(pk=tournament.pk).update(state=state)
     _drop_batches(tournament)
-    games = Match.objects.filter(set__tournament=tournament).values_list("set")
-    for set_id, distinct in games.annotate(distinct=Count("fingerprint", distinct=True)):
-        Set.objects.filter(pk=set_id).update(distinct=distinct)
+    counted = distinct_games(Match.objects.filter(set__tournament=tournament))
+    bulk.update(Set, ["distinct"], [Set(pk=pk, distinct=distinct) for pk, distinct in counted.items()])
     Entrant.objects.filter(set__tournament=tournament).update(weights=None)
     for player in entrants(tournament):
         weights.prune(player)

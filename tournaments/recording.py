@@ -2,6 +2,7 @@
 
 import functools
 import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
@@ -23,9 +24,10 @@ from players.models import Weights
 from players.moves import MOVE, unpack
 from tournaments import standings
 from tournaments.arithmetic import ratings
-from tournaments.arithmetic.favors import Dealings, Meeting
+from tournaments.arithmetic.favors import Meeting
 from tournaments.arithmetic.skill import Skill
 from tournaments.models import Ending, Favoritism, Match, Seat, Standing, Tally
+from tournaments.seats import advantages
 from tournaments.standings import Key
 
 _MATCH_COLUMNS = ("game_id", "set_id", "number", "seed", "played", "ending", "length", "fingerprint", "moves")
@@ -99,8 +101,6 @@ class _Ledger:
         self.bursts = {standing.pk: standing.top_burst for standing in locked.values()}
         self.outcomes: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
         self.tables: dict[tuple[Sitter, ...], tuple[list[int], bool]] = {}
-        pairs = standings.pairs_among(set(self.skills))
-        self.earlier = defaultdict(Dealings, {(pair.a_id, pair.b_id): pair.dealings for pair in pairs})
         self.meetings: dict[tuple[int, int], list[Meeting]] = defaultdict(list)
 
     def enter(self, match_id: int, match: Finished) -> list[tuple[Any, ...]]:
@@ -108,9 +108,14 @@ class _Ledger:
         sitters, outcomes = match.sitters, match.outcomes
         ids, rateable = self._table(tuple(sitters))
         before = after = [self.skills[pk] if pk else Skill() for pk in ids]
-        chances = ratings.expected_chances(before, match.game.rules.winners)
-        if rated := match.rated and rateable:
-            after = ratings.rate(before, outcomes, chances[0].draw)
+        rated = match.rated and rateable
+        # A set gives each player every seat alike, so there the seats cancel out.
+        edges = advantages(match.game, [each.key.player or 0 for each in sitters]) if rated and not match.set else None
+        seated = ratings.shifted(before, edges) if edges else before
+        chances = ratings.expected_chances(seated, match.game.rules.winners)
+        if rated:
+            after = ratings.rate(seated, outcomes, chances[0].draw)
+            after = ratings.shifted(after, [-edge for edge in edges]) if edges else after
             for a, b in permutations(range(len(ids)), 2):
                 self.meetings[ids[a], ids[b]].append((outcomes[a], outcomes[b], chances[a], chances[b]))
         rows = []
@@ -138,13 +143,9 @@ class _Ledger:
             standing.drawn += self.outcomes[standing.pk][DRAW]
             standing.lost += self.outcomes[standing.pk][LOSE]
         bulk.update(Standing, _STANDING_FIELDS, list(self.standings.values()))
-        pairs = [
-            Favoritism(a_id=a, b_id=b, history=self.earlier[a, b].after(meetings), last_match=now)
-            for (a, b), meetings in self.meetings.items()
-        ]
-        Favoritism.objects.bulk_create(
-            pairs, update_conflicts=True, unique_fields=["a", "b"], update_fields=["history", "last_match"]
-        )
+        earlier, stored = standings.dealings_of(self.meetings), connection.ops.adapt_datetimefield_value(now)
+        pairs = [(*pair, json.dumps(earlier[pair].after(met)), stored) for pair, met in self.meetings.items()]
+        bulk.upsert(Favoritism, ("a_id", "b_id"), ("history", "last_match"), pairs)
 
 
 def _credit_moves(matches: Sequence[Finished], moves: np.ndarray, locked: dict[Key, Standing]) -> None:

@@ -4,17 +4,22 @@ import math
 import time
 from collections.abc import Sequence
 
+from django.db.models import F
 from django.utils import timezone
 
+from common import bulk
 from common.jobs import Lease, Work
+from games.models import RuleSet
 from players import roster, weights
 from players.play import load_engine
 from tournaments import courtesy, lifecycle, waves
 from tournaments.arithmetic.schedule import Fixture
-from tournaments.models import Batch, Tournament
+from tournaments.models import Batch, Entrant, Tournament
 from tournaments.models.plans import BATCH
 
 SLICE_SECONDS = 0.4
+WAVE_SECONDS = 2.0  # for a wave that was expected to be quick
+SETS_A_SLICE = 250  # a plan is read for each slice, so a long one gets longer slices
 LONGEST_REST = 1.0
 BATCH_SECONDS = 0.15  # less play than this is not worth handing to another worker
 MOST_BATCHES = 64
@@ -40,56 +45,49 @@ def play_batch(lease: Lease) -> None:
         with lease.commit() as then:
             then.done = True
         return
-    results, rest = _play_some(batch)
-    played = {"fixtures": [each.fixture for each in results], "played": waves.pack(results)}
+    fixtures = _fixtures(batch)
+    results, cut = waves.Field(batch.tournament).play(fixtures, batch.flags, SLICE_SECONDS, batch.cut)
+    finished = [each.fixture for each in results]
+    played, rest = {"fixtures": finished, "played": waves.pack(results)}, sorted({*fixtures} - {*finished})
     row = Batch.objects.filter(pk=batch.pk)
     with lease.commit() as then:
         then.done = not rest
         if not rest:
             row.update(**played)
-        elif row.update(fixtures=rest):  # what has been played becomes a batch of its own
+        elif row.update(fixtures=rest, cut=cut) and results:  # what has been played becomes a batch of its own
             Batch.objects.create(tournament=batch.tournament, flags=batch.flags, **played)
-
-
-def _play_some(batch: Batch) -> tuple[list[waves.Result], list[Fixture]]:
-    """Bots that search can take seconds a match, so they play one at a time until the slice is used up."""
-    field, rest = waves.Field(batch.tournament), _fixtures(batch)
-    results: list[waves.Result] = []
-    size, deadline = 1 if field.searches else len(rest), time.monotonic() + SLICE_SECONDS
-    while rest and (not results or time.monotonic() < deadline):
-        results += field.play(rest[:size], batch.flags)
-        rest = rest[size:]
-    return results, rest
 
 
 def _begin(lease: Lease, tournament: Tournament) -> None:
     """Wait for the entrants to complete their curricula, and then pin their weights."""
-    sets = tournament.full_sets()
-    for each in sets:
-        load_engine(each.game.engine)
+    games = RuleSet.objects.filter(set__tournament=tournament).distinct().in_bulk()
+    for game in {each.family: each for each in games.values()}.values():
+        load_engine(game.engine)
     with lease.commit() as then:
         if not tournament.needed:
             then.after = [roster.study_work(player) for player in lifecycle.entrants(tournament).filter(pending__gt=0)]
         if not then.after:
-            for each in sets:
-                for entrant in each.entrants.all():
-                    entrant.weights = weights.current(entrant.player, each.game)
-                    entrant.save()
+            entrants = Entrant.objects.filter(set__tournament=tournament).annotate(game=F("set__game"))
+            studied = {player.pk: weights.studied(player.pk) for player in lifecycle.entrants(tournament)}
+            for entrant in entrants:
+                entrant.weights = weights.nearest(studied[entrant.player_id], games[entrant.game])
+            bulk.update(Entrant, ["weights"], list(entrants))
             Tournament.objects.filter(pk=tournament.pk).update(started=timezone.now())
 
 
 def _play_waves(lease: Lease, tournament: Tournament) -> None:
     """Play quick waves here, one after another, until the slice is used up or a wave is worth sharing out."""
-    field, rests, deadline = waves.Field(tournament), courtesy.rests(), time.monotonic() + SLICE_SECONDS
+    field, rests = waves.Field(tournament), courtesy.rests()
+    deadline = time.monotonic() + SLICE_SECONDS * (1 + len(field.sets) / SETS_A_SLICE)
     while not field.finished:
         fixtures, flags = field.next_wave()
         shares = min(int(len(fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
         if field.searches:
             shares = max(shares, FEWEST_BATCHES)
-        if shares > 1:
-            _share_out(lease, tournament, fixtures, flags, shares)
+        results = field.play(fixtures, flags, WAVE_SECONDS, {})[0] if shares <= 1 else []
+        if len(results) < len(fixtures):  # a wave that proves slow is begun again in batches, which can be cut
+            _share_out(lease, tournament, fixtures, flags, shares if shares > 1 else FEWEST_BATCHES)
             return
-        results = field.play(fixtures, flags)
         with lease.writing():
             started = time.monotonic()
             _record(tournament, field, results)

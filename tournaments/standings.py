@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from itertools import permutations
 from typing import Any, NamedTuple
 
 from django.db.models import F, Max, Q, QuerySet
 
 from common.prepared import prepared
 from games.models import RuleSet
+from games.outcomes import MAX_PLAYERS
 from players import roster
 from players.models import RANDOM, Player
 from tournaments.arithmetic import verdicts
@@ -52,9 +54,12 @@ def _among_or_random(players: set[int], games: set[int]) -> QuerySet[Any]:
     return found.annotate(name=F("player__name"))
 
 
-@prepared
-def pairs_among(standings: set[int]) -> QuerySet[Favoritism]:
-    return Favoritism.objects.filter(a__in=standings, b__in=standings)
+def dealings_of(pairs: Collection[tuple[int, int]]) -> dict[tuple[int, int], Dealings]:
+    """For these ordered pairs of standings alone: a league has far more pairs than any wave of it."""
+    found = Favoritism.objects.filter(a__in={a for a, _ in pairs}, b__in={b for _, b in pairs})
+    if len(pairs) > MAX_PLAYERS**2:
+        found = found.alias(pair=F("a") * 2**32 + F("b")).filter(pair__in=[a * 2**32 + b for a, b in pairs])
+    return defaultdict(Dealings, {(a, b): Dealings(*past) for a, b, past in found.values_list("a", "b", "history")})
 
 
 def locked(keys: Collection[Key]) -> dict[Key, Standing]:
@@ -71,13 +76,14 @@ def flags_at(tables: Sequence[Sequence[Key]]) -> list[list[list[int]]]:
     rows = {row.pk: row for row in _among_or_random(*_ids({key for table in tables for key in table}))}
     skills = defaultdict(Skill, {_key(row): row.skill for row in rows.values()})
     randoms = defaultdict(Skill, {row.game_id: row.skill for row in rows.values() if row.name == RANDOM})
-    pairs = pairs_among(set(rows))
-    dealings = defaultdict(Dealings, {(_key(rows[p.a_id]), _key(rows[p.b_id])): p.dealings for p in pairs})
+    ids = defaultdict(int, {_key(row): pk for pk, row in rows.items()})
+    seated = [[ids[key] for key in table] for table in tables]
+    dealings = dealings_of({pair for table in seated for pair in permutations(table, 2)})
     return [
         social_flags(
-            [skills[key] for key in table], [[dealings[a, b] for b in table] for a in table], randoms[table[0].game].mu
+            [skills[key] for key in keys], [[dealings[a, b] for b in table] for a in table], randoms[keys[0].game].mu
         )
-        for table in tables
+        for keys, table in zip(tables, seated, strict=True)
     ]
 
 

@@ -1,26 +1,30 @@
 """Playing some of a tournament's fixtures, with the weights that it pinned, and recording them."""
 
+import functools
+import time
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from common import arrays
+from common import arrays, bulk
+from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from players import weights
-from players.models import Weights
+from players.models import Player, Weights
 from players.moves import MOVE, unpack
-from players.play import Hand, play
+from players.play import Hand, play_for
 from tournaments import recording, standings
 from tournaments.arithmetic import schedule
 from tournaments.arithmetic.schedule import Fixture
-from tournaments.models import Tournament
+from tournaments.models import Entrant, Set, Tournament
 from tournaments.recording import Finished, Sitter
 from tournaments.standings import Key
 
-Flags = list[list[list[int]]]  # by set, viewer and other entrant
+Flags = list[list[list[int]]]  # by set, viewer and other entrant; empty for a set that is not in the wave
+Cut = dict[str, list[Any]]  # by a fixture's number: the `Hand.progress` of a match that is under way
 
 
 class Result(NamedTuple):
@@ -30,25 +34,26 @@ class Result(NamedTuple):
     outcomes: list[int]
 
 
+class Lineup(NamedTuple):
+    """A game and its entrants, as pinned. Sets that have the same ones are played together."""
+
+    game: RuleSet
+    players: list[Player]
+    weights: list[Weights | None]
+    sitters: list[Sitter]
+    self_play: bool
+
+
 class Field:
     """A running tournament's sets and entrants."""
 
     def __init__(self, tournament: Tournament) -> None:
         assert tournament.seed is not None and tournament.started is not None, "it has not begun"
         self.seed, self.now = tournament.seed, int(tournament.started.timestamp())
-        self.sets = tournament.full_sets()
-        pins = {entrant.weights_id for each in self.sets for entrant in each.entrants.all()} - {None}
-        pinned = Weights.objects.defer("arrays").in_bulk(pins)
-        self.weights = [[pinned.get(entrant.weights_id) for entrant in each.entrants.all()] for each in self.sets]
-        self.sitters = [
-            [
-                Sitter(Key(entrant.player_id, each.game_id), moves_studied=recording.moves_studied(pin, each.game))
-                for entrant, pin in zip(each.entrants.all(), pins_of_set, strict=True)
-            ]
-            for each, pins_of_set in zip(self.sets, self.weights, strict=True)
-        ]
-        self.self_play = [len({sitter.key for sitter in table}) == 1 for table in self.sitters]
-        self.searches = any(entrant.player.bot_kind for each in self.sets for entrant in each.entrants.all())
+        self.sets = list(tournament.sets.all())
+        self.lineups = _lineups(tournament, self.sets)
+        self.books = schedule.opening_books((each.game.pk, (p.pk for p in each.players)) for each in self.lineups)
+        self.searches = any(player.bot_kind for player in {player for each in self.lineups for player in each.players})
 
     @property
     def finished(self) -> bool:
@@ -56,30 +61,46 @@ class Field:
 
     def next_wave(self) -> tuple[list[Fixture], Flags]:
         planned, recorded = [each.planned for each in self.sets], [each.recorded for each in self.sets]
-        fixtures = schedule.next_wave(planned, recorded, rated=not all(self.self_play))
-        return fixtures, standings.flags_at([[sitter.key for sitter in table] for table in self.sitters])
+        fixtures = schedule.next_wave(planned, recorded, rated=not all(each.self_play for each in self.lineups))
+        lineups = {id(self.lineups[fixture.set]): self.lineups[fixture.set] for fixture in fixtures}
+        flags = dict(
+            zip(lineups, standings.flags_at([[s.key for s in each.sitters] for each in lineups.values()]), strict=True)
+        )
+        return fixtures, [flags.get(id(each), []) for each in self.lineups]
 
-    def play(self, fixtures: Sequence[Fixture], flags: Flags) -> list[Result]:
-        by_set = defaultdict(list)
+    def play(self, fixtures: Sequence[Fixture], flags: Flags, seconds: float, cut: Cut) -> tuple[list[Result], Cut]:
+        """Play until the time is up. Returns the matches that were finished, and how far some others have got."""
+        together, deadline = defaultdict(list), time.monotonic() + seconds
         for fixture in fixtures:
-            by_set[fixture.set].append(fixture)
-        results: list[Result] = []
-        for place, own in by_set.items():
-            game, hands = self.sets[place].game, [self._deal(fixture, flags) for fixture in own]
-            entrants = zip(self.sets[place].entrants.all(), self.weights[place], strict=True)
-            policies = [weights.policy(entrant.player, pin, game) for entrant, pin in entrants]
-            played = play(game.engine, policies, hands, self.now)
-            results += map(Result, own, hands, _split(played.moves, played.ends), played.outcomes.tolist())
-        return sorted(results)
+            together[id(self.lineups[fixture.set])].append(fixture)
+        results, cut = [], dict(cut)
+        for own in together.values():
+            game, players, pins, *_ = self.lineups[own[0].set]
+            policies = [weights.policy(player, pin, game) for player, pin in zip(players, pins, strict=True)]
+            hands = [self._deal(fixture, flags) for fixture in own]
+            resumed = (
+                [hand.resumed(cut.pop(str(f.number), None)) for f, hand in zip(own, hands, strict=True)]
+                if cut
+                else hands
+            )
+            played = play_for(deadline - time.monotonic(), game.engine, policies, resumed, self.now)
+            for fixture, hand, result in zip(own, hands, played, strict=True):
+                if not isinstance(result, Hand):
+                    results.append(Result(fixture, hand, *result))
+                elif result.moves:
+                    cut[str(fixture.number)] = result.progress()
+            if time.monotonic() > deadline:
+                break
+        return sorted(results), cut
 
     def record(self, results: Sequence[Result]) -> float:
         """Record a wave, add it to its sets' totals, and return the seconds that a match took to play."""
         finished, packed = [], defaultdict(list)
         for fixture, hand, moves, outcomes in results:
-            row, table = self.sets[fixture.set], self.sitters[fixture.set]
-            sitters = [table[entrant] for entrant in hand.seating]
+            row, lineup = self.sets[fixture.set], self.lineups[fixture.set]
+            sitters = [lineup.sitters[entrant] for entrant in hand.seating]
             finished.append(
-                Finished(row.game, sitters, hand.contexts, outcomes, moves, hand.seed, row.pk, fixture.number)
+                Finished(lineup.game, sitters, hand.contexts, outcomes, moves, hand.seed, row.pk, fixture.number)
             )
             packed[fixture.set].append(moves)
             for seat, entrant in enumerate(hand.seating):
@@ -92,8 +113,8 @@ class Field:
             row.recorded += len(matches)
             row.moves += int(np.count_nonzero(made["seat"] >= 0))
             row.seconds += seconds
-            row.save(update_fields=["recorded", "moves", "seconds", "outcomes"])
             total += seconds
+        bulk.update(Set, ("recorded", "moves", "seconds", "outcomes"), [self.sets[place] for place in packed])
         return total / len(results)
 
     def unpack(self, fixtures: Sequence[Fixture], flags: Flags, packed: bytes | memoryview) -> list[Result]:
@@ -104,7 +125,28 @@ class Field:
 
     def _deal(self, fixture: Fixture, flags: Flags) -> Hand:
         place = fixture.set
-        return schedule.deal(self.seed, fixture, flags[place], self.sets[place].opening, self.self_play[place])
+        opening, self_play = self.sets[place].opening, self.lineups[place].self_play
+        return schedule.deal(self.seed, fixture, flags[place], opening, self_play, self.books[place])
+
+
+def _lineups(tournament: Tournament, sets: Sequence[Set]) -> list[Lineup]:
+    """By set. Each game, player and version is fetched once, however many sets have it."""
+    entered = defaultdict(list)
+    entrants = Entrant.objects.filter(set__tournament=tournament)
+    for row, player, pin in entrants.values_list("set", "player", "weights"):
+        entered[row].append((player, pin))
+    games = RuleSet.objects.in_bulk({each.game_id for each in sets})
+    players = Player.objects.in_bulk({player for table in entered.values() for player, _ in table})
+    pinned = Weights.objects.defer("arrays").in_bulk({pin for table in entered.values() for _, pin in table} - {None})
+
+    @functools.cache
+    def lineup(game: int, *table: tuple[int, int | None]) -> Lineup:
+        own, pins = [players[player] for player, _ in table], [pinned.get(pin) for _, pin in table]
+        studied = [recording.moves_studied(pin, games[game]) for pin in pins]
+        sitters = [Sitter(Key(each.pk, game), moves_studied=moves) for each, moves in zip(own, studied, strict=True)]
+        return Lineup(games[game], own, pins, sitters, len(set(own)) == 1)
+
+    return [lineup(each.game_id, *entered[each.pk]) for each in sets]
 
 
 def pack(results: Sequence[Result]) -> bytes:

@@ -18,9 +18,9 @@ from games.interface import Game
 from games.outcomes import MAX_PLAYERS, WIN
 from games.position import Position
 from players.ai import context, examples, labels, metrics, rows, sampling
-from players.ai.learner import LAST_SEEN_SLOTS
+from players.ai.learner import LAST_SEEN_SLOTS, Learner
 from players.ai.settings import checked_settings
-from players.ai.version import LEARNER_VERSION
+from players.ai.version import LEARNER_VERSION, UNCHECKED_CALIBRATION
 from players.moves import MOVE
 from tournaments.models import Ending
 
@@ -37,6 +37,7 @@ class StudiedGame:
     marks: bytes
     tallies: list[list[int]]
     strengths: list[tuple[int, str, int, float]]
+    distinct: list[int | None]  # by point of Strength
     arrays: dict[str, np.ndarray] = field(default_factory=dict)  # empty if they are another learner version's
 
 
@@ -56,7 +57,8 @@ class Contents:
             player = manifest["player"]
             self.name, self.avatar = checked_name(player["name"]), _whole(player["avatar"], 2**31 - 1)
             self.settings = checked_settings(player["algorithm"], **player["sliders"])
-            self.current = _whole(manifest["learner_version"]) == LEARNER_VERSION
+            version = _whole(manifest["learner_version"])
+            self.current = version in (LEARNER_VERSION, UNCHECKED_CALIBRATION)
         with reading("a game"):
             require(len(manifest["games"]) <= MAX_GAMES, "it has too many games")
             self.games = [self._game(each) for each in manifest["games"]]
@@ -71,6 +73,9 @@ class Contents:
         for place, game in enumerate(self.games if self.current else ()):
             with reading(f"what it learned of {game.name}"):
                 game.arrays = self._weights(archive, place) | self._sample(place, archive)
+                if version == UNCHECKED_CALIBRATION:
+                    (learner := Learner(game.engine, self.settings, game.arrays)).repair_calibration()
+                    game.arrays["calibration"] = learner.calibration
 
     def _game(self, given: dict[str, Any]) -> StudiedGame:
         engine = registry.load(registry.read_rules(given["family"], given["rules"]))
@@ -81,7 +86,9 @@ class Contents:
         ]
         sound = len({x for x, *_ in tallies}) == len(tallies) and all(0 <= p <= n > 0 for *_, n, p in strengths)
         require(sound, "a curve makes no sense")
-        return StudiedGame(checked_name(given["name"]), given["family"], engine, marks, tallies, strengths)
+        counts = zip(given.get("distinct", [None] * len(strengths)), strengths, strict=True)
+        distinct = [None if count is None else _whole(count, n) for count, (*_, n, _) in counts]
+        return StudiedGame(checked_name(given["name"]), given["family"], engine, marks, tallies, strengths, distinct)
 
     def _check_matches(self, moves: np.ndarray) -> None:
         matches = self.matches

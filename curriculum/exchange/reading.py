@@ -79,7 +79,7 @@ def _store_learning(standing: Standing, studied: StudiedGame) -> None:
     bots = {bot.name: bot for bot in Player.objects.filter(type=Player.Type.BOT)}
     shared = {"ai": ai, "game": game, "taken": ai.created, "measured": True}
     Strength.objects.bulk_create(
-        Strength(**shared, moves_studied=x, opponent=bots[name], matches=n, points=points)
-        for x, name, n, points in studied.strengths
+        Strength(**shared, moves_studied=x, opponent=bots[name], matches=n, points=points, distinct=distinct)
+        for (x, name, n, points), distinct in zip(studied.strengths, studied.distinct, strict=True)
         if name in bots
     )

@@ -70,7 +70,7 @@ def _game(ai: Player, version: Weights) -> dict[str, Any]:
     game: RuleSet = version.game
     standing = ai.standings.get(game=game)
     tallies = standing.tallies.filter(in_play=False, moves_studied__lt=version.moves_studied)
-    measured = ai.strengths.filter(game=game, measured=True, moves_studied__lte=version.moves_studied)
+    measured = ai.strengths.filter(game=game, measured=True, moves_studied__lte=version.moves_studied).order_by("pk")
     return {
         "name": game.name,
         "family": game.family,
@@ -78,6 +78,7 @@ def _game(ai: Player, version: Weights) -> dict[str, Any]:
         "marks": list(bytes(standing.marks)),
         "tallies": list(tallies.values_list("moves_studied", "predictions", "tactical", "strategic")),
         "strengths": list(measured.values_list("moves_studied", "opponent__name", "matches", "points")),
+        "distinct": list(measured.values_list("distinct", flat=True)),
     }
 
 

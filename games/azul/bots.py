@@ -24,7 +24,7 @@ def _kind(label: str, builder: str, **options: Option) -> BotKind:
         build: Callable[..., Mind] = getattr(minds, builder)
         return build(**chosen)
 
-    return BotKind(label, mind, _unfit, options)
+    return BotKind(label, mind, _unfit, options, samples="iterations" in options)
 
 
 def _unfit(rules: Rules) -> str | None:

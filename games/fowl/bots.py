@@ -47,7 +47,9 @@ def _unfit_for_compact(rules: Rules) -> str | None:
 
 KINDS = {
     OPTIMAL: BotKind("Exact Fowl Play", _optimal, _unfit, exact=True),
-    SOFTMAX: BotKind("Softmax over exact Fowl Play", _optimal, _unfit, {"temperature": TEMPERATURE}, exact=True),
+    SOFTMAX: BotKind(
+        "Softmax over exact Fowl Play", _optimal, _unfit, {"temperature": TEMPERATURE}, exact=True, samples=True
+    ),
     MAX_SCORE: BotKind("Most points a turn", _max_score, _unfit),
     COMPACT: BotKind("Compact Fowl Play", _compact, _unfit_for_compact),
 }

@@ -26,11 +26,13 @@ class Sides(NamedTuple):
     draws: np.ndarray  # [side, k, j, w, c at the turn's start]: the chance of drawing; empty for best play
     gain: np.ndarray  # [side, w, c]; the layer after the last wolf stays 0
     scoring: np.ndarray  # likewise
+    chances: np.ndarray  # [w, c]: of a chicken
 
 
-def sides_for(first: np.ndarray, second: np.ndarray, draws: np.ndarray) -> Sides:
+def sides_for(tables: Tables, first: np.ndarray, second: np.ndarray, draws: np.ndarray) -> Sides:
     layers = 2, first.shape[2] + 1, first.shape[3]
-    return Sides((first, second), draws, np.zeros(layers), np.zeros(layers))
+    chances = np.array(chicken_chance(tables, *np.indices(first.shape[2:])))
+    return Sides((first, second), draws, np.zeros(layers), np.zeros(layers), chances)
 
 
 @kernel
@@ -40,24 +42,27 @@ def _sweep(tables: Tables, sides: Sides, i: int, j: int, fresh: tuple[float, flo
         for side in range(2):
             mine, theirs = (j, i) if side else (i, j)
             shuffled = -fresh[1 - side] if (tables.wolves - w) % 2 else fresh[side]
-            replies = sides.values[1 - side][theirs, mine:, w]
+            replies = sides.values[1 - side][theirs]
             gain_after_wolf, scoring_after_wolf = sides.gain[1 - side, w + 1], sides.scoring[1 - side, w + 1]
-            for start in range(tables.chickens + 1):
-                gain = scoring = 1.0  # of the hold that wins
-                for k in range(min(tables.goal - 1 - mine, tables.chickens - start), -1, -1):
-                    c = start + k
-                    p = chicken_chance(tables, w, c)
-                    gain = p * gain - (1 - p) * gain_after_wolf[unsigned(c)]
-                    scoring = p * scoring + (1 - p) * scoring_after_wolf[unsigned(c)]
-                    if k:
-                        hold = -replies[unsigned(k), unsigned(c)]
-                        if len(sides.draws):
-                            draw = sides.draws[side, unsigned(k), j, w, unsigned(start)]
-                            gain, scoring = draw * gain + (1 - draw) * hold, draw * scoring + (1 - draw)
-                        elif gain + (1 - scoring) * shuffled <= hold:
-                            gain, scoring = hold, 1.0
-                sides.gain[side, w, start], sides.scoring[side, w, start] = gain, scoring
-                sides.values[side][mine, theirs, w, start] = gain + (1 - scoring) * shuffled
+            gains, scorings, decks = sides.gain[side, w], sides.scoring[side, w], tables.chickens + 1
+            for start in range(decks):
+                gains[start] = scorings[start] = 1.0  # of the hold that wins
+            for k in range(min(tables.goal - 1 - mine, tables.chickens), -1, -1):
+                chances, holds = sides.chances[w][k:], replies[mine + k, w][k:]
+                wolf_gains, wolf_scorings = gain_after_wolf[k:], scoring_after_wolf[k:]
+                choosing = k > 0 and len(sides.draws) == 0
+                for start in range(decks - k):  # innermost and without branches, so that several are done at a time
+                    p, hold = chances[start], -holds[start]
+                    gain = p * gains[start] - (1 - p) * wolf_gains[start]
+                    scoring = p * scorings[start] + (1 - p) * wolf_scorings[start]
+                    held = choosing & (gain + (1 - scoring) * shuffled <= hold)
+                    gains[start], scorings[start] = hold if held else gain, 1.0 if held else scoring
+                for start in range(decks - k if k and not choosing else 0):
+                    draw = sides.draws[side, k, j, w, start]
+                    gains[start] = draw * gains[start] - (1 - draw) * holds[start]
+                    scorings[start] = draw * scorings[start] + (1 - draw)
+            for start in range(decks):
+                sides.values[side][mine, theirs, w, start] = gains[start] + (1 - scorings[start]) * shuffled
 
 
 @inlined

@@ -26,7 +26,7 @@ def evaluate(rules: FowlRules, player: Strategy, opponent: Strategy) -> Chances:
     """A row of scores at a time, so that neither strategy is ever held whole."""
     tables, mine, theirs = tables_of(rules), np.zeros(rules.turn_starts), np.zeros(rules.turn_starts)
     draws = np.zeros((2, rules.longest_turn + 1, *rules.turn_starts[1:]))
-    sides = equations.sides_for(mine, theirs, draws)
+    sides = equations.sides_for(tables, mine, theirs, draws)
     for i in reversed(range(rules.goal)):
         # What the last row left beyond a turn's certain hold is never used.
         for by_total, strategy, moving in zip(draws, (player, opponent), (True, False), strict=True):

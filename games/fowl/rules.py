@@ -51,6 +51,10 @@ class FowlRules(Rules):
         """Two players who never hold would go on for ever. This is about twenty times the length of a real match."""
         return 20 * (self.goal + 10) * (self.chickens + self.wolves) // self.chickens
 
+    @property
+    def rollout_moves(self) -> int:  # type: ignore[override]
+        return self.card_limit // 4
+
     def record(self) -> dict[str, Any]:
         return asdict(self)
 

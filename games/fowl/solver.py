@@ -44,7 +44,7 @@ def as_chance(value: np.ndarray) -> np.ndarray:
 
 def solve(rules: FowlRules) -> np.ndarray:
     tables, values = tables_of(rules), np.zeros(rules.turn_starts)
-    sides = equations.sides_for(values, values, np.empty((0,) * 5))
+    sides = equations.sides_for(tables, values, values, np.empty((0,) * 5))
     for i in reversed(range(rules.goal)):
         equations.settle_row(tables, sides, i, i)
     return values.ravel()

@@ -12,7 +12,7 @@ from common.compiled import entry, kernel
 from common.randomness import below
 from games.kernel import MOVER, OUTCOMES, OVER, copy_into
 from games.line.engine import BOARD, FREE, LEFT, RESERVE, STEPS, apply, legal_moves
-from games.line.layout import EMPTY, FIXED, LOCKED
+from games.line.layout import EMPTY, LOCKED, MAX_SPACES, PASS
 from games.line.rules import LineRules
 from games.line.tables import Tables
 from games.minds import DRAW_CHANCE, RESULT, Desk, Mind
@@ -20,13 +20,22 @@ from games.outcomes import DRAW
 
 BEST = 30_000
 LISTED = 1  # the value of a position that has been found and not yet solved
+_DRAWN = 2  # stands for 0 while `_solve_placing` runs, where 0 is a position that has not been reached
+_NUMBER, _UNTRIED, _BEST, _MOVES = range(4)  # a level of its stack
 
 
 def mind_for(rules: LineRules, tables: Tables, first_state: np.ndarray, max_legal: int) -> Mind:
     knowledge = np.zeros(-(-rules.position_numbers // 4))  # four values of 16 bits in each number
-    found = np.empty(rules.position_numbers, np.int32)  # memory that is never written is never taken
-    states = np.tile(first_state, (3, 1))
-    _solve(tables, states, np.empty(max_legal, np.int64), found, knowledge.view(np.int16))
+    if rules.movement == "none":
+        depth = 3 * (rules.grid.spaces + 1)  # a piece and two passes for each space
+        free = np.isin(np.arange(rules.grid.spaces), rules.locked, invert=True)
+        digits = 2 * rules.pieces_a_turn * (len(rules.reserve) + 1) ** (free.sum() - free.cumsum())
+        stack = np.empty((depth, _MOVES + max_legal), np.int64)
+        _solve_placing(tables, np.tile(first_state, (depth, 1)), stack, digits, knowledge.view(np.int16))
+    else:
+        found = np.empty(rules.position_numbers, np.int32)  # memory that is never written is never taken
+        states = np.tile(first_state, (3, 1))
+        _solve_moving(tables, states, np.empty(max_legal, np.int64), found, knowledge.view(np.int16))
     return Mind(knowledge=knowledge, wholes=len(first_state))
 
 
@@ -71,9 +80,43 @@ def _worth(values: np.ndarray, number: int, child: np.ndarray) -> int:
     return value - (value > 0) + (value < 0)  # type: ignore[return-value]
 
 
+@kernel
+def _enter(tables: Tables, state: np.ndarray, number: int, level: np.ndarray) -> None:
+    level[_NUMBER], level[_UNTRIED], level[_BEST] = number, legal_moves(tables, state, level[_MOVES:]), -BEST
+
+
 @entry
-def _solve(tables: Tables, states: np.ndarray, moves: np.ndarray, found: np.ndarray, values: np.ndarray) -> None:
-    """List the positions breadth first; then value them backwards, and again until none changes if pieces move."""
+def _solve_placing(
+    tables: Tables, states: np.ndarray, stack: np.ndarray, digits: np.ndarray, values: np.ndarray
+) -> None:
+    """Depth first. `digits` is what a space adds to a number, so a move to a solved position need not be made."""
+    depth, turn = 0, tables.pieces_a_turn
+    _enter(tables, states[0], _number(tables, states[0]), stack[0])
+    while depth >= 0:
+        state, level = states[depth], stack[depth]
+        sign = 1 - 2 * state[MOVER]
+        if level[_UNTRIED] == 0:
+            values[level[_NUMBER]], depth = sign * level[_BEST] if level[_BEST] else _DRAWN, depth - 1
+            continue
+        move = level[_MOVES + level[_UNTRIED] - 1]
+        number = level[_NUMBER] + (0 if move == PASS else (move // MAX_SPACES + 1) * digits[move % MAX_SPACES])
+        number += -1 if state[LEFT] > 1 and move != PASS else sign * turn + turn - state[LEFT]
+        if values[number] == 0:
+            number = _after(tables, state, move, states[depth + 1])
+        if number >= 0 and values[number] == 0:
+            depth += 1
+            _enter(tables, states[depth], number, stack[depth])
+        else:
+            worth = 0 if number >= 0 and values[number] == _DRAWN else _worth(values, number, states[depth + 1])
+            level[_BEST], level[_UNTRIED] = max(level[_BEST], sign * worth), level[_UNTRIED] - 1
+    for number in range(len(values)):
+        if values[number] == _DRAWN:
+            values[number] = 0
+
+
+@entry
+def _solve_moving(tables: Tables, states: np.ndarray, moves: np.ndarray, found: np.ndarray, values: np.ndarray) -> None:
+    """List the positions breadth first; then value them backwards, again and again until none changes."""
     first, state, child = states[0], states[1], states[2]
     found[0], done, count = _number(tables, first), 0, 1
     values[found[0]] = LISTED
@@ -92,7 +135,7 @@ def _solve(tables: Tables, states: np.ndarray, moves: np.ndarray, found: np.ndar
             sign, best = 1 - 2 * state[MOVER], -BEST
             for i in range(legal_moves(tables, state, moves)):
                 best = max(best, sign * _worth(values, _after(tables, state, moves[i], child), child))
-            changed |= values[found[place]] != sign * best and tables.movement != FIXED
+            changed |= values[found[place]] != sign * best
             values[found[place]] = sign * best
 
 

@@ -62,6 +62,22 @@ class LineRules(Rules):
         return 10 if self.grid.stacks else 6
 
     @property
+    def move_work(self) -> int:  # type: ignore[override]
+        """A move has its lines checked. Finding the steps takes a look at every space that each piece can reach."""
+        spaces, directions = self.grid.spaces, 2 * len(self.grid.directions(diagonals=True))
+        work = 20 + 10 * directions + spaces * len(self.reserve) * (self.colours == "chosen")
+        if self.movement == "none":
+            return work
+        pieces = (sum(self.reserve) + len(self.placed)) // (self.players if self.colours == "assigned" else 1)
+        reach = directions * (1 if self.movement == "adjacent" else 1 + max(self.grid.sides) // 2)
+        return work + 4 * spaces + 8 * min(pieces, spaces) * min(reach, spaces)
+
+    @property
+    def rollout_moves(self) -> int:  # type: ignore[override]
+        steps = min(MAX_STEPS, 8 * self.grid.spaces)  # on a small board a move is soon repeated
+        return min(self.grid.spaces, sum(self.reserve)) + steps * (self.movement != "none")
+
+    @property
     def races_on_stacks(self) -> bool:
         """Whether it is Connect4 on any board, with a line of any length."""
         plain = self._kind == (2, "assigned", self.line, "wins") and (self.movement, self.pieces_a_turn) == ("none", 1)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from games.minds import DRAW_CHANCE, RESULT, desk_for
+from games.minds import DRAW_CHANCE, RESULT, Desk, desk_for
 from games.position import Position
 from players.ai import context as contexts
 from players.ai import formulae, rows, scoring
@@ -23,6 +24,7 @@ class Judgement(NamedTuple):
     faith_factor: float
     probabilities: dict[str, float]
     label: int  # the most probable one; NO_LABEL unless it is a classifier's judgement
+    cut_short: bool = False  # whether it comes from a search that ran out of its budget of work
 
 
 class Shift(NamedTuple):
@@ -44,8 +46,11 @@ class Viewpoint:
         """Every legal move, best first."""
         moves = self.position.legal
         if self.policy.thinks:
-            values = self._think(0, advising=True)[1]
-            return sorted(map(_expectation, moves.tolist(), values), key=lambda judgement: -judgement.score)
+            desk = self._think(0, advising=True)[1]
+            found = map(
+                _expectation, moves.tolist(), desk.values[: len(moves)].tolist(), repeat(bool(desk.cut_short[0]))
+            )
+            return sorted(found, key=lambda judgement: -judgement.score)
         table = self._judge([self.position.state], [self.context], moves)[0]
         opinion = self.policy.kind != INDIFFERENT
         judged = [
@@ -89,12 +94,12 @@ class Viewpoint:
             largest.setdefault(shift.place, shift)
         return list(largest.values())
 
-    def _think(self, seed: int, advising: bool) -> tuple[int, list[list[float]]]:
+    def _think(self, seed: int, advising: bool) -> tuple[int, Desk]:
         position, mind = self.position, self.policy.mind
         desk = desk_for([mind], position.game.max_legal, advising)
         arrays = position.state.copy(), position.legal.copy()
         chosen = decide_once(position.game.tables, *arrays, self.policy.kind, mind, desk, np.array([seed], np.uint64))
-        return chosen, desk.values[: len(position.legal)].tolist()
+        return chosen, desk
 
     def _judge(self, states: Sequence[np.ndarray], each_context: Sequence[int], moves: np.ndarray) -> np.ndarray:
         table = np.zeros((len(states), len(moves) + 2, scoring.JUDGEMENT))
@@ -107,10 +112,10 @@ class Viewpoint:
         return table[:, : len(moves)]
 
 
-def _expectation(move: int, values: Sequence[float]) -> Judgement:
+def _expectation(move: int, values: Sequence[float], cut_short: bool = False) -> Judgement:
     result, draw = values[RESULT] + 0.0, values[DRAW_CHANCE]
     chances = {"win": max(1 - draw + result, 0) / 2, "draw": draw, "lose": max(1 - draw - result, 0) / 2}
-    return Judgement(move, result, 0.0, 0.0, 1.0, dict.fromkeys(LABELS, 0.0) | chances, NO_LABEL)
+    return Judgement(move, result, 0.0, 0.0, 1.0, dict.fromkeys(LABELS, 0.0) | chances, NO_LABEL, cut_short)
 
 
 def choice(judgements: Sequence[Judgement], number: int) -> Judgement:

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn import config_context
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
-from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import SGDClassifier
 from sklearn.naive_bayes import MultinomialNB
 
@@ -59,7 +59,7 @@ def calibrate(estimator: Any, rows: sparse.csr_matrix, labels: np.ndarray) -> Ca
     padded = sparse.vstack([rows, rows[[0] * LABEL_COUNT]], format="csr")
     weights = np.concatenate([np.ones(len(labels)), np.full(LABEL_COUNT, _PADDING_WEIGHT)])
     everything = np.arange(len(weights))
-    calibrator = CalibratedClassifierCV(_Frozen(estimator), method="sigmoid", cv=[(everything, everything)])
+    calibrator = CalibratedClassifierCV(_Scores(estimator), method="sigmoid", cv=[(everything, everything)])
     return calibrator.fit(padded, np.concatenate([labels, CLASSES]), sample_weight=weights)
 
 
@@ -91,8 +91,26 @@ def restore(settings: Settings, arrays: Mapping[str, np.ndarray]) -> Any:
     return estimator
 
 
-class _Frozen(FrozenEstimator):
-    """Names `sample_weight`, or the calibrator warns that an estimator which is not being fitted will ignore it."""
+class _Scores(ClassifierMixin, BaseEstimator):
+    """Gives the calibrator just what the compiled forward pass gives its sigmoids.
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "_Frozen":
+    Left to choose, scikit-learn 1.9 takes an estimator's margins, and 1.10 the logits of its probabilities.
+    """
+
+    classes_ = CLASSES
+
+    def __init__(self, estimator: Any) -> None:
+        self.estimator = estimator
+
+    def __sklearn_clone__(self) -> "_Scores":
         return self
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return True
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "_Scores":
+        return self
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        naive = isinstance(self.estimator, MultinomialNB)
+        return self.estimator.predict_proba(X) if naive else self.estimator.decision_function(X)

@@ -49,6 +49,15 @@ class Learner:
         self.calibration = estimators.sigmoids(calibrator)
         return calibrator
 
+    def repair_calibration(self) -> bool:
+        """Fit the calibrator again, unless that would change no more than its rounding. Says whether it did."""
+        stored = self.calibration
+        self.calibrate()
+        if stored.shape != self.calibration.shape or not np.allclose(stored, self.calibration, 1e-3, 1e-3):
+            return True
+        self.calibration = stored
+        return False
+
     def policy(self) -> Policy:
         return classifier_policy(self.arrays(), self.settings)
 

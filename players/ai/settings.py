@@ -29,7 +29,9 @@ PERSONALITY = {
 PARAMETERS = {
     "smoothing": Slider("Smoothing", 3.0, 1.0, "Higher gives rarely seen features less say."),
     "alpha": Slider("Alpha", 0.0003, 0.0001, "Higher keeps the weights small, so it learns simpler habits."),
-    "l1_ratio": Slider("L1", 1.0, 0.15, "1 drops weak features; 0 shrinks all alike. No effect while Alpha is 0."),
+    "l1_ratio": Slider(
+        "L1", 1.0, 0.15, "Alpha pulls each weight to 0: at 1, all by one amount; at 0, each by its size."
+    ),
     "c": Slider("C", 3.0, 1.0, "Higher lets one surprising move change its mind more."),
     "epsilon": Slider("Epsilon", 0.3, 0.1, "Passed to scikit-learn, where it has no effect on this loss."),
 }

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 MCTS = "mcts"
 MAX_SIMULATIONS = 20_000
+SEARCH_WORK = 750_000_000  # for a move, in the units of `Rules.move_work`; no stock game needs as much
 _GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the hints write a number
 _THOUSANDS_DOT = re.compile(r"\.\d{3}$")  # 1.000 may mean a thousand, and must not pass for 1
 _FALLBACK_STANDARD = "MCTS-1000"
@@ -23,15 +24,24 @@ _FALLBACK_STANDARD = "MCTS-1000"
 def _mcts(game: Game, options: Mapping[str, Any]) -> "Mind":
     from players.bots.mcts import mind_for  # loads Numba, which listing the bots does not need
 
-    return mind_for(game, options["simulations"])
+    return mind_for(game, options["simulations"], SEARCH_WORK)
+
+
+def _mcts_caveat(rules: Rules, options: Mapping[str, Any]) -> str | None:
+    if options["simulations"] * rules.rollout_moves * rules.move_work <= SEARCH_WORK:
+        return None
+    return f"this game is slow to simulate, so its search may be cut short of {options['simulations']:,} simulations"
 
 
 _SIMULATIONS = Option("Simulations", 1_000, "Random matches played out for each move.", 1, MAX_SIMULATIONS)
+_MCTS = BotKind(
+    "Monte Carlo tree search", _mcts, lambda _: None, {"simulations": _SIMULATIONS}, samples=True, caveat=_mcts_caveat
+)
 
 
 def kinds() -> dict[str, BotKind]:
     own = {key: kind for family in registry.FAMILIES.values() for key, kind in family.bot_kinds.items()}
-    return {MCTS: BotKind("Monte Carlo tree search", _mcts, lambda _: None, {"simulations": _SIMULATIONS}), **own}
+    return {MCTS: _MCTS, **own}
 
 
 def stock() -> dict[str, tuple[str, Mapping[str, Any]]]:

@@ -20,17 +20,20 @@ from games.outcomes import DRAW, MAX_PLAYERS, WIN
 
 EXPLORATION = 2.0  # for results from -1 to 1
 MAX_NODES = 2_000_000  # a full tree stops growing, and goes on with rollouts from its leaves
-SIMULATIONS, LEGAL_ROOM, PATH_ROOM = range(3)  # `Mind.options`
+SIMULATIONS, LEGAL_ROOM, PATH_ROOM, MOVE_BUDGET = range(4)  # `Mind.options`
 
 MOVE, VISITS, POINTS, DRAWS, FIRST_CHILD, CHILDREN, PROOF, NODE = range(8)
 PROVED = 1 << 2 * MAX_PLAYERS  # a proof is this, and two bits for each seat's outcome
 
 
-def mind_for(game: Game, simulations: int) -> Mind:
+def mind_for(game: Game, simulations: int, work: int) -> Mind:
+    """A search stops early once it has done this much work, in the units of `Rules.move_work`."""
     path = 2 * (min(game.max_moves, simulations) + 2)
     nodes = min(1 + simulations * game.max_legal, MAX_NODES)
     wholes = len(game.first_state) + game.max_legal + path + NODE * nodes
-    return Mind(options=np.array([simulations, game.max_legal, path], float), wholes=wholes)
+    return Mind(
+        options=np.array([simulations, game.max_legal, path, work // game.rules.move_work], float), wholes=wholes
+    )
 
 
 @inlined
@@ -80,8 +83,11 @@ def _proof(tree: np.ndarray, node: int, seat: int) -> int:
 @inlined
 def _simulate(
     tables: Any, state: np.ndarray, legal: np.ndarray, path: np.ndarray, tree: np.ndarray, used: int, generator: Any
-) -> int:
-    """Go down the tree, roll out, and credit the path, which holds each node left and the seat that left it."""
+) -> tuple[int, int]:
+    """Go down the tree, roll out, and credit the path, which holds each node left and the seat that left it.
+
+    Returns how much of the tree is now used, and how many moves were made.
+    """
     node, depth = 0, 0
     while state[MOVER] != OVER and tree[node + VISITS] and not tree[node + PROOF]:
         seat = state[MOVER]
@@ -99,8 +105,9 @@ def _simulate(
             node = _most_promising(tree, node, seat)
         apply(tables, state, tree[node + MOVE])
     result, proved = tree[node + PROOF], state[MOVER] == OVER or tree[node + PROOF] != 0
+    made = depth // 2
     if not result:
-        play_out(tables, state, legal, generator)
+        made += play_out(tables, state, legal, generator)
         result = PROVED
         for seat in range(MAX_PLAYERS):
             result |= (state[OUTCOMES + seat] & 3) << 2 * seat
@@ -118,7 +125,7 @@ def _simulate(
             proved = tree[parent + PROOF] != 0
         node = parent
     tree[VISITS] += 1
-    return used
+    return used, made
 
 
 @kernel
@@ -130,12 +137,16 @@ def search(tables: Any, root: np.ndarray, moves: np.ndarray, mind: Mind, desk: D
     state, legal, path = desk.whole[:legal_at], desk.whole[legal_at:path_at], desk.whole[path_at:tree_at]
     tree, seat = desk.whole[tree_at : mind.wholes], root[MOVER]
     tree[VISITS], tree[PROOF] = 1, 0
-    used = _expand(tree, 0, NODE, moves, generator)
+    used, budget = _expand(tree, 0, NODE, moves, generator), int(mind.options[MOVE_BUDGET])
     for _ in range(int(mind.options[SIMULATIONS])):
         if tree[PROOF] or (len(moves) == 1 and not desk.advising):
             break
+        if budget < 0:
+            desk.cut_short[0] = True
+            break
         copy_into(state, root)
-        used = _simulate(tables, state, legal, path, tree, used, generator)
+        used, made = _simulate(tables, state, legal, path, tree, used, generator)
+        budget -= made
     chosen, top = 0, -1
     for child in range(NODE, NODE + len(moves) * NODE, NODE):
         visits, proof, place = tree[child + VISITS], tree[child + PROOF], 0

@@ -13,6 +13,7 @@ from curriculum.summary import player_summary
 from games.models import RuleSet
 from players import analysing, models
 from players.ai.context import FLAGS
+from players.ai.labels import CALIBRATION
 from redscience.api.base import Paged, given, user
 from redscience.api.policies import Analyses
 
@@ -79,7 +80,7 @@ class Question(serializers.Serializer):
 class JudgedMove(serializers.Serializer):
     move = serializers.CharField()
     score, t_score, s_score, faith_factor = (serializers.FloatField() for _ in range(4))
-    probabilities = serializers.DictField(child=serializers.FloatField())
+    probabilities = serializers.DictField(child=serializers.FloatField(), help_text=CALIBRATION)
 
 
 class Shift(serializers.Serializer):
@@ -92,6 +93,7 @@ class Analysis(serializers.Serializer):
     selected = serializers.CharField()
     sensitivity = Shift(many=True)
     note = serializers.CharField(allow_null=True)
+    cut_short = serializers.BooleanField(help_text="Whether a search ran out of its budget of work.")
     highest_score = serializers.FloatField()
     automatic = serializers.BooleanField(allow_null=True, help_text="Whether the best move is above the threshold.")
 

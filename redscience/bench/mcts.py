@@ -16,10 +16,11 @@ def measure() -> Iterator[Figure]:
     from games.position import Position
     from players.ai.analysis import Viewpoint
     from players.ai.policy import SEARCH, Policy
+    from players.bots.catalogue import SEARCH_WORK
     from players.bots.mcts import mind_for
 
     game, bot = registry.stock_game("Connect4"), openspiel.mcts_bot(SIMULATIONS, 0)
-    policy, viewpoints, states = Policy(SEARCH, mind=mind_for(game, SIMULATIONS)), [], []
+    policy, viewpoints, states = Policy(SEARCH, mind=mind_for(game, SIMULATIONS, SEARCH_WORK)), [], []
     for opening in OPENINGS:
         position, state = Position.start(game), openspiel.connect_four().new_initial_state()
         for column in opening.split():

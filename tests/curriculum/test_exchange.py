@@ -169,3 +169,10 @@ def test_any_value_in_the_manifest_gives_an_ai_or_a_refusal(cast, data, value):
         assert import_ai(Player.free_name("New", "-"), io.BytesIO(changed("ai.json", spoil)), cast["trainer"]).is_ai
     except Refusal as refusal:
         assert "\n" not in str(refusal)
+
+
+def test_wrong_sigmoids_in_an_export_of_the_first_release_are_fitted_again(command, token, tmp_path):
+    (tmp_path / "wrong.zip").write_bytes(changed("weights/0/calibration.npy", lambda sigmoids: sigmoids.fill(1)))
+    command("player", "Right", "-i", FIRST_RELEASE, token)
+    command("player", "Mended", "-i", tmp_path / "wrong.zip", token)
+    assert scores(command, "Mended", "Tic-Tac-Toe") == pytest.approx(scores(command, "Right", "Tic-Tac-Toe"), abs=1e-4)

@@ -1,17 +1,19 @@
 from datetime import timedelta
 
+import numpy as np
 import pytest
 from django.utils import timezone
 
 from common import jobs, runner
 from common.errors import Refusal
-from common.models import Job
-from curriculum import entries, lessons, selection, studying
+from common.models import Job, Stamp
+from curriculum import entries, lessons, selection, strength, studying
 from curriculum.curves import Curve
 from curriculum.models import CATEGORIES, Part
+from curriculum.one_of_each import one_of_each
 from curriculum.overview import Overview
 from games.models import RuleSet
-from players import weights
+from players import roster, weights
 from players.ai import labels
 from players.ai.settings import checked_settings
 from players.models import Player, Weights
@@ -52,9 +54,9 @@ def test_curves_exist_before_it_has_played_and_play_is_a_series_of_its_own(ada, 
     game, studied = RuleSet.named("Tic-Tac-Toe"), command("player", "Ada", "--json")["moves_studied"]
     [in_study] = Curve(ada, game, "accuracy").series(0)
     assert [point.x for point in in_study.points] == list(range(0, studied - 99, 500))
-    [strength] = Curve(ada, game, "strength").series(0)
-    assert [point.x for point in strength.points] == [0, 1000, 2000, studied]
-    assert strength.points[0].high < 0.65 and strength.points[-1].low > 0.85
+    [series] = Curve(ada, game, "strength").series(0)
+    assert [point.x for point in series.points] == [0, 1000, 2000, studied]
+    assert series.points[0].high < 0.65 and series.points[-1].low > 0.85
     assert ada.weights.count() == 1  # the checkpoints have been let go
     assert Match.objects.count() == 500  # and their series were not recorded
     run(plan("Tic-Tac-Toe", "Ada", "Random"))
@@ -172,3 +174,63 @@ def test_weights_from_another_version_are_replaced_by_studying_again(ada, comman
     drain()
     assert (digest("Ada"), ada.lessons.get().learned) == (before, learned)
     assert b"studied again" in client.get("/players/Ada/curriculum/").content
+
+
+def test_what_is_made_from_an_ai_that_is_not_shared_is_not_shared(cast):
+    owner = cast["owner"]
+    secret = roster.create_ai("Secret", checked_settings(), owner, shared=False)
+    made, _ = one_of_each("Lab", RuleSet.named("Achi"), secret, owner)
+    assert {each.shared for each in [lessons.fork(secret, "Fork", owner=owner), *made]} == {False}
+
+
+@pytest.mark.parametrize("state", ["planned", "running", "failed"])
+def test_studying_cannot_run_or_hold_up_a_tournament_of_somebody_elses(cast, state):
+    pupil = roster.create_ai("Pupil", checked_settings(), cast["trainer"])
+    theirs = plan("Achi", "Random", "Random", owner=cast["trainer"])
+    lessons.add(pupil, [theirs])  # as an earlier release would have let it
+    Tournament.objects.filter(pk=theirs.pk).update(owner=cast["owner"], state=state)
+    theirs.refresh_from_db()
+    with pytest.raises(Refusal, match="somebody else's"):
+        lessons.add(roster.create_ai("Other", checked_settings(), cast["trainer"]), [theirs])
+    lessons.study(pupil)
+    with pytest.raises(Refusal, match="somebody else's"):
+        runner.finish(roster.study_work(pupil))
+    assert Tournament.objects.values_list("state", "needed").get(pk=theirs.pk) == (state, False)
+
+
+def test_anyone_may_study_a_tournament_that_is_over(cast):
+    theirs = run(plan("Achi", "Random", "Random", owner=cast["owner"]))
+    assert lessons.add(roster.create_ai("Pupil", checked_settings(), cast["trainer"]), [theirs])
+
+
+def test_stored_sigmoids_that_are_wrong_are_fitted_again_and_right_ones_are_left(ada, command):
+    for name in ("Ada", "Bob"):
+        command("ai", "study", name, "--tournament", STOCK, "--seed", 1)
+    right, before = digest("Bob"), scores(command, "Ada", "Tic-Tac-Toe")
+    stored = ada.weights.get(state="current")
+    wrong = weights.draft(ada, stored.game, {**weights.load(stored), "calibration": np.ones((8, 2))})
+    Weights.objects.filter(pk=stored.pk).update(arrays=wrong.arrays, digest=wrong.digest)
+    Weights.objects.update(learner_version=1)
+    Stamp.objects.all().delete()
+    assert scores(command, "Ada", "Tic-Tac-Toe") == before
+    assert (digest("Bob"), Player.named("Ada").pending) == (right, 0)
+
+
+def test_strength_is_the_same_however_its_matches_are_cut(ada, command, monkeypatch):
+    monkeypatch.setattr(strength, "AGAINST_RANDOM", 4)
+    points = []
+    for name, seconds in (("Ada", 60), ("Bob", 0)):
+        monkeypatch.setattr(strength, "SLICE_SECONDS", seconds)
+        command(
+            "ai",
+            "study",
+            name,
+            "--tournament",
+            run(plan("Tic-Tac-Toe", "Random", "Random", matches=30)).name,
+            "--seed",
+            1,
+        )
+        drain()
+        points.append(list(Player.named(name).strengths.order_by("pk").values_list("matches", "points", "distinct")))
+    assert points[0] == points[1]
+    assert [distinct is None for *_, distinct in points[0]] == [True, False] * 2  # Random, and then Perfect

@@ -8,6 +8,7 @@ from hypothesis import assume, given, settings
 
 from common.errors import Refusal
 from games import line, registry
+from games.models import save_rule_set
 from games.outcomes import DRAW, LOSE, WIN
 from games.playouts import play_at_random
 from games.position import Position
@@ -16,6 +17,8 @@ from players.ai.policy import OWN, SEARCH, Policy
 from players.bots import catalogue, mcts
 from players.play import Hand, play
 from tests.games.strategies import line_rules
+from tests.helpers import plan
+from tournaments.results import results
 
 SOLVED = ("Tic-Tac-Toe", "3on15line", "Treblecross15", "Tapatan", "Achi", "9-Holes")
 
@@ -25,7 +28,7 @@ def perfect(game):
 
 
 def searcher(game, simulations):
-    return Policy(SEARCH, mind=mcts.mind_for(game, simulations))
+    return Policy(SEARCH, mind=mcts.mind_for(game, simulations, catalogue.SEARCH_WORK))
 
 
 def outcomes(game, bots, matches):
@@ -119,7 +122,7 @@ def test_quick_rollouts_end_as_random_matches_do(rules):
     played = play(game, [], hands, 0)
     moves, quick = play_at_random(game, count, seed=1)
     slow = np.bincount(played.outcomes[:, 0], minlength=3)
-    assert np.abs(slow - quick).max() <= 3.5 * count**0.5
+    assert np.abs(slow - quick[0]).max() <= 3.5 * count**0.5
     assert abs(moves - len(played.moves)) <= 7 * np.diff(played.ends).std() * count**0.5 + 0.002 * moves
 
 
@@ -134,3 +137,21 @@ def test_options_are_checked():
     for wrong in ("0", "1.5", "nan", "many", 10**400):
         with pytest.raises(Refusal, match="Simulations must be a whole number from 1 to"):
             catalogue.checked_options("mcts", {"simulations": wrong})
+
+
+@pytest.mark.parametrize("name", registry.stock_records())
+def test_no_search_of_a_stock_game_is_cut_short(name):
+    game = registry.stock_game(name)
+    assert catalogue.kinds()["mcts"].caveat(game.rules, {"simulations": catalogue.MAX_SIMULATIONS}) is None
+    moves, _ = play_at_random(game, 200, seed=1)
+    assert moves / 200 <= game.rules.rollout_moves
+
+
+def test_a_search_of_a_slow_game_is_cut_short_and_says_so(command, monkeypatch):
+    monkeypatch.setattr(catalogue, "SEARCH_WORK", 30_000_000)
+    save_rule_set("Cube", "line", {"sides": [7, 7, 7], "line": 7, "movement": "linear-or-knight", "reserve": [20, 20]})
+    found = command("analyze", "Cube", "MCTS-10000", "--json")
+    assert found["cut_short"] and "cut short" in found["note"]
+    assert not command("analyze", "Tic-Tac-Toe", "MCTS-100", "--json")["cut_short"]
+    cup = plan("Cube", "MCTS-10000", "Random")
+    assert "may be cut short of 10,000 simulations" in results(cup)["sets"][0]["advice"]

@@ -161,3 +161,14 @@ def test_a_shift_is_the_difference_that_the_change_really_makes():
     assert {shift.place for shift in shifts[:2]} == {"space 1,1", "space 2,2"}
     subtle = next(shift.shift for shift in shifts if shift.words == "impulse: Basic to Subtle")
     assert subtle == pytest.approx(score("1,1 1,2 2,2 3,1", context.SUBTLE) - score("1,1 1,2 2,2 3,1"), abs=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "chance"), [("naive-bayes", 0.9417), ("modified-huber", 0.9987), ("logistic-regression", 0.9986)]
+)
+def test_a_winning_move_gets_the_same_chance_under_every_scikit_learn(algorithm, chance):
+    game, position = stock_game("Tic-Tac-Toe"), after("Tic-Tac-Toe", "1,1 1,2 2,2 3,1")
+    learner = teach(game, checked_settings(algorithm), random_matches(game, 500))
+    learner.calibrate()
+    judged = {each.move: each for each in Viewpoint(position, learner.policy(), 0, NOON).judgements()}
+    assert judged[position.read("3,3")].probabilities["win"] == pytest.approx(chance, abs=0.0005)

@@ -1,11 +1,13 @@
 from datetime import timedelta
 
 import pytest
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from common import jobs, runner
 from common.errors import Refusal
+from common.intervals import wilson
 from common.models import Job
 from games.models import RuleSet
 from games.position import Position
@@ -72,14 +74,14 @@ def test_sharing_waves_out_in_batches_changes_nothing(ais, monkeypatch):
         sets = [
             planning.SetPlan(RuleSet.named("Connect4"), [Player.named("Ada"), Player.named("Bob")], 90, 2),
             planning.SetPlan(RuleSet.named("3P-Notakto"), [*map(Player.named, ("Ada", "Bob", "Cy"))], 40),
-            planning.SetPlan(RuleSet.named("Achi"), [Player.named("MCTS-100"), Player.named("Ada")], 10),
+            planning.SetPlan(RuleSet.named("Achi"), [Player.named("MCTS-100"), Player.named("Ada")], 4),
         ]
         return record_of(run(planning.create("Cup", sets)))
 
     whole = undone(outcome)
     monkeypatch.setattr(running, "BATCH_SECONDS", 1e-9)
     monkeypatch.setattr(running, "MOST_BATCHES", 6)
-    monkeypatch.setattr(running, "SLICE_SECONDS", 0)  # and each batch is cut after every match
+    monkeypatch.setattr(running, "SLICE_SECONDS", 0)  # and each batch is cut after every move
     assert undone(outcome) == whole
     assert len({fingerprint for _, fingerprint in whole[0]}) > 120
 
@@ -118,7 +120,7 @@ def test_the_database_refuses_a_result_recorded_twice(ais):
     field = waves.Field(run(plan("Connect4", "Ada", "Bob", matches=4)))
     field.sets[0].recorded = 0
     with pytest.raises(IntegrityError), transaction.atomic():
-        field.record(field.play(*field.next_wave()))
+        field.record(field.play(*field.next_wave(), 60, {})[0])
 
 
 def test_an_aborted_tournament_keeps_its_finished_matches(ais, monkeypatch):
@@ -138,7 +140,7 @@ def test_an_aborted_tournament_keeps_its_finished_matches(ais, monkeypatch):
 def test_a_tournament_that_keeps_failing_says_why_and_can_be_tried_again(ais, monkeypatch):
     tournament = plan("Connect4", "Ada", "Bob")
     with monkeypatch.context() as patch, pytest.raises(Refusal, match="ZeroDivisionError"):
-        patch.setattr(waves, "play", lambda *_: 1 / 0)
+        patch.setattr(waves, "play_for", lambda *_: 1 / 0)
         run(tournament)
     tournament.refresh_from_db()
     assert (tournament.state, jobs.claimable().count()) == ("failed", 0)
@@ -166,3 +168,60 @@ def test_a_tournament_rests_only_while_people_are_moving_and_records_the_same(db
         records.append(undone(lambda: record_of(run(plan("Achi", "Random", "Random", matches=40)))))
         assert any(rests) == rested
     assert records[0] == records[1]
+
+
+def test_a_game_that_deterministic_players_repeat_counts_once_in_an_interval(command, monkeypatch):
+    command("ai", "create", "Ada")
+    command("ai", "study", "Ada", "--tournament", "Random 3on5sq 500", "--seed", 1)
+    command("ai", "fork", "Ada", "Twin")
+    cup = run(plan("3on5sq", "Ada", "Twin", matches=400))
+    [found] = results(cup)["sets"]
+    assert found["distinct"] < 100
+    as_first = found["players"][0]["by_seat"][0]
+    assert as_first["wins"] == 200
+    assert as_first["intervals"]["wins"] == pytest.approx(wilson(found["distinct"] / 2, found["distinct"] / 2))
+    cup.sets.update(distinct=None)  # as it is while it runs
+    assert results(cup)["sets"][0]["players"] == found["players"]
+
+    [found] = results(run(plan("3on5sq", "Ada", "Random", matches=400)))["sets"]
+    assert found["players"][0]["intervals"]["wins"] == wilson(found["players"][0]["wins"], 400)
+
+
+def test_every_pair_gets_the_same_openings_from_both_seats_and_a_second_set_gets_new_ones(ais):
+    game, (ada, bob, cy) = RuleSet.named("5on15sq"), map(Player.named, ("Ada", "Bob", "Cy"))
+    sets = [planning.SetPlan(game, pair, 6, 1) for pair in ((ada, bob), (ada, cy), (bob, cy), (bob, ada))]
+    first, second, third, again = [
+        [int(unpack(match.moves)["move"][0]) for match in each.matches.order_by("number")]
+        for each in run(planning.create("Cup", sets)).sets.all()
+    ]
+    assert first == second == third != again
+    assert first[::2] == first[1::2] and len(set(first)) == 3
+
+
+def test_the_queries_of_a_tournament_do_not_grow_with_its_sets(ais, monkeypatch):
+    monkeypatch.setattr(running, "SLICE_SECONDS", 60)
+    monkeypatch.setattr(running, "BATCH_SECONDS", 60)
+    game, pair, counts = RuleSet.named("Tic-Tac-Toe"), [Player.named("Ada"), Player.named("Bob")], []
+    for sets in (1, 200):
+        cup = planning.create(f"Cup {sets}", [planning.SetPlan(game, pair, 400 // sets)] * sets)
+        with CaptureQueriesContext(connection) as queries:
+            run(cup)
+        counts.append(len(queries))
+    assert counts[1] < 1.2 * counts[0]
+
+
+def test_a_wave_that_proves_slow_is_cut_into_slices_and_records_the_same(ais, monkeypatch):
+    def outcome():
+        return record_of(run(plan("FowlPlay", "Ada", "Bob", matches=2, opening=3)))
+
+    whole = undone(outcome)
+    monkeypatch.setattr(running, "WAVE_SECONDS", 0)
+    monkeypatch.setattr(running, "SLICE_SECONDS", 0)
+    cup = plan("FowlPlay", "Ada", "Bob", matches=2, opening=3)
+    lifecycle.start(cup, 1)
+    for _ in range(20):
+        runner.run_slice()
+    assert all(batch.cut and not batch.played for batch in cup.batches.all()) and cup.batches.count() == 2
+    monkeypatch.setattr(running, "SLICE_SECONDS", 60)
+    drain()
+    assert record_of(cup) == whole

@@ -64,6 +64,10 @@ def rate(skills: Sequence[Skill], outcomes: Sequence[int], expected_draw: float)
     return [*map(_corrected, skills, corrections, repeat(surprise))]
 
 
+def shifted(skills: Sequence[Skill], advantages: Sequence[float]) -> list[Skill]:
+    return [skill._replace(mu=skill.mu + advantage) for skill, advantage in zip(skills, advantages, strict=True)]
+
+
 def _duel(a: Skill, b: Skill) -> tuple[float, float, float]:
     """The chances that a wins, that they draw, and that b wins."""
     gap, margin, _ = _compared(a, b, 0)

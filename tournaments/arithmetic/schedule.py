@@ -2,8 +2,9 @@
 
 import functools
 import heapq
-from collections.abc import Sequence
-from itertools import islice, permutations
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice, permutations
 from typing import NamedTuple
 
 from common.seeds import derive
@@ -23,16 +24,35 @@ def next_wave(planned: Sequence[int], recorded: Sequence[int], rated: bool = Tru
     """The wave that follows, given each set's matches in all and so far. Sets advance at the same relative pace."""
     # A small plan still refreshes its flags a few times, unless its matches cannot change them.
     size = min(max(sum(planned) // 8, MIN_WAVE), MAX_WAVE) if rated else MAX_WAVE
-    queues = [
-        [((k + 0.5) / total, place, k) for k in range(done, min(done + size, total))]
-        for place, (total, done) in enumerate(zip(planned, recorded, strict=True))
-    ]
-    merged = islice(heapq.merge(*queues), size)
+    merged = islice(heapq.merge(*map(_queue, count(), planned, recorded)), size)
     return [Fixture(number, place, k) for number, (_, place, k) in enumerate(merged, sum(recorded))]
 
 
+def _queue(place: int, planned: int, recorded: int) -> Iterator[tuple[float, int, int]]:
+    return (((k + 0.5) / planned, place, k) for k in range(recorded, planned))
+
+
+def opening_books(sets: Iterable[tuple[int, Iterable[int]]]) -> list[int]:
+    """For each set, given as its game and players, the place of the set whose openings it uses.
+
+    All tables at a game get the same openings. A table that comes again gets the next ones, and so plays new games.
+    """
+    seen: Counter[tuple[int, ...]] = Counter()
+    first: dict[tuple[int, int], int] = {}
+    books = []
+    for place, (game, players) in enumerate(sets):
+        seen[table := (game, *sorted(players))] += 1
+        books.append(first.setdefault((game, seen[table]), place))
+    return books
+
+
 def deal(
-    seed: int, fixture: Fixture, flags: Sequence[Sequence[int]], longest_opening: int, self_play: bool = False
+    seed: int,
+    fixture: Fixture,
+    flags: Sequence[Sequence[int]],
+    longest_opening: int,
+    self_play: bool = False,
+    book: int = 0,
 ) -> Hand:
     """A set is played in rounds. In each, the entrants take every seat once, from the same opening.
 
@@ -42,10 +62,12 @@ def deal(
     round_number, turn = divmod(fixture.number_in_set, 1 if self_play else players)
     round_seed, match_seed = derive(seed, "round", fixture.set, round_number), derive(seed, "match", fixture.number)
     orders = _orders(players)
-    rest, which = divmod(round_seed, len(orders))
-    seating = orders[which][turn:] + orders[which][:turn]
-    opening = 1 + rest % longest_opening if longest_opening else 0
-    return Hand(seating, contexts(match_seed, seating, flags), match_seed, round_seed, opening)
+    order, opening_seed, opening = orders[round_seed % len(orders)], round_seed, 0
+    if longest_opening:
+        opening_seed = derive(seed, "round", book, round_number)
+        opening = 1 + opening_seed // len(orders) % longest_opening
+    seating = order[turn:] + order[:turn]
+    return Hand(seating, contexts(match_seed, seating, flags), match_seed, opening_seed, opening)
 
 
 def series(seed: int, players: int, numbers: range) -> list[Hand]:

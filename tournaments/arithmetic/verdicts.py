@@ -9,9 +9,9 @@ BEFORE, AFTER = 2, 26  # a verdict on match m needs the matches from m - BEFORE 
 
 def verdict(m: int, mu: Mapping[int, float], sigma: Mapping[int, float]) -> int:
     """The verdict on a player's m-th rated match, given μ and σ going into each of their matches, by number."""
-    if m - BEFORE not in mu or m + AFTER not in mu:
+    try:
+        d = sum(mu[i] for i in range(m + 22, m + 27)) - sum(mu[i] for i in range(m - 2, m + 3))
+        margin = 2 * sigma[m + 20]
+    except KeyError:  # not played yet, or deleted
         return NO_VERDICT
-    d = sum(mu[i] for i in range(m + 22, m + 27)) - sum(mu[i] for i in range(m - 2, m + 3))
-    if d >= 2 * sigma[m + 20]:
-        return STRATEGIC
-    return UNSTRATEGIC if d <= -2 * sigma[m + 20] else NO_VERDICT
+    return STRATEGIC if d >= margin else UNSTRATEGIC if d <= -margin else NO_VERDICT

@@ -85,6 +85,7 @@ class Batch(models.Model):
     fixtures = models.JSONField()
     flags = models.JSONField()  # by set, as they stood when the wave began
     played = models.BinaryField(null=True)
+    cut = models.JSONField(default=dict)  # how far the matches that are under way have got; see `waves.Cut`
 
     class Meta:
         ordering = ["pk"]

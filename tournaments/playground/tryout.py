@@ -8,10 +8,12 @@ from games.interface import Game
 from games.position import Position
 from players.ai.analysis import Viewpoint
 from players.ai.policy import SEARCH, Policy
+from players.bots.catalogue import SEARCH_WORK
 from players.bots.mcts import mind_for
 from tournaments.playground.table import whole_move
 
 SIMULATIONS = 100
+WORK = SEARCH_WORK // 3  # a request may hold six replies: two pieces from each of three opponents
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def play(game: Game, earlier: list[str], pick: str) -> Tryout:
         made.append(move)
     if (move := whole_move(position, pick)) is not None:
         position, made, pick = position.after([move]), [*made, move], ""
-    policy, replies = Policy(SEARCH, mind=mind_for(game, SIMULATIONS)), []
+    policy, replies = Policy(SEARCH, mind=mind_for(game, SIMULATIONS, WORK)), []
     while position.mover:  # one round at most: the person makes even a forced move themselves
         replies.append(Viewpoint(position, policy, 0, 0).decision(chosen_seed()).move)
         position = position.after(replies[-1:])

@@ -25,14 +25,14 @@ class Command(RedscienceCommand):
 
     def handle(self, *, game: str, player: str, moves: list[str], **options: Any) -> None:
         chosen = {key: options[key] for key in ("subtle", "rare", "flag", "select", "threshold")}
-        found = analysis(RuleSet.named(game), Player.named(player), moves, **chosen)
+        found = analysis(RuleSet.named(game), bot := Player.named(player), moves, **chosen)
         if options["json"]:
             self.write_json(found)
         else:
-            self._write(found)
+            self._write(found, bot)
 
-    def _write(self, found: dict[str, Any]) -> None:
-        from players.ai.labels import by_outcome
+    def _write(self, found: dict[str, Any], bot: Player) -> None:
+        from players.ai.labels import CALIBRATION, by_outcome
 
         if found["note"]:
             self.stdout.write(found["note"])
@@ -41,6 +41,8 @@ class Command(RedscienceCommand):
             for each in found["moves"]
         ]
         self.write_table(("move", "score", "win", "draw", "lose"), rows)
+        if bot.is_ai:
+            self.stdout.write(CALIBRATION)
         if shifts := [(each["property"], f"{each['shift']:+.3f}") for each in found["sensitivity"] if each["shift"]]:
             self.stdout.write("")
             self.write_table((f"what would change the score of {found['selected']}", "shift"), shifts)
