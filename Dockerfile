@@ -13,7 +13,7 @@ RUN pip install --no-cache-dir --no-deps /src && rm -r /src && useradd --create-
 USER redscience
 WORKDIR /home/redscience
 # Compiled here, so that a container starts at once. On another model of processor it compiles again by itself.
-RUN python -m players.warming
+RUN python -m players.precompile
 
 EXPOSE 8000
 ENTRYPOINT ["redscience"]

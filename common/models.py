@@ -1,7 +1,5 @@
 """The rows of background work and of set-up, and the base of everything that has a name."""
 
-import functools
-from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 from django.db import IntegrityError, models, transaction
@@ -9,7 +7,6 @@ from django.utils import timezone
 
 from common.errors import Refusal
 from common.names import MAX_TITLE, name_key, quoted, unknown
-from common.prepared import prepared
 
 
 class Named(models.Model):
@@ -38,12 +35,7 @@ class Named(models.Model):
 
     @classmethod
     def find(cls, name: str) -> Self | None:
-        return next(iter(cls._by_key()(name_key(name))), None)
-
-    @classmethod
-    @functools.cache
-    def _by_key(cls) -> Callable[[str], list[Any]]:
-        return prepared(lambda key: cls._default_manager.filter(key=key))
+        return next(iter(cls._default_manager.filter(key=name_key(name))), None)
 
     @classmethod
     def named(cls, name: str) -> Self:

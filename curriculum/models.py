@@ -67,7 +67,7 @@ class Part(models.Model):
     moves = models.PositiveIntegerField()
     categories = models.JSONField()  # its moves in each of CATEGORIES
     done = models.BooleanField(default=False)
-    matches = models.BinaryField()  # in the order of study; see curriculum.entries
+    matches = models.BinaryField()  # in the order of study; see curriculum.study.entries
 
     class Meta:
         ordering = ["pk"]
@@ -86,13 +86,13 @@ class Strength(models.Model):
     points = models.FloatField(default=0)  # wins plus half the draws
     measured = models.BooleanField(default=False)
     distinct = models.PositiveIntegerField(null=True)  # different games, if the opponent is deterministic too
-    progress = models.JSONField(default=dict)  # until it is measured; see `curriculum.strength`
+    progress = models.JSONField(default=dict)  # until it is measured; see `curriculum.evaluation.strength`
 
 
-class Verdict(models.Model):
+class Proof(models.Model):
     """Whether a bot can be beaten at a small game. The latest finding replaces the one before."""
 
-    player = models.ForeignKey(Player, models.CASCADE, related_name="verdicts")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="proofs")
     game = models.ForeignKey(RuleSet, models.PROTECT)
     taken = models.DateTimeField()  # Faith counts days from here, and can reorder moves on another day
     weights = models.ForeignKey(Weights, models.PROTECT, null=True)  # pinned until it is finished
@@ -105,6 +105,7 @@ class Verdict(models.Model):
     context = models.SmallIntegerField(default=0)
 
     class Meta:
+        db_table = "curriculum_verdict"
         constraints = [models.UniqueConstraint(fields=["player", "game"], name="one_verdict")]
 
     @property

@@ -5,19 +5,18 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
-
-from games import svg
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from games.minds import Mind
+    from games.search import BotParameters
 
 
 class Rules(ABC):
     """A rule set: immutable, hashable, and equal to another exactly when they are the same game."""
 
+    family: ClassVar[str]  # its `Family.key`
     players: int
     draw_offers: bool
     practice_opening: int = 6  # in self-play, each match opens with up to this many random moves
@@ -42,15 +41,6 @@ class Rules(ABC):
     @abstractmethod
     def words(self) -> list[str]:
         """The full rules, in sentences."""
-
-    @abstractmethod
-    def compile(self) -> "Game":
-        """Build the engine's tables. Use `games.registry.load`, which keeps them."""
-
-    def picture(self) -> str:
-        """The game as an SVG document, drawn without the engine. By default it shows a disc for each player."""
-        discs = [svg.shape("circle", cx=seat + 0.5, cy=0.5, r=0.35, fill=svg.SEAM) for seat in range(self.players)]
-        return svg.document(self.players, 1, discs)
 
     def why_not_walkable(self) -> str | None:
         """Why all of its positions cannot be visited in turn, to solve it or to prove a player unbeatable."""
@@ -138,7 +128,9 @@ class BotKind(NamedTuple):
     """A way of playing that needs no lessons. A bot is a kind with options, which are stored as JSON."""
 
     label: str
-    mind: Callable[[Game, Mapping[str, Any]], "Mind"]  # it gets the options with defaults filled in; the result is kept
+    parameters: Callable[
+        [Game, Mapping[str, Any]], "BotParameters"
+    ]  # it gets the options with defaults filled in; the result is kept
     unfit: Callable[[Rules], str | None]  # why it cannot play a game, such as "it plays only Chess"; it must be quick
     options: Mapping[str, Option] = {}
     exact: bool = False  # whether the results that it expects are those of best play, rather than estimates
@@ -151,7 +143,11 @@ class Family(NamedTuple):
 
     key: str  # stored with each rule set
     read: Callable[[Mapping[str, Any]], Rules]  # refuses a record that cannot work, with the reason
+    game: str  # the dotted path of its `Game`, which takes the rules; importing that loads Numba
+    picture: Callable[[Any], str]  # a rule set as an SVG document, drawn without the engine
     stock: Mapping[str, Mapping[str, Any]]  # records by name
     bot_kinds: Mapping[str, BotKind] = {}  # by a key that is stored with each bot, and unique among all families
     bots: Mapping[str, tuple[str, Mapping[str, Any]]] = {}  # each stock bot's kind and options, by name
     standard: str = ""  # the stock bot that others are measured against, in the games that it plays
+    designable: bool = False  # whether the game factory has a form for its rule sets
+    features_version: int = 1  # raise it when its features change: AIs then study its games again

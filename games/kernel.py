@@ -7,17 +7,16 @@ A state is an int64 array. Its first `HEADER` numbers mean the same in every gam
 A move, a chance event included, is a whole number that fits 32 bits. Moves are stored, so their meaning is fixed.
 """
 
-import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.extending import overload
 
-from common.compiled import PART_OPTIONS, entry, inlined, kernel
-from common.randomness import below
-from games.minds import Desk, Mind
+from common import compiled
+from common.compiled import entry, inlined, kernel
+from common.compiled.randomness import below
 from games.outcomes import MAX_PLAYERS
+from games.search import BotParameters, SearchMemory
 
 MOVER = 0  # a seat, CHANCE or OVER; a seat may move several times in a row
 OUTCOMES = 1  # one for each seat, once the mover is OVER
@@ -61,10 +60,17 @@ def move_features(tables: Any, state: np.ndarray, work: Any, move: int, row: Row
     raise NotImplementedError
 
 
-def think(tables: Any, state: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk, generator: np.ndarray) -> int:
+def think(
+    tables: Any,
+    state: np.ndarray,
+    moves: np.ndarray,
+    parameters: BotParameters,
+    memory: SearchMemory,
+    generator: np.ndarray,
+) -> int:
     """Choose among `moves` for one of the family's own bots, and return the place of its choice.
 
-    If `desk.advising`, also fill `desk.values` for every move. A family with no bots leaves this out.
+    If `memory.advising`, also fill `memory.values` for every move. A family with no bots leaves this out.
     """
     return 0
 
@@ -90,16 +96,8 @@ def implement(tables_type: type, *kernels: Callable[..., Any]) -> None:
     """Register a family's kernels, each named after the function that it implements."""
     by_name: dict[str, Any] = {function.__name__: function for function in (think, play_out, *kernels)}
     for generic in (legal_moves, apply, chance, turn_features, move_features, think, play_out):
-        options = PART_OPTIONS | {"forceinline": generic is move_features}  # it is called for every legal move
-        overload(generic, jit_options=options, strict=False)(_chooser(tables_type, by_name[generic.__name__]))
-
-
-def _chooser(tables_type: type, function: Callable[..., Any]) -> Callable[..., Any]:
-    @functools.wraps(function)
-    def choose(tables: Any, *_: Any) -> Callable[..., Any] | None:
-        return function if getattr(tables, "instance_class", None) is tables_type else None
-
-    return choose
+        inline = generic is move_features  # it is called for every legal move
+        compiled.implement(generic, tables_type, by_name[generic.__name__], inline)
 
 
 @inlined

@@ -1,4 +1,4 @@
-"""How a match ends for a seat. These numbers are stored, and compiled into kernels (see common.compiled)."""
+"""How a match ends for a seat. These numbers are stored."""
 
 LOSE, DRAW, WIN = 0, 1, 2
 OUTCOME_NAMES = ("lose", "draw", "win")

@@ -1,6 +1,7 @@
 """The families of games. A new one is a package with a `FAMILY`, listed here."""
 
 import functools
+import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,9 +18,15 @@ def read_rules(family: str, record: Mapping[str, Any]) -> Rules:
     return FAMILIES[family].read(record)
 
 
-@functools.lru_cache(maxsize=64)
-def load(rules: Rules) -> Game:
-    return rules.compile()
+def build(rules: Rules) -> Game:
+    return pkgutil.resolve_name(FAMILIES[rules.family].game)(rules)
+
+
+load = functools.lru_cache(maxsize=64)(build)
+
+
+def picture(rules: Rules) -> str:
+    return FAMILIES[rules.family].picture(rules)
 
 
 def stock_records() -> dict[str, tuple[str, Mapping[str, Any]]]:

@@ -6,6 +6,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from common.web import searched_page
+from games import registry
 from games.models import RuleSet
 
 
@@ -18,4 +19,5 @@ def games(request: HttpRequest) -> HttpResponse:
 @cache_control(public=True, max_age=7 * 24 * 3600)
 def picture(request: HttpRequest, digest: str) -> HttpResponse:
     """A game's picture. Its address names the rules, which never change, and not the game's name, which may."""
-    return HttpResponse(get_object_or_404(RuleSet, digest=digest).rules.picture(), content_type="image/svg+xml")
+    rules = get_object_or_404(RuleSet, digest=digest).rules
+    return HttpResponse(registry.picture(rules), content_type="image/svg+xml")

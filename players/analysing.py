@@ -7,7 +7,7 @@ from typing import Any
 from common.errors import Refusal
 from common.names import name_key, unknown
 from games.models import RuleSet
-from players import roster, weights
+from players import directory
 from players.ai import context
 from players.models import Player
 
@@ -27,9 +27,9 @@ def analysis(
 ) -> dict[str, Any]:
     from games.position import Position  # these load the engine
     from games.replay import play_numbered
-    from players.ai.analysis import Viewpoint, ceiling
+    from players.policies.interface import Viewpoint
 
-    roster.check_ready_for(bot, game)
+    directory.check_ready_for(bot, game)
     if threshold is not None and not -1 <= threshold <= 1:
         raise Refusal(f"A threshold is a number from −1 to 1, not {threshold:g}.")
     impulses = context.SUBTLE * subtle | context.RARE * rare
@@ -42,8 +42,8 @@ def analysis(
     if position.mover is None:
         event = position.game.move_text(position.chance_event(0))
         raise Refusal(f"Chance comes next, so there is no move to score. Add what it brings, such as {event}.")
-    version = weights.current(bot, game)
-    viewpoint = Viewpoint(position, weights.policy(bot, version, game), situation, int(time.time()))
+    version = bot.kind.version(game)
+    viewpoint = Viewpoint(position, bot.kind.policy(game, version), situation, int(time.time()))
     judgements = viewpoint.judgements()
     selected = judgements[0].move if select is None else position.read(select)
     return {
@@ -56,10 +56,10 @@ def analysis(
         "sensitivity": [
             {"property": each.words, "shift": each.shift} for each in viewpoint.shifts(selected)[:SHIFTS_SHOWN]
         ],
-        "highest_score": ceiling(viewpoint.policy),
+        "highest_score": viewpoint.policy.highest_score,
         "automatic": None if threshold is None else judgements[0].score > threshold,
         "cut_short": judgements[0].cut_short,
-        "note": CUT_SHORT if judgements[0].cut_short else weights.note(bot, version, game),
+        "note": CUT_SHORT if judgements[0].cut_short else bot.kind.note(game, version),
     }
 
 

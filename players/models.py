@@ -1,16 +1,18 @@
 """Accounts, players, and what AIs have learned."""
 
+from typing import Any
+
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
 from common.models import Named
-from common.prepared import prepared
 from games.interface import BotKind
 from games.models import RuleSet
-from players.ai.settings import ALGORITHMS, Settings
-from players.bots import catalogue
+from players.ai.settings import Settings
+from players.interface import KINDS, PlayerKind
+from players.policies import catalogue
 
 RANDOM = "Random"
 
@@ -40,17 +42,20 @@ class Account(AbstractBaseUser):
 
     def humans(self) -> list["Player"]:
         """Their own player, and then their personas."""
-        return _humans(self.pk)
+        return list(humans_of(self.pk))
 
     def owns(self, owner_id: int | None) -> bool:
         """Whether they may change what that account owns."""
         return self.is_admin or owner_id == self.pk
 
 
-class Door(models.Model):
+class SiteSettings(models.Model):
     """The one row that says whether a new address may sign up."""
 
     open = models.BooleanField(default=True)
+
+    class Meta:
+        db_table = "players_door"
 
 
 class Token(models.Model):
@@ -94,6 +99,7 @@ class Player(Named):
 
     # The rest is for AIs.
     pending = models.PositiveIntegerField(default=0)  # curriculum items not yet learned; `curriculum` keeps the count
+    relearning = models.JSONField(default=list)  # if all that is pending is to be learned again: which families
     forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
     imported_from = models.CharField(max_length=40, blank=True)  # its name in the file
     shared = models.BooleanField(default=True)  # whether others may fork it, export it or take its curriculum
@@ -116,39 +122,19 @@ class Player(Named):
     @property
     def bot_kind(self) -> BotKind | None:
         """None for all but the built-in bots, and for Random."""
-        return catalogue.kinds()[self.algorithm] if self.algorithm and not self.is_ai else None
+        return catalogue.kinds()[self.algorithm] if self.algorithm and self.type == self.Type.BOT else None
 
     @property
-    def description(self) -> str:
-        kind = ALGORITHMS[self.algorithm] if self.is_ai else self.bot_kind
-        return kind.label if kind else self.get_type_display()
-
-    def unfit_for(self, game: RuleSet) -> str | None:
-        """Why it cannot play a game; None if it can."""
-        return kind.unfit(game.rules) if (kind := self.bot_kind) else None
-
-    def caveat_at(self, game: RuleSet) -> str | None:
-        """A sentence on what holds a built-in bot back at a game; None if nothing does."""
-        reason = (kind := self.bot_kind) and kind.caveat(game.rules, catalogue.filled(self.algorithm, self.sliders))
-        return f"{self}: {reason}." if reason else None
-
-    @property
-    def samples(self) -> bool:
-        """Whether it chooses at random. The others draw lots only among equal moves, and so repeat whole games."""
-        return kind.samples if (kind := self.bot_kind) else not self.is_ai
+    def kind(self) -> PlayerKind[Any]:
+        return KINDS[self.type](self)
 
     @property
     def settings(self) -> Settings:
-        parameters = dict(self.sliders)
-        offense, tactical, faith = (parameters.pop(key) for key in ("offense", "tactical", "faith"))
-        return Settings(self.algorithm, parameters, offense, tactical, faith)
+        return Settings.of(self.algorithm, self.sliders)
 
 
 def humans_of(owner: int) -> models.QuerySet[Player]:
     return Player.objects.filter(owner=owner, type=Player.Type.HUMAN).order_by("pk")
-
-
-_humans = prepared(humans_of)
 
 
 class Weights(models.Model):
@@ -162,7 +148,8 @@ class Weights(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="weights")
     game = models.ForeignKey(RuleSet, models.PROTECT)
     state = models.CharField(max_length=10, choices=State)
-    learner_version = models.SmallIntegerField()
+    learner_version = models.SmallIntegerField()  # its `Learner.version`
+    features_version = models.SmallIntegerField(default=1)  # its `Family.features_version`
     moves_studied = models.BigIntegerField()
     digest = models.CharField(max_length=64)
     arrays = models.BinaryField()  # last, so that SQLite reads the other columns without passing through it

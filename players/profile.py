@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from players.ai.settings import SLIDERS
+from players.ai.algorithms import all_sliders
 from players.models import Player
 
 
@@ -22,7 +22,7 @@ def profile(ais: Sequence[Player]) -> dict[str, tuple[float, list[Bar]]]:
         for key, value in sliders.items():
             population[key].append(value)
     found = {}
-    for key in SLIDERS:
+    for key in all_sliders():
         if having := [ai for ai in ais if key in ai.sliders]:
             values = population[key]
             mean = math.fsum(values) / len(values)

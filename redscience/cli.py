@@ -10,11 +10,11 @@ from importlib import import_module
 import django
 from django.core.exceptions import ImproperlyConfigured
 
-from common import disk
 from common.errors import Refusal
+from common.files import disk
 from common.names import unknown
 from redscience.management import commands
-from redscience.stopping import repeat_lost_stops
+from redscience.server.stopping import repeat_lost_stops
 from redscience.support import sqlite_problem
 
 _PACKAGE = commands.__name__

@@ -23,13 +23,13 @@ class Recent(models.Model):
 
 
 class Submission(Recent):
-    """A form that is being worked on, or has been. See `redscience.submissions`."""
+    """A form that is being worked on, or has been. See `redscience.middleware.submissions`."""
 
     response = models.BinaryField(null=True)  # encrypted; null until the work is done
 
 
 class KeptForm(Recent):
-    """A form that was sent after its session had ended. See `redscience.kept_forms`."""
+    """A form that was sent after its session had ended. See `redscience.middleware.kept_forms`."""
 
     account = models.ForeignKey(Account, models.CASCADE, related_name="+")
     address = models.TextField()

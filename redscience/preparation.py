@@ -11,13 +11,13 @@ from django.core.files import locks
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
-from common import space
+import players.ai.learners
+from common.database import space
 from common.errors import Refusal
 from common.models import Stamp
 from games import registry
 from players import weights
-from players.ai.version import LEARNER_VERSION
-from players.bots import catalogue
+from players.policies import catalogue
 
 _ADVISORY_LOCK = 0x72656473
 
@@ -32,26 +32,26 @@ def prepare() -> None:
             _refuse_newer_data()
             call_command("migrate", verbosity=0, skip_checks=True)
             space.make_shrinkable()
-            weights.repair_calibrations()
             with transaction.atomic():
                 add_stock()
                 Stamp.objects.update_or_create(pk=1, defaults={"digest": digest})
 
 
 def add_stock() -> None:
-    from curriculum.lessons import relearn_outdated
+    from curriculum.study.lessons import relearn_outdated
     from games.models import save_rule_set
-    from players import roster
-    from tournaments import planning
+    from players import directory
     from tournaments.models import Tournament
+    from tournaments.running import planning
 
     for name, (family, record) in registry.stock_records().items():
         with suppress(Refusal):  # it is there already, perhaps under a name that an Admin gave it
             save_rule_set(name, family, record)
-    roster.add_stock_bots()
+    directory.add_stock_bots()
     for game in planning.STOCK_GAMES:
         if not Tournament.find(planning.stock_name(game)):
             planning.create_stock(game)
+    weights.repair_calibrations()
     relearn_outdated()
 
 
@@ -59,7 +59,10 @@ def _digest() -> str:
     folders = [(app.label, Path(app.path) / "migrations") for app in apps.get_app_configs()]
     migrations = sorted((label, path.name) for label, folder in folders for path in folder.glob("[0-9]*.py"))
     stock = [*registry.stock_records(), *catalogue.stock()]
-    return hashlib.sha256(repr((migrations, stock, LEARNER_VERSION)).encode()).hexdigest()
+    features = [family.features_version for family in registry.FAMILIES.values()]
+    # The learners' sources stand for their versions, since importing them would slow every command.
+    learners = [path.read_bytes() for path in sorted(Path(players.ai.learners.__file__).parent.glob("*.py"))]
+    return hashlib.sha256(repr((migrations, stock, features, learners)).encode()).hexdigest()
 
 
 def _is_prepared(digest: str) -> bool:

@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-from redscience import environment, home
+from redscience import data_folder, environment
 
-HOME = home.folder()
+HOME = data_folder.folder()
 _PACKAGE = Path(__file__).parent
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent  # a wheel has them inside the package
 
-SECRET_KEY = os.environ.get("SECRET_KEY") or home.secret_key()
+SECRET_KEY = os.environ.get("SECRET_KEY") or data_folder.secret_key()
 REDIS_URL = environment.redis()
 LEASE_SECONDS = 30
 _ADDRESS = environment.site_address()
@@ -22,7 +22,7 @@ TRUSTED_PROXY = os.environ.get("TRUSTED_PROXY", "")
 
 DATABASES: dict[str, dict[str, Any]] = {"default": {"ENGINE": "django.db.backends.sqlite3"}}
 DATABASES["default"]["NAME"] = HOME / "redscience.sqlite3"
-EMAIL_BACKEND = "players.mail.ConsoleBackend"
+EMAIL_BACKEND = "players.accounts.mail.ConsoleBackend"
 DATABASES["default"] = environment.database() or DATABASES["default"]
 globals().update(environment.email())
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
@@ -61,12 +61,12 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "redscience.operations.request_log.logged",
+    "redscience.middleware.request_log.logged",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
-    "redscience.revisits.revisits",
-    "redscience.kept_forms.KeptFormMiddleware",
-    "redscience.submissions.OnceMiddleware",
+    "redscience.middleware.revisits.revisits",
+    "redscience.middleware.kept_forms.KeptFormMiddleware",
+    "redscience.middleware.submissions.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -82,9 +82,9 @@ if _ADDRESS.scheme == "https" if _ADDRESS else DATABASES["default"]["ENGINE"].en
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     TRUSTED_PROXY = TRUSTED_PROXY or "127.0.0.1"
-    MIDDLEWARE[:1] = ["redscience.loopback.excuse", MIDDLEWARE[0], "redscience.loopback.own_up"]
+    MIDDLEWARE[:1] = ["redscience.middleware.loopback.excuse", MIDDLEWARE[0], "redscience.middleware.loopback.own_up"]
 
-MIDDLEWARE.insert(0, "redscience.operations.problems.Explained")
+MIDDLEWARE.insert(0, "redscience.middleware.problems.Explained")
 
 ROOT_URLCONF = "redscience.urls"
 TEMPLATES = [
@@ -93,12 +93,12 @@ TEMPLATES = [
         "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["common.tags", "tournaments.tags", "curriculum.tags"],
+            "builtins": ["common.web.tags", "tournaments.tags", "curriculum.tags"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "redscience.form_tokens.context",
+                "redscience.middleware.form_tokens.context",
             ],
         },
     }
@@ -108,9 +108,9 @@ STATICFILES_DIRS = [_ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True  # so that nothing has to be collected first
 
 AUTH_USER_MODEL = "players.Account"
-AUTHENTICATION_BACKENDS, SESSION_ENGINE = ["players.sessions.Accounts"], "players.sessions"
+AUTHENTICATION_BACKENDS = ["players.sessions.Accounts"]
 LOGIN_URL = "sign-in"
-CSRF_FAILURE_VIEW = "redscience.kept_forms.csrf_failure"
+CSRF_FAILURE_VIEW = "redscience.middleware.kept_forms.csrf_failure"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

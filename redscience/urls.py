@@ -1,12 +1,18 @@
 from django.urls import include, path, register_converter
 
 from common.web import NameConverter
-from curriculum.views import storage
 from redscience.operations import views
+from redscience.pages import home, storage
+from redscience.pages.factory import views as factory
 
 register_converter(NameConverter, "name")
 
 urlpatterns = [
+    path("", home.home, name="home"),
+    path("new-game/", factory.new_game, name="game-new"),
+    path("import-game/", factory.import_game, name="game-import"),
+    path("games/<name:name>/rules.json", factory.export, name="game-export"),
+    path("games/<name:name>/rename/", factory.rename, name="game-rename"),
     path("health/", views.health_check, name="health"),
     path("api/v1/", include("redscience.api.urls")),
     path("jobs/", views.job_list, name="jobs"),

@@ -33,7 +33,7 @@ def pytest_sessionstart(session):
     if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
         from games.registry import FAMILIES
 
-        commands = [[sys.executable, "-m", "players.warming", family] for family in FAMILIES]
+        commands = [[sys.executable, "-m", "players.precompile", family] for family in FAMILIES]
         with Path(__file__).open() as lock:  # the run on the other deployment may have begun at the same moment
             locks.lock(lock, locks.LOCK_EX)
             assert not any(process.wait() for process in [subprocess.Popen(each, cwd=ROOT) for each in commands])
@@ -106,7 +106,7 @@ def trained(empty, tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def short_series(monkeypatch):
-    monkeypatch.setattr("curriculum.strength.AGAINST_STANDARD", 12)
+    monkeypatch.setattr("curriculum.evaluation.strength.AGAINST_STANDARD", 12)
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ import sys
 import traceback
 from importlib import import_module
 
-for module in ("redscience", "django.db.models", "django.forms", "django.urls", "rich.progress", "players.ai.learner"):
+for module in ("redscience", "django.db.models", "django.forms", "django.urls", "rich.progress", "players.ai.training"):
     import_module(module)
-import_module("players.warming").warm_up("line")
+import_module("players.precompile").precompile("line")
 
 
 def run(environment, arguments, out, err):

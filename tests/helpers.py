@@ -1,10 +1,10 @@
 """Short ways to set things up through the product's own functions."""
 
-from common import runner
+from common.jobs import runner
 from games.models import RuleSet
 from players.models import Player
-from tournaments import lifecycle, planning
 from tournaments.models import Match, Seat, Tournament
+from tournaments.running import lifecycle, planning
 
 
 def plan(game, *players, matches=100, opening=0, name=None, owner=None):

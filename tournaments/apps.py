@@ -9,10 +9,10 @@ class TournamentsConfig(AppConfig):
         from tournaments.models.plans import BATCH, TOURNAMENT
 
         jobs.KINDS[TOURNAMENT] = jobs.Kind(
-            "tournaments.running.step",
-            failed="tournaments.lifecycle.fail",
-            retried="tournaments.lifecycle.retry",
+            "tournaments.running.steps.step",
+            failed="tournaments.running.lifecycle.fail",
+            retried="tournaments.running.lifecycle.retry",
             about=jobs.About("tournaments.Tournament"),
         )
         part_of = jobs.About("tournaments.Batch", "tournament__name", "tournament__owner")
-        jobs.KINDS[BATCH] = jobs.Kind("tournaments.running.play_batch", about=part_of, part_of=TOURNAMENT)
+        jobs.KINDS[BATCH] = jobs.Kind("tournaments.running.steps.play_batch", about=part_of, part_of=TOURNAMENT)

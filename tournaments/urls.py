@@ -1,16 +1,7 @@
 from django.urls import path
 
-from tournaments.views import (
-    editor,
-    factory,
-    favoritism,
-    leaderboard,
-    matches,
-    new_match,
-    playground,
-    stats,
-    tournament,
-)
+from tournaments.playground.views import actions, new_match
+from tournaments.views import editor, favoritism, leaderboard, matches, stats, tournament
 
 urlpatterns = [
     path("players/<name:name>/stats/", stats.stats, name="stats"),
@@ -22,10 +13,6 @@ urlpatterns = [
     path("games/<name:name>/moves.csv", leaderboard.moves_csv, name="moves-csv"),
     path("games/<name:name>/", leaderboard.game, name="game"),
     path("games/<name:name>/benchmark/", leaderboard.benchmark, name="benchmark"),
-    path("games/<name:name>/rules.json", factory.export, name="game-export"),
-    path("games/<name:name>/rename/", factory.rename, name="game-rename"),
-    path("new-game/", factory.new_game, name="game-new"),
-    path("import-game/", factory.import_game, name="game-import"),
     path("tournaments/", tournament.tournaments, name="tournaments"),
     path("tournaments/<int:pk>/", tournament.tournament, name="tournament"),
     path("tournaments/<int:pk>/progress/", tournament.progress, name="tournament-progress"),
@@ -36,8 +23,8 @@ urlpatterns = [
     path("head-to-head/<int:pk>/", matches.head_to_head, name="head-to-head"),
     path("matches/<int:pk>/", matches.replay, name="match"),
     path("play/", new_match.new_match, name="play"),
-    path("play/<uuid:pk>/", playground.playground, name="playground"),
-    path("play/<uuid:pk>/news/", playground.news, name="playground-news"),
-    path("play/<uuid:pk>/join/", playground.join, name="playground-join"),
-    path("play/<uuid:pk>/<slug:action>/", playground.act, name="playground-do"),
+    path("play/<uuid:pk>/", actions.playground, name="playground"),
+    path("play/<uuid:pk>/news/", actions.news, name="playground-news"),
+    path("play/<uuid:pk>/join/", actions.join, name="playground-join"),
+    path("play/<uuid:pk>/<slug:action>/", actions.act, name="playground-do"),
 ]

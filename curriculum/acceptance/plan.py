@@ -8,18 +8,18 @@ from typing import Any, NamedTuple
 from common import jobs
 from common.names import name_key
 from common.progress import Step
-from curriculum import coaching, lessons
 from curriculum.models import STRENGTH, Strength
-from curriculum.one_of_each import one_of_each
-from curriculum.progress import study_step
+from curriculum.study import coaching, lessons
+from curriculum.study.one_of_each import one_of_each
+from curriculum.study.progress import study_step
 from games.models import RuleSet
-from players import roster
-from players.ai.settings import checked_settings
+from players import directory
+from players.ai.algorithms import checked_settings
 from players.models import RANDOM, Player
-from tournaments import lifecycle, planning
 from tournaments.models import Tournament
-from tournaments.progress import tournament_step
-from tournaments.results import crosstable, results
+from tournaments.record.results import crosstable, results
+from tournaments.running import lifecycle, planning
+from tournaments.running.progress import tournament_step
 
 FIRST_GAME, SEED = "3on5sq", 1
 COACHED = {  # matches, by game
@@ -86,7 +86,7 @@ class Run:
             "B", game, planning.create(Tournament.free_name(f"{self.prefix} best three"), among_the_best)
         )
         for name, matches in COACHED.items():
-            ai, game = roster.create_ai(f"{self.prefix}-{name}", checked_settings()), RuleSet.named(name)
+            ai, game = directory.create_ai(f"{self.prefix}-{name}", checked_settings()), RuleSet.named(name)
             coaching.begin(ai, game, matches // QUICK_SHARE if self.quick else matches, SEED)
             self.coached.append(self._trial(ai, game))
         for name, kept in (("fork-after", None), ("fork-before", 0)):
@@ -100,14 +100,14 @@ class Run:
 
     def _trial(self, ai: Player, game: RuleSet) -> Trial:
         lessons.study(ai)
-        self.finish(roster.study_work(ai), lambda: study_step(ai))
-        standard = roster.standard(game)
+        self.finish(directory.study_work(ai), lambda: study_step(ai))
+        standard = directory.standard(game)
         sets = [planning.SetPlan(game, [ai, other], self.matches) for other in (Player.named(RANDOM), standard)]
         tournament = planning.create(Tournament.free_name(f"{ai} at {game}"), sets)
         lifecycle.start(tournament, SEED)
         self._play(tournament)
-        if verdict := ai.verdicts.first():
-            self.finish(verdict.work, lambda: Step(f"Verifying {ai}"))
+        if proof := ai.proofs.first():
+            self.finish(proof.work, lambda: Step(f"Verifying {ai}"))
         return Trial(ai, game, standard, *(each["players"][0] for each in results(tournament)["sets"]))
 
     def _play(self, tournament: Tournament) -> None:

@@ -10,17 +10,16 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.safestring import SafeString
 
-from common.charts import LineChart
-from curriculum import plotting
+from common.web.charts import LineChart
 from curriculum.acceptance.plan import FIRST_GAME, Cohort, Run, Trial
-from curriculum.curves import Curve
+from curriculum.evaluation import plotting
+from curriculum.evaluation.curves import Curve
 from games.models import RuleSet
 from games.position import Position
-from players import weights
-from players.ai.analysis import Judgement, Viewpoint
 from players.ai.labels import by_outcome
 from players.models import RANDOM, Player
-from tournaments.results import crosstable, results
+from players.policies.interface import Judgement, Viewpoint
+from tournaments.record.results import crosstable, results
 
 _STYLES = ("base", "components", "charts", "board")
 MOVES_BEFORE_ANALYSIS = 4
@@ -53,7 +52,7 @@ def page(run: Run) -> str:
 
 
 def _view(trial: Trial, position: Position, now: int) -> Viewpoint:
-    return Viewpoint(position, weights.policy(trial.ai, weights.current(trial.ai, trial.game), trial.game), 0, now)
+    return Viewpoint(position, trial.ai.kind.current_policy(trial.game), 0, now)
 
 
 def _judged(position: Position, judgement: Judgement) -> dict[str, Any]:
@@ -78,4 +77,4 @@ def _cohort(cohort: Cohort) -> dict[str, Any]:
 
 
 def _coached(trial: Trial) -> dict[str, Any]:
-    return {"trial": trial, "matches": trial.ai.coachings.get().planned, "verdict": trial.ai.verdicts.first()}
+    return {"trial": trial, "matches": trial.ai.coachings.get().planned, "proof": trial.ai.proofs.first()}

@@ -8,25 +8,24 @@ import numpy as np
 
 from common.names import checked_name, checked_title
 from common.seeds import MAX_SEED
-from curriculum import entries
 from curriculum.exchange import format
 from curriculum.exchange.archive import Archive, reading, require
 from curriculum.exchange.writing import EPOCH
 from curriculum.models import CATEGORIES, Lesson
+from curriculum.study import entries
 from games import registry
 from games.interface import Game
 from games.outcomes import MAX_PLAYERS, WIN
 from games.position import Position
 from players.ai import context, examples, labels, metrics, rows, sampling
-from players.ai.learner import LAST_SEEN_SLOTS, Learner
-from players.ai.settings import checked_settings
-from players.ai.version import LEARNER_VERSION, UNCHECKED_CALIBRATION
-from players.moves import MOVE
+from players.ai.algorithms import ALGORITHMS, checked_settings
+from players.ai.training import LAST_SEEN_SLOTS, Training
+from players.policies.moves import MOVE
+from players.weights import UNCHECKED_CALIBRATION
 from tournaments.models import Ending
 
 MAX_GAMES = 1_000
 MAX_TIME = 2**32 * 10**6 - 1  # Faith keeps seconds in 32 bits
-MAX_WEIGHT = 1e100  # sums of larger ones could overflow
 
 
 @dataclass
@@ -58,10 +57,13 @@ class Contents:
             self.name, self.avatar = checked_name(player["name"]), _whole(player["avatar"], 2**31 - 1)
             self.settings = checked_settings(player["algorithm"], **player["sliders"])
             version = _whole(manifest["learner_version"])
-            self.current = version in (LEARNER_VERSION, UNCHECKED_CALIBRATION)
+            self.learner = ALGORITHMS[self.settings.algorithm]
         with reading("a game"):
             require(len(manifest["games"]) <= MAX_GAMES, "it has too many games")
             self.games = [self._game(each) for each in manifest["games"]]
+            stamps = [(each.get("features_version", 1), each["family"]) for each in manifest["games"]]
+            same_learner = version + (version == UNCHECKED_CALIBRATION) == self.learner.version
+            self.current = same_learner and all(registry.FAMILIES[key].features_version == n for n, key in stamps)
             require(len({game.engine.rules for game in self.games}) == len(self.games), "a game comes twice")
         with reading("a match"):
             self.matches, moves = archive.array("matches.npy", format.MATCH), archive.array("moves.npy", MOVE)
@@ -73,9 +75,9 @@ class Contents:
         for place, game in enumerate(self.games if self.current else ()):
             with reading(f"what it learned of {game.name}"):
                 game.arrays = self._weights(archive, place) | self._sample(place, archive)
-                if version == UNCHECKED_CALIBRATION:
-                    (learner := Learner(game.engine, self.settings, game.arrays)).repair_calibration()
-                    game.arrays["calibration"] = learner.calibration
+                if version != self.learner.version:
+                    (training := Training(game.engine, self.settings, game.arrays)).repair_calibration()
+                    game.arrays["calibration"] = training.calibration
 
     def _game(self, given: dict[str, Any]) -> StudiedGame:
         engine = registry.load(registry.read_rules(given["family"], given["rules"]))
@@ -128,23 +130,12 @@ class Contents:
         return lessons
 
     def _weights(self, archive: Archive, place: int) -> dict[str, np.ndarray]:
-        by_label = (labels.LABEL_COUNT,)
-        by_feature = (*by_label, rows.width(self.games[place].engine))
-        bayes = self.settings.algorithm == "naive-bayes"
-        progress = (
-            {"feature_count": by_feature, "class_count": by_label}
-            if bayes
-            else {"last_weights": by_feature, "steps": ()}
-        )
-        shapes = {"weights": by_feature, "bias": by_label, **progress, "calibration": (*by_label, 2)}
-        arrays = {name: archive.array(format.weights_member(place, name), "<f8", shapes[name]) for name in shapes}
+        learner = self.learner(self.settings.parameters, rows.width(self.games[place].engine))
+        forms = {name: (learner.dtype, shape) for name, shape in learner.shapes().items()}
+        forms["calibration"] = "<f8", (labels.LABEL_COUNT, 2)
+        arrays = {name: archive.array(format.weights_member(place, name), *form) for name, form in forms.items()}
         for name, array in arrays.items():
-            unseen = np.isneginf(array) & (bayes and name == "bias")  # the logarithm of a prior of 0
-            sound = ((np.abs(array) < MAX_WEIGHT) | unseen).all() and not unseen.all()
-            counted = name in ("feature_count", "class_count", "steps")
-            require(
-                sound and not (counted and (array.min() < 0 or array.max() < 1e-6)), f"{name} has an impossible number"
-            )
+            require(learner.is_possible(name, array), f"{name} has an impossible number")
         arrays["last_seen"] = archive.array(format.weights_member(place, "last_seen"), "<u4", (LAST_SEEN_SLOTS, 2))
         arrays["oldest"] = archive.array(format.weights_member(place, "oldest"), "<i8", ())
         require(0 <= arrays["oldest"] < 2**32, "a time is out of range")

@@ -6,23 +6,23 @@ import numpy as np
 from django.db import transaction
 
 from common.names import MAX_NAME
-from curriculum import entries, lessons
 from curriculum.exchange.archive import Archive
 from curriculum.exchange.checking import Contents, StudiedGame, moment
 from curriculum.models import Strength
+from curriculum.study import entries, lessons
 from games.models import RuleSet, save_rule_set, with_rules
-from players import roster, weights
+from players import directory, weights
 from players.models import Account, Player, Weights
-from tournaments import recording
 from tournaments.models import Standing, Tally
-from tournaments.standings import Key
+from tournaments.record import recording
+from tournaments.record.standings import Key
 
 
 def import_ai(name: str, file: IO[bytes], owner: Account) -> Player:
-    roster.check_name_is_free(name)  # before the slow part
+    directory.check_name_is_free(name)  # before the slow part
     contents = Contents(Archive(file))
     with transaction.atomic():
-        ai = roster.create_ai(name, contents.settings, owner)
+        ai = directory.create_ai(name, contents.settings, owner)
         ai.avatar, ai.imported_from = contents.avatar, contents.name
         ai.save()
         games = [_rule_set(game, owner) for game in contents.games]
@@ -60,7 +60,7 @@ def _store_matches(contents: Contents, games: list[RuleSet]) -> list[int]:
         contents.matches.tolist(), contents.moves, strict=True
     ):
         game = games[place]
-        guests = [recording.Sitter(Key(None, game.pk))] * game.rules.players
+        guests = [recording.Occupant(Key(None, game.pk))] * game.rules.players
         by_seat = (each[: len(guests)].tolist() for each in (contexts, outcomes))
         match = recording.Finished(game, guests, next(by_seat), next(by_seat), moves.tobytes(), seed)
         finished.append(match._replace(ending=ending.decode(), played=moment(played)))

@@ -10,16 +10,15 @@ from typing import Any
 import numpy as np
 
 from common.errors import Refusal
-from curriculum import entries
 from curriculum.exchange import format
 from curriculum.models import Lesson, Part
-from curriculum.selection import PAGE
+from curriculum.study import entries
+from curriculum.study.selection import PAGE
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from players import weights
-from players.ai.version import LEARNER_VERSION
 from players.models import Player, Weights
-from players.moves import unpack
+from players.policies.moves import unpack
 from tournaments.models import Match, Seat
 
 EPOCH = datetime.fromtimestamp(0, UTC)
@@ -42,7 +41,7 @@ def export(ai: Player) -> bytes:
     manifest = {
         "format": format.FORMAT,
         "version": format.VERSION,
-        "learner_version": LEARNER_VERSION,
+        "learner_version": weights.learner_of(ai).version,
         "player": {"name": ai.name, "avatar": ai.avatar, "algorithm": ai.algorithm, "sliders": ai.sliders},
         "games": [_game(ai, version) for version in current],
         "lessons": [_lesson(lesson, parts, places) for lesson in learned],
@@ -75,6 +74,7 @@ def _game(ai: Player, version: Weights) -> dict[str, Any]:
         "name": game.name,
         "family": game.family,
         "rules": game.record,
+        "features_version": version.features_version,
         "marks": list(bytes(standing.marks)),
         "tallies": list(tallies.values_list("moves_studied", "predictions", "tactical", "strategic")),
         "strengths": list(measured.values_list("moves_studied", "opponent__name", "matches", "points")),

@@ -1,1 +1,1 @@
-"""The Fowl Play lab: making compact and softmax players, and showing how good they are."""
+"""Experiments that are particular to one game: the Fowl Play lab, and series between the bots of Azul."""

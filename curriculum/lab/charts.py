@@ -5,10 +5,10 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from common.charts import Axis, LineChart, Point, Series
+from common.web.charts import Axis, LineChart, Point, Series
 from curriculum.lab import results
-from games.fowl.compact.design import FUNCTIONS, MAX_BYTES, TECHNIQUES
 from games.fowl.compact.stock import MAX_SCORE_STRENGTH
+from games.fowl.compact_design import FUNCTIONS, MAX_BYTES, TECHNIQUES
 
 _SIZES = (16, 64, 256, 1_024, MAX_BYTES)
 _METHODS = list(itertools.product(TECHNIQUES, FUNCTIONS))

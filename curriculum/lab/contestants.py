@@ -3,6 +3,7 @@
 import itertools
 import sys
 import time
+from typing import cast
 
 import numpy as np
 
@@ -18,11 +19,12 @@ from games.fowl.thinking import strategy_of
 from games.interface import Game
 from games.models import RuleSet, with_rules
 from games.position import Position
-from players import roster, weights
-from players.ai import rows, scoring
-from players.ai.analysis import Viewpoint
-from players.ai.policy import CLASSIFIER, OWN, SEARCH, Policy
+from players import directory
+from players.ai import rows, scorer
 from players.models import Player
+from players.policies.ai import AiPolicy
+from players.policies.bots import BotPolicy
+from players.policies.interface import TIE, Policy, Viewpoint
 
 _MOVES = np.array([DRAW, HOLD])
 
@@ -35,32 +37,32 @@ def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy
     game = with_rules(fowl.FAMILY.key, rules) or RuleSet(
         name="this game", family=fowl.FAMILY.key, record=rules.record()
     )
-    roster.check_ready_for(player, game)
-    learned = weights.current(player, game)
-    if note := weights.note(player, learned, game):
+    directory.check_ready_for(player, game)
+    learned = player.kind.version(game)
+    if note := player.kind.note(game, learned):
         print(note, file=sys.stderr)
-    policy = weights.policy(player, learned, game)
-    if policy.kind == OWN:
-        return strategy_of(rules, policy.mind)
-    if policy.kind == CLASSIFIER:
-        return _scoring(registry.load(rules), policy)
-    if policy.kind != SEARCH:
+    policy = player.kind.policy(game, learned)
+    if not policy.has_opinion:
         return lambda situations: np.full(situations.shape[1], 0.5)
+    if player.algorithm in fowl.FAMILY.bot_kinds:
+        return strategy_of(rules, cast(BotPolicy, policy).parameters)
+    if not policy.searches:
+        return _scoring(registry.load(rules), cast(AiPolicy, policy))
     if seed is None:
         raise Refusal(f"{player} searches at random, so it cannot be evaluated exactly. Use fowlplay simulate.")
     return _searching(registry.load(rules), policy, seed)
 
 
-def _scoring(game: Game, policy: Policy) -> Strategy:
+def _scoring(game: Game, policy: AiPolicy) -> Strategy:
     """An AI as of now, with Basic and Common impulses and an opponent flagged Random."""
-    now, scratch = int(time.time()), rows.scratch_for(game)
+    now = int(time.time())
 
     def strategy(situations: np.ndarray) -> np.ndarray:
         states = first_seat_states(situations)
-        judged = np.empty((len(states), len(_MOVES) + 2, scoring.JUDGEMENT))
-        scoring.judge_each(game.tables, states, np.zeros(len(states), np.int64), _MOVES, policy, now, scratch, judged)
-        lead = judged[:, 0, scoring.SCORE] - judged[:, 1, scoring.SCORE]
-        return np.where(abs(lead) <= scoring.TIE * judged[:, 0, scoring.FAITH_FACTOR], 0.5, lead > 0)
+        plain = np.zeros(len(states), np.int64)
+        draw, hold = (policy.judge(game, rows.Moves(states, plain + move, plain), now) for move in (DRAW, HOLD))
+        lead = draw[:, scorer.SCORE] - hold[:, scorer.SCORE]
+        return np.where(abs(lead) <= TIE * draw[:, scorer.FAITH_FACTOR], 0.5, lead > 0)
 
     return strategy
 

@@ -10,10 +10,10 @@ from common.names import checked_name, name_key, quoted
 from common.progress import Step
 from curriculum.lab.models import EXPERIMENT, Experiment
 from games.fowl import bots
-from games.fowl.compact.design import Compact, Design
-from players import roster
-from players.bots import catalogue
+from games.fowl.compact_design import Compact, Design
+from players import directory
 from players.models import Account, Player
+from players.policies import catalogue
 
 
 def start_compact(name: str, design: Design, owner: Account | None = None) -> Experiment:
@@ -27,7 +27,7 @@ def start_softmax(name: str, temperature: float, owner: Account | None = None) -
 
 
 def check_name(name: str) -> None:
-    roster.check_name_is_free(name)
+    directory.check_name_is_free(name)
     if name_key(name) in map(name_key, Experiment.objects.filter(player=None).values_list("name", flat=True)):
         raise Refusal(
             f"The lab is already making a player named {quoted(name)}. Choose another name, or stop that one."

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from common.jobs import Work
 from common.names import MAX_NAME
-from games.fowl.compact.design import Design
+from games.fowl.compact_design import Design
 from players.models import Account, Player
 
 EXPERIMENT = "experiment"  # the kind of job

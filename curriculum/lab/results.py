@@ -5,9 +5,9 @@ from typing import NamedTuple
 from django.db.models import Max, QuerySet
 
 from curriculum.lab.models import Experiment
-from games.fowl.compact.design import TECHNIQUES, Design
 from games.fowl.compact.stock import STOCK_COMPACTS
-from players import roster
+from games.fowl.compact_design import TECHNIQUES, Design
+from players import directory
 from players.models import Player
 
 
@@ -42,7 +42,7 @@ def stock() -> list[Result]:
     return [
         Result(player, each.design, len(each.compact.parameters), each.strength, [])
         for name, each in STOCK_COMPACTS.items()
-        if (player := roster.stock_bot(name))
+        if (player := directory.stock_bot(name))
     ]
 
 

@@ -10,18 +10,18 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from common import jobs
+from common.files.sheets import Sheet
 from common.seeds import chosen_seed
-from common.sheets import Sheet
 from common.web import PAGE_SIZE, csv_download, download, named_or_404, telling
 from curriculum.lab import charts, experiments, results
 from curriculum.lab.forms import CompactForm, DeckForm, SoftmaxForm
 from curriculum.lab.models import Experiment
 from games import fowl
-from games.fowl.compact.design import checked_design
 from games.fowl.compact.stock import MAX_SCORE_STRENGTH
+from games.fowl.compact_design import checked_design
 from games.fowl.rules import STANDARD
 from games.models import with_rules
-from players.access import account_of, check_manages, for_trainers, may_manage
+from players.accounts.access import account_of, check_manages, for_trainers, may_manage
 from players.models import Account, Player
 
 

@@ -8,8 +8,8 @@ from curriculum.lab.models import Experiment
 from games.fowl import bots
 from games.fowl.compact.training import Training, strength, train_round
 from games.fowl.rules import STANDARD
-from games.fowl.thinking import optimal_mind
-from players import roster
+from games.fowl.thinking import optimal_parameters
+from players import directory
 from players.models import Player
 
 
@@ -24,13 +24,13 @@ def step(lease: Lease) -> None:
         experiment.strengths, experiment.best, experiment.latest, experiment.carried = trained
         kind, options = bots.COMPACT, design.compact(trained.best).options()
     else:
-        experiment.strengths = [strength(optimal_mind(STANDARD, experiment.temperature or 0.0))]
+        experiment.strengths = [strength(optimal_parameters(STANDARD, experiment.temperature or 0.0))]
         kind, options = bots.SOFTMAX, {"temperature": experiment.temperature}
     with lease.commit() as then:
         then.done = design is None or len(experiment.strengths) >= design.rounds
         if then.done:
             name = Player.free_name(experiment.name, "-", MAX_NAME)  # somebody may have taken it meanwhile
-            experiment.player = roster.create_bot(name, kind, options, experiment.owner)
+            experiment.player = directory.create_bot(name, kind, options, experiment.owner)
             experiment.strength, experiment.size = max(experiment.strengths), len(experiment.best) or None
             experiment.best = experiment.latest = experiment.carried = b""
         experiment.save()

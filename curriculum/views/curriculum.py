@@ -9,19 +9,20 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from common import charts, jobs
+from common import jobs
 from common.names import MAX_NAME
-from common.web import named_or_404, number_in, progress_response, telling
-from curriculum import coaching, lessons
-from curriculum.forms import CurriculumForm, item_forms
-from curriculum.overview import Overview
-from curriculum.progress import study_step
+from common.web import charts, named_or_404, number_in, progress_response, telling
+from curriculum.study import coaching, lessons
+from curriculum.study.overview import Overview
+from curriculum.study.progress import study_step
+from curriculum.views.forms import CurriculumForm, item_forms
 from games.models import RuleSet
-from players import roster
-from players.access import check_manages, for_trainers, may_manage
+from players import directory
+from players.accounts.access import check_manages, for_trainers, may_manage
 from players.models import Account, Player
-from tournaments import planning, round_robins, standings
 from tournaments.models import Tournament
+from tournaments.record import standings
+from tournaments.running import planning, round_robins
 
 SUGGESTED_GAME = "3on5sq"
 OPEN_TO_TRAINERS = ("fork", "benchmark", "show", "profile")  # the other buttons are the owner's
@@ -50,7 +51,7 @@ def counts(request: HttpRequest, account: Account, name: str, pk: int) -> HttpRe
 @require_safe
 def progress(request: HttpRequest, name: str) -> HttpResponse:
     ai = ai_or_404(name)
-    job = jobs.find(roster.study_work(ai))
+    job = jobs.find(directory.study_work(ai))
     return progress_response(request, study_step(ai) if job and not job.failure else None)
 
 
@@ -128,13 +129,13 @@ def _first_game() -> RuleSet:
 
 def _benchmark_address(ai: Player) -> str:
     game = Overview(ai).main_game() or _first_game()
-    checked = {ai, standings.most_favored_by(ai, game), *round_robins.benchmark_core(game), roster.standard(game)}
+    checked = {ai, standings.most_favored_by(ai, game), *round_robins.benchmark_core(game), directory.standard(game)}
     return f"{game.get_absolute_url()}?{urlencode(sorted(('check', each.name) for each in checked if each))}"
 
 
 def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
     ai = form.ai
-    overview, job = Overview(ai), jobs.find(roster.study_work(ai))
+    overview, job = Overview(ai), jobs.find(directory.study_work(ai))
     items: list[Any] = list(ai.lessons.select_related("tournament"))
     for lesson in items:
         lesson.matches, lesson.form = overview.matches[lesson.pk].most_common(), form.items.get(lesson.pk)

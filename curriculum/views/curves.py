@@ -8,16 +8,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from common.errors import Refusal
-from common.sheets import Sheet
+from common.files.sheets import Sheet
 from common.web import Form, Suggesting, csv_download, number_in, telling
-from curriculum import plotting
-from curriculum.curves import SCORES, Curve
+from curriculum.evaluation import plotting
+from curriculum.evaluation.curves import SCORES, Curve, curves_address
 from curriculum.models import Strength
-from curriculum.tags import curves_address
 from games.models import RuleSet
 from players.models import Player
 from tournaments.models import Tournament
-from tournaments.progress import tournament_step
+from tournaments.running.progress import tournament_step
 
 MAX_CURVES = 32
 

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_safe
 from common.errors import Refusal
 from common.web import Form, download, telling
 from curriculum.views.curriculum import ai_or_404
-from players import roster
-from players.access import for_trainers
+from players import directory
+from players.accounts.access import for_trainers
 from players.models import Account, Player
 
 
@@ -22,12 +22,12 @@ class ImportForm(Form):
     def clean(self) -> None:
         with self.blaming("name"):
             if "name" in self.cleaned_data:
-                roster.check_name_is_free(self.cleaned_data["name"])
+                directory.check_name_is_free(self.cleaned_data["name"])
 
 
 def shared_or_403(name: str, account: Account) -> Player:
     try:
-        roster.check_shared(ai := ai_or_404(name), account)
+        directory.check_shared(ai := ai_or_404(name), account)
     except Refusal as refusal:
         raise PermissionDenied(str(refusal)) from None
     return ai

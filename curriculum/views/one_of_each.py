@@ -6,16 +6,15 @@ from django.shortcuts import redirect, render
 
 from common.names import MAX_NAME
 from common.web import Form, Suggesting
-from curriculum.curves import Curve
-from curriculum.one_of_each import one_of_each
-from curriculum.tags import curves_address
+from curriculum.evaluation.curves import Curve, curves_address
+from curriculum.study.one_of_each import one_of_each
 from games.models import RuleSet
-from players import roster
-from players.access import for_trainers
-from players.ai.settings import ALGORITHMS
+from players import directory
+from players.accounts.access import for_trainers
+from players.ai.algorithms import ALGORITHMS
 from players.models import Account, Player
-from tournaments import planning
 from tournaments.models import Tournament
+from tournaments.running import planning
 
 
 class OneOfEachForm(Form):
@@ -52,7 +51,7 @@ def page(request: HttpRequest, account: Account) -> HttpResponse:
     context = {
         "form": form,
         "games": RuleSet.objects.order_by("pk").values_list("name", flat=True),
-        "curricula": [*tournaments, *roster.bots().filter(type=Player.Type.AI).values_list("name", flat=True)],
+        "curricula": [*tournaments, *directory.bots().filter(type=Player.Type.AI).values_list("name", flat=True)],
     }
     return render(request, "curriculum/one_of_each.html", context)
 
@@ -61,5 +60,5 @@ def _curriculum(name: str, account: Account) -> Tournament | Player:
     ai = Player.find(name)
     if not (ai and ai.is_ai) or Tournament.find(name):
         return Tournament.named(name)
-    roster.check_shared(ai, account)
+    directory.check_shared(ai, account)
     return ai

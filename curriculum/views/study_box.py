@@ -8,10 +8,10 @@ from django.urls import reverse
 
 from common.errors import Refusal
 from common.web import Form, Suggesting, number_in, telling
-from curriculum import lessons
 from curriculum.models import Lesson
-from players import roster
-from players.access import check_manages, for_trainers
+from curriculum.study import lessons
+from players import directory
+from players.accounts.access import check_manages, for_trainers
 from players.models import Account, Player
 from tournaments.models import Tournament
 
@@ -23,7 +23,7 @@ class StudyForm(Form):
         super().__init__(data, initial={"pupil": account.last_pupil.name if account.last_pupil else ""})
         self.account, self.source = account, source
         self.fields["pupil"].label = f"Have an AI study {source}{'’s experience' * isinstance(source, Player)}"
-        own = roster.bots().filter(type=Player.Type.AI)
+        own = directory.bots().filter(type=Player.Type.AI)
         self.pupils = (own if account.is_admin else own.filter(owner=account)).values_list("name", flat=True)
 
     def added(self) -> Lesson | None:
@@ -48,7 +48,7 @@ def study(request: HttpRequest, account: Account) -> HttpResponse:
     form = StudyForm(account, source, request.POST if request.method == "POST" else None)
     if form.is_valid():
         with form.blaming("pupil"):
-            ai = roster.ai_named(form.cleaned_data["pupil"])
+            ai = directory.ai_named(form.cleaned_data["pupil"])
             if not account.owns(ai.owner_id):
                 raise Refusal(f"{ai} is not yours, so you cannot choose what it studies.")
             added = (

@@ -1,7 +1,16 @@
 """Azul, by Michael Kiesling, for two players: the rules, the bots of the report on it, and a stronger one."""
 
-from games.azul import bots
+from games.azul import bots, picture
 from games.azul.rules import read_rules
 from games.interface import Family
 
-FAMILY = Family("azul", read_rules, {"Azul": {}}, bots.KINDS, bots.STOCK, standard="Azul-Greedy")
+FAMILY = Family(
+    "azul",
+    read_rules,
+    "games.azul.game.AzulGame",
+    picture.draw,
+    {"Azul": {}},
+    bots.KINDS,
+    bots.STOCK,
+    standard="Azul-Greedy",
+)

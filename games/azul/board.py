@@ -88,7 +88,7 @@ class Side:
 
 
 @dataclass
-class Table:
+class Board:
     round: int
     scored_round: int  # the last one, or 0
     just_scored: bool
@@ -103,12 +103,12 @@ class Table:
     refusal: str = ""
 
 
-def draw(state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str) -> Table:
+def draw(state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str) -> Board:
     offered = {move: score for move, score in offered.items() if move < DEAL}
     last = engine.parts(last_move) if last_move is not None and last_move < DEAL and state[MOVER] >= 0 else None
     over, round_number = state[MOVER] == OVER, int(state[engine.ROUND])
     untouched = np.count_nonzero(state[SOURCES:][:FACTORIES])
-    table = Table(
+    table = Board(
         round=round_number,
         scored_round=round_number if over else round_number - 1,
         just_scored=bool(state[MOVER] < 0 or (untouched >= FACTORIES - 1 and state[MARKER] == engine.NOBODY)),
@@ -163,7 +163,7 @@ def _in_words(heap: int) -> str:
     return ", ".join(f"{held(heap, colour)} {name}" for colour, name in enumerate(COLOUR_NAMES) if held(heap, colour))
 
 
-def _side(table: Table, state: np.ndarray, after: np.ndarray, seat: int, last_line: int | None) -> Side:
+def _side(table: Board, state: np.ndarray, after: np.ndarray, seat: int, last_line: int | None) -> Side:
     """`after` is the state with the selected move made, or the same as `state`."""
     tiles, lines = int(state[WALL + seat]), int(after[LINES + seat])
     account = scoring.last_account(state, seat) if table.scored_round else None
@@ -209,7 +209,7 @@ def _floor(state: np.ndarray, after: np.ndarray, seat: int, last: bool) -> Line:
     return Line(label, variations.floor_place(seat), slots, last)
 
 
-def _offer_lines(table: Table, state: np.ndarray, offered: Mapping[int, float | None], pick: str) -> None:
+def _offer_lines(table: Board, state: np.ndarray, offered: Mapping[int, float | None], pick: str) -> None:
     """Once tiles are chosen, every line answers a click: with the move, or with the rule that forbids it."""
     takes = {engine.parts(move)[:2] for move in offered}
     chosen = next((take for take in takes if pick.startswith(notation.tiles_text(*take))), None)

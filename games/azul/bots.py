@@ -3,28 +3,26 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
-from games.azul.layout import MAX_LEGAL, MAX_TURNS
+from games.azul.layout import MAX_LEGAL, MAX_NODES, MAX_TURNS, ROLLOUTS
 from games.azul.rules import AzulRules
 from games.interface import BotKind, Game, Option, Rules
 
 if TYPE_CHECKING:
-    from games.minds import Mind
+    from games.search import BotParameters
 
-MAX_NODES = 20_000_000  # for any one search, so that a person never waits long for a reply
 MAX_ITERATIONS = 200_000
-ROLLOUTS = ("random", "naive-opponent", "naive")
 UTILITIES = ("score", "bonuses", "learned")
 LEARNING_MATCHES, LEARNING_NODES, LEARNING_SEED = 30_000, 1_000, 1  # what Master's weights were learned with
 
 
 def _kind(label: str, builder: str, **options: Option) -> BotKind:
-    def mind(game: Game, chosen: Mapping[str, Any]) -> "Mind":
-        from games.azul import minds  # loads Numba, which listing the bots does not need
+    def parameters(game: Game, chosen: Mapping[str, Any]) -> "BotParameters":
+        from games.azul import bot_parameters  # loads Numba, which listing the bots does not need
 
-        build: Callable[..., Mind] = getattr(minds, builder)
+        build: Callable[..., BotParameters] = getattr(bot_parameters, builder)
         return build(**chosen)
 
-    return BotKind(label, mind, _unfit, options, samples="iterations" in options)
+    return BotKind(label, parameters, _unfit, options, samples="iterations" in options)
 
 
 def _unfit(rules: Rules) -> str | None:

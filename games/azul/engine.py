@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from common.compiled import inlined, kernel
-from common.randomness import below
+from common.compiled.randomness import below
 from games.azul import wall
 from games.azul.layout import (
     CENTRE,

@@ -44,7 +44,7 @@ class AzulGame(Game):
 
     def board(
         self, state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str
-    ) -> board.Table:
+    ) -> board.Board:
         return board.draw(state, last_move, offered, pick)
 
     def ending(self, state: np.ndarray, moves: np.ndarray) -> str:

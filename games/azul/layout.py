@@ -1,4 +1,4 @@
-"""Azul's numbers. Moves and deals are stored in this form, and all of it is compiled in (see common.compiled).
+"""Azul's numbers. Moves and deals are stored in this form, and all of it is compiled in.
 
 A heap is a number of tiles of each colour, packed `HEAP_BITS` a colour, so that heaps add and subtract as integers.
 A move is `source << 6 | colour << 3 | line`. A deal, the chance event that fills one factory, is `DEAL | heap`.
@@ -22,3 +22,6 @@ DEAL = 1 << HEAP_BITS * SIDE
 MOVE_BITS = 9
 MAX_LEGAL = FACTORIES * FACTORY_SIZE * (SIDE + 1)
 MAX_TURNS = FACTORIES * FACTORY_SIZE  # in a round, since each takes a tile
+
+MAX_NODES = 20_000_000  # for any one search, so that a person never waits long for a reply
+ROLLOUTS = ("random", "naive-opponent", "naive")

@@ -9,7 +9,7 @@ _HOLLOW = "#d9c9ab"
 _WIDTH, _FACTORY = 2 * SIDE + 1.3, 2.1
 
 
-def draw() -> str:
+def draw(rules: object) -> str:
     player = [shape("rect", x=-0.4, y=-0.4, width=_WIDTH, height=SIDE + 0.8, rx=0.35, fill=svg.WOOD)]
     for row in range(SIDE):
         for place in range(row + 1):

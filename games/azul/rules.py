@@ -6,13 +6,13 @@ from typing import Any
 
 from common.errors import Refusal
 from common.names import quoted
-from games.azul import picture
 from games.azul.layout import COLOUR_BONUS, COLUMN_BONUS, FLOOR_COSTS, MAX_ROUNDS, ROW_BONUS
-from games.interface import Game, Rules
+from games.interface import Rules
 
 
 @dataclass(frozen=True)
 class AzulRules(Rules):
+    family = "azul"
     players: int = 2
     draw_offers: bool = False
     clock: int = 120
@@ -23,14 +23,6 @@ class AzulRules(Rules):
 
     def record(self) -> dict[str, Any]:
         return {}
-
-    def compile(self) -> Game:
-        from games.azul.game import AzulGame  # loads Numba, which describing a game does not need
-
-        return AzulGame(self)
-
-    def picture(self) -> str:
-        return picture.draw()
 
     def summary(self) -> str:
         return "draft tiles, fill lines, tile a wall"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from common.compiled import inlined, kernel, unsigned
-from common.stopwatch import nanoseconds
+from common.compiled.stopwatch import nanoseconds
 from games.azul.engine import STATE_SIZE, TURN_SIZE, on_table, position_key, take, turns
 from games.azul.evaluation import DECIDED, Judge, forget, worth
 from games.azul.layout import MAX_LEGAL, MAX_TURNS, MOVE_BITS
@@ -46,7 +46,7 @@ class Plan(NamedTuple):
     depth: int
     width: int
     nodes: int
-    deadline: int  # in the nanoseconds of `common.stopwatch`; 0 for none
+    deadline: int  # in the nanoseconds of `common.compiled.stopwatch`; 0 for none
     selective: bool  # whether moves that look poor are searched less deeply
     every_move: bool  # whether each of the first moves gets its true value
 

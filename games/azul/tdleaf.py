@@ -12,12 +12,12 @@ import numpy as np
 
 from common.compiled import entry, inlined
 from common.seeds import derive
-from games.azul import engine, minds, search, terms, thinking
+from games.azul import bot_parameters, engine, search, terms, thinking
 from games.azul.engine import SCORE, STATE_SIZE
 from games.azul.evaluation import DECIDED, UNIT, forget, worth
 from games.azul.layout import MAX_LEGAL, MAX_ROUNDS, MAX_TURNS, MOVE_BITS
 from games.kernel import CHANCE, MOVER, OVER, copy_into
-from games.minds import Desk, Mind, desk_for
+from games.search import BotParameters, SearchMemory, memory_for
 
 LAMBDA = 0.8
 BATCH = 20  # matches for each step
@@ -37,14 +37,14 @@ class _Room(NamedTuple):
 def learn(matches: int, nodes: int, seed: int, advance: Callable[[int], None] = lambda _: None) -> np.ndarray:
     """Weights learned from nothing. `advance` hears of each few matches that are played."""
     weights, mean, square = np.zeros((3, terms.WEIGHTS))
-    mind = learner(weights, nodes)
-    desk, generator = desk_for([mind], MAX_LEGAL), np.array([derive(seed, "TD-leaf")], np.uint64)
+    parameters = learner(weights, nodes)
+    memory, generator = memory_for(parameters, MAX_LEGAL), np.array([derive(seed, "TD-leaf")], np.uint64)
     first, longest = engine.first_state(), MAX_ROUNDS * MAX_TURNS
     leaves = np.empty((longest, STATE_SIZE), np.int64)
     room = _Room(first, first.copy(), np.empty(MAX_LEGAL, np.int64), leaves, np.empty(longest), weights.copy())
     for step, done in enumerate(range(0, matches, BATCH), 1):
         room.gradient[:] = 0
-        _play_batch(batch := min(BATCH, matches - done), mind, desk, room, generator)
+        _play_batch(batch := min(BATCH, matches - done), parameters, memory, room, generator)
         mean += 0.1 * (room.gradient - mean)
         square += 0.001 * (room.gradient**2 - square)
         rate = FIRST_RATE + (LAST_RATE - FIRST_RATE) * done / matches
@@ -54,15 +54,15 @@ def learn(matches: int, nodes: int, seed: int, advance: Callable[[int], None] = 
     return weights
 
 
-def learner(weights: np.ndarray, nodes: int) -> Mind:
+def learner(weights: np.ndarray, nodes: int) -> BotParameters:
     """Master with no table, which would cut main lines short."""
-    mind = minds.master(nodes, MAX_LEGAL, "score", 0)
-    mind.options[thinking.DEPTH] = _DEPTH
-    return mind._replace(knowledge=weights, wholes=thinking.TABLE_AT)
+    parameters = bot_parameters.master(nodes, MAX_LEGAL, "score", 0)
+    parameters.options[thinking.DEPTH] = _DEPTH
+    return parameters._replace(knowledge=weights, wholes=thinking.TABLE_AT)
 
 
 @inlined
-def _play(mind: Mind, desk: Desk, room: _Room, generator: np.ndarray) -> int:
+def _play(parameters: BotParameters, memory: SearchMemory, room: _Room, generator: np.ndarray) -> int:
     """Play a match, keep each search's leaf and lead, and return how many there were."""
     state, made = room.state, 0
     copy_into(state, room.first_state)
@@ -70,8 +70,10 @@ def _play(mind: Mind, desk: Desk, room: _Room, generator: np.ndarray) -> int:
         if state[MOVER] == CHANCE:
             move = engine.draw_deal(state, generator)
         else:
-            move = room.legal[thinking.by_search(state, room.legal[: engine.turns(state, room.legal)], mind, desk)]
-            leaf, line, value = room.leaves[made], desk.whole[search.MAIN_LINE], desk.whole[search.VALUE]
+            move = room.legal[
+                thinking.by_search(state, room.legal[: engine.turns(state, room.legal)], parameters, memory)
+            ]
+            leaf, line, value = room.leaves[made], memory.whole[search.MAIN_LINE], memory.whole[search.VALUE]
             copy_into(leaf, state)
             while line:
                 engine.take(leaf, search.first_move(line))
@@ -84,13 +86,15 @@ def _play(mind: Mind, desk: Desk, room: _Room, generator: np.ndarray) -> int:
 
 
 @entry
-def _play_batch(matches: int, mind: Mind, desk: Desk, room: _Room, generator: np.ndarray) -> None:
+def _play_batch(
+    matches: int, parameters: BotParameters, memory: SearchMemory, room: _Room, generator: np.ndarray
+) -> None:
     for _ in range(matches):
-        made = _play(mind, desk, room, generator)
+        made = _play(parameters, memory, room, generator)
         target = float(room.state[SCORE] - room.state[SCORE + 1])
         for i in range(made - 1, -1, -1):
             leaf = room.leaves[i]
-            judge = thinking.judge_for(leaf, mind, desk)
+            judge = thinking.judge_for(leaf, parameters, memory)
             forget(judge.notes)
             worth(judge, leaf, room.gradient, (target - room.leads[i]) * (1 - 2 * leaf[MOVER]))
             target = LAMBDA * target + (1 - LAMBDA) * room.leads[i]

@@ -1,4 +1,4 @@
-"""Where each term of the evaluation has its weight. These numbers are compiled in (see common.compiled)."""
+"""Where each term of the evaluation has its weight. These numbers are compiled in."""
 
 from games.azul.layout import SIDE
 

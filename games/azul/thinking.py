@@ -5,16 +5,16 @@ import math
 import numpy as np
 
 from common.compiled import inlined, kernel
-from common.stopwatch import nanoseconds
+from common.compiled.stopwatch import nanoseconds
 from games.azul import search, uct, wall
 from games.azul.engine import STATE_SIZE, WALL, Tables
 from games.azul.evaluation import NOTES_SIZE, UNIT, Judge
 from games.azul.layout import MAX_LEGAL, MOVE_BITS
 from games.azul.simple import greedy_rank, naive_rank, score_now
 from games.kernel import MOVER
-from games.minds import DRAW_CHANCE, RESULT, Desk, Mind
+from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory
 
-NAIVE, GREEDY, UCT, MINIMAX, MASTER = range(5)  # `Mind.kind`
+NAIVE, GREEDY, UCT, MINIMAX, MASTER = range(5)  # `BotParameters.kind`
 MILLISECONDS, COUNT, ROLLOUTS, WHOLE_GAME, DEPTH, WIDTH, ENDINGS, OPTIONS = range(8)  # COUNT: iterations or nodes
 
 _VALUES_AT = search.TALLIES
@@ -39,41 +39,45 @@ def _place(moves: np.ndarray, move: int) -> int:
 
 
 @inlined
-def _deadline(mind: Mind, desk: Desk) -> int:
-    limit = int(mind.options[MILLISECONDS]) * 1_000_000
-    return nanoseconds(desk.whole) + limit if limit else 0
+def _deadline(parameters: BotParameters, memory: SearchMemory) -> int:
+    limit = int(parameters.options[MILLISECONDS]) * 1_000_000
+    return nanoseconds(memory.whole) + limit if limit else 0
 
 
 @inlined
-def judge_for(state: np.ndarray, mind: Mind, desk: Desk) -> Judge:
+def judge_for(state: np.ndarray, parameters: BotParameters, memory: SearchMemory) -> Judge:
     stage = wall.stage(state[WALL], state[WALL + 1])
-    return Judge(mind.knowledge, mind.options[ENDINGS] != 0, stage, desk.whole[_NOTES_AT:TABLE_AT])
+    return Judge(parameters.knowledge, parameters.options[ENDINGS] != 0, stage, memory.whole[_NOTES_AT:TABLE_AT])
 
 
 @kernel
-def by_search(state: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk) -> int:
-    """The search's tallies are left at the start of `desk.whole`."""
-    whole, options, judge = desk.whole, mind.options, judge_for(state, mind, desk)
+def by_search(state: np.ndarray, moves: np.ndarray, parameters: BotParameters, memory: SearchMemory) -> int:
+    """The search's tallies are left at the start of `memory.whole`."""
+    whole, options, judge = memory.whole, parameters.options, judge_for(state, parameters, memory)
     depth, width, nodes = int(options[DEPTH]), int(options[WIDTH]), int(options[COUNT])
-    plan = search.Plan(depth, width, nodes, _deadline(mind, desk), mind.kind == MASTER, desk.advising)
+    plan = search.Plan(depth, width, nodes, _deadline(parameters, memory), parameters.kind == MASTER, memory.advising)
     room = search.Room(
-        whole[:_VALUES_AT], whole[_STACK_AT:_NOTES_AT], whole[TABLE_AT : mind.wholes], whole[_VALUES_AT:_STACK_AT]
+        whole[:_VALUES_AT], whole[_STACK_AT:_NOTES_AT], whole[TABLE_AT : parameters.wholes], whole[_VALUES_AT:_STACK_AT]
     )
     choice = _place(moves, search.deepen(plan, judge, room, state))
-    for entry in room.values[: len(moves) if desk.advising else 0]:
-        desk.values[_place(moves, search.move_in(entry)), RESULT] = expected((entry >> MOVE_BITS) / UNIT, judge.stage)
+    for entry in room.values[: len(moves) if memory.advising else 0]:
+        memory.values[_place(moves, search.move_in(entry)), RESULT] = expected((entry >> MOVE_BITS) / UNIT, judge.stage)
     return choice
 
 
 @kernel
-def _by_uct(state: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk, generator: np.ndarray) -> int:
-    options, tree, stage = mind.options, desk.whole[uct.TREE_AT :], wall.stage(state[WALL], state[WALL + 1])
-    budget = uct.Budget(int(options[COUNT]), _deadline(mind, desk), int(options[ROLLOUTS]), options[WHOLE_GAME] != 0)
-    uct.grow(budget, state, desk.whole[: mind.wholes], generator)
+def _by_uct(
+    state: np.ndarray, moves: np.ndarray, parameters: BotParameters, memory: SearchMemory, generator: np.ndarray
+) -> int:
+    options, tree, stage = parameters.options, memory.whole[uct.TREE_AT :], wall.stage(state[WALL], state[WALL + 1])
+    budget = uct.Budget(
+        int(options[COUNT]), _deadline(parameters, memory), int(options[ROLLOUTS]), options[WHOLE_GAME] != 0
+    )
+    uct.grow(budget, state, memory.whole[: parameters.wholes], generator)
     child, choice, most, top = tree[uct.CHILD], 0, 0, 0
     while child:
         place, visits = _place(moves, tree[child + uct.MOVE]), tree[child + uct.VISITS]
-        desk.values[place, RESULT] = expected(tree[child + uct.LEAD] / visits, stage)
+        memory.values[place, RESULT] = expected(tree[child + uct.LEAD] / visits, stage)
         if visits > most or (visits == most and tree[child + uct.REWARD] > top):
             choice, most, top = place, visits, tree[child + uct.REWARD]
         child = tree[child + uct.SIBLING]
@@ -81,40 +85,47 @@ def _by_uct(state: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk, genera
 
 
 @kernel
-def _by_rank(state: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk) -> int:
+def _by_rank(state: np.ndarray, moves: np.ndarray, parameters: BotParameters, memory: SearchMemory) -> int:
     """Naive's advice counts a tile on a line as a point; Greedy's is its lead if the round ended now."""
     stage, other = wall.stage(state[WALL], state[WALL + 1]), score_now(state, 1 - state[MOVER])
     start, choice, top = score_now(state, state[MOVER]), 0, 0
     for i in range(len(moves)):
-        if mind.kind == NAIVE:
+        if parameters.kind == NAIVE:
             rank = 32 * start + naive_rank(state, moves[i])
         else:
-            rank = greedy_rank(state, moves[i], desk.whole[:STATE_SIZE])
+            rank = greedy_rank(state, moves[i], memory.whole[:STATE_SIZE])
         if i == 0 or rank > top:
             choice, top = i, rank
-        if desk.advising:
-            desk.values[i, RESULT] = expected(rank / 32 - other, stage)
+        if memory.advising:
+            memory.values[i, RESULT] = expected(rank / 32 - other, stage)
     return choice
 
 
-def think(tables: Tables, state: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk, generator: np.ndarray) -> int:
-    if len(moves) == 1 and not desk.advising:
+def think(
+    tables: Tables,
+    state: np.ndarray,
+    moves: np.ndarray,
+    parameters: BotParameters,
+    memory: SearchMemory,
+    generator: np.ndarray,
+) -> int:
+    if len(moves) == 1 and not memory.advising:
         return 0
     for i in range(len(moves)):
-        desk.values[i, RESULT], desk.values[i, DRAW_CHANCE] = -1.0, 0.0  # for a move that is never tried
-    if mind.kind <= GREEDY:
-        choice = _by_rank(state, moves, mind, desk)
-    elif mind.kind == UCT:
-        choice = _by_uct(state, moves, mind, desk, generator)
+        memory.values[i, RESULT], memory.values[i, DRAW_CHANCE] = -1.0, 0.0  # for a move that is never tried
+    if parameters.kind <= GREEDY:
+        choice = _by_rank(state, moves, parameters, memory)
+    elif parameters.kind == UCT:
+        choice = _by_uct(state, moves, parameters, memory, generator)
     else:
-        choice = by_search(state, moves, mind, desk)
+        choice = by_search(state, moves, parameters, memory)
     # A move may look better than the choice when it lay outside the width, or was tried too seldom to be trusted.
-    for i in range(len(moves) if desk.advising else 0):
-        if desk.values[i, RESULT] > desk.values[choice, RESULT]:
-            desk.values[i, RESULT] = max(desk.values[choice, RESULT] - _JUST_BELOW, -1.0)
+    for i in range(len(moves) if memory.advising else 0):
+        if memory.values[i, RESULT] > memory.values[choice, RESULT]:
+            memory.values[i, RESULT] = max(memory.values[choice, RESULT] - _JUST_BELOW, -1.0)
     return choice
 
 
-def nodes_searched(mind: Mind, desk: Desk) -> int:
+def nodes_searched(parameters: BotParameters, memory: SearchMemory) -> int:
     """By the search that has just used this desk."""
-    return int(desk.whole[uct.GROWN if mind.kind == UCT else search.NODES])
+    return int(memory.whole[uct.GROWN if parameters.kind == UCT else search.NODES])

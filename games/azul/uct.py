@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from common.compiled import inlined, kernel
-from common.randomness import below
-from common.stopwatch import nanoseconds
+from common.compiled.randomness import below
+from common.compiled.stopwatch import nanoseconds
 from games.azul.engine import SCORE, STATE_SIZE, draw_deal, make, turns
 from games.azul.layout import MAX_LEGAL, MAX_TURNS
 from games.azul.simple import naive_choice
@@ -33,7 +33,7 @@ TREE_AT = GROWN + 1
 
 class Budget(NamedTuple):
     iterations: int
-    deadline: int  # in the nanoseconds of `common.stopwatch`; 0 for none
+    deadline: int  # in the nanoseconds of `common.compiled.stopwatch`; 0 for none
     rollouts: int
     whole_game: bool
 

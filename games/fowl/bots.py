@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, cast
 
-from games.fowl.compact.design import Compact
 from games.fowl.compact.stock import STOCK_COMPACTS
+from games.fowl.compact_design import Compact
 from games.fowl.rules import STANDARD, FowlRules
 from games.interface import BotKind, Game, Option, Rules
 
 if TYPE_CHECKING:
-    from games.minds import Mind
+    from games.search import BotParameters
 
 OPTIMAL, SOFTMAX, MAX_SCORE, COMPACT = "fowl-optimal", "fowl-softmax", "fowl-max-score", "fowl-compact"
 TEMPERATURE = Option(
@@ -17,22 +17,22 @@ TEMPERATURE = Option(
 )
 
 
-def _optimal(game: Game, options: Mapping[str, Any]) -> "Mind":
-    from games.fowl.thinking import optimal_mind
+def _optimal(game: Game, options: Mapping[str, Any]) -> "BotParameters":
+    from games.fowl.thinking import optimal_parameters
 
-    return optimal_mind(cast(FowlRules, game.rules), options.get("temperature", 0.0))
-
-
-def _max_score(game: Game, options: Mapping[str, Any]) -> "Mind":
-    from games.fowl.thinking import max_score_mind
-
-    return max_score_mind()
+    return optimal_parameters(cast(FowlRules, game.rules), options.get("temperature", 0.0))
 
 
-def _compact(game: Game, options: Mapping[str, Any]) -> "Mind":
-    from games.fowl.thinking import compact_mind
+def _max_score(game: Game, options: Mapping[str, Any]) -> "BotParameters":
+    from games.fowl.thinking import max_score_parameters
 
-    return compact_mind(Compact.read(options))
+    return max_score_parameters()
+
+
+def _compact(game: Game, options: Mapping[str, Any]) -> "BotParameters":
+    from games.fowl.thinking import compact_parameters
+
+    return compact_parameters(Compact.read(options))
 
 
 def _unfit(rules: Rules) -> str | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from common.compiled import inlined
-from common.randomness import below
+from common.compiled.randomness import below
 from games import outcomes
 from games.fowl.layout import CHICKEN, DRAW, HOLD, WOLF
 from games.fowl.rules import FowlRules

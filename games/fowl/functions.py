@@ -7,7 +7,7 @@ import numpy as np
 from games.fowl.rules import FowlRules
 from games.fowl.solver import solution
 from games.fowl.strategies import draws
-from games.fowl.thinking import optimal_mind, strategy_of
+from games.fowl.thinking import optimal_parameters, strategy_of
 
 _STATE = "%d,%d,%d,%d,%d"
 _FORMS = {  # the header, and a row
@@ -54,7 +54,7 @@ class FunctionTable:
         if self.function in ("v", "q"):
             chances = solution(self.rules).action_chances(situations)
             return [*situations, *(chances if self.function == "q" else [np.fmax(*chances)])]
-        optimal = strategy_of(self.rules, optimal_mind(self.rules))
+        optimal = strategy_of(self.rules, optimal_parameters(self.rules))
         if self.function == "policy":
             return [*situations, optimal(situations)]
         return [*np.delete(situations, 2, axis=0), draws(self.rules, optimal, situations)]

@@ -1,4 +1,4 @@
-"""Fowl Play's moves. These numbers are stored, and compiled into kernels (see common.compiled)."""
+"""Fowl Play's moves. These numbers are stored."""
 
 HOLD, DRAW, CHICKEN, WOLF = range(4)
 MOVE_TEXTS = ("hold", "draw", "chicken", "wolf")

@@ -1,6 +1,7 @@
 """Fowl Play's picture: a chicken's card and a wolf's, each with how many the deck holds, over the way to the goal."""
 
 from games import svg
+from games.fowl.rules import FowlRules
 from games.svg import shape
 
 _STRAW, _BROWN, _NIGHT, _FUR = "#f8e7b4", "#5d4000", "#33363d", "#c9ccd3"
@@ -23,7 +24,8 @@ _WOLF = (
 )
 
 
-def draw(goal: int, chickens: int, wolves: int) -> str:
+def draw(rules: FowlRules) -> str:
+    goal, chickens, wolves = rules.goal, rules.chickens, rules.wolves
     track = [shape("rect", width=width, height=6, rx=3, fill=fill) for width, fill in ((92, svg.SEAM), (58, svg.RED))]
     flag = [shape("rect", x=-14, y=-8, width=28, height=16, rx=8, fill=svg.RED), _number(goal, 4, svg.WHITE)]
     return svg.document(

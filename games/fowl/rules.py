@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from common.errors import Refusal
 from common.names import quoted, unknown
-from games.fowl import picture
 from games.interface import Rules
 
 if TYPE_CHECKING:
-    from games.fowl.game import FowlGame
+    pass
 
 STATE_COLUMNS = ("i", "j", "k", "w", "c")
 MAX_TURN_STARTS = 12_000_000  # the solver keeps eight bytes for each
@@ -25,6 +24,7 @@ MAX_COUNT = 500
 
 @dataclass(frozen=True)
 class FowlRules(Rules):
+    family = "fowl"
     goal: int = 50
     chickens: int = 42
     wolves: int = 6
@@ -72,14 +72,6 @@ class FowlRules(Rules):
             "A wolf ends the turn, and the turn total is lost. After the last wolf, all cards are shuffled again.",
             f"A match that lasts {self.card_limit:,} cards is a draw.",
         ]
-
-    def picture(self) -> str:
-        return picture.draw(self.goal, self.chickens, self.wolves)
-
-    def compile(self) -> "FowlGame":
-        from games.fowl.game import FowlGame
-
-        return FowlGame(self)
 
     def check_state(self, i: int, j: int, k: int, w: int, c: int) -> None:
         """Refuse a state that these rules cannot bring about."""

@@ -1,7 +1,7 @@
 """States that people list in a CSV file."""
 
 from common.errors import Refusal
-from common.sheets import read_rows, whole_number
+from common.files.sheets import read_rows, whole_number
 from games.fowl.rules import STATE_COLUMNS, FowlRules
 
 

@@ -1,8 +1,19 @@
 """Line games, the tic-tac-toe family: one compiled engine, driven by rule-set records."""
 
 from games.interface import Family
+from games.line import picture
 from games.line.bots import BOTS, KINDS
 from games.line.reading import read_rules
 from games.line.stock import STOCK
 
-FAMILY = Family("line", read_rules, STOCK, KINDS, BOTS, standard="Perfect")
+FAMILY = Family(
+    "line",
+    read_rules,
+    "games.line.game.LineGame",
+    picture.draw,
+    STOCK,
+    KINDS,
+    BOTS,
+    standard="Perfect",
+    designable=True,
+)

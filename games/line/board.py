@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from games.geometry.spaces import Grid
 from games.line.engine import BOARD, RESERVE
-from games.line.grid import Grid
 from games.line.layout import COLOUR_NAMES, LOCKED, MAX_SPACES, PASS, STEP
 from games.line.notation import move_text
 from games.line.rules import LineRules

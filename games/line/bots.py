@@ -7,14 +7,14 @@ from games.interface import BotKind, Game, Rules
 from games.line.rules import LineRules
 
 if TYPE_CHECKING:
-    from games.minds import Mind
+    from games.search import BotParameters
 
 
-def _mind(game: Game, _: Mapping[str, Any]) -> "Mind":
-    from games.line.perfect import mind_for  # loads Numba, which listing the bots does not need
+def _parameters(game: Game, _: Mapping[str, Any]) -> "BotParameters":
+    from games.line.perfect import parameters_for  # loads Numba, which listing the bots does not need
 
     assert isinstance(game.rules, LineRules)
-    return mind_for(game.rules, game.tables, game.first_state, game.max_legal)
+    return parameters_for(game.rules, game.tables, game.first_state, game.max_legal)
 
 
 def _unfit(rules: Rules) -> str | None:
@@ -25,5 +25,5 @@ def _unfit(rules: Rules) -> str | None:
     return rules.why_not_walkable()
 
 
-KINDS = {"perfect": BotKind("Plays by the solved game", _mind, _unfit)}
+KINDS = {"perfect": BotKind("Plays by the solved game", _parameters, _unfit)}
 BOTS: dict[str, tuple[str, Mapping[str, Any]]] = {"Perfect": ("perfect", {})}

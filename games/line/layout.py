@@ -1,4 +1,4 @@
-"""The numbers that line games are written in. They are compiled into kernels (see common.compiled)."""
+"""The numbers that line games are written in. They are compiled into kernels."""
 
 COLOUR_NAMES = ("black", "white", "red", "blue")
 MAX_SPACES = 512

@@ -9,14 +9,14 @@ The moves made so far are left out. That is sound where a stalemate draws: a qui
 import numpy as np
 
 from common.compiled import entry, kernel
-from common.randomness import below
+from common.compiled.randomness import below
 from games.kernel import MOVER, OUTCOMES, OVER, copy_into
 from games.line.engine import BOARD, FREE, LEFT, RESERVE, STEPS, apply, legal_moves
 from games.line.layout import EMPTY, LOCKED, MAX_SPACES, PASS
 from games.line.rules import LineRules
 from games.line.tables import Tables
-from games.minds import DRAW_CHANCE, RESULT, Desk, Mind
 from games.outcomes import DRAW
+from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory
 
 BEST = 30_000
 LISTED = 1  # the value of a position that has been found and not yet solved
@@ -24,7 +24,7 @@ _DRAWN = 2  # stands for 0 while `_solve_placing` runs, where 0 is a position th
 _NUMBER, _UNTRIED, _BEST, _MOVES = range(4)  # a level of its stack
 
 
-def mind_for(rules: LineRules, tables: Tables, first_state: np.ndarray, max_legal: int) -> Mind:
+def parameters_for(rules: LineRules, tables: Tables, first_state: np.ndarray, max_legal: int) -> BotParameters:
     knowledge = np.zeros(-(-rules.position_numbers // 4))  # four values of 16 bits in each number
     if rules.movement == "none":
         depth = 3 * (rules.grid.spaces + 1)  # a piece and two passes for each space
@@ -36,7 +36,7 @@ def mind_for(rules: LineRules, tables: Tables, first_state: np.ndarray, max_lega
         found = np.empty(rules.position_numbers, np.int32)  # memory that is never written is never taken
         states = np.tile(first_state, (3, 1))
         _solve_moving(tables, states, np.empty(max_legal, np.int64), found, knowledge.view(np.int16))
-    return Mind(knowledge=knowledge, wholes=len(first_state))
+    return BotParameters(knowledge=knowledge, wholes=len(first_state))
 
 
 @kernel
@@ -140,15 +140,22 @@ def _solve_moving(tables: Tables, states: np.ndarray, moves: np.ndarray, found: 
 
 
 @kernel
-def think(tables: Tables, state: np.ndarray, moves: np.ndarray, mind: Mind, desk: Desk, generator: np.ndarray) -> int:
+def think(
+    tables: Tables,
+    state: np.ndarray,
+    moves: np.ndarray,
+    parameters: BotParameters,
+    memory: SearchMemory,
+    generator: np.ndarray,
+) -> int:
     """Any best move, evenly; when winning, a quickest win. An adviser's slower wins score a hair less."""
-    values, sign = mind.knowledge.view(np.int16), 1 - 2 * state[MOVER]
+    values, sign = parameters.knowledge.view(np.int16), 1 - 2 * state[MOVER]
     chosen, best, ties = 0, -2, 0
     for i in range(len(moves)):
-        worth = sign * _worth(values, _after(tables, state, moves[i], desk.whole), desk.whole)
+        worth = sign * _worth(values, _after(tables, state, moves[i], memory.whole), memory.whole)
         worth = -1 if worth < 0 else worth
-        desk.values[i, RESULT] = 1 - (BEST - worth) * 1e-9 if worth > 0 else worth
-        desk.values[i, DRAW_CHANCE] = worth == 0
+        memory.values[i, RESULT] = 1 - (BEST - worth) * 1e-9 if worth > 0 else worth
+        memory.values[i, DRAW_CHANCE] = worth == 0
         if worth >= best:
             ties = 1 if worth > best else ties + 1
             best = worth

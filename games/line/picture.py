@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from games import svg
-from games.line.grid import Grid
+from games.geometry.spaces import Grid
 from games.svg import shape
 
 if TYPE_CHECKING:

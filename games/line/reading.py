@@ -6,8 +6,8 @@ from typing import Any
 
 from common.errors import Refusal
 from common.names import name_key, quoted, unknown
+from games.geometry.spaces import Grid
 from games.line import layout
-from games.line.grid import Grid
 from games.line.rules import LineRules
 
 DEFAULTS: dict[str, Any] = {

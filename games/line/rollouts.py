@@ -3,7 +3,7 @@
 import numpy as np
 
 from common.compiled import kernel, unsigned
-from common.randomness import below
+from common.compiled.randomness import below
 from games.kernel import MOVER, OVER, play_move_by_move
 from games.line.engine import BOARD, FREE, LEFT, RESERVE, apply, placements, row_through
 from games.line.layout import ASSIGNED, CHOSEN, EMPTY, MAX_SPACES

@@ -4,9 +4,8 @@ import math
 from dataclasses import dataclass
 from typing import Any
 
-from games.interface import Game, Rules
-from games.line import picture
-from games.line.grid import Grid
+from games.geometry.spaces import Grid
+from games.interface import Rules
 from games.line.layout import COLOUR_NAMES, MAX_STEPS
 
 _WALKABLE = 2 * 3**15  # as many position numbers as 15 spaces in two colours have
@@ -25,6 +24,7 @@ _STALEMATE_WORDS = {
 
 @dataclass(frozen=True)
 class LineRules(Rules):
+    family = "line"
     grid: Grid
     players: int
     colours: str
@@ -109,14 +109,6 @@ class LineRules(Rules):
             "draw_offers": self.draw_offers,
             "clock": self.clock,
         }
-
-    def compile(self) -> Game:
-        from games.line.game import LineGame  # loads Numba, which describing a game does not need
-
-        return LineGame(self)
-
-    def picture(self) -> str:
-        return picture.draw(self)
 
     def stalemate_words(self, cause: str) -> str:
         return f"Stalemate: {cause}, so {_STALEMATE_WORDS[self.stalemate]}."

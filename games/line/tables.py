@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from common.seeds import derive
+from games.geometry.spaces import Grid
 from games.line import layout
-from games.line.grid import Grid
 from games.line.rules import LineRules
 
-# Feature sizes, compiled into kernels (see common.compiled).
+# Feature sizes, compiled into kernels.
 THERMOMETER = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 15, 19, 24, 32, 48, 72)  # a count lights each mark that it reaches
 THREAT_COUNTERS = 3  # a side's winning spaces: playable now; higher up a stack, on its own rows; on the other rows
 MAX_PATTERNS = 32_749  # a prime: more patterns than this share features

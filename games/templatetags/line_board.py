@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from django import template
 from django.utils.safestring import SafeString
 
-from common.tags import figure
+from common.web.tags import figure
 from games.line.layout import MAX_SPACES, PASS, STEP
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """What a player knows besides the board: their impulses and their flag for each other player.
 
-A context is one number, stored with each seat and compiled into kernels (see common.compiled): a bit for each impulse,
+A context is one number, stored with each seat and compiled into kernels: a bit for each impulse,
 then three bits for each other player, in turn order from this one.
 """
 

@@ -1,10 +1,9 @@
 """From recorded matches to labelled rows, a chunk at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from games.interface import Game
 from games.kernel import Row
@@ -65,12 +64,25 @@ def chunks(game: Game, matches: Iterable[Studied]) -> Iterator[Examples]:
         yield joined(waiting)
 
 
-def features(game: Game, examples: Examples) -> tuple[sparse.csr_matrix, np.ndarray]:
-    """A row for each example, and the hash of the position that it leads to."""
-    count, width = len(examples.moves), rows.width(game)
+class Features(NamedTuple):
+    """Compressed sparse rows: row i has the entries from `ends[i]` to `ends[i + 1]`."""
+
+    entries: Row
+    ends: np.ndarray
+    keys: np.ndarray  # the hash of the position that each row describes
+    width: int
+
+    def matrix(self) -> Any:
+        from scipy import sparse  # slow to load, and only learning needs it
+
+        return sparse.csr_matrix((self.entries.values, self.entries.indices, self.ends), (len(self.keys), self.width))
+
+
+def features(game: Game, moves: Examples | rows.Moves) -> Features:
+    count, width = len(moves.moves), rows.width(game)
     room = count * (rows.CONTEXT_FEATURES + 2 * game.max_row)  # memory that is never written is never taken
     out = Row(np.empty(room, np.int32), np.empty(room))
     ends, keys = np.zeros(count + 1, np.int32), np.empty(count, np.int64)
-    studied = rows.Moves(examples.states, examples.moves, examples.contexts)
-    rows.fill_rows(game.tables, studied, rows.scratch_for(game), np.zeros(width), out, ends, keys)
-    return sparse.csr_matrix((out.values[: ends[-1]], out.indices[: ends[-1]], ends), (count, width)), keys
+    studied = rows.Moves(moves.states, moves.moves, moves.contexts)
+    rows.fill_rows(game.tables, studied, rows.buffers_for(game), np.zeros(width), out, ends, keys)
+    return Features(Row(out.indices[: ends[-1]], out.values[: ends[-1]]), ends, keys, width)

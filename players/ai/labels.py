@@ -1,4 +1,4 @@
-"""What a move can lead to. These numbers are stored, and compiled into kernels (see common.compiled)."""
+"""What a move can lead to. These numbers are stored."""
 
 from collections.abc import Mapping
 

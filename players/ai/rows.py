@@ -19,7 +19,7 @@ CONTEXT_FEATURES = FIRST_FLAG + (MAX_PLAYERS - 1) * FLAG_COUNT
 EXPLORE_VALUE, CONTEXT_VALUE = 1 / 4, 1 / 64
 
 
-class Scratch(NamedTuple):
+class RowBuffers(NamedTuple):
     """Room for one move's row, in three parts."""
 
     context: Row
@@ -40,11 +40,11 @@ def width(game: Game) -> int:
     return CONTEXT_FEATURES + game.feature_count
 
 
-def scratch_for(game: Game) -> Scratch:
+def buffers_for(game: Game) -> RowBuffers:
     context, turn, move = (
         Row(np.empty(size, np.int64), np.empty(size)) for size in (CONTEXT_FEATURES, game.max_row, game.max_row)
     )
-    return Scratch(context, turn, move, game.workspace())
+    return RowBuffers(context, turn, move, game.workspace())
 
 
 @kernel
@@ -71,17 +71,17 @@ def _gather(row: Row, count: int, offset: int, sums: np.ndarray, indices: np.nda
 
 @entry
 def fill_rows(
-    tables: Any, studied: Moves, scratch: Scratch, sums: np.ndarray, out: Row, ends: np.ndarray, keys: np.ndarray
+    tables: Any, studied: Moves, buffers: RowBuffers, sums: np.ndarray, out: Row, ends: np.ndarray, keys: np.ndarray
 ) -> None:
     """Write a compressed sparse row for each move, and the hash of its position. `sums` starts and ends all zero."""
     for i in range(len(studied.moves)):
         state, start = studied.states[i], ends[i]
-        turn = turn_features(tables, state, scratch.work, scratch.turn)
-        count, adds, keys[i] = move_features(tables, state, scratch.work, studied.moves[i], scratch.move)
-        known = context_features(studied.contexts[i], scratch.context)
-        n = _gather(scratch.context, known, np.int64(0), sums, out.indices, start)  # type: ignore[arg-type]
-        n = _gather(scratch.turn, turn if adds else 0, CONTEXT_FEATURES, sums, out.indices, n)
-        n = _gather(scratch.move, count, CONTEXT_FEATURES, sums, out.indices, n)
+        turn = turn_features(tables, state, buffers.work, buffers.turn)
+        count, adds, keys[i] = move_features(tables, state, buffers.work, studied.moves[i], buffers.move)
+        known = context_features(studied.contexts[i], buffers.context)
+        n = _gather(buffers.context, known, np.int64(0), sums, out.indices, start)  # type: ignore[arg-type]
+        n = _gather(buffers.turn, turn if adds else 0, CONTEXT_FEATURES, sums, out.indices, n)
+        n = _gather(buffers.move, count, CONTEXT_FEATURES, sums, out.indices, n)
         end = start
         for index in out.indices[start:n]:
             if sums[index] != 0:

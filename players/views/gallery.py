@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from common.seeds import derive
 from common.web import named_or_404, number_in
 from players import avatars
-from players.access import check_manages, signed_in
+from players.accounts.access import check_manages, signed_in
 from players.models import Account, Player
 
 SHOWN = 32

@@ -10,12 +10,13 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from common.charts import COLOURS
+from common.files.sheets import Sheet
 from common.names import name_key
-from common.sheets import Sheet
 from common.web import Form, Suggesting, csv_download, named_or_404
-from players import roster
-from players.ai.settings import PERSONALITY, SLIDERS
+from common.web.charts import COLOURS
+from players import directory
+from players.ai.algorithms import all_sliders
+from players.ai.settings import PERSONALITY
 from players.models import Player
 from players.profile import profile
 
@@ -28,7 +29,7 @@ class AddForm(Form):
     def clean(self) -> None:
         with self.blaming("add"):
             if "add" in self.cleaned_data:
-                roster.ai_named(self.cleaned_data["add"])
+                directory.ai_named(self.cleaned_data["add"])
 
 
 @require_safe
@@ -62,7 +63,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "query": _query(ais),
         "groups": list(groups.values()),
         "reach": reach,
-        "ais": roster.bots().filter(type=Player.Type.AI).values_list("name", flat=True),
+        "ais": directory.bots().filter(type=Player.Type.AI).values_list("name", flat=True),
     }
     return render(request, "players/profile.html", context)
 
@@ -77,7 +78,7 @@ def _groups(ais: list[Player]) -> tuple[dict[str, dict[str, Any]], int]:
     reach = max([2, *(int(abs(bar.deviations)) + 1 for _, bars in found.values() for bar in bars)])
     groups = {
         key: {
-            "label": SLIDERS[key].label,
+            "label": all_sliders()[key].label,
             "mean": mean,
             "bars": [
                 bar._asdict()

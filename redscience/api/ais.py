@@ -13,15 +13,16 @@ from rest_framework.views import APIView
 
 from common import jobs
 from common.web import download
-from curriculum import coaching, lessons, removal
-from curriculum.progress import study_step
-from curriculum.summary import player_summary
+from curriculum.evaluation.summary import player_summary
+from curriculum.storage import removal
+from curriculum.study import coaching, lessons
+from curriculum.study.progress import study_step
 from curriculum.views.curriculum import ai_or_404
 from curriculum.views.exchange import shared_or_403
 from games.models import RuleSet
-from players import models, roster
-from players.access import check_manages
-from players.ai.settings import ALGORITHMS, DEFAULT_ALGORITHM, SLIDERS, checked_settings
+from players import directory, models
+from players.accounts.access import check_manages
+from players.ai.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, all_sliders, checked_settings
 from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
 from redscience.api.players import Player
 from tournaments.models import Tournament
@@ -34,7 +35,7 @@ class AiChanges(serializers.Serializer):
     archived = serializers.BooleanField(required=False)
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        hints = {key: f"0 to {slider.high:g}. {slider.hint}" for key, slider in SLIDERS.items()}
+        hints = {key: f"0 to {slider.high:g}. {slider.hint}" for key, slider in all_sliders().items()}
         return super().get_fields() | {
             key: serializers.FloatField(required=False, help_text=hints[key]) for key in hints
         }
@@ -97,7 +98,7 @@ def _own(request: Request, name: str) -> models.Player:
 
 
 def _change(ai: models.Player, changes: dict[str, Any]) -> None:
-    sliders = {key: changes[key] for key in SLIDERS if key in changes}
+    sliders = {key: changes[key] for key in all_sliders() if key in changes}
     algorithm = changes.get("algorithm", ai.algorithm)
     kept = {
         key: value
@@ -106,14 +107,14 @@ def _change(ai: models.Player, changes: dict[str, Any]) -> None:
     }
     if (settings := checked_settings(algorithm, **kept | sliders)) != ai.settings:
         lessons.change_settings(ai, settings)
-    roster.rename(ai, changes.get("name", ai.name))
+    directory.rename(ai, changes.get("name", ai.name))
     models.Player.objects.filter(pk=ai.pk).update(
         **{key: changes[key] for key in ("shared", "archived") if key in changes}
     )
 
 
 def _progress(ai: models.Player, status: int = 200) -> Response:
-    job = jobs.find(roster.study_work(ai))
+    job = jobs.find(directory.study_work(ai))
     doing, done, total, _ = (study_step(ai) if job and not job.failure else None) or (None, 0, 0, "")
     failure = job.failure if job and job.failure else None
     return Response({"pending": ai.pending, "doing": doing, "done": done, "total": total, "failure": failure}, status)
@@ -127,7 +128,7 @@ class Ais(APIView):
     @transaction.atomic
     def post(self, request: Request) -> Response:
         new = given(NewAi, request.data)
-        ai = roster.create_ai(new["name"], checked_settings(new.get("algorithm", DEFAULT_ALGORITHM)), user(request))
+        ai = directory.create_ai(new["name"], checked_settings(new.get("algorithm", DEFAULT_ALGORITHM)), user(request))
         _change(ai, new)
         return Response(player_summary(ai), 201)
 
@@ -165,7 +166,7 @@ class Lessons(Paged):
     def post(self, request: Request, name: str) -> Response:
         ai, new = _own(request, name), given(NewLessons, request.data)
         sources = [*map(Tournament.named, new["tournaments"])], [*map(models.Player.named, new["players"])]
-        added = lessons.add(ai, *sources, [*map(roster.ai_named, new["curricula"])], new["seed"], user(request))
+        added = lessons.add(ai, *sources, [*map(directory.ai_named, new["curricula"])], new["seed"], user(request))
         return Response(AddedLessons({"added": added}).data, 201)
 
 

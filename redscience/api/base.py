@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from common.web import number_in
-from players.access import account_of
+from players.accounts.access import account_of
 from players.models import Account
 
 PAGE_SIZE, MAX_PAGE_SIZE = 50, 200

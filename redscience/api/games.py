@@ -8,12 +8,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common.web import named_or_404
-from curriculum import removal
-from curriculum.views.storage import own_game
+from curriculum.storage import removal
 from games.models import RuleSet, save_rule_set
 from games.rule_files import described
 from redscience.api.base import Paged, given, user
-from tournaments import standings
+from redscience.pages.storage import own_game
+from tournaments.record import standings
 
 
 class NewGame(serializers.Serializer):

@@ -82,7 +82,7 @@ class OneMatch(APIView):
 class MatchMoves(APIView):
     @extend_schema(tags=["matches"], summary="Its moves", responses=Moves)
     def get(self, request: Request, id: int) -> Response:
-        from players.moves import unpack  # loads NumPy, which most requests do without
+        from players.policies.moves import unpack  # loads NumPy, which most requests do without
 
         match = found(models.Match.objects.filter(pk=id).first(), "match")
         moves = [

@@ -12,15 +12,16 @@ from rest_framework.views import APIView
 from common.errors import Refusal
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
-from players import roster
-from players.access import account_of
+from players import directory
+from players.accounts.access import account_of
 from players.models import Player
 from redscience.api.base import given, user
 from tournaments.models import LiveSeat
-from tournaments.playground import Table, allowance, seating
+from tournaments.playground import quota, seating
 from tournaments.playground.budget import SearchBudget
+from tournaments.playground.table import Table
+from tournaments.playground.views.actions import seat_to_act, table_or_404
 from tournaments.playground.visitors import Visitor
-from tournaments.views.playground import seat_to_act, table_or_404
 
 
 class NewMatch(serializers.Serializer):
@@ -93,8 +94,8 @@ class Begin(APIView):
             raise Refusal(f"{person} is not one of your personas.")
         opponents = [None if name is None else Player.named(name) for name in new["opponents"]]
         for opponent in filter(None, opponents):
-            roster.check_bot(opponent)
-        allowance.spend(Visitor(account), request.META["REMOTE_ADDR"])
+            directory.check_bot(opponent)
+        quota.spend(Visitor(account), request.META["REMOTE_ADDR"])
         seating.forfeit_abandoned(Visitor(account), budget := SearchBudget())
         seat = new["seat"] and new["seat"] - 1
         live = seating.begin(RuleSet.named(new["game"]), person, opponents, seat=seat, budget=budget)

@@ -8,8 +8,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common.web import named_or_404
-from curriculum.curves import SCORES, Curve
-from curriculum.summary import player_summary
+from curriculum.evaluation.curves import SCORES, Curve
+from curriculum.evaluation.summary import player_summary
 from games.models import RuleSet
 from players import analysing, models
 from players.ai.context import FLAGS

@@ -9,12 +9,12 @@ from rest_framework import authentication, exceptions, throttling
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from common import counts
 from common.errors import Refusal
+from common.web import rate_limits
 from players import accounts
-from players.access import token_of
+from players.accounts.access import token_of
 from players.models import Account
-from tournaments.playground import Stale
+from tournaments.playground.table import Stale
 
 
 class BearerToken(authentication.BaseAuthentication):
@@ -39,7 +39,7 @@ class Requests(throttling.BaseThrottle):
 
     def allow_request(self, request: Request, view: Any) -> bool:
         who = request.user.pk or self.get_ident(request)
-        self._wait = counts.wait_for(f"{type(self).__name__}:{who}", self.a_minute, 60)
+        self._wait = rate_limits.wait_for(f"{type(self).__name__}:{who}", self.a_minute, 60)
         return not self._wait
 
     def wait(self) -> float:

@@ -7,13 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from curriculum import removal
+from curriculum.storage import removal
 from games.outcomes import MAX_PLAYERS
-from players.access import check_manages
+from players.accounts.access import check_manages
 from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
-from tournaments import lifecycle, planning
 from tournaments.models import Tournament
-from tournaments.results import results
+from tournaments.record.results import results
+from tournaments.running import lifecycle, planning
 
 
 class SetPlan(serializers.Serializer):

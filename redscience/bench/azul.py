@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from curriculum.lab.azul_series import GAME, entrant
 from games import registry
-from redscience.azul_series import GAME, entrant
 from redscience.bench.figures import Figure, rates
 
 if TYPE_CHECKING:
@@ -42,24 +42,17 @@ def measure() -> Iterator[Figure]:
 def _positions() -> list["Position"]:
     """Each position with a choice to make, in a match between two Greedys."""
     from games.position import Position
-    from players.play import Hand, play
+    from players.policies.runner import MatchSetup, play
 
     game = registry.stock_game(GAME)
-    moves = play(game, [entrant("Greedy").policy] * 2, [Hand((0, 1), [0, 0], 0, 0, 0)], 0).moves["move"]
+    moves = play(game, [entrant("Greedy").policy] * 2, [MatchSetup((0, 1), [0, 0], 0, 0, 0)], 0).moves["move"]
     positions = (Position.start(game).after(moves[:made]) for made in range(len(moves)))
     return [position for position in positions if position.mover is not None and len(position.legal) > 1]
 
 
 def _nodes(positions: list["Position"], name: str, **options: int) -> int:
-    import numpy as np
-
     from games.azul.thinking import nodes_searched
-    from games.minds import desk_for
-    from players.bots.deciding import decide_once
+    from players.policies.interface import Viewpoint
 
-    policy, nodes = entrant(name, **options).policy, 0
-    desk, generator = desk_for([policy.mind], positions[0].game.max_legal), np.zeros(1, np.uint64)
-    for position in positions:
-        decide_once(position.game.tables, position.state, position.legal, policy.kind, policy.mind, desk, generator)
-        nodes += nodes_searched(policy.mind, desk)
-    return nodes
+    policy = entrant(name, **options).policy
+    return sum(nodes_searched(*Viewpoint(position, policy, 0, 0).consult(0, False)[1]) for position in positions)

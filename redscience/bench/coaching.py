@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
-from common import runner
-from curriculum import verdicts
+from common.jobs import runner
+from curriculum.evaluation import proofs
 from games import line
 from games.models import RuleSet
-from players.ai.settings import ALGORITHMS
+from players.ai.algorithms import ALGORITHMS
 from players.models import RANDOM, Player
 from redscience.bench import fixtures
 from redscience.bench.figures import Figure
@@ -55,13 +55,12 @@ def _proofs() -> Iterator[Figure]:
     for algorithm in ALGORITHMS:
         ais, proved = [fixtures.coached_ai(game.name, 10_000, algorithm, seed) for seed in SEEDS], 0
         for ai in ais:
-            verdict = verdicts.request(ai, game)
-            runner.finish(verdict.work)
-            verdict.refresh_from_db()
-            proved += verdict.unbeatable
+            proof = proofs.request(ai, game)
+            runner.finish(proof.work)
+            proof.refresh_from_db()
+            proved += proof.unbeatable
         used = f"after {', '.join(f'{ai.coachings.get().planned:,}' for ai in ais)} matches"
-        target = None if algorithm == "naive-bayes" else len(SEEDS)
-        yield Figure(f"{game}, {algorithm}", proved, "seeds proved unbeatable", target=target, detail=used)
+        yield Figure(f"{game}, {algorithm}", proved, "seeds proved unbeatable", target=len(SEEDS), detail=used)
 
 
 def _beyond_random(game: str) -> Figure:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from players.ai.settings import ALGORITHMS, DEFAULT_ALGORITHM
+from players.ai.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from players.models import RANDOM, Player
 from redscience.bench import fixtures
 from redscience.bench.figures import Figure

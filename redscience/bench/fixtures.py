@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from common import runner
-from curriculum import coaching, lessons
+from common.jobs import runner
+from curriculum.study import coaching, lessons
 from games.models import RuleSet
-from players import roster
-from players.ai.settings import DEFAULT_ALGORITHM, checked_settings
+from players import directory
+from players.ai.algorithms import DEFAULT_ALGORITHM, checked_settings
 from players.models import RANDOM, Player
-from tournaments import lifecycle, planning
 from tournaments.models import Tournament
-from tournaments.results import results
+from tournaments.record.results import results
+from tournaments.running import lifecycle, planning
 
 
 def plan(game: str, players: list[Player], matches: int, opening: int = 0) -> Tournament:
@@ -26,7 +26,7 @@ def run(game: str, players: list[Player], matches: int, opening: int = 0) -> dic
 
 
 def new_ai(algorithm: str = DEFAULT_ALGORITHM) -> Player:
-    return roster.create_ai(Player.free_name("AI", "-"), checked_settings(algorithm))
+    return directory.create_ai(Player.free_name("AI", "-"), checked_settings(algorithm))
 
 
 def raised_ai(game: str, algorithm: str = DEFAULT_ALGORITHM, seed: int = 0) -> Player:
@@ -34,12 +34,12 @@ def raised_ai(game: str, algorithm: str = DEFAULT_ALGORITHM, seed: int = 0) -> P
     ai = new_ai(algorithm)
     lessons.add(ai, [plan(game, [Player.named(RANDOM)] * 2, 500)], seed=seed)
     lessons.study(ai)
-    runner.finish(roster.study_work(ai))
+    runner.finish(directory.study_work(ai))
     return ai
 
 
 def coached_ai(game: str, matches: int, algorithm: str = DEFAULT_ALGORITHM, seed: int = 0) -> Player:
     ai = new_ai(algorithm)
     coaching.begin(ai, RuleSet.named(game), matches, seed)
-    runner.finish(roster.study_work(ai))
+    runner.finish(directory.study_work(ai))
     return ai

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from common import runner
-from curriculum import lessons
+from common.jobs import runner
+from curriculum.study import lessons
 from games.models import RuleSet
-from players import roster
-from players.ai.settings import checked_settings
+from players import directory
+from players.ai.algorithms import checked_settings
 from players.models import RANDOM, Player
 from redscience.bench import fixtures
 from redscience.bench.figures import Figure, rates
@@ -35,13 +35,13 @@ def _ours(tournament: Tournament) -> int:
     ai = fixtures.new_ai()
     lessons.add(ai, [tournament], seed=0)
     lessons.study(ai)
-    runner.finish(roster.study_work(ai))
+    runner.finish(directory.study_work(ai))
     return 1
 
 
 def _rows(tournament: Tournament) -> list[tuple[Any, Any]]:
     from players.ai import examples, labels
-    from players.moves import unpack
+    from players.policies.moves import unpack
 
     game = RuleSet.named("Connect4").engine
     studied = (
@@ -53,13 +53,14 @@ def _rows(tournament: Tournament) -> list[tuple[Any, Any]]:
         )
         for match in Match.objects.filter(set__tournament=tournament).prefetch_related("seats").iterator(500)
     )
-    return [(examples.features(game, chunk)[0], chunk.labels) for chunk in examples.chunks(game, studied)]
+    return [(examples.features(game, chunk).matrix(), chunk.labels) for chunk in examples.chunks(game, studied)]
 
 
 def _theirs(chunks: list[tuple[Any, Any]]) -> int:
-    from players.ai import estimators
+    from players.ai.learners.interface import CLASSES
+    from players.ai.learners.sgd import LogisticRegression
 
-    estimator = estimators.create(checked_settings())
+    estimator = LogisticRegression(checked_settings().parameters, 0).estimator()
     for rows, labels in chunks:
-        estimator.partial_fit(rows, labels, classes=estimators.CLASSES)
+        estimator.partial_fit(rows, labels, classes=CLASSES)
     return 1

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from games import registry
+from players.policies import catalogue
 from redscience.bench import openspiel
 from redscience.bench.figures import Figure, rates
 
@@ -14,13 +15,10 @@ OPENINGS = ("", "4", "4 4", "3 4 5", "4 3 4 4", "1 7 2 6 4")  # too early for a 
 
 def measure() -> Iterator[Figure]:
     from games.position import Position
-    from players.ai.analysis import Viewpoint
-    from players.ai.policy import SEARCH, Policy
-    from players.bots.catalogue import SEARCH_WORK
-    from players.bots.mcts import mind_for
+    from players.policies.interface import Viewpoint
 
     game, bot = registry.stock_game("Connect4"), openspiel.mcts_bot(SIMULATIONS, 0)
-    policy, viewpoints, states = Policy(SEARCH, mind=mind_for(game, SIMULATIONS, SEARCH_WORK)), [], []
+    policy, viewpoints, states = catalogue.policy(catalogue.MCTS, game, {"simulations": SIMULATIONS}), [], []
     for opening in OPENINGS:
         position, state = Position.start(game), openspiel.connect_four().new_initial_state()
         for column in opening.split():

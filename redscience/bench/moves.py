@@ -11,7 +11,6 @@ from games.models import RuleSet
 from games.position import Position
 from players import weights
 from players.ai import examples, labels
-from players.ai.learner import Learner
 from players.models import Player
 from redscience.bench import fixtures
 from redscience.bench.figures import Figure, rates
@@ -23,10 +22,21 @@ PEER_MOVES = 500
 def measure() -> Iterator[Figure]:
     for name, matches in CASES.items():
         game, pair = RuleSet.named(name), [fixtures.raised_ai(name, seed=seed) for seed in (0, 1)]
-        saved = weights.load(weights.versions(pair[0]).get(state="current"))
-        calibrator = Learner(game.engine, pair[0].settings, saved).calibrate()
-        ours, theirs = rates(partial(_ours, name, pair, matches), partial(_theirs, game.engine, calibrator))
+        training = weights.training(pair[0], weights.current(pair[0], game), game)
+        ours, theirs = rates(partial(_ours, name, pair, matches), partial(_theirs, game.engine, _calibrated(training)))
         yield Figure(name, ours, "moves a second", "the loop", theirs, 20)
+
+
+def _calibrated(training: Any) -> Any:
+    """scikit-learn's own calibrator around the AI's estimator."""
+    from sklearn.calibration import CalibratedClassifierCV
+    from sklearn.frozen import FrozenEstimator
+
+    rows, every = examples.features(training.game, training.sample).matrix(), np.arange(len(training.sample.moves))
+    calibrator = CalibratedClassifierCV(FrozenEstimator(training.learner.estimator()), cv=[(every, every)])
+    return calibrator.fit(
+        rows, np.r_[: labels.LABEL_COUNT, training.sample.labels[labels.LABEL_COUNT :]]
+    )  # all must come
 
 
 def _ours(game: str, pair: list[Player], matches: int) -> int:
@@ -39,7 +49,7 @@ def _theirs(game: Game, calibrator: Any) -> int:
     for _ in range(PEER_MOVES):
         zeros = np.zeros_like(position.legal)
         candidates = examples.Examples(np.tile(position.state, (len(zeros), 1)), position.legal, zeros, zeros, zeros)
-        p = calibrator.predict_proba(examples.features(game, candidates)[0])
+        p = calibrator.predict_proba(examples.features(game, candidates).matrix())
         position = position.after([position.legal[np.argmax(p[:, labels.WIN] - p[:, labels.LOSE])]])
         position = start if position.over else position
     return PEER_MOVES

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from functools import partial
 
-from common import runner
+from common.jobs import runner
 from players.models import Player
-from redscience import crew
 from redscience.bench import fixtures
 from redscience.bench.figures import Figure, rates
-from tournaments import lifecycle
+from redscience.server import pool
+from tournaments.running import lifecycle
 
 ALL_CORES = True
 MATCHES = 1_000
@@ -24,7 +24,7 @@ def _run(workers: int, matches: int) -> int:
     """As `match --workers` does it, so the time includes starting the second."""
     tournament = fixtures.plan("Connect4", [Player.named("MCTS-1000"), Player.named("MCTS-100")], matches)
     lifecycle.start(tournament, seed=1)
-    with crew.workers(workers - 1, tournament.work) as helpers:
+    with pool.workers(workers - 1, tournament.work) as helpers:
         helpers.start()
         runner.finish(tournament.work)
     return matches

@@ -4,7 +4,6 @@ import time
 from collections.abc import Iterator
 
 from games.models import RuleSet
-from players import weights
 from players.models import Player
 from redscience.bench import fixtures, openspiel
 from redscience.bench.figures import Figure
@@ -22,10 +21,10 @@ def measure() -> Iterator[Figure]:
 
 def _series(player: Player, simulations: int, target: float | None) -> Figure:
     from games.position import Position
-    from players.ai.analysis import Viewpoint
+    from players.policies.interface import Viewpoint
 
     game, counts = RuleSet.named("Connect4"), [0, 0, 0]
-    policy = weights.policy(player, weights.current(player, game), game)
+    policy = player.kind.current_policy(game)
     for match in range(MATCHES):
         position, state = Position.start(game.engine), openspiel.connect_four().new_initial_state()
         bot, seat = openspiel.mcts_bot(simulations, match), match % 2

@@ -8,9 +8,10 @@ from typing import Any, NoReturn
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError
 
-from common import disk, interrupts, reserved
+from common import interrupts
 from common.errors import Refusal
-from redscience import occupancy
+from common.files import disk, reserved
+from redscience.operations import occupancy
 from redscience.preparation import prepare
 
 MAX_WORKERS = 256

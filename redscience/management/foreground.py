@@ -6,14 +6,13 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-from common import runner
-from common.jobs import Work
+from common.jobs import Work, runner
 from common.progress import Step
-from redscience import crew
+from redscience.server import pool
 
 
 def finish(work: Work, step: Callable[[], Step | None], workers: int = 1) -> None:
-    with crew.workers(workers - 1, work) as helpers, _bar() as bar:
+    with pool.workers(workers - 1, work) as helpers, _bar() as bar:
         helpers.start()
         task = bar.add_task("Starting", total=None)
 

@@ -7,10 +7,10 @@ from django.db import transaction
 from players.models import Account
 from redscience.management import foreground
 from redscience.management.base import RedscienceCommand
-from tournaments import lifecycle, planning
 from tournaments.models import Tournament
-from tournaments.progress import tournament_step
-from tournaments.results import results
+from tournaments.record.results import results
+from tournaments.running import lifecycle, planning
+from tournaments.running.progress import tournament_step
 
 
 class TournamentCommand(RedscienceCommand):

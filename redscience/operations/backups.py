@@ -24,7 +24,7 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
-from common import bulk
+from common.database import bulk
 from common.errors import Refusal
 from common.models import Job, Stamp, Worker
 from players.models import Account, Player

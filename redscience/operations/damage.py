@@ -8,8 +8,9 @@ from pathlib import Path
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from common import disk, space
-from redscience.occupancy import database_file, sqlite_files
+from common.database import space
+from common.files import disk
+from redscience.operations.occupancy import database_file, sqlite_files
 
 
 def is_damaged() -> bool:

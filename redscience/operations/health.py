@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from django.db import DatabaseError
 
-from common import heartbeats
+from common.jobs import heartbeats
 from redscience.environment import REDIS_TIMEOUTS
 
 log = logging.getLogger(__name__)

@@ -12,10 +12,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from common import heartbeats, jobs, runner
+from common import jobs
+from common.jobs import heartbeats, runner
 from common.models import Job
 from common.web import PAGE_SIZE, number_in, telling
-from players.access import for_admins
+from players.accounts.access import for_admins
 from players.models import Account
 from redscience.operations import health
 

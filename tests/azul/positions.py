@@ -4,13 +4,13 @@ import random
 
 import numpy as np
 
+from curriculum.lab.azul_series import entrant
 from games import registry
 from games.azul import engine, wall
 from games.azul.layout import LETTERS, SIDE
 from games.kernel import MOVER
 from games.position import Position
-from players.ai.analysis import Viewpoint
-from redscience.azul_series import entrant
+from players.policies.interface import Viewpoint
 
 WALL_ROWS = ("BYRKW", "WBYRK", "KWBYR", "RKWBY", "YRKWB")
 

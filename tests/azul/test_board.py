@@ -3,10 +3,12 @@ import pytest
 
 from games.azul import engine, features
 from games.kernel import Row
-from players.ai.analysis import Viewpoint
+from players.ai.algorithms import checked_settings
 from players.ai.labels import LABEL_COUNT
-from players.ai.policy import CLASSIFIER, Policy
 from players.ai.rows import width
+from players.ai.training import Training
+from players.policies.ai import AiPolicy
+from players.policies.interface import Viewpoint
 from tests.azul.positions import set_up, side, turns
 
 
@@ -57,7 +59,8 @@ def test_a_move_stays_legal_in_each_variation_and_the_largest_shifts_name_their_
     weights = np.zeros((width(position.game), LABEL_COUNT))
     weights[features.PENALTY - features.FEATURES] = np.arange(LABEL_COUNT)
     position = set_up(["BBYR"])
-    policy = Policy(CLASSIFIER, weights, tactical=1.0, offense=0.5, faith=1.0)
+    policy = Training(position.game, checked_settings(tactical=1, faith=1)).scorer()
+    policy = AiPolicy(policy._replace(model=policy.model._replace(weights=weights)))
     shifts = Viewpoint(position, policy, 0, 0).shifts(position.read("1:B:2"))
     assert [shift.place for shift in shifts if shift.shift] == ["first player's floor"]
 

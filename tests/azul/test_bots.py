@@ -1,18 +1,17 @@
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from curriculum.lab.azul_series import Pairing, entrant, play_series
 from games import registry
 from games.azul import bots, engine, evaluation, search, tdleaf, terms, thinking, weights
 from games.azul.evaluation import UNIT, Judge
 from games.azul.simple import score_now
 from games.kernel import MOVER
-from games.minds import desk_for
-from players.ai.policy import OWN
-from players.bots.deciding import decide_once
-from players.play import Hand, play
-from redscience.azul_series import Pairing, entrant, play_series
+from players.policies.interface import Viewpoint
+from players.policies.runner import MatchSetup, play
 from tests.azul.positions import choice, heap, set_up, side, turns, view
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")  # hashes wrap around, also when run as plain Python
@@ -30,12 +29,12 @@ EVERY_KIND = [
 
 
 def thought(position, name, rubbish=0, advising=False, **options):
-    """The chosen move, and the desk as the bot left it."""
-    mind = entrant(name, **options).policy.mind
-    desk = desk_for([mind], position.game.max_legal, advising)
-    desk.whole[:] = rubbish
-    arrays = position.state.copy(), position.legal.copy()
-    return position.legal[decide_once(position.game.tables, *arrays, OWN, mind, desk, np.ones(1, np.uint64))], desk
+    """The chosen move, and the memory as the bot left it."""
+    chooser = entrant(name, **options).policy.chooser(position.game, advising)
+    chooser.memory.whole[:] = rubbish
+    return Viewpoint(position, SimpleNamespace(chooser=lambda *_: chooser), 0, 0).consult(1, advising)[
+        0
+    ], chooser.memory
 
 
 def children(state):
@@ -82,9 +81,9 @@ def test_greedy_takes_the_best_score_now_and_then_more_tiles():
 def test_minimax_finds_the_value_that_a_plain_search_does(depth, width):
     for position in turns(depth)[1::9]:
         if len(position.legal) > 1:
-            move, desk = thought(position, "Minimax", depth=depth, width=width)
+            move, memory = thought(position, "Minimax", depth=depth, width=width)
             expected = minimax(position.state, depth, width, plain_lead)
-            assert desk.whole[search.VALUE] == expected * UNIT
+            assert memory.whole[search.VALUE] == expected * UNIT
             assert -minimax(dict(children(position.state))[move], depth - 1, width, plain_lead) == expected
 
 
@@ -110,7 +109,7 @@ def test_no_move_depends_on_the_order_of_the_bag(name, options):
     """Matches are dealt alike for the first round, and each differently from then on, as a shuffled bag would do."""
     game, policy = registry.stock_game("Azul"), entrant(name, **options).policy
     # The opening's generator deals the first round and makes one move. The other deals the rest, and is the bots' own.
-    matches = [play(game, [policy] * 2, [Hand((0, 1), [0, 0], seed, 9, 1)], 0).moves for seed in range(4)]
+    matches = [play(game, [policy] * 2, [MatchSetup((0, 1), [0, 0], seed, 9, 1)], 0).moves for seed in range(4)]
     assert len({match["move"][match["seat"] < 0][5:10].tobytes() for match in matches}) == 4
     if name != "MCTS":  # whose rollouts are random
         first_rounds = {match["move"][: np.flatnonzero(match["seat"] < 0)[5]].tobytes() for match in matches}
@@ -126,7 +125,7 @@ def test_no_move_depends_on_the_order_of_the_bag(name, options):
 
 
 @pytest.mark.parametrize(("name", "options"), EVERY_KIND)
-def test_a_choice_does_not_depend_on_what_the_desk_held(name, options):
+def test_a_choice_does_not_depend_on_what_the_memory_held(name, options):
     for position in turns(2)[::5]:
         assert len({thought(position, name, rubbish, **options)[0] for rubbish in (0, -1, 7)}) == 1
 
@@ -134,8 +133,8 @@ def test_a_choice_does_not_depend_on_what_the_desk_held(name, options):
 @pytest.mark.parametrize(("name", "options"), EVERY_KIND)
 def test_an_adviser_scores_every_move_and_its_own_highest(name, options):
     for position in turns(6)[::6]:
-        move, desk = thought(position, name, advising=True, **options)
-        results = dict(zip(position.legal.tolist(), desk.values[:, 0], strict=False))
+        move, memory = thought(position, name, advising=True, **options)
+        results = dict(zip(position.legal.tolist(), memory.values[:, 0], strict=False))
         assert -1 <= min(results.values()) <= max(results.values()) == results[move] <= 1
     first = view(turns(6)[0], entrant(name, **options).policy).judgements()
     assert len({each.score for each in first}) > 3
@@ -143,10 +142,10 @@ def test_an_adviser_scores_every_move_and_its_own_highest(name, options):
 
 def test_advice_is_each_moves_own_value():
     position = turns(8)[17]
-    desk = thought(position, "Minimax", advising=True, depth=2, width=120)[1]
+    memory = thought(position, "Minimax", advising=True, depth=2, width=120)[1]
     stage = engine.wall.stage(*position.state[engine.WALL :][:2])
     leads = [-minimax(child, 1, 120, plain_lead) for _, child in children(position.state)]
-    assert desk.values[: len(leads), 0].tolist() == pytest.approx([thinking.expected(lead, stage) for lead in leads])
+    assert memory.values[: len(leads), 0].tolist() == pytest.approx([thinking.expected(lead, stage) for lead in leads])
 
 
 @pytest.mark.parametrize("name", ["MCTS", "Minimax", "Master"])
@@ -158,8 +157,8 @@ def test_a_time_limit_takes_the_place_of_the_other_budget(name):
 
 
 def test_master_keeps_to_its_nodes():
-    desk = thought(turns(1)[0], "Master", nodes=20_000)[1]
-    assert 20_000 <= thinking.nodes_searched(entrant("Master").policy.mind, desk) < 20_000 + 120
+    memory = thought(turns(1)[0], "Master", nodes=20_000)[1]
+    assert 20_000 <= thinking.nodes_searched(entrant("Master").policy.parameters, memory) < 20_000 + 120
 
 
 def test_the_bots_rank_as_they_should():
@@ -186,8 +185,8 @@ def test_td_leaf_repeats_with_its_seed_and_beats_the_plain_score():
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
     plain = entrant("Master", nodes=300, utility="score")
-    mind = plain.policy.mind._replace(knowledge=tdleaf.learn(1_200, 100, 1))
-    taught = plain._replace(policy=plain.policy._replace(mind=mind))
+    parameters = plain.policy.parameters._replace(knowledge=tdleaf.learn(1_200, 100, 1))
+    taught = plain._replace(policy=plain.policy._replace(parameters=parameters))
     assert play_series(Pairing(taught, plain), 200, 0, lambda _: None)["interval"][0] > 0.5
 
 

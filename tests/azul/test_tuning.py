@@ -3,7 +3,7 @@ import pytest
 from common.errors import Refusal
 from players.models import Player
 from tests.helpers import plan, run
-from tournaments.results import results
+from tournaments.record.results import results
 
 FORM = {
     "name": "Shallow",

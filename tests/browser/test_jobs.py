@@ -7,7 +7,7 @@ from tests.processes import eventually
 START = """
 from curriculum import lessons
 from players import roster
-from players.ai.settings import checked_settings
+from players.ai.algorithms import checked_settings
 from tests.helpers import plan
 from tournaments import lifecycle
 

@@ -7,6 +7,7 @@ PROCESSES = ""  # as many as a newcomer gets
 
 def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page, visitor):
     page.goto(site.admin_link)
+    page.get_by_role("button", name="Sign in").click()
     visitor.audit("home-empty")
     page.get_by_role("link", name="New AI").click()
     page.get_by_label("Name").fill("Ada")

@@ -2,31 +2,31 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
-from common import counts
+from common.web import rate_limits
 
 
 def test_exactly_the_limit_is_let_through_however_many_come_at_once():
     with ThreadPoolExecutor(8) as pool:
-        waits = list(pool.map(lambda _: counts.wait_for("crowd", 150, 600), range(200)))
+        waits = list(pool.map(lambda _: rate_limits.wait_for("crowd", 150, 600), range(200)))
     assert waits.count(0) == 150
-    assert counts.wait_for("another", 150, 600) == 0
+    assert rate_limits.wait_for("another", 150, 600) == 0
 
 
 def test_counting_starts_anew_when_the_time_is_up(monkeypatch):
     moments = iter([1000, 1010, 1045, 1060, 1061, 1062])
-    monkeypatch.setattr(counts, "time", SimpleNamespace(time=lambda: next(moments)))
-    assert [counts.wait_for("one", 2, 60) for _ in range(6)] == [0, 0, 15, 0, 0, 58]
+    monkeypatch.setattr(rate_limits, "time", SimpleNamespace(time=lambda: next(moments)))
+    assert [rate_limits.wait_for("one", 2, 60) for _ in range(6)] == [0, 0, 15, 0, 0, 58]
 
 
 def test_setting_the_clock_back_makes_nobody_wait_longer_than_the_period(monkeypatch):
     moments = iter([90_000, 2000, 2060])
-    monkeypatch.setattr(counts, "time", SimpleNamespace(time=lambda: next(moments)))
-    assert [counts.wait_for("early", 1, 60) for _ in range(3)] == [0, 60, 0]
+    monkeypatch.setattr(rate_limits, "time", SimpleNamespace(time=lambda: next(moments)))
+    assert [rate_limits.wait_for("early", 1, 60) for _ in range(3)] == [0, 60, 0]
 
 
 def test_clearing_replaces_a_damaged_file(monkeypatch, settings, tmp_path):
-    monkeypatch.setattr(counts, "_own", threading.local())
+    monkeypatch.setattr(rate_limits, "_own", threading.local())
     settings.HOME = tmp_path
     (tmp_path / "counts.sqlite3").write_bytes(b"not a database" * 500)
-    counts.clear()
-    assert [bool(counts.wait_for("one", 1, 60)) for _ in range(2)] == [False, True]
+    rate_limits.clear()
+    assert [bool(rate_limits.wait_for("one", 1, 60)) for _ in range(2)] == [False, True]

@@ -5,11 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from common import workbooks
 from common.errors import Refusal
-from common.files import decode
+from common.files import decode, workbooks
+from common.files.sheets import read_rows, sheet_text, split
 from common.names import checked_name, made_valid
-from common.sheets import read_rows, sheet_text, split
 from tests.workbooks import workbook
 
 NAMES = """Ann;Zoë;José Müller;Åsa Öberg;Søren Kjær;Þór Guðmundsson;João Conceição;O’Neil;ÉLODIE CÔTÉ;Weiß;Éé Àà;é;

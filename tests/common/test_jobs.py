@@ -3,9 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from common import heartbeats, jobs, runner
+from common import jobs
 from common.errors import Refusal
-from common.jobs import Work
+from common.jobs import Work, heartbeats, runner
 from common.models import Job, Turn, Worker
 from tests.helpers import drain
 

@@ -48,3 +48,53 @@ def test_a_damaged_file_is_compiled_again_and_replaced(run, tmp_path):
 
 def test_a_cache_that_cannot_be_written_costs_only_time(run, tmp_path):
     assert run(cache=tmp_path / "program.py" / "cache") == "compiled 42"
+
+
+SOURCES = {
+    "family/__init__.py": "",
+    "family/deep/__init__.py": "",
+    "family/deep/layout.py": "BONUS = 1",
+    "family/deep/sums.py": """
+from common.compiled import kernel
+from family.deep import layout
+
+@kernel
+def total(number):
+    return number + layout.BONUS
+""",
+    "family/generic.py": "def value(tables): ...",
+    "family/game.py": """
+from typing import NamedTuple
+from common.compiled import implement
+from family import generic
+from family.deep.sums import total
+
+class Tables(NamedTuple):
+    size: int
+
+implement(generic.value, Tables, lambda tables: total(tables.size) * 10)
+""",
+    "program.py": """
+from common.compiled import entry, when_compiling
+from family import game
+from family.generic import value
+
+when_compiling(lambda _: print("compiled", end=" "))
+print(entry(lambda tables: value(tables))(game.Tables(4)))
+""",
+}
+
+
+def test_an_edit_to_any_source_of_a_kernel_recompiles_it(run, tmp_path):
+    for name, source in SOURCES.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(source)
+    assert run() == "compiled 50"
+    for name, old, new, printed in (
+        ("family/deep/layout.py", "1", "2  # a constant, in a file with no kernel", "compiled 60"),
+        ("family/deep/sums.py", "number + ", "number * 2 + ", "compiled 100"),
+        ("family/game.py", "* 10", "* 100", "compiled 1000"),
+        ("family/deep/sums.py", "@kernel", "# only a comment\n@kernel", "1000"),
+    ):
+        (tmp_path / name).write_text((tmp_path / name).read_text().replace(old, new))
+        assert run() == printed

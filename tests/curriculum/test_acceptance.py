@@ -1,14 +1,13 @@
-from curriculum import strength
 from curriculum.acceptance import plan
 from players.models import Player
-from tournaments import round_robins
 from tournaments.models import Set
+from tournaments.running import round_robins
 
 
 def test_the_plan_runs_and_reports(command, tmp_path, monkeypatch):
     monkeypatch.setattr(plan, "COACHED", {"Tic-Tac-Toe": 2_000, "Tapatan": 2_000})
     monkeypatch.setattr(round_robins, "MATCHES", 4)
-    monkeypatch.setattr(strength, "AGAINST_RANDOM", strength.STRIDE)
+    monkeypatch.setattr("curriculum.evaluation.strength.AGAINST_RANDOM", 12)
     Set.objects.filter(tournament__name="Random 3on5sq 500").update(planned=8)
     command("acceptance", tmp_path / "new", "--quick")
     report = (tmp_path / "new" / "index.html").read_text()

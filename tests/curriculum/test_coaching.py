@@ -1,4 +1,4 @@
-"""Coaching, and the verdicts that can end it early."""
+"""Coaching, and the proofs that can end it early."""
 
 import functools
 
@@ -7,11 +7,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 import games
-from common import jobs, runner
+from common import jobs
 from common.errors import Refusal
+from common.jobs import runner
 from common.models import Job
-from curriculum import coaching, ready_made
 from curriculum.models import Strength
+from curriculum.study import coaching, ready_made
 from games.models import RuleSet
 from players.models import Player
 from tests.curriculum.test_strength import scores
@@ -112,7 +113,7 @@ def test_a_losing_line_is_legal_and_the_ai_really_plays_it(command, game):
         position = position.play(move)
 
 
-def test_a_verdict_on_borrowed_weights_is_outdated_once_the_lender_learns(command, client):
+def test_a_proof_on_borrowed_weights_is_outdated_once_the_lender_learns(command, client):
     coached(command, "Ada", "3on5sq", 5)
     command("verify", "Tic-Tac-Toe", "Ada")
     assert "learned more since" not in client.get("/players/Ada/stats/").text
@@ -120,7 +121,7 @@ def test_a_verdict_on_borrowed_weights_is_outdated_once_the_lender_learns(comman
     assert "learned more since" in client.get("/players/Ada/stats/").text
 
 
-def test_more_verdicts_cost_the_stats_tab_no_more_queries(command, client):
+def test_more_proofs_cost_the_stats_tab_no_more_queries(command, client):
     command("ai", "create", "Ada")
     counts = []
     for game in ("Tic-Tac-Toe", "Tapatan"):

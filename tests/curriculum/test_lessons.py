@@ -4,24 +4,27 @@ import numpy as np
 import pytest
 from django.utils import timezone
 
-from common import jobs, runner
+from common import jobs
 from common.errors import Refusal
+from common.jobs import runner
 from common.models import Job, Stamp
-from curriculum import entries, lessons, selection, strength, studying
-from curriculum.curves import Curve
+from curriculum.evaluation import strength
+from curriculum.evaluation.curves import Curve
 from curriculum.models import CATEGORIES, Part
-from curriculum.one_of_each import one_of_each
-from curriculum.overview import Overview
+from curriculum.study import entries, lessons, selection, studying
+from curriculum.study.one_of_each import one_of_each
+from curriculum.study.overview import Overview
 from games.models import RuleSet
-from players import roster, weights
+from games.registry import FAMILIES
+from players import directory, weights
 from players.ai import labels
-from players.ai.settings import checked_settings
+from players.ai.algorithms import checked_settings
 from players.models import Player, Weights
 from tests.curriculum.test_strength import scores
 from tests.helpers import drain, plan, run
-from tournaments import lifecycle
 from tournaments.arithmetic.verdicts import verdict
 from tournaments.models import Match, Seat, Tournament
+from tournaments.running import lifecycle
 
 STOCK = "Random Tic-Tac-Toe 500"
 
@@ -178,29 +181,29 @@ def test_weights_from_another_version_are_replaced_by_studying_again(ada, comman
 
 def test_what_is_made_from_an_ai_that_is_not_shared_is_not_shared(cast):
     owner = cast["owner"]
-    secret = roster.create_ai("Secret", checked_settings(), owner, shared=False)
+    secret = directory.create_ai("Secret", checked_settings(), owner, shared=False)
     made, _ = one_of_each("Lab", RuleSet.named("Achi"), secret, owner)
     assert {each.shared for each in [lessons.fork(secret, "Fork", owner=owner), *made]} == {False}
 
 
 @pytest.mark.parametrize("state", ["planned", "running", "failed"])
 def test_studying_cannot_run_or_hold_up_a_tournament_of_somebody_elses(cast, state):
-    pupil = roster.create_ai("Pupil", checked_settings(), cast["trainer"])
+    pupil = directory.create_ai("Pupil", checked_settings(), cast["trainer"])
     theirs = plan("Achi", "Random", "Random", owner=cast["trainer"])
     lessons.add(pupil, [theirs])  # as an earlier release would have let it
     Tournament.objects.filter(pk=theirs.pk).update(owner=cast["owner"], state=state)
     theirs.refresh_from_db()
     with pytest.raises(Refusal, match="somebody else's"):
-        lessons.add(roster.create_ai("Other", checked_settings(), cast["trainer"]), [theirs])
+        lessons.add(directory.create_ai("Other", checked_settings(), cast["trainer"]), [theirs])
     lessons.study(pupil)
     with pytest.raises(Refusal, match="somebody else's"):
-        runner.finish(roster.study_work(pupil))
+        runner.finish(directory.study_work(pupil))
     assert Tournament.objects.values_list("state", "needed").get(pk=theirs.pk) == (state, False)
 
 
 def test_anyone_may_study_a_tournament_that_is_over(cast):
     theirs = run(plan("Achi", "Random", "Random", owner=cast["owner"]))
-    assert lessons.add(roster.create_ai("Pupil", checked_settings(), cast["trainer"]), [theirs])
+    assert lessons.add(directory.create_ai("Pupil", checked_settings(), cast["trainer"]), [theirs])
 
 
 def test_stored_sigmoids_that_are_wrong_are_fitted_again_and_right_ones_are_left(ada, command):
@@ -234,3 +237,20 @@ def test_strength_is_the_same_however_its_matches_are_cut(ada, command, monkeypa
         points.append(list(Player.named(name).strengths.order_by("pk").values_list("matches", "points", "distinct")))
     assert points[0] == points[1]
     assert [distinct is None for *_, distinct in points[0]] == [True, False] * 2  # Random, and then Perfect
+
+
+def test_an_ai_that_is_outdated_at_one_family_goes_on_playing_the_others(ada, command, monkeypatch):
+    for game in ("FowlPlay", "Achi"):
+        command("ai", "study", "Ada", "--tournament", run(plan(game, "Random", "Random", matches=10)).name)
+    before = dict(ada.weights.filter(state="current").values_list("game__name", "digest"))
+    kept, achi = ada.weights.get(state="current", game__name="Achi").pk, scores(command, "Ada", "Achi")
+    monkeypatch.setitem(FAMILIES, "fowl", FAMILIES["fowl"]._replace(features_version=2))
+    lessons.relearn_outdated()
+    assert scores(command, "Ada", "Achi") == achi
+    assert run(plan("Achi", "Ada", "Random")).state == "finished" and Player.named("Ada").pending == 1
+    with pytest.raises(Refusal, match="pending curriculum"):
+        command("analyze", "FowlPlay", "Ada")
+    drain()
+    current = ada.weights.filter(state="current")
+    assert dict(current.values_list("game__name", "digest")) == before
+    assert (current.get(game__name="Achi").pk, current.get(game__name="FowlPlay").features_version) == (kept, 2)

@@ -6,9 +6,9 @@ import pytest
 from django.core.cache import cache
 from django.utils import timezone
 
-from common import runner
-from curriculum import lessons, offers
-from players import roster
+from common.jobs import runner
+from curriculum.study import lessons, matchups
+from players import directory
 from players.models import Player
 from tests.helpers import plan, run
 from tournaments.models import Match
@@ -25,13 +25,13 @@ def pupil(command):
 def offered(item, **choices):
     lessons.narrow(item, **choices)
     item.refresh_from_db()
-    [offer] = offers.offers([item])[item.pk]
+    [offer] = matchups.offers([item])[item.pk]
     return offer
 
 
 def studied(item):
     lessons.study(item.ai)
-    runner.finish(roster.study_work(item.ai))
+    runner.finish(directory.study_work(item.ai))
     return sum(part.match_count for part in item.parts.all())
 
 
@@ -54,7 +54,7 @@ def test_days_and_anomalies_narrow_the_count_and_a_limit_narrows_what_is_left(pu
     offer = offered(item, only_anomalies=True)
     assert 10 < offer.matches < 400
 
-    monkeypatch.setattr(offers, "LABELLED", 300)
+    monkeypatch.setattr(matchups, "LABELLED", 300)
     cache.clear()
     rough = offered(item, only_anomalies=True)
     assert rough.words.endswith("about")

@@ -4,11 +4,12 @@ import re
 
 import pytest
 
-from curriculum import coaching, lessons, verdicts
+from curriculum.evaluation import proofs
 from curriculum.lab import experiments
+from curriculum.study import coaching, lessons
 from games.models import RuleSet
-from players import roster
-from players.ai.settings import checked_settings
+from players import directory
+from players.ai.algorithms import checked_settings
 from players.models import Player
 from tests.helpers import drain, plan, run
 from tests.pages import Browser
@@ -19,7 +20,7 @@ ADA = "/players/Ada/curriculum/"
 
 @pytest.fixture
 def ada(cast):
-    return roster.create_ai("Ada", checked_settings(), cast["owner"])
+    return directory.create_ai("Ada", checked_settings(), cast["owner"])
 
 
 @pytest.fixture
@@ -92,7 +93,7 @@ def test_a_proof_is_marked_as_older_while_lessons_are_pending_and_after_them(own
         pages = ("/players/Ada/stats/", "/players/Ada/losing-line/Tic-Tac-Toe/")
         return {"an older version" in owner.open(address).text for address in pages}
 
-    verdicts.request(ada, RuleSet.named("Tic-Tac-Toe"))
+    proofs.request(ada, RuleSet.named("Tic-Tac-Toe"))
     drain()
     assert marked() == {False}
     lessons.add(ada, [run(plan("Tic-Tac-Toe", "Random", "Random", matches=4))])
@@ -108,7 +109,7 @@ def test_a_fork_at_created_and_a_pupil_of_a_player_take_that_players_game(owner,
     assert any(link.startswith("/play/?game=Tapatan") for link in owner.press("Fork").links)
     assert owner.press("Benchmark").address.startswith("/games/Tapatan/")
     for source in ("players", "curricula"):
-        lessons.add(roster.create_ai(source, checked_settings(), cast["owner"]), **{source: [ada]})
+        lessons.add(directory.create_ai(source, checked_settings(), cast["owner"]), **{source: [ada]})
         assert not offers_play(owner.open(f"/players/{source}/"))
         assert owner.press("Benchmark").address.startswith("/games/Tapatan/")
 
@@ -116,7 +117,7 @@ def test_a_fork_at_created_and_a_pupil_of_a_player_take_that_players_game(owner,
 def test_an_archived_player_says_why_it_has_no_play_and_can_be_restored(owner, cast):
     experiments.start_softmax("Mild", 0.01, cast["owner"])
     drain()
-    roster.create_bot("Tuned", "mcts", {"simulations": 5}, cast["owner"])
+    directory.create_bot("Tuned", "mcts", {"simulations": 5}, cast["owner"])
     for address in (ADA, "/lab/players/Mild/", "/players/Tuned/options/"):
         assert offers_play(owner.open(address))
         owner.press("Archive")
@@ -127,7 +128,7 @@ def test_an_archived_player_says_why_it_has_no_play_and_can_be_restored(owner, c
 
 
 def test_the_profile_tab_has_settings_against_the_average_and_the_family(owner, ada, cast):
-    bold = roster.create_ai("Bold", checked_settings(offense=0.8), cast["owner"], forked_from=ada)
+    bold = directory.create_ai("Bold", checked_settings(offense=0.8), cast["owner"], forked_from=ada)
     lessons.fork(bold, "Bolder")
     assert "/players/Bold/profile/" in owner.open("/players/Bold/stats/").links
     tab = owner.open("/players/Bold/profile/")

@@ -6,21 +6,26 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from common import jobs, runner
+from common import jobs
 from common.errors import Refusal
+from common.jobs import runner
 from common.models import Job
-from curriculum import coaching, deleting, entries, lessons, removal, usage
+from curriculum import deleting
 from curriculum.exchange.reading import import_ai
 from curriculum.exchange.writing import export
 from curriculum.models import Lesson, Part
+from curriculum.storage import removal, usage
+from curriculum.study import coaching, entries, lessons
 from games.models import RuleSet, save_rule_set
-from players import accounts, roster
-from players.ai.settings import checked_settings
+from players import accounts, directory
+from players.ai.algorithms import checked_settings
 from players.models import Player, Weights
 from tests.helpers import drain, plan, run
-from tournaments import lifecycle, playground, recording, standings
 from tournaments.models import Favoritism, LiveMatch, Match, Seat, Set, Standing, Tournament
-from tournaments.standings import Key
+from tournaments.playground import seating
+from tournaments.record import recording, standings
+from tournaments.record.standings import Key
+from tournaments.running import lifecycle
 
 GAME = "Tic-Tac-Toe"
 
@@ -34,32 +39,32 @@ def owner(cast, client):
 
 @pytest.fixture
 def ada(owner):
-    return roster.create_ai("Ada", checked_settings(), owner)
+    return directory.create_ai("Ada", checked_settings(), owner)
 
 
 @pytest.fixture
 def bob(cast):
-    return roster.create_ai("Bob", checked_settings(), cast["trainer"])
+    return directory.create_ai("Bob", checked_settings(), cast["trainer"])
 
 
 def learn(ai, *tournaments, **sources):
     lessons.add(ai, tournaments, **sources)
     lessons.study(ai)
-    runner.finish(roster.study_work(ai))
+    runner.finish(directory.study_work(ai))
 
 
 def coach(ai, game=GAME, matches=10):
     coaching.begin(ai, RuleSet.named(game), matches, seed=1)
-    runner.finish(roster.study_work(ai))
+    runner.finish(directory.study_work(ai))
 
 
 def played_in_the_playground(game, person, opponent, adviser=None):
-    live = playground.begin(game, person, [opponent], adviser, seat=0)
-    sitters = [
-        recording.Sitter(Key(person.pk, game.pk), adviser and adviser.pk),
-        recording.Sitter(Key(opponent.pk, game.pk)),
+    live = seating.begin(game, person, [opponent], adviser, seat=0)
+    occupants = [
+        recording.Occupant(Key(person.pk, game.pk), adviser and adviser.pk),
+        recording.Occupant(Key(opponent.pk, game.pk)),
     ]
-    [match] = recording.record([recording.Finished(game, sitters, [0, 0], [0, 2], b"", 1, ending="resigned")])
+    [match] = recording.record([recording.Finished(game, occupants, [0, 0], [0, 2], b"", 1, ending="resigned")])
     LiveMatch.objects.filter(pk=live.pk).update(match=match)
     return Match.objects.get(pk=match)
 
@@ -172,7 +177,7 @@ def test_an_ai_is_kept_for_what_depends_on_it(ada, bob, owner, client):
     fork = lessons.fork(ada, "Kid")
     cup = run(plan(GAME, "Ada", "Random", matches=2, name="Cup", owner=owner))
     [lesson] = lessons.add(bob, curricula=[ada])
-    live = playground.begin(RuleSet.named(GAME), owner.player, [Player.named("Random")], ada, seat=0)
+    live = seating.begin(RuleSet.named(GAME), owner.player, [Player.named("Random")], ada, seat=0)
     with pytest.raises(Refusal, match=r"Cup is a tournament.*Bob has Ada in.*Kid has a tournament.*playground"):
         removal.delete_ai(ada)
     page = client.get("/players/Ada/delete/").text
@@ -246,7 +251,7 @@ def test_deleting_knows_of_every_row_that_could_keep_something():
         for field in model._meta.get_fields(include_hidden=True)
         if field.auto_created and not field.concrete and (model is Match or field.on_delete.__name__ == "PROTECT")
     }
-    games = "Coaching Part Strength Verdict Weights Set Standing Match LiveMatch"
+    games = "Coaching Part Strength Proof Weights Set Standing Match LiveMatch"
     others = """Account.player Entrant.player Lesson.player Lesson.tournament LiveMatch.match LiveSeat.adviser
     LiveSeat.player Match.set Seat.adviser Seat.match Seat.standing Standing.player Strength.opponent"""
     assert keeping == {*(f"{model}.game" for model in games.split()), *others.split()}

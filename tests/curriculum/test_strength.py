@@ -2,7 +2,7 @@
 
 import pytest
 
-from players.ai.settings import ALGORITHMS
+from players.ai.algorithms import ALGORITHMS
 from tests.helpers import plan, run
 
 

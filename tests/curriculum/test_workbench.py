@@ -3,17 +3,17 @@ from datetime import UTC, datetime
 import pytest
 
 from common.errors import Refusal
-from curriculum import entries, lessons
 from curriculum.models import Part
-from curriculum.overview import Overview
+from curriculum.study import entries, lessons
+from curriculum.study.overview import Overview
 from games.models import RuleSet
-from players import roster
-from players.ai.settings import checked_settings
+from players import directory
+from players.ai.algorithms import checked_settings
 from players.models import Player
 from players.profile import profile
 from tests.helpers import drain, plan, run
-from tournaments import planning
 from tournaments.models import Match, Tournament
+from tournaments.running import planning
 
 EDIT = "/players/Ada/curriculum/edit/"
 FORM = {"name": "Ada", "algorithm": "logistic-regression", "shared": "on"}
@@ -22,8 +22,8 @@ FORM = {"name": "Ada", "algorithm": "logistic-regression", "shared": "on"}
 @pytest.fixture
 def ada(cast, client):
     client.force_login(cast["owner"])
-    roster.create_ai("Bob", checked_settings(), cast["trainer"])
-    return roster.create_ai("Ada", checked_settings(), cast["owner"])
+    directory.create_ai("Bob", checked_settings(), cast["trainer"])
+    return directory.create_ai("Ada", checked_settings(), cast["owner"])
 
 
 def studied(ai):
@@ -97,7 +97,7 @@ def test_the_study_box_is_for_ones_own_ais(ada, client):
 
 
 def test_benchmark_opens_the_main_games_leaderboard_with_the_core_players_checked(ada, client, cast):
-    roster.create_ai("Cy", checked_settings())
+    directory.create_ai("Cy", checked_settings())
     run(plan("3on5sq", "Bob", "Cy", matches=2))
     lessons.add(ada, [plan("Achi", "Random", "Random"), Tournament.named("Random 3on5sq 500")])
     checked = "&".join(f"check={name}" for name in ("Ada", "Bob", "Cy", "MCTS-1000", "Random"))
@@ -128,7 +128,7 @@ def test_a_started_plan_cannot_be_edited_and_an_edited_one_is_of_type_other(ada)
 
 
 def test_a_profile_worked_by_hand(ada):
-    bold = roster.create_ai("Bold", checked_settings("naive-bayes", offense=0.8))
+    bold = directory.create_ai("Bold", checked_settings("naive-bayes", offense=0.8))
     found = profile([ada, bold])  # offense is 0.5, 0.5 and 0.8: mean 0.6, deviation √0.02
     assert [bar.deviations for bar in found["offense"][1]] == pytest.approx([-(0.5**0.5), 2**0.5])
     assert [(bar.ai, bar.deviations) for bar in found["smoothing"][1]] == [(bold, 0)]

@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from common.errors import Refusal
-from curriculum import lessons
+from curriculum.study import lessons
 from games.fowl.rules import FowlRules
 from players.models import Player
 from tests.fowl import plain_game

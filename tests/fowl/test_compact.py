@@ -8,12 +8,12 @@ import pytest
 from games.fowl import inference
 from games.fowl.compact import network, training
 from games.fowl.compact.c_source import c_source
-from games.fowl.compact.design import MAX_BYTES, TECHNIQUES, Compact, Design
 from games.fowl.compact.examples import examples
 from games.fowl.compact.stock import MAX_SCORE_STRENGTH, STOCK_COMPACTS
 from games.fowl.compact.tree import fit as fit_tree
+from games.fowl.compact_design import MAX_BYTES, TECHNIQUES, Compact, Design
 from games.fowl.rules import STANDARD
-from games.fowl.thinking import compact_mind, strategy_of
+from games.fowl.thinking import compact_parameters, strategy_of
 
 FLAGS = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
 HARNESS = """
@@ -28,7 +28,7 @@ void decide(long count, const long long *s, signed char *out) {
 def test_the_stock_players_are_as_small_and_as_strong_as_promised(name, size, least):
     stock = STOCK_COMPACTS[name]
     assert len(stock.compact.parameters) <= size
-    assert round(training.strength(compact_mind(stock.compact)), 6) == stock.strength >= least
+    assert round(training.strength(compact_parameters(stock.compact)), 6) == stock.strength >= least
 
 
 def test_a_network_for_draws_beats_max_score_and_its_seed_repeats_it(monkeypatch):
@@ -38,7 +38,7 @@ def test_a_network_for_draws_beats_max_score_and_its_seed_repeats_it(monkeypatch
     assert network.fit(design, 0, met, b"") == first
     parameters, _ = network.fit(design, 1, met, first[1])
     assert len(parameters) == 64
-    assert training.strength(compact_mind(design.compact(parameters))) > MAX_SCORE_STRENGTH + 0.01
+    assert training.strength(compact_parameters(design.compact(parameters))) > MAX_SCORE_STRENGTH + 0.01
 
 
 def tree(function, size):
@@ -75,7 +75,7 @@ def test_the_c_compiles_cleanly_and_decides_as_python_does(make, step, tmp_path)
     decide = ctypes.CDLL(str(tmp_path / "player.so")).decide
     decide.argtypes = ctypes.c_long, ctypes.c_void_p, ctypes.c_void_p
 
-    strategy, drawn = strategy_of(STANDARD, compact_mind(compact)), []
+    strategy, drawn = strategy_of(STANDARD, compact_parameters(compact)), []
     rest = np.indices((50, 43, 6, 43)).reshape(4, -1)
     rest = rest[:, rest[1] <= rest[3]]
     for i in range(50):

@@ -4,16 +4,17 @@ import io
 import numpy as np
 import pytest
 
-from common import jobs, runner
+from common import jobs
 from common.errors import Refusal
+from common.jobs import runner
 from common.models import Job
 from curriculum.lab import charts, experiments, results, working
 from curriculum.lab.models import Experiment
 from games.fowl.compact import training
-from games.fowl.compact.design import TECHNIQUES, Design
 from games.fowl.compact.stock import MAX_SCORE_STRENGTH
-from players import roster
-from players.ai.settings import checked_settings
+from games.fowl.compact_design import TECHNIQUES, Design
+from players import directory
+from players.ai.algorithms import checked_settings
 from players.models import Player
 from tests.helpers import drain
 
@@ -60,7 +61,7 @@ def test_the_page_follows_a_training_that_keeps_its_best_round(trainer, brief, m
     first_round = bytes(Experiment.objects.get().latest)
     assert "1 of 2 rounds" in trainer.get(address, {"rounds": 0}).text
 
-    roster.create_ai("Hen", checked_settings())
+    directory.create_ai("Hen", checked_settings())
     drain()
     assert trainer.get(address, {"rounds": 1})["HX-Redirect"] == trainer.get(address).url == "/lab/players/Hen-2/"
     assert experiments.compact_of(Player.named("Hen-2")).parameters == first_round
@@ -95,7 +96,9 @@ def test_a_bad_entry_gets_its_error_beside_its_field(trainer, change, field):
 
 
 def test_a_softmax_player_at_any_temperature(trainer, monkeypatch):
-    monkeypatch.setattr(working, "strength", lambda mind: 0.5 - mind.options[0])  # the real one takes seconds
+    monkeypatch.setattr(
+        working, "strength", lambda parameters: 0.5 - parameters.options[0]
+    )  # the real one takes seconds
     form = {"do": "softmax", "softmax-name": "Mild", "softmax-temperature": -1}
     assert list(trainer.post("/lab/", form).context["softmax_form"].errors) == ["temperature"]
     address = trainer.post("/lab/", form | {"softmax-temperature": 0.0167}).url

@@ -10,15 +10,16 @@ from games.fowl import engine
 from games.fowl.bots import BOTS, KINDS
 from games.fowl.layout import DRAW, HOLD
 from games.fowl.rules import STANDARD, FowlRules
-from games.fowl.thinking import max_score_mind
+from games.fowl.thinking import max_score_parameters
 from games.position import Position
 from players.ai import examples
-from players.ai.analysis import Viewpoint
+from players.ai.algorithms import checked_settings
 from players.ai.labels import label
-from players.ai.learner import Learner
-from players.ai.policy import OWN, Policy
-from players.ai.settings import checked_settings
-from players.play import Hand, play
+from players.ai.training import Training
+from players.policies.ai import AiPolicy
+from players.policies.bots import BotPolicy
+from players.policies.interface import RandomPolicy, Viewpoint
+from players.policies.runner import MatchSetup, play
 
 CHICKEN, WOLF = ["draw", "chicken"], ["draw", "wolf"]
 
@@ -86,7 +87,7 @@ def test_players_who_never_hold_draw_within_the_longest_match():
 @pytest.mark.parametrize("name", ["Optimal", "MaxScore", "Fowl-Tiny"])
 def test_a_bot_advises_the_move_that_it_makes(name):
     kind, options = BOTS[name]
-    policy, made = Policy(OWN, mind=KINDS[kind].mind(registry.load(STANDARD), options)), []
+    policy, made = BotPolicy(KINDS[kind].parameters(registry.load(STANDARD), options)), []
     for total in range(1, 15):  # MaxScore is exactly indifferent at 6
         view = Viewpoint(after(CHICKEN * total), policy, 0, 0)
         best, other = view.judgements()
@@ -98,21 +99,21 @@ def test_a_bot_advises_the_move_that_it_makes(name):
 
 
 def test_the_default_ai_learns_by_playing_itself_and_explains_itself():
-    game, policy = registry.load(STANDARD), Policy()
-    learner = Learner(game, checked_settings())
+    game, policy = registry.load(STANDARD), RandomPolicy()
+    learner = Training(game, checked_settings())
     for generation in range(2):
         seeds = range(generation * 250, (generation + 1) * 250)
-        played = play(game, [policy] * 2, [Hand((0, 1), [0, 0], seed, seed, seed % 7) for seed in seeds], 0)
+        played = play(game, [policy] * 2, [MatchSetup((0, 1), [0, 0], seed, seed, seed % 7) for seed in seeds], 0)
         matches = zip(np.split(played.moves["move"], played.ends[1:-1]), played.outcomes, strict=True)
         for chunk in examples.chunks(game, (examples.Studied(m, [0, 0], [*map(label, o)], 0) for m, o in matches)):
             learner.study(chunk, 0)
         learner.calibrate()
-        policy = learner.policy()
+        policy = AiPolicy(learner.scorer())
 
     seats = np.arange(2_000) % 2
-    hands = [Hand((seat, 1 - seat), [0, 0], seed, seed, 0) for seed, seat in enumerate(seats)]
-    for rival, least in ((Policy(), 0.95), (Policy(OWN, mind=max_score_mind()), 0.45)):
-        assert play(game, [policy, rival], hands, 0).outcomes[np.arange(len(seats)), seats].mean() / 2 > least
+    setups = [MatchSetup((seat, 1 - seat), [0, 0], seed, seed, 0) for seed, seat in enumerate(seats)]
+    for rival, least in ((RandomPolicy(), 0.95), (BotPolicy(max_score_parameters()), 0.45)):
+        assert play(game, [policy, rival], setups, 0).outcomes[np.arange(len(seats)), seats].mean() / 2 > least
 
     shifts = {each.place: each for each in Viewpoint(after(CHICKEN * 4), policy, 0, 0).shifts(HOLD)}
     assert shifts["own score"].words == "own score: 0 to 1"

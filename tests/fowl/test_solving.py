@@ -11,9 +11,9 @@ from games.fowl.compact.stock import MAX_SCORE_STRENGTH
 from games.fowl.evaluator import evaluate
 from games.fowl.rules import STANDARD, FowlRules, read_rules
 from games.fowl.simulator import simulate
-from games.fowl.thinking import max_score_mind, optimal_mind, strategy_of
-from players.ai.policy import OWN, Policy
-from players.play import Hand, play
+from games.fowl.thinking import max_score_parameters, optimal_parameters, strategy_of
+from players.policies.bots import BotPolicy
+from players.policies.runner import MatchSetup, play
 from tests.fowl import plain_game
 
 SMALL = FowlRules(goal=15, chickens=12, wolves=3)
@@ -32,7 +32,10 @@ def test_the_known_values():
     assert first_players_chance(STANDARD) == pytest.approx(0.524217589056, abs=1e-9)
     assert first_players_chance(FowlRules(komi=1)) == pytest.approx(0.505422766149, abs=1e-9)
     assert first_players_chance(FowlRules(50, 24, 4, 1)) == pytest.approx(0.500011, abs=5e-7)  # Red Light
-    chances = evaluate(STANDARD, *(strategy_of(STANDARD, mind) for mind in (max_score_mind(), optimal_mind(STANDARD))))
+    chances = evaluate(
+        STANDARD,
+        *(strategy_of(STANDARD, parameters) for parameters in (max_score_parameters(), optimal_parameters(STANDARD))),
+    )
     assert (*chances, chances.mean) == pytest.approx((0.484332250838, 0.434278000758, 0.459305125798), abs=1e-9)
     assert round(chances.mean, 6) == MAX_SCORE_STRENGTH
 
@@ -72,23 +75,23 @@ def test_players_who_can_never_score_draw():
 
 @pytest.mark.parametrize("rules", [SMALL, FowlRules(12, 9, 2, komi=3)])
 def test_simulation_and_tournament_play_fall_within_their_interval_of_the_exact_chance(rules):
-    minds = optimal_mind(rules, temperature=0.05), max_score_mind()
-    pair = [strategy_of(rules, mind) for mind in minds]
+    bots = optimal_parameters(rules, temperature=0.05), max_score_parameters()
+    pair = [strategy_of(rules, parameters) for parameters in bots]
     exact, sampled = evaluate(rules, *pair), simulate(rules, *pair, 20_001, seed=1)
     assert sampled.interval[0] < exact.mean < sampled.interval[1] < sampled.interval[0] + 0.015
     assert sampled.chances == pytest.approx(exact, abs=0.015)
     assert simulate(rules, *pair, 50, seed=2) == simulate(rules, *pair, 50, seed=2)
 
-    hands = [Hand((0, 1), [0, 0], seed, seed, 0) for seed in range(5_000)]
-    played = play(registry.load(rules), [Policy(OWN, mind=mind) for mind in minds], hands, 0)
+    setups = [MatchSetup((0, 1), [0, 0], seed, seed, 0) for seed in range(5_000)]
+    played = play(registry.load(rules), [BotPolicy(parameters) for parameters in bots], setups, 0)
     assert played.outcomes[:, 0].mean() / 2 == pytest.approx(exact.first, abs=0.02)
 
 
 @pytest.mark.parametrize(("name", "share"), [("Optimal-Easy", 0.25), ("Optimal-Medium", 0.35), ("Optimal-Hard", 0.45)])
 def test_the_softmax_levels_win_their_share_against_optimal(name, share):
     kind, options = BOTS[name]
-    minds = KINDS[kind].mind(registry.load(STANDARD), options), optimal_mind(STANDARD)
-    sampled = simulate(STANDARD, *(strategy_of(STANDARD, mind) for mind in minds), 4_000, seed=1)
+    bots = KINDS[kind].parameters(registry.load(STANDARD), options), optimal_parameters(STANDARD)
+    sampled = simulate(STANDARD, *(strategy_of(STANDARD, parameters) for parameters in bots), 4_000, seed=1)
     assert sampled.chances.mean == pytest.approx(share, abs=0.02)
 
 

@@ -6,35 +6,36 @@ from games.kernel import CHANCE
 from games.outcomes import OUTCOME_NAMES
 from games.position import Position
 from players.ai import examples
-from players.ai.analysis import Viewpoint
+from players.ai.algorithms import checked_settings
 from players.ai.labels import label
-from players.ai.learner import Learner
-from players.ai.policy import Policy
-from players.ai.settings import checked_settings
-from players.play import Hand, play
+from players.ai.training import Training
+from players.policies.ai import AiPolicy
+from players.policies.interface import RandomPolicy, Viewpoint
+from players.policies.runner import MatchSetup, play
 
 
 def check_conformance(game, matches=4):
     players = game.rules.players
-    hands = [Hand(tuple(range(players)), [0] * players, seed, seed, 0) for seed in range(matches)]
-    played, again = (play(game, [Policy()] * players, hands, 0) for _ in range(2))
+    setups = [MatchSetup(tuple(range(players)), [0] * players, seed, seed, 0) for seed in range(matches)]
+    played, again = (play(game, [RandomPolicy()] * players, setups, 0) for _ in range(2))
     assert np.array_equal(played.moves["move"], again.moves["move"])
     studied = []
     for moves, outcomes in zip(np.split(played.moves, played.ends[1:-1]), played.outcomes, strict=True):
         _check_replay(game, moves, outcomes)
         studied.append(examples.Studied(moves["move"], [0] * players, [*map(label, outcomes)], 0))
 
-    learner = Learner(game, checked_settings())
+    learner = Training(game, checked_settings())
     for chunk in examples.chunks(game, studied):
-        rows, keys = examples.features(game, chunk)
+        found = examples.features(game, chunk)
+        rows, keys = found.matrix(), found.keys
         rows.check_format(full_check=True)
         assert rows.data.min() > 0  # Naive Bayes takes no negative feature
         assert 0 <= keys.min() <= keys.max() < 2**62
         learner.study(chunk, 0)
     assert learner.moves_studied == np.count_nonzero(played.moves["seat"] != CHANCE)
     learner.calibrate()
-    policy = learner.policy()
-    by_ais = play(game, [policy] * players, hands[:1], 0)
+    policy = AiPolicy(learner.scorer())
+    by_ais = play(game, [policy] * players, setups[:1], 0)
     for position, made in _check_replay(game, by_ais.moves, by_ais.outcomes[0])[:20]:
         if position.mover is not None:
             scores = {each.move: each.score for each in Viewpoint(position, policy, 0, 0).judgements()}

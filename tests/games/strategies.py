@@ -2,8 +2,8 @@ from hypothesis import reject
 from hypothesis import strategies as st
 
 from common.errors import Refusal
+from games.geometry.spaces import Grid
 from games.line import layout
-from games.line.grid import Grid
 from games.line.reading import read_rules
 
 

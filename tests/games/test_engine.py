@@ -12,12 +12,13 @@ from games import kernel, registry
 from games.line.reading import read_rules
 from games.line.stock import STOCK
 from games.position import Position
+from games.registry import load
 from tests.games.plain_rules import PlainMatch
 from tests.games.strategies import line_rules
 
 
 def play_both(rules, seed):
-    position, plain, draw = Position.start(rules.compile()), PlainMatch(rules.record()), random.Random(seed)
+    position, plain, draw = Position.start(load(rules)), PlainMatch(rules.record()), random.Random(seed)
     made = 0
     while legal := plain.legal():
         assert (sorted(position.moves), position.mover) == (legal, plain.mover)

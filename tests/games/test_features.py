@@ -9,6 +9,7 @@ from games import kernel
 from games.line.engine import LEFT
 from games.line.layout import MAX_SPACES, STEP
 from games.position import Position
+from games.registry import load
 from players.ai import examples, rows
 from tests.games.strategies import line_rules
 from tests.games.test_engine import after
@@ -21,21 +22,22 @@ def survey(tables, state, work, row):
 
 def row_of(position, move):
     one = examples.Examples(position.state[None], np.array([move]), *np.zeros((3, 1), np.int64))
-    matrix, keys = examples.features(position.game, one)
+    found = examples.features(position.game, one)
+    matrix, keys = found.matrix(), found.keys
     return matrix.toarray()[0, rows.CONTEXT_FEATURES :], keys[0]
 
 
 @settings(max_examples=80, suppress_health_check=list(HealthCheck))
 @given(line_rules().filter(lambda rules: not rules.counts_rows), st.integers(0, 10**6))
 def test_scoring_a_placement_by_its_changes_equals_surveying_the_board_afresh(rules, seed):
-    game, draw = rules.compile(), random.Random(seed)
-    position, scratch = Position.start(game), rows.scratch_for(game)
+    game, draw = load(rules), random.Random(seed)
+    position, buffers = Position.start(game), rows.buffers_for(game)
     while (move := draw.choice(position.legal)) < STEP * MAX_SPACES and not position.after([move]).over:
         state = position.after([move]).state.copy()
         state[[kernel.MOVER, LEFT]] = position.state[[kernel.MOVER, LEFT]]
-        count = survey(game.tables, state, scratch.work, scratch.turn)
+        count = survey(game.tables, state, buffers.work, buffers.turn)
         before_hash = game.tables.position_features
-        fresh = np.bincount(scratch.turn.indices[:count], scratch.turn.values[:count], before_hash)
+        fresh = np.bincount(buffers.turn.indices[:count], buffers.turn.values[:count], before_hash)
         assert np.array_equal(row_of(position, move)[0][:before_hash], fresh)
         position = position.after([move])
 

@@ -27,7 +27,7 @@ def test_each_game_in_the_list_has_a_picture_of_its_own_that_may_be_cached(clien
 
 
 def test_drawing_them_does_not_load_numba():
-    code = "for each in r.stock_records().values(): r.read_rules(*each).picture()\nprint('numba' in sys.modules)"
+    code = "for each in r.stock_records().values(): r.picture(r.read_rules(*each))\nprint('numba' in sys.modules)"
     drawn = subprocess.check_output([sys.executable, "-c", f"import sys, games.registry as r\n{code}"], cwd=ROOT)
     assert drawn.strip() == b"False"
 
@@ -40,9 +40,9 @@ def test_a_line_games_picture_keeps_to_its_rules(rules):
     new = [colour for space, colour in pieces.items() if space not in dict(rules.placed)]
     assert all(new.count(colour) <= count for colour, count in enumerate(rules.reserve))
     assert not line or any({*line} >= {*each} for each in rules.grid.windows(rules.line, rules.diagonals))
-    assert ElementTree.fromstring(rules.picture()).get("viewBox")
+    assert ElementTree.fromstring(registry.picture(rules)).get("viewBox")
 
 
 def test_fowl_plays_picture_has_its_deck_and_goal():
-    drawn = registry.read_rules("fowl", {"goal": 20, "chickens": 12, "wolves": 3}).picture()
+    drawn = registry.picture(registry.read_rules("fowl", {"goal": 20, "chickens": 12, "wolves": 3}))
     assert {*ElementTree.fromstring(drawn).itertext()} == {"20", "×12", "×3"}

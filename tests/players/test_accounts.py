@@ -7,7 +7,8 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
-from players import accounts, codes
+from players import accounts
+from players.accounts import codes
 from players.models import Account, SignInCode, Token
 
 

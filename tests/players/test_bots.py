@@ -12,31 +12,31 @@ from games.models import save_rule_set
 from games.outcomes import DRAW, LOSE, WIN
 from games.playouts import play_at_random
 from games.position import Position
-from players.ai.analysis import Viewpoint
-from players.ai.policy import OWN, SEARCH, Policy
-from players.bots import catalogue, mcts
-from players.play import Hand, play
+from players.policies import catalogue
+from players.policies.bots import BotPolicy
+from players.policies.interface import RandomPolicy, Viewpoint
+from players.policies.runner import MatchSetup, play
 from tests.games.strategies import line_rules
 from tests.helpers import plan
-from tournaments.results import results
+from tournaments.record.results import results
 
 SOLVED = ("Tic-Tac-Toe", "3on15line", "Treblecross15", "Tapatan", "Achi", "9-Holes")
 
 
 def perfect(game):
-    return Policy(OWN, mind=catalogue.kinds()["perfect"].mind(game, {}))
+    return BotPolicy(catalogue.kinds()["perfect"].parameters(game, {}))
 
 
 def searcher(game, simulations):
-    return Policy(SEARCH, mind=mcts.mind_for(game, simulations, catalogue.SEARCH_WORK))
+    return catalogue.policy("mcts", game, {"simulations": simulations})
 
 
 def outcomes(game, bots, matches):
     """The first bot's, taking each seat in turn."""
     seats = range(len(bots))
-    hands = [Hand(tuple(np.roll(seats, i).tolist()), [0] * len(bots), i, i, 0) for i in range(matches)]
-    played = play(game, bots, hands, 0).outcomes.tolist()
-    return [by_seat[hand.seating.index(0)] for hand, by_seat in zip(hands, played, strict=True)]
+    setups = [MatchSetup(tuple(np.roll(seats, i).tolist()), [0] * len(bots), i, i, 0) for i in range(matches)]
+    played = play(game, bots, setups, 0).outcomes.tolist()
+    return [by_seat[setup.seating.index(0)] for setup, by_seat in zip(setups, played, strict=True)]
 
 
 def after(name, *moves):
@@ -60,7 +60,7 @@ def test_perfect_knows_the_value_of_the_game_and_gets_it(name, value):
     game = registry.stock_game(name)
     bot = perfect(game)
     assert max(scores(Position.start(game), bot).values()) == pytest.approx(value, abs=1e-6)
-    assert set(outcomes(game, [bot, Policy()], 60)[::2]) <= ({WIN} if value else {WIN, DRAW})
+    assert set(outcomes(game, [bot, RandomPolicy()], 60)[::2]) <= ({WIN} if value else {WIN, DRAW})
     assert set(outcomes(game, [bot, bot], 20)[::2]) == {DRAW + value}
 
 
@@ -99,7 +99,7 @@ def test_mcts_proves_wins_and_losses():
 
 def test_more_simulations_play_better():
     game = registry.stock_game("Connect4")
-    assert outcomes(game, [searcher(game, 100), Policy()], 40).count(WIN) >= 37
+    assert outcomes(game, [searcher(game, 100), RandomPolicy()], 40).count(WIN) >= 37
     assert outcomes(game, [searcher(game, 1000), searcher(game, 100)], 40).count(LOSE) <= 8
 
 
@@ -107,10 +107,10 @@ def test_more_simulations_play_better():
 def test_mcts_plays_every_game_legally_and_repeatably(name):
     game = registry.stock_game(name)
     players = game.rules.players
-    bots, hands = [searcher(game, 30)] * players, [Hand(tuple(range(players)), [0] * players, 1, 1, 0)] * 2
-    played = play(game, bots, hands, 0)
+    bots, setups = [searcher(game, 30)] * players, [MatchSetup(tuple(range(players)), [0] * players, 1, 1, 0)] * 2
+    played = play(game, bots, setups, 0)
     first, second = np.split(played.moves, played.ends[1:2])
-    assert np.array_equal(first["move"], second["move"])  # what the first left on the desk does not matter
+    assert np.array_equal(first["move"], second["move"])  # what the first left in its memory does not matter
     assert Position.start(game).allows(first["move"], first["seat"])
 
 
@@ -118,8 +118,8 @@ def test_mcts_plays_every_game_legally_and_repeatably(name):
 @given(line_rules())
 def test_quick_rollouts_end_as_random_matches_do(rules):
     game, count = registry.load(rules), 2000 if rules.movement == "none" else 300
-    hands = [Hand(tuple(range(rules.players)), [0] * rules.players, i, i, 0) for i in range(count)]
-    played = play(game, [], hands, 0)
+    setups = [MatchSetup(tuple(range(rules.players)), [0] * rules.players, i, i, 0) for i in range(count)]
+    played = play(game, [RandomPolicy()] * rules.players, setups, 0)
     moves, quick = play_at_random(game, count, seed=1)
     slow = np.bincount(played.outcomes[:, 0], minlength=3)
     assert np.abs(slow - quick[0]).max() <= 3.5 * count**0.5

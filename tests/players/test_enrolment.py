@@ -4,9 +4,10 @@ from django.test.utils import CaptureQueriesContext
 
 from common.errors import Refusal
 from games.models import save_rule_set
-from players import accounts, codes, enrolment, roster
-from players.ai.settings import checked_settings
-from players.models import Account, Door, Player
+from players import accounts, directory
+from players.accounts import codes, enrolment
+from players.ai.algorithms import checked_settings
+from players.models import Account, Player, SiteSettings
 from tests.helpers import plan
 from tests.pages import Browser
 from tests.workbooks import upload, workbook
@@ -49,7 +50,7 @@ def test_a_schools_word_for_a_role_raises_one_but_never_lowers_it(cast):
 
 def test_a_name_taken_since_the_preview_stores_nobody(cast):
     previewed = enrolment.preview("a@example.org,Al\nb@example.org,Bo", None)
-    roster.create_persona("Bo", cast["admin"])
+    directory.create_persona("Bo", cast["admin"])
     with pytest.raises(Refusal, match="Nothing was stored"):
         enrolment.enrol(previewed)
     assert not Player.find("Al")
@@ -91,8 +92,8 @@ def test_an_admin_renames_a_person_and_makes_them_a_link(cast):
 def test_a_removed_person_cannot_sign_in_and_what_they_made_passes_to_the_admin(cast, client):
     gone, admin = cast["owner"], cast["admin"]
     game = save_rule_set("Mine", "line", {"sides": [4, 3]}, gone)
-    made = [roster.create_ai("Ada", checked_settings(), gone), plan("Mine", "Ada", "Random", owner=gone), game]
-    Standing.objects.create(player=roster.create_persona("Alias", gone), game=game)
+    made = [directory.create_ai("Ada", checked_settings(), gone), plan("Mine", "Ada", "Random", owner=gone), game]
+    Standing.objects.create(player=directory.create_persona("Alias", gone), game=game)
     token, theirs = accounts.issue_token(gone), Browser(gone)
     client.force_login(admin)
     client.post(f"/people/{gone.pk}/", {"do": "remove"})
@@ -109,7 +110,7 @@ def test_a_removed_person_cannot_sign_in_and_what_they_made_passes_to_the_admin(
 
 
 def test_closed_sign_up_lets_in_only_those_who_are_enrolled(cast, mailoutbox):
-    Door.objects.create(open=False)
+    SiteSettings.objects.create(open=False)
     codes.send_code("creator@example.org", "")
     with pytest.raises(Refusal, match="no new addresses"):
         codes.send_code("stranger@example.org", "")
@@ -118,9 +119,9 @@ def test_closed_sign_up_lets_in_only_those_who_are_enrolled(cast, mailoutbox):
 
 def test_a_creator_has_three_personas(cast):
     for number in range(3):
-        roster.create_persona(f"Alias-{number}", cast["creator"])
+        directory.create_persona(f"Alias-{number}", cast["creator"])
     with pytest.raises(Refusal, match="3 personas"):
-        roster.create_persona("Fourth", cast["creator"])
+        directory.create_persona("Fourth", cast["creator"])
 
 
 def test_a_token_can_be_revoked_by_its_owner_alone(cast, client):

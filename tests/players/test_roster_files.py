@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from common.errors import Refusal
 from common.names import checked_name
-from players.roster_files import read_roster
+from players.accounts.roster_files import read_roster
 
 A, B = "ann@example.org", "bo@example.org"
 LAYOUTS = {

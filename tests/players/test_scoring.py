@@ -4,17 +4,18 @@ from itertools import product
 import numpy as np
 import pytest
 
-from common import arrays
+from common.files import arrays
 from games.position import Position
 from games.registry import stock_game
 from players.ai import context, examples, formulae, labels, metrics
-from players.ai.analysis import Viewpoint, choice
-from players.ai.learner import Learner
+from players.ai.algorithms import ALGORITHMS, all_sliders, checked_settings
 from players.ai.marking import mark
-from players.ai.policy import Policy
 from players.ai.sampling import SAMPLE
-from players.ai.settings import ALGORITHMS, PERSONALITY, SLIDERS, checked_settings
-from players.play import Hand, play
+from players.ai.settings import PERSONALITY
+from players.ai.training import Training
+from players.policies.ai import AiPolicy
+from players.policies.interface import RandomPolicy, Viewpoint, choice
+from players.policies.runner import MatchSetup, play
 from tests.games.test_engine import after
 from tests.players.raising import NOON, random_matches, teach
 
@@ -78,10 +79,15 @@ def test_the_compiled_forward_pass_equals_predict_proba(algorithm, name):
     calibrator = learner.calibrate()
     for length in range(len(matches[0].moves)):
         position = Position.start(game).after(matches[0].moves[:length])
-        judged = sorted(Viewpoint(position, learner.policy(), situation, NOON).judgements())
+        judged = sorted(Viewpoint(position, AiPolicy(learner.scorer()), situation, NOON).judgements())
         moves = np.array([each.move for each in judged])
         rows = examples.Examples(np.tile(position.state, (len(moves), 1)), moves, *np.full((3, len(moves)), situation))
-        expected = calibrator.predict_proba(examples.features(game, rows)[0])
+        matrix, estimator = examples.features(game, rows).matrix(), learner.learner.estimator()
+        expected = calibrator.predict_proba(
+            estimator.decision_function(matrix)
+            if hasattr(estimator, "decision_function")
+            else estimator.predict_proba(matrix)
+        )
         assert np.abs(expected - [list(each.probabilities.values()) for each in judged]).max() < 1e-9
 
 
@@ -90,7 +96,7 @@ def test_a_saved_learner_goes_on_as_if_it_had_never_stopped(algorithm):
     game, settings = stock_game("3on5sq"), checked_settings(algorithm)
     matches = random_matches(game, 400)
     kept = teach(game, settings, matches[:200])
-    restored = Learner(game, settings, arrays.unpack(arrays.pack(kept.arrays())))
+    restored = Training(game, settings, arrays.unpack(arrays.pack(kept.arrays())))
     ends = [arrays.pack(teach(game, settings, matches[200:], learner).arrays()) for learner in (kept, restored)]
     assert ends[0] == ends[1]
     assert kept.moves_studied > len(kept.sample.moves) == SAMPLE
@@ -104,7 +110,7 @@ def test_faith_counts_whole_days_since_each_position_was_last_seen():
         return examples.Studied(np.array(spaces), [0, 0], [labels.WIN, labels.LOSE], NOON - days_ago * DAY)
 
     learner = teach(game, checked_settings(), [match("1,1 2,2", 3), match("2,2 1,1", 10), match("3,3 1,2", 100)])
-    judged = Viewpoint(Position.start(game), learner.policy(), 0, NOON + DAY - 1).judgements()
+    judged = Viewpoint(Position.start(game), AiPolicy(learner.scorer()), 0, NOON + DAY - 1).judgements()
     factors = {game.move_text(each.move): each.faith_factor for each in judged}
     days = {"1,1": 3, "3,1": 3, "2,2": 10, "2,1": 100}  # corners are one position; an edge never came up
     assert [factors[move] for move in days] == pytest.approx([0.5 ** (math.log(t + 20) / 3) for t in days.values()])
@@ -124,24 +130,26 @@ def curricula(game):
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_extreme_gives_finite_scores_and_a_legal_move(algorithm):
     game, position = stock_game("Tic-Tac-Toe"), after("Tic-Tac-Toe", "2,2 1,1")
-    keys = ALGORITHMS[algorithm].parameters
-    for ends, matches in product(product(*((0, SLIDERS[key].high) for key in keys)), curricula(game).values()):
+    keys = ALGORITHMS[algorithm].sliders
+    for ends, matches in product(product(*((0, all_sliders()[key].high) for key in keys)), curricula(game).values()):
         learner = teach(game, checked_settings(algorithm, **dict(zip(keys, ends, strict=True))), matches)
         learner.calibrate()
         for personality in product((0.0, 1.0), repeat=3):
-            policy = learner.policy()._replace(**dict(zip(PERSONALITY, personality, strict=True)))
+            policy = AiPolicy(learner.scorer()._replace(**dict(zip(PERSONALITY, personality, strict=True))))
             judged = Viewpoint(position, policy, context.pack(3, [7]), NOON).judgements()
             assert all(math.isfinite(each.score) for each in judged)
             assert all(sum(each.probabilities.values()) == pytest.approx(1) for each in judged)
             assert choice(judged, 5).move in position.legal
-            played = play(game, [policy, policy], [Hand((0, 1), [0, 0], 1, 1, 0)], NOON)
+            played = play(game, [policy, policy], [MatchSetup((0, 1), [0, 0], 1, 1, 0)], NOON)
             assert len(set(played.moves["move"] % 512)) == len(played.moves) >= 5
 
 
 def test_tied_best_moves_are_chosen_evenly():
     game = stock_game("Tic-Tac-Toe")
-    policy = teach(game, checked_settings(faith=0), random_matches(game, 50)).policy()
-    played = play(game, [policy, Policy()], [Hand((0, 1), [0, 0], seed, 0, 0) for seed in range(1800)], NOON)
+    policy = AiPolicy(teach(game, checked_settings(faith=0), random_matches(game, 50)).scorer())
+    played = play(
+        game, [policy, RandomPolicy()], [MatchSetup((0, 1), [0, 0], seed, 0, 0) for seed in range(1800)], NOON
+    )
     first_moves = np.bincount(played.moves["move"][played.ends[:-1]])
     assert len(first_moves) == 9 and 150 < first_moves.min() <= first_moves.max() < 250
 
@@ -153,11 +161,11 @@ def test_a_shift_is_the_difference_that_the_change_really_makes():
 
     def score(moves, situation=0):
         position = after("Tic-Tac-Toe", moves)
-        judged = Viewpoint(position, learner.policy(), situation, NOON).judgements()
+        judged = Viewpoint(position, AiPolicy(learner.scorer()), situation, NOON).judgements()
         return next(each.score for each in judged if each.move == position.read("3,3"))
 
     position = after("Tic-Tac-Toe", "1,1 1,2 2,2 3,1")
-    shifts = Viewpoint(position, learner.policy(), 0, NOON).shifts(position.read("3,3"))
+    shifts = Viewpoint(position, AiPolicy(learner.scorer()), 0, NOON).shifts(position.read("3,3"))
     assert {shift.place for shift in shifts[:2]} == {"space 1,1", "space 2,2"}
     subtle = next(shift.shift for shift in shifts if shift.words == "impulse: Basic to Subtle")
     assert subtle == pytest.approx(score("1,1 1,2 2,2 3,1", context.SUBTLE) - score("1,1 1,2 2,2 3,1"), abs=1e-15)
@@ -170,5 +178,5 @@ def test_a_winning_move_gets_the_same_chance_under_every_scikit_learn(algorithm,
     game, position = stock_game("Tic-Tac-Toe"), after("Tic-Tac-Toe", "1,1 1,2 2,2 3,1")
     learner = teach(game, checked_settings(algorithm), random_matches(game, 500))
     learner.calibrate()
-    judged = {each.move: each for each in Viewpoint(position, learner.policy(), 0, NOON).judgements()}
+    judged = {each.move: each for each in Viewpoint(position, AiPolicy(learner.scorer()), 0, NOON).judgements()}
     assert judged[position.read("3,3")].probabilities["win"] == pytest.approx(chance, abs=0.0005)

@@ -19,7 +19,7 @@ from drf_spectacular.validation import validate_schema
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from common import counts
+from common.web import rate_limits
 from players import accounts
 from redscience.api.policies import Requests
 from tests.helpers import drain
@@ -68,7 +68,7 @@ def _with_null(part):
 
 @pytest.fixture
 def api(schema, cast):
-    counts.clear()
+    rate_limits.clear()
     return Api(schema, cast["trainer"])
 
 
@@ -170,7 +170,7 @@ def test_a_bad_request_is_answered_in_json(api, method, path, body, status):
 
 def test_a_wrong_host_and_a_fault_of_ours_are_answered_in_json(api, monkeypatch):
     assert "Host" in api.client.get("/api/v1/games/", headers={"Host": "other.example.org"}).json()["detail"]
-    monkeypatch.setattr(counts, "wait_for", lambda *_: 1 / 0)
+    monkeypatch.setattr(rate_limits, "wait_for", lambda *_: 1 / 0)
     response = Client(raise_request_exception=False).get("/api/v1/games/")
     assert response.status_code == 500 and "fault is ours" in response.json()["detail"]
 
@@ -185,10 +185,10 @@ def test_the_example_bot_waits_when_it_is_throttled(api, monkeypatch, capsys):
     waits = []
     monkeypatch.setattr(Requests, "a_minute", 2)
     monkeypatch.setattr("urllib.request.urlopen", urlopen)
-    monkeypatch.setattr("time.sleep", lambda seconds: (waits.append(seconds), counts.clear()))
+    monkeypatch.setattr("time.sleep", lambda seconds: (waits.append(seconds), rate_limits.clear()))
     monkeypatch.setattr(sys, "argv", ["bot.py", "http://testserver", "token"])
     runpy.run_path(ROOT / "docs/bot.py")
-    counts.clear()
+    rate_limits.clear()
     assert "Result: " in capsys.readouterr().out and 1 < waits[0] <= 60
 
 
@@ -196,7 +196,7 @@ def test_requests_are_throttled(api, monkeypatch):
     monkeypatch.setattr(Requests, "a_minute", 2)
     api("get", "me/"), api("get", "me/")
     assert "throttled" in api("get", "me/", status=429)["detail"]
-    counts.clear()
+    rate_limits.clear()
 
 
 WORDS = st.sampled_from(["Achi", "Random", "Ada", "", "\0", "1,1", "9" * 30, 10**400, "\ud800", {"\ud800": "\udfff"}])

@@ -13,19 +13,21 @@ from django.db import transaction
 from django.urls import resolve
 
 from common.models import Job
-from curriculum import lessons, verdicts
+from curriculum.evaluation import proofs
 from curriculum.exchange import writing
 from curriculum.lab import experiments
+from curriculum.study import lessons
 from games import rule_files
 from games.models import RuleSet, save_rule_set
-from players import accounts, roster
-from players.ai.settings import checked_settings
+from players import accounts, directory
+from players.ai.algorithms import checked_settings
 from players.models import Player
 from tests.helpers import drain, plan, run
 from tests.pages import Browser, Page
 from tests.processes import ROOT
-from tournaments import lifecycle, playground
 from tournaments.models import LiveMatch
+from tournaments.playground import seating
+from tournaments.running import lifecycle
 
 NONSENSE = "no * such, thing"
 ERROR = re.compile(r'class="(?:field-error|notice error)[^"]*"[^>]*>([^<]+)')
@@ -154,10 +156,10 @@ class Crawler:
 def admin(cast):
     """An Admin with something in every state that has a form of its own."""
     admin, achi, random = cast["admin"], RuleSet.named("Achi"), Player.named("Random")
-    ada, bob, _ = (roster.create_ai(name, checked_settings(), admin) for name in ("Ada", "Bob", "Cy"))
+    ada, bob, _ = (directory.create_ai(name, checked_settings(), admin) for name in ("Ada", "Bob", "Cy"))
     lessons.add(ada, [run(plan("Achi", "Ada", "Random", matches=2, owner=admin))])
     lessons.study(ada)
-    verdicts.request(ada, achi)
+    proofs.request(ada, achi)
     experiments.start_softmax("Gentle", 0.01, admin)
     drain()
     ada.refresh_from_db()
@@ -167,8 +169,8 @@ def admin(cast):
     Job.objects.filter(kind="experiment").update(failure="The disk was full.")
     save_rule_set("Mine", "line", {"clock": 99}, admin)
     accounts.issue_token(admin)
-    playground.begin(achi, admin.player, [random], ada, seat=0, augmentation="debating")
-    playground.begin(achi, admin.player, [None], seat=0)
+    seating.begin(achi, admin.player, [random], ada, seat=0, augmentation="debating")
+    seating.begin(achi, admin.player, [None], seat=0)
     return admin
 
 
@@ -186,4 +188,4 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
     posted = [kind for kind in crawler.pressed if kind.method == "post"]
     # Every other route did some work. Signing out changes no row, and the crawler has no code to sign in with.
     assert {kind.route for kind in posted} - crawler.worked == {"sign-out", "sign-in-code"}
-    assert {kind.route for kind in posted if kind.has_boxes} - crawler.refused == {"people-links"}  # it reads no box
+    assert {kind.route for kind in posted if kind.has_boxes} <= crawler.refused

@@ -9,7 +9,7 @@ from itertools import pairwise
 import pytest
 import redis
 
-from common.arrays import unpack
+from common.files.arrays import unpack
 from tests import services
 from tests.processes import RECORD, Home, eventually
 from tournaments.arithmetic import ratings

@@ -7,13 +7,13 @@ import urllib.request
 
 import pytest
 
-from common import heartbeats, runner
+from common.jobs import heartbeats, runner
 from common.models import Job
 from redscience import environment
 from tests.helpers import drain, plan
 from tests.processes import ROOT, Home
-from tournaments import lifecycle, running
 from tournaments.models import Match
+from tournaments.running import lifecycle, steps
 
 
 def test_health_says_what_is_missing(db, client, settings):
@@ -25,7 +25,7 @@ def test_health_says_what_is_missing(db, client, settings):
 
 
 def test_an_admin_cancels_and_retries_a_job_and_nothing_is_lost(cast, client, monkeypatch):
-    monkeypatch.setattr(running, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(steps, "SLICE_SECONDS", 0)
     cup = plan("Achi", "MCTS-100", "Random", matches=40, name="<Cup>", owner=cast["owner"])
     lifecycle.start(cup, 1)
     while not Match.objects.exists():

@@ -12,7 +12,7 @@ from queue import Empty
 import pytest
 from kombu import Connection
 
-from redscience.transport import Transport
+from redscience.server.transport import Transport
 from tests.processes import RECORD, ROOT, eventually
 
 

@@ -9,17 +9,18 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
 
-from benchmarks.crowd import Site
-from common import runner
-from curriculum import lessons, verdicts
+from common.jobs import runner
+from curriculum.evaluation import proofs
 from curriculum.lab import experiments
+from curriculum.study import lessons
 from games.models import RuleSet
-from players import accounts, roster
-from players.ai.settings import checked_settings
+from players import accounts, directory
+from players.ai.algorithms import checked_settings
 from players.models import Player
+from redscience.bench.site.crowd import Site
 from tests.helpers import plan, run
-from tournaments import playground
 from tournaments.models import Favoritism, Match
+from tournaments.playground import seating
 
 ANYONE = {"anonymous", "creator", "trainer", "owner", "admin"}
 SIGNED_IN = ANYONE - {"anonymous"}
@@ -95,7 +96,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/players/Secret/export/", None, OWNER),
     (f"{ADA}/verify/", {"game": "Achi"}, TRAINERS),
     (f"{ADA}/losing-line/Achi/?at=2", None, ANYONE),
-    ("/verdicts/{it.verdict.pk}/progress/", None, ANYONE),
+    ("/verdicts/{it.proof.pk}/progress/", None, ANYONE),
     (f"{ADA}/stats/", None, ANYONE),
     (f"{ADA}/stats.csv", None, ANYONE),
     (f"{ADA}/favoritism/", None, ANYONE),
@@ -175,12 +176,12 @@ API = [  # under /api/v1/: a method, an address, and who is let through. Each se
 @pytest.fixture
 def it(cast):
     owner = cast["owner"]
-    ada = roster.create_ai("Ada", checked_settings(), owner)
-    Player.objects.filter(pk=roster.create_ai("Secret", checked_settings(), owner).pk).update(shared=False)
-    runner.finish((verdict := verdicts.request(ada, RuleSet.named("Achi"))).work)
-    roster.create_bot("Tuned", "mcts", {"simulations": 5}, owner)
+    ada = directory.create_ai("Ada", checked_settings(), owner)
+    Player.objects.filter(pk=directory.create_ai("Secret", checked_settings(), owner).pk).update(shared=False)
+    runner.finish((proof := proofs.request(ada, RuleSet.named("Achi"))).work)
+    directory.create_bot("Tuned", "mcts", {"simulations": 5}, owner)
     return SimpleNamespace(
-        verdict=verdict,
+        proof=proof,
         ada=ada,
         experiment=experiments.start_softmax("Gentle", 0.01, owner),
         creator=cast["creator"],
@@ -189,7 +190,7 @@ def it(cast):
         plan=plan("Achi", "Ada", "Random", name="Plan", owner=owner),
         pair=Favoritism.objects.get(a__player=ada),
         match=Match.objects.first(),
-        live=playground.begin(RuleSet.named("Achi"), owner.player, [ada], seat=0),
+        live=seating.begin(RuleSet.named("Achi"), owner.player, [ada], seat=0),
     )
 
 

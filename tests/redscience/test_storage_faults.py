@@ -7,15 +7,16 @@ from contextlib import contextmanager
 import pytest
 from django.db import connection, transaction
 
-from common import runner
 from common.errors import Refusal
+from common.jobs import runner
 from common.models import Job
 from players import accounts
 from tests.helpers import drain, plan
 from tests.processes import Home, eventually
 from tests.remote import QUIET_SITE
-from tournaments import lifecycle, recording
 from tournaments.models import Match
+from tournaments.record import recording
+from tournaments.running import lifecycle
 
 USERS = "SELECT email FROM players_account"
 

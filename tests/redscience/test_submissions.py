@@ -12,20 +12,20 @@ from django.utils import timezone
 
 from games import rule_files
 from games.models import RuleSet
-from players import roster
-from players.ai.settings import checked_settings
+from players import directory
+from players.ai.algorithms import checked_settings
 from players.models import Player, Token
 from redscience.models import KeptForm, Submission
 from tests.pages import Browser, Page
-from tournaments import playground
 from tournaments.models import LiveMatch
+from tournaments.playground import seating
 
 HTMX = {"HX-Request": "true"}
 
 
 @pytest.fixture
 def owner(cast):
-    roster.create_ai("Ada", checked_settings(), cast["owner"])
+    directory.create_ai("Ada", checked_settings(), cast["owner"])
     return Browser(cast["owner"])
 
 
@@ -63,7 +63,7 @@ def test_a_guest_whose_first_answer_was_dropped_keeps_their_seat(db):
 
 
 def test_a_send_that_never_finished_is_not_done_again_and_is_forgotten_in_a_day(owner, monkeypatch):
-    monkeypatch.setattr("redscience.submissions.WAIT_SECONDS", 0.1)
+    monkeypatch.setattr("redscience.middleware.submissions.WAIT_SECONDS", 0.1)
     fork = owner.open("/players/Ada/").request("Fork")
     owner.send(*fork)
     Submission.objects.update(response=None)
@@ -75,7 +75,7 @@ def test_a_send_that_never_finished_is_not_done_again_and_is_forgotten_in_a_day(
 
 
 def test_a_move_writes_no_submission(owner, cast):
-    live = playground.begin(RuleSet.named("Achi"), cast["owner"].player, [Player.named("Random")], seat=0)
+    live = seating.begin(RuleSet.named("Achi"), cast["owner"].player, [Player.named("Random")], seat=0)
     move = owner.open(live.get_absolute_url()).request("Resign", move="1,1")[1]
     with CaptureQueriesContext(connection) as queries:
         assert owner.post(f"{live.get_absolute_url()}move/", move).status_code == 302

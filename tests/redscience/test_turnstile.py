@@ -2,11 +2,11 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-from redscience import turnstile
+from redscience.server import request_queue
 
 
 def test_quick_requests_never_overlap_even_if_one_fails(monkeypatch):
-    monkeypatch.setattr(turnstile, "PATIENCE_SECONDS", 60)
+    monkeypatch.setattr(request_queue, "PATIENCE_SECONDS", 60)
     steps = []
 
     def application(number, _):
@@ -15,7 +15,7 @@ def test_quick_requests_never_overlap_even_if_one_fails(monkeypatch):
         steps.append(number)
         return 1 / number
 
-    admit = turnstile.Turnstile(application)
+    admit = request_queue.RequestQueue(application)
     with ThreadPoolExecutor(8) as pool:
         answers = [pool.submit(admit, number, None) for number in range(40)]
     assert steps[::2] == steps[1::2] and len(steps) == 80
@@ -24,6 +24,6 @@ def test_quick_requests_never_overlap_even_if_one_fails(monkeypatch):
 
 def test_slow_requests_go_on_side_by_side():
     all_inside = threading.Barrier(3, timeout=30)
-    admit = turnstile.Turnstile(lambda *_: all_inside.wait())
+    admit = request_queue.RequestQueue(lambda *_: all_inside.wait())
     with ThreadPoolExecutor(3) as pool:
         assert sorted(pool.map(admit, range(3), range(3))) == [0, 1, 2]

@@ -4,7 +4,7 @@ import uuid
 
 from django.test import Client
 
-from tournaments.playground import Table
+from tournaments.playground.table import Table
 
 
 class Sitter:

@@ -8,10 +8,9 @@ from games.line.engine import BOARD
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED
 from games.models import RuleSet
 from games.position import Position
-from players import weights
 from players.ai import context
-from players.ai.analysis import Viewpoint
 from players.models import Player, Weights
+from players.policies.interface import Viewpoint
 from tests.tournaments.sitting import Sitter, cells, said
 from tournaments.models import Match
 from tournaments.playground import budget
@@ -59,7 +58,7 @@ def test_the_scores_and_shifts_on_the_page_are_those_of_analyze(request, command
 
 def test_each_shift_is_what_really_making_the_change_does(ada):
     game = RuleSet.named("Tic-Tac-Toe")
-    policy, now = weights.policy(ada, weights.current(ada, game), game), int(time.time())
+    policy, now = ada.kind.current_policy(game), int(time.time())
     contents = {"empty": EMPTY, "locked": LOCKED} | {name: code for code, name in enumerate(COLOUR_NAMES)}
     position = Position.start(game.engine).play("2,2").play("1,1")
     move = position.read("3,1")

@@ -5,16 +5,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 
 from common.errors import Refusal
-from games import factory
 from games.line.reading import read_rules
 from games.line.stock import STOCK
 from games.models import RuleSet, save_rule_set
+from redscience.pages.factory import line_form
 from tests.games import strategies
 
 
 def fields(game="Tic-Tac-Toe", **changes):
     """As a browser sends them."""
-    filled = factory.fields_of(read_rules(STOCK[game])) | changes
+    filled = line_form.fields_of(read_rules(STOCK[game])) | changes
     return {key: value for key, value in filled.items() if value is not None and value is not False}
 
 
@@ -25,7 +25,7 @@ def send(client, cast):
 
 
 def copied(rules):
-    form = factory.RulesForm(factory.fields_of(rules))
+    form = line_form.RulesForm(line_form.fields_of(rules))
     assert form.is_valid(), form.errors
     return form.rules()
 

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from common.errors import Refusal
 from common.files import decode
-from common.sheets import sheet_text
+from common.files.sheets import sheet_text
 from tests.workbooks import workbook
-from tournaments import planning
-from tournaments.plan_files import read_plan
+from tournaments.running import planning
+from tournaments.running.plan_files import read_plan
 
 PLAN = "game,matches,player1,player2,player3,opening\nConnect4,10,Zoë,Random,,2\n3P-Notakto,1000,Random,Zoë,Random,\n"
 SAVED = {

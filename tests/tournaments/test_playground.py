@@ -8,12 +8,13 @@ from common.errors import Refusal
 from games.fowl import layout as fowl
 from games.models import RuleSet, save_rule_set
 from games.outcomes import DRAW, LOSE, WIN
-from players import roster
+from players import directory
 from players.models import Player
 from tests.tournaments.sitting import Sitter, cells, said
-from tournaments import playground, story
 from tournaments.models import Favoritism, LiveMatch, LiveSeat, Match, Seat, Standing
-from tournaments.playground import allowance, budget
+from tournaments.playground import budget, quota, seating
+from tournaments.playground.table import Stale
+from tournaments.record import story
 
 pytestmark = pytest.mark.django_db
 ODD_GAMES = {
@@ -90,7 +91,7 @@ def test_nobody_can_seat_another_users_player(cast):
     for field in ("person", "opponent"):
         assert field in me.client.post("/play/", {"game": "Achi", field: "Trainer"}).context["form"].errors
     with pytest.raises(Refusal, match="not one of your players"):
-        playground.begin(RuleSet.named("Achi"), cast["creator"].player, [cast["trainer"].player])
+        seating.begin(RuleSet.named("Achi"), cast["creator"].player, [cast["trainer"].player])
 
 
 def test_a_repeated_request_does_not_move_twice_even_after_an_undo():
@@ -107,7 +108,7 @@ def test_of_two_requests_at_once_only_the_first_moves():
     me = Sitter().begin()
     first, second = me.table, me.table
     first.move(first.seats[0], 0, "1,1")
-    with pytest.raises(playground.Stale):
+    with pytest.raises(Stale):
         second.move(second.seats[0], 0, "3,3")
     assert me.moves[0] == "1,1" and len(me.moves) == 2
 
@@ -185,7 +186,7 @@ def test_a_waiting_match_can_be_cancelled():
 
 
 def test_personas_share_a_screen_and_are_rated(cast):
-    roster.create_persona("Alias", cast["creator"])
+    directory.create_persona("Alias", cast["creator"])
     both = Sitter(cast["creator"]).begin(opponent="Alias")
     assert both.play("1,1", "1,2", "2,1", "2,2", "3,1").context["verdict"] == "Creator won"
     assert {each.player.name: each.won for each in Standing.objects.filter(rated=1)} == {"Creator": 1, "Alias": 0}
@@ -329,7 +330,7 @@ def test_a_draw_offer_stands_until_the_other_answers_or_moves(cast):
 
 def test_random_takes_about_half_of_the_draws_and_a_refusal_holds_for_the_turn(monkeypatch):
     assert "no draw offers" in said(Sitter().begin().do("offer-draw"))
-    monkeypatch.setattr(playground.seating, "chosen_seed", iter(range(12)).__next__)
+    monkeypatch.setattr(seating, "chosen_seed", iter(range(12)).__next__)
     me = Sitter()
     for _ in range(12):
         if "Random declines" in said(me.begin(game="4on7sq").do("offer-draw")):
@@ -355,7 +356,7 @@ def test_a_story_keeps_chance_with_the_move_that_it_answers():
 
 
 def test_guests_at_one_address_may_begin_only_so_many_matches(client, monkeypatch):
-    monkeypatch.setattr(allowance, "FOR_GUESTS_AT_AN_ADDRESS", 2)
+    monkeypatch.setattr(quota, "FOR_GUESTS_AT_AN_ADDRESS", 2)
     form = {"game": "Achi", "opponent": "Random"}
     replies = [client.post("/play/", form, REMOTE_ADDR=f"192.0.2.{host}") for host in (1, 1, 1, 2)]
     assert [reply.status_code for reply in replies] == [302, 302, 200, 302]

@@ -5,20 +5,22 @@ from django.db import IntegrityError, connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from common import jobs, runner
+from common import jobs
 from common.errors import Refusal
 from common.intervals import wilson
+from common.jobs import runner
 from common.models import Job
 from games.models import RuleSet
 from games.position import Position
 from players.models import Player
-from players.moves import unpack
+from players.policies.moves import unpack
 from tests.helpers import drain, plan, record_of, run
-from tournaments import lifecycle, planning, playground, round_robins, running, waves
 from tournaments.arithmetic import ratings
 from tournaments.arithmetic.skill import Skill
 from tournaments.models import Favoritism, LiveMatch, Match, Standing, Tournament
-from tournaments.results import results
+from tournaments.playground import seating
+from tournaments.record.results import results
+from tournaments.running import lifecycle, planning, round_robins, steps, waves
 
 
 @pytest.fixture
@@ -79,9 +81,9 @@ def test_sharing_waves_out_in_batches_changes_nothing(ais, monkeypatch):
         return record_of(run(planning.create("Cup", sets)))
 
     whole = undone(outcome)
-    monkeypatch.setattr(running, "BATCH_SECONDS", 1e-9)
-    monkeypatch.setattr(running, "MOST_BATCHES", 6)
-    monkeypatch.setattr(running, "SLICE_SECONDS", 0)  # and each batch is cut after every move
+    monkeypatch.setattr(steps, "BATCH_SECONDS", 1e-9)
+    monkeypatch.setattr(steps, "MOST_BATCHES", 6)
+    monkeypatch.setattr(steps, "SLICE_SECONDS", 0)  # and each batch is cut after every move
     assert undone(outcome) == whole
     assert len({fingerprint for _, fingerprint in whole[0]}) > 120
 
@@ -100,7 +102,7 @@ def test_two_equal_players_split_the_seats_and_end_level(command):
 
 
 def test_a_late_write_from_a_lost_lease_is_refused(ais, monkeypatch):
-    monkeypatch.setattr(running, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(steps, "SLICE_SECONDS", 0)
     undisturbed = undone(lambda: record_of(run(plan("Connect4", "Ada", "Bob"))))
     tournament = plan("Connect4", "Ada", "Bob")
     lifecycle.start(tournament, 1)
@@ -111,7 +113,7 @@ def test_a_late_write_from_a_lost_lease_is_refused(ais, monkeypatch):
     Job.objects.update(leased_until=timezone.now() - timedelta(seconds=1))
     assert runner.run_slice()
     with pytest.raises(jobs.LeaseLost):
-        running.step(stalled)
+        steps.step(stalled)
     drain()
     assert record_of(tournament) == undisturbed
 
@@ -124,7 +126,7 @@ def test_the_database_refuses_a_result_recorded_twice(ais):
 
 
 def test_an_aborted_tournament_keeps_its_finished_matches(ais, monkeypatch):
-    monkeypatch.setattr(running, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(steps, "SLICE_SECONDS", 0)
     tournament = plan("Connect4", "Ada", "Bob", matches=1000)
     lifecycle.start(tournament)
     while not Match.objects.exists():
@@ -159,10 +161,11 @@ def test_a_benchmark_pairs_everyone_and_needs_the_core_players_to_count(ais):
 
 def test_a_tournament_rests_only_while_people_are_moving_and_records_the_same(db, monkeypatch, cast):
     rests = []
-    monkeypatch.setattr(running.time, "sleep", rests.append)
-    live = playground.begin(RuleSet.named("Achi"), cast["owner"].player, [Player.named("Random")])
+    monkeypatch.setattr(steps.time, "sleep", rests.append)
+    monkeypatch.setattr("tournaments.running.backoff.LATELY", timedelta(minutes=1))
+    live = seating.begin(RuleSet.named("Achi"), cast["owner"].player, [Player.named("Random")])
     records = []
-    for minutes, rested in ((1, True), (-1, False)):
+    for minutes, rested in ((0, True), (-2, False)):
         LiveMatch.objects.filter(pk=live.pk).update(last_moved=timezone.now() + timedelta(minutes=minutes))
         rests.clear()
         records.append(undone(lambda: record_of(run(plan("Achi", "Random", "Random", matches=40)))))
@@ -199,8 +202,8 @@ def test_every_pair_gets_the_same_openings_from_both_seats_and_a_second_set_gets
 
 
 def test_the_queries_of_a_tournament_do_not_grow_with_its_sets(ais, monkeypatch):
-    monkeypatch.setattr(running, "SLICE_SECONDS", 60)
-    monkeypatch.setattr(running, "BATCH_SECONDS", 60)
+    monkeypatch.setattr(steps, "SLICE_SECONDS", 60)
+    monkeypatch.setattr(steps, "BATCH_SECONDS", 60)
     game, pair, counts = RuleSet.named("Tic-Tac-Toe"), [Player.named("Ada"), Player.named("Bob")], []
     for sets in (1, 200):
         cup = planning.create(f"Cup {sets}", [planning.SetPlan(game, pair, 400 // sets)] * sets)
@@ -215,13 +218,13 @@ def test_a_wave_that_proves_slow_is_cut_into_slices_and_records_the_same(ais, mo
         return record_of(run(plan("FowlPlay", "Ada", "Bob", matches=2, opening=3)))
 
     whole = undone(outcome)
-    monkeypatch.setattr(running, "WAVE_SECONDS", 0)
-    monkeypatch.setattr(running, "SLICE_SECONDS", 0)
+    monkeypatch.setattr(steps, "WAVE_SECONDS", 0)
+    monkeypatch.setattr(steps, "SLICE_SECONDS", 0)
     cup = plan("FowlPlay", "Ada", "Bob", matches=2, opening=3)
     lifecycle.start(cup, 1)
     for _ in range(20):
         runner.run_slice()
     assert all(batch.cut and not batch.played for batch in cup.batches.all()) and cup.batches.count() == 2
-    monkeypatch.setattr(running, "SLICE_SECONDS", 60)
+    monkeypatch.setattr(steps, "SLICE_SECONDS", 60)
     drain()
     assert record_of(cup) == whole

@@ -23,11 +23,11 @@ def test_waves_hold_every_match_once_and_sets_keep_pace(planned):
 
 @given(st.integers(0, 2**63 - 1), st.integers(2, 4))
 def test_in_each_round_everyone_takes_every_seat_from_one_opening(seed, players):
-    hands = [schedule.deal(seed, schedule.Fixture(i, 0, i), [[0] * players] * players, 6) for i in range(players)]
-    assert set(Counter(place for hand in hands for place in enumerate(hand.seating)).values()) == {1}
-    assert len({(hand.opening_seed, hand.opening) for hand in hands}) == 1
-    assert 1 <= hands[0].opening <= 6
-    assert len({hand.seed for hand in hands}) == players
+    setups = [schedule.deal(seed, schedule.Fixture(i, 0, i), [[0] * players] * players, 6) for i in range(players)]
+    assert set(Counter(place for setup in setups for place in enumerate(setup.seating)).values()) == {1}
+    assert len({(setup.opening_seed, setup.opening) for setup in setups}) == 1
+    assert 1 <= setups[0].opening <= 6
+    assert len({setup.seed for setup in setups}) == players
 
 
 def test_each_seat_sees_its_own_flags_in_turn_order():

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from games.models import save_rule_set
-from players.ai.analysis import Viewpoint
+from players.policies.interface import Viewpoint
 from tests.tournaments.sitting import Sitter, said
 from tournaments.playground import budget
 
@@ -18,8 +18,8 @@ MOST = 4  # three fit the budget, and advice may take a second search to settle 
 def searches(monkeypatch):
     """The searches so far. By the budget's clock each takes 0.4 s, and nothing else takes any time."""
     save_rule_set("Crowd", "line", {"sides": [6, 6], "line": 5, "players": 4, "pieces_a_turn": 2, "draw_offers": True})
-    made, think = [], Viewpoint._think
-    monkeypatch.setattr(Viewpoint, "_think", lambda *args, **kwargs: made.append(1) or think(*args, **kwargs))
+    made, think = [], Viewpoint.consult
+    monkeypatch.setattr(Viewpoint, "consult", lambda *args, **kwargs: made.append(1) or think(*args, **kwargs))
     monkeypatch.setattr(budget, "time", SimpleNamespace(perf_counter=lambda: 0.4 * len(made)))
     return made
 

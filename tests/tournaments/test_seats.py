@@ -10,12 +10,12 @@ from games.outcomes import DRAW, LOSE, WIN
 from players.models import Player
 from tests.helpers import plan, run
 from tests.tournaments.test_running import undone
-from tournaments import recording, seats
 from tournaments.arithmetic.ratings import expected_chances, shifted
 from tournaments.arithmetic.seats import advantages
 from tournaments.arithmetic.skill import Skill
 from tournaments.models import Seat
-from tournaments.standings import Key
+from tournaments.record import recording, seats
+from tournaments.record.standings import Key
 
 FIRST_SEAT = {WIN: 58.5, DRAW: 12.7, LOSE: 28.8}  # between random players of Tic-Tac-Toe, in percent
 
@@ -34,9 +34,9 @@ def test_equal_play_gives_equal_ratings_from_either_seat(cast):
     game, person, bot = RuleSet.named("Tic-Tac-Toe"), cast["creator"].player, Player.named("Random")
 
     def lead(seat):
-        sitters = [recording.Sitter(Key(each.pk, game.pk)) for each in (person, bot)][:: 1 - 2 * seat]
+        occupants = [recording.Occupant(Key(each.pk, game.pk)) for each in (person, bot)][:: 1 - 2 * seat]
         firsts = random.Random(1).choices([*FIRST_SEAT], [*FIRST_SEAT.values()], k=300)
-        recording.record([recording.Finished(game, sitters, [0, 0], [each, WIN - each], b"", 0) for each in firsts])
+        recording.record([recording.Finished(game, occupants, [0, 0], [each, WIN - each], b"", 0) for each in firsts])
         return 2 * (fmean(Seat.objects.filter(seat=seat, number__gt=50).values_list("mu", flat=True)) - 25)
 
     assert [undone(lambda seat=seat: lead(seat)) for seat in (0, 1)] == pytest.approx([0, 0], abs=0.7)  # unrated, ±2.3

@@ -7,9 +7,9 @@ from django.utils.html import escape
 from games.position import Position
 from players.models import Player
 from tests.helpers import plan, run
-from tournaments import round_robins
 from tournaments.models import Favoritism, Match
-from tournaments.results import crosstable, results
+from tournaments.record.results import crosstable, results
+from tournaments.running import round_robins
 
 AWKWARD = ["=1+2", "<img/src=x>", '"a",b/c?d#e%2F', "@Ада"]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from common.seeds import derive
 from players.ai import context
-from players.play import Hand
+from players.policies.runner import MatchSetup
 
 MIN_WAVE, MAX_WAVE = 16, 256
 
@@ -53,7 +53,7 @@ def deal(
     longest_opening: int,
     self_play: bool = False,
     book: int = 0,
-) -> Hand:
+) -> MatchSetup:
     """A set is played in rounds. In each, the entrants take every seat once, from the same opening.
 
     In self-play that would be the same match over again, so there a round is one match.
@@ -67,10 +67,10 @@ def deal(
         opening_seed = derive(seed, "round", book, round_number)
         opening = 1 + opening_seed // len(orders) % longest_opening
     seating = order[turn:] + order[:turn]
-    return Hand(seating, contexts(match_seed, seating, flags), match_seed, opening_seed, opening)
+    return MatchSetup(seating, contexts(match_seed, seating, flags), match_seed, opening_seed, opening)
 
 
-def series(seed: int, players: int, numbers: range) -> list[Hand]:
+def series(seed: int, players: int, numbers: range) -> list[MatchSetup]:
     """Some matches of a series that is not recorded: it has no openings, and everyone is flagged Random."""
     return [deal(seed, Fixture(i, 0, i), [[0] * players] * players, 0) for i in numbers]
 

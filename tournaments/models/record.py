@@ -119,7 +119,7 @@ class Match(models.Model):
     ending = models.CharField(max_length=10, choices=Ending)
     length = models.PositiveIntegerField()
     fingerprint = models.BigIntegerField()  # the same for matches with the same moves
-    moves = models.BinaryField()  # see players.moves
+    moves = models.BinaryField()  # see players.policies.moves
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["set", "number"], name="recorded_once")]

@@ -12,15 +12,15 @@ from common.seeds import derive
 from games.models import RuleSet
 from games.position import Position
 from players import weights
-from players.ai import labels
-from players.ai.analysis import Judgement, Shift, Viewpoint, choice
-from players.ai.policy import INDIFFERENT, Policy
-from players.ai.version import LEARNER_VERSION
+from players.ai import examples, labels
 from players.models import Player, Weights
+from players.policies.ai import AiPolicy
+from players.policies.interface import Judgement, Policy, RandomPolicy, Shift, Viewpoint, choice
 from tournaments.models import LiveSeat
 
 SHIFTS_SHOWN = 5
 COSTS_SHOWN = 3
+MOVES_A_TRIAL = 40  # that a debating AI learns from
 NEGLIGIBLE = 0.0005  # it would show as 0.000
 _KEPT_SECONDS = 600
 
@@ -51,7 +51,7 @@ class Advice:
 
     @property
     def has_opinion(self) -> bool:
-        return self.viewpoint.policy.kind != INDIFFERENT
+        return self.viewpoint.policy.has_opinion
 
     def on(self, move: int | None) -> Judgement | None:
         return next((each for each in self.judgements if each.move == move), None)
@@ -68,7 +68,7 @@ class Advice:
 
 def advise(viewpoint: Viewpoint, number: int, identity: str) -> Advice:
     """`number` settles ties. `identity` names the bot and all that it was given: a search is kept under it."""
-    if not viewpoint.policy.thinks:
+    if not viewpoint.policy.searches:
         judgements = viewpoint.judgements()
         return Advice(viewpoint, judgements, choice(judgements, number))
     key = f"advice:{derive(number, identity)}:{derive(0, viewpoint.position.state.tobytes().hex())}"
@@ -90,7 +90,7 @@ def costliest(seat: LiveSeat) -> list[Decision]:
 def saved_policy(seat: LiveSeat, game: RuleSet) -> Policy:
     """How the bot in a seat, or the adviser at its side, plays."""
     bot = seat.adviser or seat.player
-    return weights.policy(bot, _usable(bot, seat.weights, game), game)
+    return bot.kind.policy(game, _usable(bot, seat.weights, game)) if bot else RandomPolicy()
 
 
 def policy(seat: LiveSeat, game: RuleSet, now: int) -> Policy:
@@ -99,29 +99,29 @@ def policy(seat: LiveSeat, game: RuleSet, now: int) -> Policy:
     if not (finished and seat.adviser and seat.adviser.is_ai):
         return saved_policy(seat, game)
     version = _usable(seat.adviser, seat.weights, game)
-    return _scratch(seat.adviser, version, game, json.dumps(finished), seat.seat, seat.context, now)
+    return _after_trials(seat.adviser, version, game, json.dumps(finished), seat.seat, seat.context, now)
 
 
 def _usable(bot: Player | None, pinned: Weights | None, game: RuleSet) -> Weights | None:
     """A match outlives an upgrade of the learner: its AI goes on with what it has learned anew."""
-    if bot and pinned and pinned.learner_version != LEARNER_VERSION:
-        pinned = weights.current(bot, game)
-    return pinned if pinned and pinned.learner_version == LEARNER_VERSION else None
+    if bot and pinned and weights.is_outdated(pinned, bot, game):
+        pinned = bot.kind.version(game)
+    return pinned if bot and pinned and not weights.is_outdated(pinned, bot, game) else None
 
 
 @functools.lru_cache(maxsize=16)
-def _scratch(
+def _after_trials(
     ai: Player, version: Weights | None, game: RuleSet, trials: str, seat: int, context: int, now: int
 ) -> Policy:
-    from players.ai import examples, scratch  # these load scikit-learn, which only Debating needs
-
     engine, lessons = game.engine, []
     for before, line, outcomes in json.loads(trials):
         own = [labels.label(outcome) if each == seat else labels.NO_LABEL for each, outcome in enumerate(outcomes)]
         studied = examples.Studied(np.array(before + line), [context] * len(own), own, now)
         earlier = len(examples.examples_of(engine, studied._replace(moves=np.array(before))).moves)
-        lessons.append(examples.examples_of(engine, studied).taken(slice(earlier, earlier + scratch.MOVES_A_LINE)))
-    return scratch.taught(weights.policy(ai, version, game), ai.settings, engine, examples.joined(lessons), now)
+        lessons.append(examples.examples_of(engine, studied).taken(slice(earlier, earlier + MOVES_A_TRIAL)))
+    copy = weights.training(ai, version, game)
+    copy.try_out(examples.joined(lessons), now)
+    return AiPolicy(copy.scorer())
 
 
 def imagined(seat: LiveSeat, position: Position, bot: Policy, now: int) -> Viewpoint:

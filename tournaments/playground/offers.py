@@ -11,7 +11,6 @@ from common.errors import Refusal
 from games.kernel import CHANCE
 from games.outcomes import DRAW, LOSE
 from players.ai import labels
-from players.ai.policy import INDIFFERENT
 from tournaments.models import Ending, LiveSeat
 from tournaments.playground import advice
 from tournaments.playground.advice import Decision
@@ -120,7 +119,7 @@ def _takes_a_draw(table: Table, bot: LiveSeat) -> bool:
     """Random takes half of them. Another bot supposes that the others play as it would until its own turn, and takes
     one if its best move then looks worse than a draw. It declines if the request has no time left to find out."""
     policy = advice.saved_policy(bot, table.game)
-    if policy.kind == INDIFFERENT and not (bot.player and bot.player.is_ai):
+    if not policy.has_opinion and not (bot.player and bot.player.is_ai):
         return table.number(f"draw {bot.seat}", _occasion(table, Offer.DRAW)) % 2 == 0
     position, number = table.position, table.number("supposed")
     while not position.over and position.mover != bot.seat and table.may_consult(bot):

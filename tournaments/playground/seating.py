@@ -11,10 +11,9 @@ from common.errors import Refusal
 from common.names import name_key
 from common.seeds import chosen_seed
 from games.models import RuleSet
-from players import roster, weights
-from players.bots import catalogue
+from players import directory
 from players.models import RANDOM, Player
-from tournaments import standings
+from players.policies import catalogue
 from tournaments.arithmetic import schedule
 from tournaments.models import Augmentation, LiveMatch, LiveSeat
 from tournaments.playground import clock
@@ -22,15 +21,16 @@ from tournaments.playground.budget import SearchBudget
 from tournaments.playground.notices import Event, notice
 from tournaments.playground.table import Stale, Table, key_of
 from tournaments.playground.visitors import Visitor
+from tournaments.record import standings
 
-Sitter = Player | str  # a bot, a person, or a guest's secret
+Participant = Player | str  # a bot, a person, or a guest's secret
 _FORFEITS_A_REQUEST = 3
 
 
 def begin(
     game: RuleSet,
-    person: Sitter,
-    opponents: Sequence[Sitter | None],
+    person: Participant,
+    opponents: Sequence[Participant | None],
     adviser: Player | None = None,
     seat: int | None = None,
     augmentation: Augmentation | None = None,
@@ -56,7 +56,7 @@ def begin(
 
 
 def join(
-    pk: uuid.UUID, seat: int | None, person: Sitter, adviser: Player | None, augmentation: Augmentation | None
+    pk: uuid.UUID, seat: int | None, person: Participant, adviser: Player | None, augmentation: Augmentation | None
 ) -> None:
     """Take a free seat: the one that was on offer or, if another has got there first, the next."""
     joining = _seat_for(person, adviser, augmentation)
@@ -132,19 +132,21 @@ def forfeit_abandoned(visitor: Visitor, budget: SearchBudget | None = None) -> N
 
 def suggested(game: RuleSet, bots: Sequence[Player]) -> str:
     """The name of a worthy opponent or adviser among these: the site's ready-made AI, or else the game's standard."""
-    ready, standard = name_key(roster.ready_made_name(game.name)), catalogue.standard(game.family, game.rules)
+    ready, standard = name_key(directory.ready_made_name(game.name)), catalogue.standard(game.family, game.rules)
     own = [bot for bot in bots if bot.owner_id is None and not bot.pending]
     worthy = [bot for bot in own if bot.key == ready] or [bot for bot in own if bot.name == standard]
     return worthy[0].name if worthy else RANDOM
 
 
 def _seat_for(
-    sitter: Sitter | None, adviser: Player | None = None, augmentation: Augmentation | None = None
+    occupant: Participant | None, adviser: Player | None = None, augmentation: Augmentation | None = None
 ) -> LiveSeat:
     augmentation = augmentation or (Augmentation.REVIEWING if adviser else Augmentation.ALONE)
     if augmentation != Augmentation.ALONE and not adviser:
         raise Refusal(f"{augmentation.label} needs a bot at your side.")
-    seat = LiveSeat(guest=sitter) if isinstance(sitter, str) else LiveSeat(player=sitter, taken=sitter is not None)
+    seat = (
+        LiveSeat(guest=occupant) if isinstance(occupant, str) else LiveSeat(player=occupant, taken=occupant is not None)
+    )
     seat.augmentation, seat.adviser = augmentation, None if augmentation == Augmentation.ALONE else adviser
     return seat
 
@@ -155,7 +157,7 @@ def _bot_of(seat: LiveSeat) -> Player | None:
 
 def _check(seat: LiveSeat, game: RuleSet) -> None:
     if bot := _bot_of(seat):
-        roster.check_ready_for(bot, game)
+        directory.check_ready_for(bot, game)
 
 
 def _locked(pk: uuid.UUID) -> tuple[LiveMatch, list[LiveSeat]]:
@@ -184,7 +186,7 @@ def _seat(live: LiveMatch, seats: list[LiveSeat]) -> None:
         [flags] = standings.flags_at([[key_of(seat, live.game_id) for seat in seats]])
         for seat, context in zip(seats, schedule.contexts(live.seed, tuple(range(len(seats))), flags), strict=True):
             bot = _bot_of(seat)
-            seat.context, seat.weights = context, weights.current(bot, live.game) if bot else None
+            seat.context, seat.weights = context, bot.kind.version(live.game) if bot else None
     live.save()
     for seat in seats:
         seat.save()

@@ -7,48 +7,31 @@ from collections.abc import Sequence
 
 import numpy as np
 from django.db import transaction
-from django.db.models import QuerySet
 
-from common import bulk
+from common.database import bulk
 from common.errors import Refusal
 from common.names import printable
-from common.prepared import prepared
 from common.seeds import derive
 from games.kernel import CHANCE
 from games.outcomes import LOSE, WIN
 from games.position import Position
-from players.ai.analysis import Viewpoint
 from players.ai.labels import NO_LABEL
-from players.moves import MOVE, unpack
-from tournaments import recording
+from players.policies.interface import Viewpoint
+from players.policies.moves import MOVE, unpack
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
 from tournaments.playground import advice, clock
 from tournaments.playground.advice import Advice, Decision
 from tournaments.playground.budget import SearchBudget
 from tournaments.playground.notices import Event, notice
 from tournaments.playground.visitors import Visitor
-from tournaments.standings import Key
+from tournaments.record import recording
+from tournaments.record.standings import Key
 
 _WRITTEN = (
     *("step", "last_moved", "waiting", "mover", "deadline", "clock_stopped"),
     *("rated", "offer", "notice", "moves", "version"),
 )
 _PICK_LENGTH = 40
-
-
-@prepared
-def _matches(pk: uuid.UUID) -> QuerySet[LiveMatch]:
-    return LiveMatch.objects.filter(pk=pk).select_related("game")
-
-
-@prepared
-def _seats(live: uuid.UUID) -> QuerySet[LiveSeat]:
-    return LiveSeat.objects.filter(live=live).select_related("player", "adviser", "weights").defer("weights__arrays")
-
-
-@prepared
-def _recorded(match: int) -> QuerySet[Seat]:
-    return Seat.objects.filter(match=match).select_related("match").defer("match__moves").order_by("seat")
 
 
 class Stale(Refusal):
@@ -76,12 +59,10 @@ class Table:
         self._load(pk)
 
     def _load(self, pk: uuid.UUID) -> None:
-        if not (found := _matches(pk)):
-            raise LiveMatch.DoesNotExist
-        self.live = live = found[0]
+        self.live = live = LiveMatch.objects.select_related("game").get(pk=pk)
         self.game, self.moves = live.game, unpack(live.moves)
         self.position = Position.start(self.game.engine).after(self.moves["move"])
-        self.seats = _seats(pk)
+        self.seats = list(live.seats.select_related("player", "adviser", "weights").defer("weights__arrays"))
         self.now = int(live.started.timestamp())  # Faith counts days from here
         self._advice: dict[tuple[int, int], Advice] = {}
 
@@ -118,7 +99,10 @@ class Table:
 
     def recorded(self) -> list[Seat]:
         """Its seats in the record; none until it is over."""
-        return _recorded(self.live.match_id) if self.live.match_id else []
+        if not self.live.match_id:
+            return []
+        seats = Seat.objects.filter(match=self.live.match_id)
+        return list(seats.select_related("match").defer("match__moves").order_by("seat"))
 
     def seat_of(self, visitor: Visitor) -> LiveSeat | None:
         """The seat that a visitor acts for. At a shared screen it is the mover's."""
@@ -139,7 +123,7 @@ class Table:
 
     def may_consult(self, seat: LiveSeat) -> bool:
         """Whether this request still has time to ask a seat's bot. One that does not search is always quick enough."""
-        return not (self.budget.spent and advice.saved_policy(seat, self.game).thinks)
+        return not (self.budget.spent and advice.saved_policy(seat, self.game).searches)
 
     def scores_must_wait(self, seat: LiveSeat) -> bool:
         """Whether the scores that a seat is to see are left to the next request."""
@@ -266,7 +250,7 @@ class Table:
         self._make(move, min(seconds, self.game.rules.clock))
         if because:
             self.announce(because, seat.seat)
-        if not any(advice.saved_policy(each, self.game).thinks for each in self.seats):
+        if not any(advice.saved_policy(each, self.game).searches for each in self.seats):
             self.play_on(seat)
             return
         self.save(seat)  # at once, so that the move counts however long the bots search for their replies
@@ -292,12 +276,12 @@ class Table:
 
     def _record(self, outcomes: Sequence[int], ending: Ending) -> None:
         live, game = self.live, self.game
-        sitters = [
-            recording.Sitter(key_of(seat, game.pk), seat.adviser_id, recording.moves_studied(seat.weights, game))
+        occupants = [
+            recording.Occupant(key_of(seat, game.pk), seat.adviser_id, recording.moves_studied(seat.weights, game))
             for seat in self.seats
         ]
         contexts = [seat.context for seat in self.seats]
-        finished = recording.Finished(game, sitters, contexts, outcomes, self.moves.tobytes(), live.seed)
+        finished = recording.Finished(game, occupants, contexts, outcomes, self.moves.tobytes(), live.seed)
         [live.match_id] = recording.record([finished._replace(ending=ending.value, rated=live.rated)])
         for seat in self.seats:
             seat.weights, seat.trials = None, []

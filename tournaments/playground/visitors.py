@@ -3,11 +3,9 @@
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
-from common.prepared import prepared
 from players.models import Account, humans_of
 from tournaments.models import Augmentation, LiveMatch, LiveSeat
 from tournaments.playground import clock
@@ -35,7 +33,10 @@ class Visitor:
 
     def abandoned(self) -> list[uuid.UUID]:
         """Their matches in which a person without an adviser has let the time run out."""
-        return _abandoned(*self._holder, clock.now())
+        alone = {"live__seats__seat": F("live__mover"), "live__seats__augmentation": Augmentation.ALONE}
+        return list(
+            _seats(*self._holder).filter(live__deadline__lt=clock.now(), **alone).values_list("live", flat=True)
+        )
 
     @property
     def _holder(self) -> tuple[str, int]:
@@ -45,9 +46,3 @@ class Visitor:
 
 def _seats(guest: str, account: int) -> QuerySet[LiveSeat]:
     return LiveSeat.objects.filter(Q(guest=guest) | Q(player__in=humans_of(account)))
-
-
-@prepared
-def _abandoned(guest: str, account: int, now: datetime) -> QuerySet[LiveSeat, uuid.UUID]:
-    alone = {"live__seats__seat": F("live__mover"), "live__seats__augmentation": Augmentation.ALONE}
-    return _seats(guest, account).filter(live__deadline__lt=now, **alone).values_list("live", flat=True)

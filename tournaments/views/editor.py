@@ -9,16 +9,16 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from common.errors import Refusal
-from common.uploads import uploaded_sheet
 from common.web import Form, Suggesting, number_in
+from common.web.uploads import uploaded_sheet
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
-from players import roster
-from players.access import check_manages, for_trainers
+from players import directory
+from players.accounts.access import check_manages, for_trainers
 from players.models import RANDOM, Account
-from tournaments import planning
 from tournaments.models import Tournament
-from tournaments.plan_files import read_plan
+from tournaments.running import planning
+from tournaments.running.plan_files import read_plan
 
 MAX_ROWS = 120  # more would pass the number of fields that Django accepts; larger plans come from files
 _PLAYERS = [f"player{seat + 1}" for seat in range(MAX_PLAYERS)]
@@ -65,8 +65,8 @@ class SetForm(Form):
                     if not given.get(key):
                         raise Refusal(f"{game} needs {game.rules.players} players.")
                     players.append(self.names.player(given[key]))
-                    roster.check_bot(players[-1])
-                    roster.check_plays(players[-1], game)
+                    directory.check_bot(players[-1])
+                    directory.check_plays(players[-1], game)
         if not self.errors:
             self.plan = planning.SetPlan(game, players, given["matches"], given["opening"] or 0)
 
@@ -124,7 +124,7 @@ def edit(request: HttpRequest, account: Account, pk: int | None = None) -> HttpR
         "full": len(sets) == MAX_ROWS,
         "editing": pk,
         "games": RuleSet.objects.order_by("pk"),
-        "bots": roster.bots().values_list("name", flat=True),
+        "bots": directory.bots().values_list("name", flat=True),
     }
     return render(request, "tournaments/editor.html", context)
 

@@ -11,10 +11,11 @@ from django.views.decorators.http import require_safe
 from common.errors import Refusal
 from common.names import name_key
 from common.web import csv_download, named_or_404, number_in
-from players.access import for_trainers
+from players.accounts.access import for_trainers
 from players.models import Account, Player
-from tournaments import lifecycle, round_robins, sheets
 from tournaments.models import Favoritism, Standing
+from tournaments.record import sheets
+from tournaments.running import lifecycle, round_robins
 
 ROWS = 15
 COLUMNS = {

@@ -14,13 +14,14 @@ from django.views.decorators.http import require_POST, require_safe
 from common.errors import Refusal
 from common.names import name_key
 from common.web import csv_download, named_or_404
-from games import factory
+from games import registry
 from games.models import RuleSet
-from players import roster
-from players.access import for_trainers
+from players import directory
+from players.accounts.access import for_trainers
 from players.models import RANDOM, Account, Player
-from tournaments import lifecycle, round_robins, sheets, standings
 from tournaments.models import Standing, Tournament
+from tournaments.record import sheets, standings
+from tournaments.running import lifecycle, round_robins
 
 LEADERS_SHOWN = 15
 
@@ -43,7 +44,7 @@ def benchmark(request: HttpRequest, account: Account, name: str) -> HttpResponse
     rule_set, checked = named_or_404(RuleSet, name), request.POST.getlist("check")
     try:
         if added := request.POST.get("add", "").strip():
-            roster.check_bot(Player.named(added))
+            directory.check_bot(Player.named(added))
             checked.append(added)
     except Refusal as refusal:
         return page(request, rule_set, checked, typed=added, add_error=str(refusal))
@@ -92,12 +93,14 @@ def page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **erro
     engine = rule_set.engine
     context = {
         "game": rule_set,
-        "copyable": rule_set.family == factory.FAMILY,
+        "copyable": registry.FAMILIES[rule_set.family].designable,
         "places": places + [Place(player) for player in unrated.order_by("type", "key")],
         "checked": keys,
         "benchmark": {"matches": round_robins.MATCHES, "opening": round_robins.OPENING},
         "page": shown,
-        "bots": [bot.name for bot in roster.bots().only("name", "type", "algorithm") if not bot.unfit_for(rule_set)],
+        "bots": [
+            bot.name for bot in directory.bots().only("name", "type", "algorithm") if not bot.kind.unfit(rule_set)
+        ],
         "tournaments": Tournament.objects.filter(sets__game=rule_set, archived=False).distinct().order_by("-pk")[:8],
         "board": engine.board(engine.first_state, None, {}, ""),
         "board_template": engine.board_template,

@@ -13,16 +13,15 @@ from common.web import Form, Suggesting, number_in
 from games.models import RuleSet
 from games.outcomes import DRAW, LOSE, WIN
 from games.position import Position
-from players import roster, weights
+from players import directory
 from players.ai import context as contexts
 from players.ai import labels
-from players.ai.analysis import Viewpoint
-from players.ai.policy import INDIFFERENT
 from players.models import Player
-from players.moves import unpack
-from tournaments import standings, story
+from players.policies.interface import Viewpoint
+from players.policies.moves import unpack
 from tournaments.models import Favoritism, Match, Seat, Set
-from tournaments.views import table_page
+from tournaments.playground.views import page
+from tournaments.record import standings, story
 
 ROWS = 20
 SEATS = Prefetch("seats", Seat.objects.select_related("standing__player", "adviser").order_by("seat"))
@@ -40,7 +39,7 @@ class AdviserForm(Form):
     def clean(self) -> None:
         with self.blaming("ai"):
             if name := self.cleaned_data.get("ai"):
-                roster.check_ready_for(bot := Player.named(name), self.game)
+                directory.check_ready_for(bot := Player.named(name), self.game)
                 self.adviser = bot
 
 
@@ -86,12 +85,12 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
     position, following = Position.start(engine).after(moves[: place.at]), moves[place.at : place.at + 1]
     form, judgements, note, options = AdviserForm(game, request.GET), [], None, []
     if form.is_valid() and form.adviser and position.mover is not None:
-        version = weights.current(form.adviser, game)
-        policy, note = weights.policy(form.adviser, version, game), weights.note(form.adviser, version, game)
+        version = form.adviser.kind.version(game)
+        policy, note = form.adviser.kind.policy(game, version), form.adviser.kind.note(game, version)
         seen = Viewpoint(position, policy, seats[position.mover].context, int(match.played.timestamp()))
         judgements = seen.judgements()
-        if policy.kind != INDIFFERENT:
-            options = table_page.options(engine, judgements, next(iter(following), None))
+        if policy.has_opinion:
+            options = page.options(engine, judgements, next(iter(following), None))
     verdicts = standings.verdicts_on(
         (seat.standing_id, seat.number) for seat in seats if seat.standing_id and seat.number
     )
@@ -106,7 +105,7 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
         "note": note,
         "options": options,
         "adviser_kind": form.adviser and form.adviser.bot_kind,
-        "ais": [bot.name for bot in roster.bots().exclude(algorithm="") if not bot.unfit_for(game)],
+        "ais": [bot.name for bot in directory.bots().exclude(algorithm="") if not bot.kind.unfit(game)],
         "board": engine.board(position.state, last, scores, "".join(map(engine.move_text, following))),
         "board_template": engine.board_template,
         "recent": moves[place.back : place.at],

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from common.web import csv_download, named_or_404
 from players.models import Player
-from tournaments import sheets, standings
+from tournaments.record import sheets, standings
 
 _AVERAGED = ("played", "won", "drawn", "seconds_a_move", "rating", "top_burst", "accuracy", "f1", "long_game")
 

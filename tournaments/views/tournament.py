@@ -10,12 +10,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from common.web import progress_response, shelved, telling
-from players.access import account_of, check_manages, for_trainers, may_manage
+from players.accounts.access import account_of, check_manages, for_trainers, may_manage
 from players.models import Account
-from tournaments import lifecycle, planning
 from tournaments.models import Tournament
-from tournaments.progress import tournament_step
-from tournaments.results import crosstable, results
+from tournaments.record.results import crosstable, results
+from tournaments.running import lifecycle, planning
+from tournaments.running.progress import tournament_step
 
 SETS_SHOWN, CROSSTABLE_ROWS = 6, 24
 

@@ -4,7 +4,7 @@ import re
 import textwrap
 
 from games.fowl import inference
-from games.fowl.compact.design import FUNCTIONS, TECHNIQUES, Compact
+from games.fowl.compact_design import FUNCTIONS, TECHNIQUES, Compact
 from games.fowl.inference import CHICKENS, GOAL, INPUTS, WOLVES
 
 _FILE = """\

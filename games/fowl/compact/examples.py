@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.fowl.compact.design import FUNCTIONS, Compact
+from games.fowl.compact_design import FUNCTIONS, Compact
 from games.fowl.inference import inputs_and_bar
 from games.fowl.rules import STANDARD
 from games.fowl.simulator import situations_met
 from games.fowl.solver import solution
-from games.fowl.thinking import compact_mind, optimal_mind, strategy_of
+from games.fowl.thinking import compact_parameters, optimal_parameters, strategy_of
 
 TEMPERATURE = 0.002  # the teacher errs a little, and so meets the states beyond a best turn's end
 
@@ -25,8 +25,8 @@ class Examples(NamedTuple):
 
 def examples(function: str, pupil: Compact | None, matches: int, seed: int) -> Examples:
     """From matches of the teacher against itself, or against the pupil, whose errors lead to other states."""
-    teacher = strategy_of(STANDARD, optimal_mind(STANDARD, TEMPERATURE))
-    other = strategy_of(STANDARD, compact_mind(pupil)) if pupil else teacher
+    teacher = strategy_of(STANDARD, optimal_parameters(STANDARD, TEMPERATURE))
+    other = strategy_of(STANDARD, compact_parameters(pupil)) if pupil else teacher
     met = situations_met(STANDARD, teacher, other, matches, seed)
     situations = met.take(np.random.default_rng(seed).permutation(met.shape[1]), axis=1)
     inputs, bars = inputs_and_bar(list(FUNCTIONS).index(function), *situations)

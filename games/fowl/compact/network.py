@@ -7,8 +7,8 @@ weights from −1 to 1 that become signed bytes. The last steps see the weights 
 import numpy as np
 
 from common.seeds import derive
-from games.fowl.compact.design import Design
 from games.fowl.compact.examples import Examples
+from games.fowl.compact_design import Design
 from games.fowl.inference import CARD, HIDDEN_STEP, INPUT_ONE, OUTPUT_ONE, UNIT
 
 BYTE_ONE = 127

@@ -5,7 +5,7 @@ A strength is the exact chance of beating Optimal, averaged over both seats. Tes
 
 from typing import NamedTuple
 
-from games.fowl.compact.design import Compact, Design
+from games.fowl.compact_design import Compact, Design
 
 MAX_SCORE_STRENGTH = 0.459305
 

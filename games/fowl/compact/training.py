@@ -7,12 +7,12 @@ from importlib import import_module
 from typing import NamedTuple
 
 from common.seeds import derive
-from games.fowl.compact.design import TECHNIQUES, Design
 from games.fowl.compact.examples import examples
+from games.fowl.compact_design import TECHNIQUES, Design
 from games.fowl.evaluator import evaluate
 from games.fowl.rules import STANDARD
-from games.fowl.thinking import compact_mind, optimal_mind, strategy_of
-from games.minds import Mind
+from games.fowl.thinking import compact_parameters, optimal_parameters, strategy_of
+from games.search import BotParameters
 
 MATCHES = 5_000
 
@@ -30,10 +30,12 @@ def train_round(design: Design, before: Training) -> Training:
     number, pupil = len(before.strengths), design.compact(before.latest) if before.latest else None
     met = examples(design.function, pupil, MATCHES, derive(design.seed, "examples", number))
     latest, carried = import_module(TECHNIQUES[design.technique].module).fit(design, number, met, before.carried)
-    strengths = (*before.strengths, strength(compact_mind(design.compact(latest))))
+    strengths = (*before.strengths, strength(compact_parameters(design.compact(latest))))
     return Training(strengths, latest if strengths[-1] == max(strengths) else before.best, latest, carried)
 
 
-def strength(mind: Mind) -> float:
+def strength(parameters: BotParameters) -> float:
     """Its exact chance of beating Optimal, averaged over both seats."""
-    return evaluate(STANDARD, strategy_of(STANDARD, mind), strategy_of(STANDARD, optimal_mind(STANDARD))).mean
+    return evaluate(
+        STANDARD, strategy_of(STANDARD, parameters), strategy_of(STANDARD, optimal_parameters(STANDARD))
+    ).mean

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
-from games.fowl.compact.design import Design
 from games.fowl.compact.examples import Examples
+from games.fowl.compact_design import Design
 from games.fowl.inference import FORK, LEAF_ZERO
 from games.fowl.rules import STANDARD
 from games.fowl.strategies import draws
-from games.fowl.thinking import optimal_mind, strategy_of
+from games.fowl.thinking import optimal_parameters, strategy_of
 
 OVERGROWTH = 4
 OUTPUTS = np.arange(LEAF_ZERO, -LEAF_ZERO)  # all that a leaf can hold
@@ -34,7 +34,7 @@ def _targets(design: Design, met: Examples) -> tuple[np.ndarray, np.ndarray, np.
         return met.inputs, np.sign(met.advantages), abs(met.advantages)
     first = met.situations[2] == 1  # one choice for each turn
     starts = met.situations[:, first] - np.array([[0], [0], [1], [0], [1]])
-    beyond = draws(STANDARD, strategy_of(STANDARD, optimal_mind(STANDARD)), starts) + met.bars[first] - 1
+    beyond = draws(STANDARD, strategy_of(STANDARD, optimal_parameters(STANDARD)), starts) + met.bars[first] - 1
     return met.inputs[first], beyond.clip(-FAR, FAR), abs(met.advantages[first])
 
 

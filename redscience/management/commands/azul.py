@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from django.core.management.base import CommandParser
 
@@ -8,9 +8,9 @@ from common.errors import Refusal
 from common.files import read_text, write_file
 from common.names import quoted
 from common.seeds import chosen_seed
+from curriculum.lab import azul_series
+from curriculum.lab.azul_series import Pairing, entrant
 from games.azul import bots
-from redscience import azul_series
-from redscience.azul_series import Pairing, entrant
 from redscience.management import foreground
 from redscience.management.base import Parser, RedscienceCommand, add_json, within
 
@@ -51,11 +51,12 @@ class Command(RedscienceCommand):
 
     def _master(self, matches: int, seed: int, *, nodes: int, weights: str | None, **options: Any) -> None:
         from games.azul.weights import read
+        from players.policies.bots import BotPolicy
 
         master = entrant("Master", nodes=nodes)
         if weights:
-            mind = master.policy.mind._replace(knowledge=read(read_text(weights)))
-            master = master._replace(policy=master.policy._replace(mind=mind))
+            parameters = cast(BotPolicy, master.policy).parameters._replace(knowledge=read(read_text(weights)))
+            master = master._replace(policy=BotPolicy(parameters))
         rivals = entrant("Minimax"), entrant("Greedy"), entrant("Master", nodes=nodes, utility="score")
         chosen = [rival for key, rival in zip(RIVALS, rivals, strict=True) if options["against"] in (None, key)]
         self._play([Pairing(master, rival) for rival in chosen], matches, seed, options["json"])

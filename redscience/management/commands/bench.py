@@ -18,7 +18,7 @@ class Command(RedscienceCommand):
         add_json(parser)
 
     def handle(self, *, only: str | None, **options: Any) -> None:
-        from redscience.bench import scratch
+        from redscience.bench import isolation
 
         if only is not None and name_key(only) not in (*bench.USUAL, *bench.SLOW):
             raise unknown("benchmark", only, (*bench.USUAL, *bench.SLOW))
@@ -30,7 +30,7 @@ class Command(RedscienceCommand):
             found.append({"name": name, "about": about.partition("\n")[0], "figures": [], "skipped": None})
             say(f"{name}: {found[-1]['about']}")
             try:
-                for figure in scratch.figures(module):
+                for figure in isolation.figures(module):
                     found[-1]["figures"].append(figure.described())
                     say(f"  {figure}")
             except Refusal as refusal:

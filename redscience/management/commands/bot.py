@@ -4,7 +4,7 @@ from django.core.management.base import CommandParser
 
 from common.errors import Refusal
 from common.names import quoted
-from players import tuning
+from players import variants
 from players.models import Player
 from redscience.management.base import RedscienceCommand, add_json
 
@@ -23,13 +23,13 @@ class Command(RedscienceCommand):
         if new and "=" in new:
             raise Refusal(f"A bot's options never change. Name the variant before {quoted(new)}.")
         if new is not None:
-            bot = tuning.create_variant(bot, new, dict(map(_change, changes)))
-        chosen = tuning.chosen_options(bot)
+            bot = variants.create_variant(bot, new, dict(map(_change, changes)))
+        chosen = variants.chosen_options(bot)
         if options["json"]:
             self.write_json({"name": bot.name, "kind": bot.algorithm, "options": chosen})
             return
-        self.stdout.write(f"{'Created ' * (new is not None)}{bot}: {bot.description}.")
-        for key, option in tuning.options_of(bot).items():
+        self.stdout.write(f"{'Created ' * (new is not None)}{bot}: {bot.kind.label}.")
+        for key, option in variants.options_of(bot).items():
             allowed = ", ".join(option.choices) or f"{option.low:,} to {option.high:,}"
             self.stdout.write(f"  {key}={chosen[key]} ({allowed}). {option.hint}")
 

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from common.sheets import read_sheet
-from players import enrolment
+from common.files.sheets import read_sheet
+from players.accounts import enrolment
 from players.models import Account
 from redscience.management.base import RedscienceCommand, add_json
 

@@ -6,13 +6,13 @@ from django.core.management.base import CommandParser
 
 from common.errors import Refusal
 from common.files import write_file
+from common.files.sheets import read_sheet
 from common.seeds import chosen_seed, derive
-from common.sheets import read_sheet
 from curriculum.lab import experiments
 from curriculum.lab.models import Experiment
 from games import registry
 from games.fowl.bots import TEMPERATURE
-from games.fowl.compact.design import FUNCTIONS, MAX_BYTES, MIN_BYTES, TECHNIQUES, checked_design
+from games.fowl.compact_design import FUNCTIONS, MAX_BYTES, MIN_BYTES, TECHNIQUES, checked_design
 from games.fowl.rules import STANDARD, STATE_COLUMNS, FowlRules, read_rules
 from games.fowl.state_files import read_states
 from players.models import Player

@@ -2,8 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from common import heartbeats, jobs
+from common import jobs
 from common.errors import Refusal
+from common.jobs import heartbeats
 from redscience.management.base import RedscienceCommand, add_json
 from redscience.operations import health
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from players import accounts
-from redscience import home
+from redscience import data_folder
 from redscience.management.base import RedscienceCommand
 
 
@@ -14,4 +14,4 @@ class Command(RedscienceCommand):
         parser.add_argument("email", help="their address, or their name")
 
     def handle(self, *, email: str, **_: Any) -> None:
-        self.stdout.write(home.address() + accounts.sign_in_path(accounts.account_named(email)))
+        self.stdout.write(data_folder.address() + accounts.sign_in_path(accounts.account_named(email)))

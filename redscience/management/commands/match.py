@@ -7,7 +7,7 @@ from players.models import Player
 from redscience.management.base import MAX_WORKERS, add_json, add_seed, within
 from redscience.management.tournament_command import TournamentCommand
 from tournaments.models import Tournament
-from tournaments.planning import SetPlan
+from tournaments.running.planning import SetPlan
 
 
 class Command(TournamentCommand):

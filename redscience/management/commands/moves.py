@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from common.files import write_file
 from games.models import RuleSet
 from redscience.management.base import RedscienceCommand
-from tournaments import sheets
+from tournaments.record import sheets
 
 
 class Command(RedscienceCommand):

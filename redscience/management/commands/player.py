@@ -3,11 +3,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from common.files import opened, write_file
-from curriculum.summary import player_summary
-from players import accounts, roster
+from curriculum.evaluation.summary import player_summary
+from players import accounts, directory
 from players.models import Player
 from redscience.management.base import RedscienceCommand, add_json
-from tournaments import sheets
+from tournaments.record import sheets
 
 
 class Command(RedscienceCommand):
@@ -29,7 +29,7 @@ class Command(RedscienceCommand):
         if options["export"] is not None:
             from curriculum.exchange.writing import export
 
-            write_file(options["export"], [export(roster.ai_named(name))])
+            write_file(options["export"], [export(directory.ai_named(name))])
         elif options["stats"] is not None:
             write_file(options["stats"], sheets.stats(player).lines())
         elif options["favoritism"] is not None:
@@ -41,7 +41,7 @@ class Command(RedscienceCommand):
         if json:
             self.write_json(summary)
             return
-        self.stdout.write(f"{player}: {player.description}")
+        self.stdout.write(f"{player}: {player.kind.label}")
         if player.is_ai:
             self.stdout.write(", ".join(f"{key} {value:g}" for key, value in player.settings.sliders.items()))
             self.stdout.write("Lessons: {lessons} ({moves_studied:,} moves). Pending: {pending}.".format(**summary))
@@ -54,13 +54,13 @@ class Command(RedscienceCommand):
 
 def _imported(name: str, path: str, token: str) -> Player:
     from curriculum.exchange.reading import import_ai
-    from curriculum.progress import study_step
+    from curriculum.study.progress import study_step
     from redscience.management import foreground
 
     owner = accounts.trainer_with_token(token)
     with opened(path) as file:
         ai = import_ai(name, file, owner)
-    foreground.finish(roster.study_work(ai), lambda: study_step(ai))  # if its weights were of another version
+    foreground.finish(directory.study_work(ai), lambda: study_step(ai))  # if its weights were of another version
     return Player.objects.get(pk=ai.pk)
 
 

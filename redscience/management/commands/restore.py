@@ -6,8 +6,8 @@ from django.db import DatabaseError
 
 from common.errors import Refusal
 from common.files import opened
-from redscience import occupancy
 from redscience.management.base import RedscienceCommand
+from redscience.operations import occupancy
 from redscience.preparation import prepare
 
 

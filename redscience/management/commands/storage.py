@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
 
-from common import space
+from common.database import space
 from redscience.management.base import RedscienceCommand, add_json
 
 

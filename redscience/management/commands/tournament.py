@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from common.sheets import read_sheet
+from common.files.sheets import read_sheet
 from players import accounts
 from redscience.management.base import add_json, add_seed
 from redscience.management.tournament_command import TournamentCommand
 from tournaments.models import Tournament
-from tournaments.plan_files import read_plan
+from tournaments.running.plan_files import read_plan
 
 
 class Command(TournamentCommand):
@@ -27,7 +27,7 @@ class Command(TournamentCommand):
         warnings: list[str] = []
         sets = read_plan(read_sheet(file), warnings.append)
         if queue:
-            from redscience.queue import connect_doorbell
+            from redscience.server.queue import connect_doorbell
 
             connect_doorbell()
         name = Tournament.free_name(Path(file).stem) if name is None else name

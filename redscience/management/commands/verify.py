@@ -3,9 +3,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from common.progress import Step
-from curriculum import verdicts
+from curriculum.evaluation import proofs
 from games.models import RuleSet
-from players import roster
+from players import directory
 from players.models import Player
 from redscience.management import foreground
 from redscience.management.base import RedscienceCommand, add_json
@@ -21,15 +21,15 @@ class Command(RedscienceCommand):
 
     def handle(self, *, game: str, player: str, **options: Any) -> None:
         rule_set, bot = RuleSet.named(game), Player.named(player)
-        roster.check_ready(bot)
-        verdict = verdicts.request(bot, rule_set)
-        foreground.finish(verdict.work, lambda: Step(f"Verifying {bot}"))
-        verdict.refresh_from_db()
-        found = verdicts.described(verdict)
+        directory.check_ready_for(bot, rule_set)
+        proof = proofs.request(bot, rule_set)
+        foreground.finish(proof.work, lambda: Step(f"Verifying {bot}"))
+        proof.refresh_from_db()
+        found = proofs.described(proof)
         if options["json"]:
             self.write_json(found)
-        elif verdict.unbeatable:
-            self.stdout.write(f"{bot} cannot lose {rule_set}, in any of {verdict.positions:,} positions.")
+        elif proof.unbeatable:
+            self.stdout.write(f"{bot} cannot lose {rule_set}, in any of {proof.positions:,} positions.")
         else:
-            self.stdout.write(f"{bot} can be beaten at {rule_set}. {verdicts.circumstances(verdict)}")
+            self.stdout.write(f"{bot} can be beaten at {rule_set}. {proofs.circumstances(proof)}")
             self.stdout.write(" ".join(found["losing_line"]))

@@ -2,19 +2,19 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from redscience import crew
 from redscience.management.base import MAX_WORKERS, RedscienceCommand, within
-from redscience.stopping import exit_on_signals
+from redscience.server import pool
+from redscience.server.stopping import exit_on_signals
 
 
 class Command(RedscienceCommand):
     help = "Run workers alone."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--concurrency", type=int, default=crew.default_size(), help="how many worker processes")
+        parser.add_argument("--concurrency", type=int, default=pool.default_size(), help="how many worker processes")
 
     def handle(self, *, concurrency: int, **_: Any) -> None:
-        with crew.workers(within("--concurrency", concurrency, 1, MAX_WORKERS)) as workers:
+        with pool.workers(within("--concurrency", concurrency, 1, MAX_WORKERS)) as workers:
             exit_on_signals()
             self.stdout.write(f"Running {concurrency} worker{'s' * (concurrency != 1)}. Ctrl-C stops them.")
             self.stdout.flush()

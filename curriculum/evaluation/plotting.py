@@ -1,0 +1,63 @@
+"""Curves sorted into charts."""
+
+from common.web.charts import COLOURS, LineChart, Series
+from curriculum.evaluation import strength
+from curriculum.evaluation.curves import SCORES, Curve
+from players.models import RANDOM
+from players.policies import catalogue
+
+_CHARTS = (  # the scores that share a chart; its title, axes and number format
+    (("strength",), "Strength", "Moves studied", "Score against Random", ".1%"),
+    (("yardstick",), "Strength by the yardstick", "Moves studied", "Score against {yardstick}", ".1%"),
+    (("accuracy", "f1", "long_game"), "Predictions", "Moves studied", "Score over 100 predictions", ".2f"),
+    (("rating",), "Rating", "Rated matches", "Rating, μ − 3σ", ".1f"),
+)
+_SERIES = (
+    "Each point is {matches} unrecorded matches against {opponent}, with the weights of that moment: from every seat, "
+    "with no opening, and with every flag Random. A benchmark has today’s weights, real flags and, unless Random "
+    "plays, an opening, so its figure can differ widely."
+)
+
+
+def series_of(chosen: list[Curve]) -> dict[Curve, list[Series]]:
+    """Colours are dealt chart by chart, so that players who are compared keep theirs from one to the next."""
+    return {
+        curve: curve.series(place % COLOURS)
+        for scores, *_ in _CHARTS
+        for place, curve in enumerate(each for each in chosen if each.score in scores)
+    }
+
+
+def charts(drawn: dict[Curve, list[Series]]) -> list[LineChart]:
+    return [
+        _chart(shown, *looks)
+        for scores, *looks in _CHARTS
+        if (shown := {curve: series for curve, series in drawn.items() if curve.score in scores and series})
+    ]
+
+
+def _chart(shown: dict[Curve, list[Series]], *looks: str) -> LineChart:
+    """What all of its curves share goes in its title, and the rest in its legend."""
+    title, x_label, y_label, y_spec = looks
+    scores, games = {SCORES[curve.score] for curve in shown}, {curve.game.name for curve in shown}
+    for curve, own in shown.items():
+        telling_apart = (SCORES[curve.score] if len(scores) > 1 else "", curve.game.name if len(games) > 1 else "")
+        for series in own:
+            series.short_label = ", ".join(filter(None, (series.short_label or curve.player.name, *telling_apart)))
+    yardsticks = {catalogue.standard(curve.game.family, curve.game.rules) for curve in shown}
+    yardstick = yardsticks.pop() if len(yardsticks) == 1 else "each game’s standard bot"
+    y_label, note = y_label.format(yardstick=yardstick), _measured_on(next(iter(shown)).score, yardstick)
+    title = (scores.pop() if len(scores) == 1 else title) + (f" at {games.pop()}" if len(games) == 1 else "")
+    every = [series for own in shown.values() for series in own]
+    return LineChart(title, x_label, y_label, y_spec, every, rings="Predictions made in play", note=note)
+
+
+def _measured_on(score: str, yardstick: str) -> str:
+    match score:
+        case "strength":
+            return _SERIES.format(matches=strength.AGAINST_RANDOM, opponent=RANDOM)
+        case "yardstick":
+            return _SERIES.format(matches=strength.AGAINST_STANDARD, opponent=yardstick)
+        case "rating":
+            return "From rated matches, against whoever it met."
+    return "In study, each move is predicted before it is learned. In play, they are its own moves in recorded matches."

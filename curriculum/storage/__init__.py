@@ -1,0 +1,1 @@
+"""What takes the database's space, and deleting what nothing depends on."""

@@ -1,0 +1,1 @@
+"""Board geometry and drawing that families share."""

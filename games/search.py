@@ -1,0 +1,32 @@
+"""What a built-in bot's search is given: its parameters, and memory to work in."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+RESULT, DRAW_CHANCE = range(2)  # the columns of `SearchMemory.values`
+
+
+class BotParameters(NamedTuple):
+    """All arrays are flat float64, and are only read: threads share them."""
+
+    kind: int = 0  # for a family to tell its bots apart
+    options: np.ndarray = np.zeros(0)
+    knowledge: np.ndarray = np.zeros(0)
+    wholes: int = 0  # how much of `SearchMemory.whole` it needs
+    reals: int = 0
+
+
+class SearchMemory(NamedTuple):
+    """Working arrays. They hold rubbish at the start of each move, which must not affect the choice."""
+
+    whole: np.ndarray  # int64
+    real: np.ndarray  # float64
+    values: np.ndarray  # [move]: the mover's expected result, from -1 to 1, and the chance of a draw
+    advising: bool  # whether the values are wanted; if not, a bot need only choose
+    cut_short: np.ndarray  # one bool: a search sets it if it ran out of its budget of work
+
+
+def memory_for(bot: BotParameters, max_legal: int, advising: bool = False) -> SearchMemory:
+    whole, real = np.empty(bot.wholes, np.int64), np.empty(bot.reals)
+    return SearchMemory(whole, real, np.zeros((max_legal, 2)), advising, np.zeros(1, bool))

@@ -1,0 +1,39 @@
+"""Fit a sigmoid for each label, which turns a learner's outputs into probabilities."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.calibration import CalibratedClassifierCV
+
+from players.ai.labels import LABEL_COUNT
+from players.ai.learners.interface import CLASSES
+
+_PADDING_WEIGHT = 1e-6
+
+
+def calibrator(outputs: np.ndarray, labels: np.ndarray) -> CalibratedClassifierCV:
+    # It needs every declared label, so each gets a row that weighs next to nothing.
+    padded = np.concatenate([outputs, outputs[[0] * LABEL_COUNT]])
+    weights = np.concatenate([np.ones(len(labels)), np.full(LABEL_COUNT, _PADDING_WEIGHT)])
+    everything = np.arange(len(weights))
+    unfitted = CalibratedClassifierCV(_Given(), method="sigmoid", cv=[(everything, everything)])
+    return unfitted.fit(padded, np.concatenate([labels, CLASSES]), sample_weight=weights)
+
+
+def sigmoids(fitted: CalibratedClassifierCV) -> np.ndarray:
+    return np.array([(each.a_, each.b_) for each in fitted.calibrated_classifiers_[0].calibrators], np.float64)
+
+
+class _Given(ClassifierMixin, BaseEstimator):
+    """Hands the calibrator the forward pass's own outputs.
+
+    Given the estimator, scikit-learn 1.9 would take its margins, and 1.10 the logits of its probabilities.
+    """
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "_Given":
+        self.classes_ = CLASSES
+        return self
+
+    def decision_function(self, X: np.ndarray) -> np.ndarray:
+        return X

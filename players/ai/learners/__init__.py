@@ -1,0 +1,1 @@
+"""The algorithms that an AI can learn with: one class each."""

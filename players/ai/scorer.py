@@ -1,0 +1,141 @@
+"""An AI's score for each move, compiled: a learner's forward pass, then the calibrator, then its personality.
+
+A forward pass is a NamedTuple that implements `begin_turn` and `outputs`. Its field `sums` is room to work in.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from common.compiled import entry, inlined, kernel
+from games.kernel import Row, move_features, turn_features
+from players.ai import formulae
+from players.ai.labels import LABEL_COUNT
+from players.ai.rows import RowBuffers, context_features
+
+# A judgement is the probability of each label, then these.
+T_SCORE, S_SCORE, FAITH_FACTOR, SCORE = range(LABEL_COUNT, LABEL_COUNT + 4)
+JUDGEMENT = SCORE + 1
+SECONDS_A_DAY = 86_400
+
+
+class Scorer(NamedTuple):
+    model: Any  # the forward pass
+    calibration: np.ndarray  # [label]: a sigmoid's slope and offset; empty before there is one
+    last_seen: np.ndarray  # [slot]: a position's fingerprint and time
+    oldest: int  # the time of the oldest studied match; times are Unix seconds
+    offense: float
+    tactical: float
+    faith: float
+
+    def unshared(self) -> "Scorer":
+        """A copy for one thread to work with."""
+        return self._replace(model=self.model._replace(sums=self.model.sums.copy()))
+
+
+def begin_turn(model: Any, context: Row, context_count: int, turn: Row, turn_count: int) -> None:
+    """Add up what a position's moves share. The turn's indices count from the first of the game's features."""
+    raise NotImplementedError
+
+
+def outputs(model: Any, move: Row, count: int, adds: bool, out: np.ndarray) -> bool:
+    """Write an output for each label, with the turn's features if the move `adds`. True if they are probabilities."""
+    raise NotImplementedError
+
+
+@inlined
+def _normalise(p: np.ndarray) -> None:
+    total = 0.0
+    for label in range(LABEL_COUNT):
+        total += p[label]
+    for label in range(LABEL_COUNT):
+        p[label] = p[label] / total if total else 1 / LABEL_COUNT
+
+
+@kernel
+def most_probable(p: np.ndarray) -> int:
+    best = 0
+    for label in range(1, LABEL_COUNT):
+        if p[label] > p[best]:
+            best = label
+    return best
+
+
+@inlined
+def softmax(p: np.ndarray) -> None:
+    top = p[most_probable(p)]
+    for label in range(LABEL_COUNT):
+        p[label] = math.exp(p[label] - top)
+    _normalise(p)
+
+
+@inlined
+def _to_probabilities(calibration: np.ndarray, p: np.ndarray, are_probabilities: bool) -> None:
+    """Turn outputs into what `CalibratedClassifierCV.predict_proba` gives, in place."""
+    if len(calibration):
+        for label in range(LABEL_COUNT):
+            p[label] = 1 / (1 + math.exp(calibration[label, 0] * p[label] + calibration[label, 1]))
+        _normalise(p)
+    elif not are_probabilities:
+        softmax(p)
+
+
+@kernel
+def slot_and_fingerprint(last_seen: np.ndarray, key: Any) -> tuple[Any, Any]:
+    """Where a position is remembered. The fingerprint tells it from others that share the slot, and is never 0."""
+    return key & (len(last_seen) - 1), key >> 24 & 0xFFFFFFFF | 1
+
+
+@kernel
+def _faith_since(scorer: Scorer, time: int, now: int) -> float:
+    return formulae.faith_factor(scorer.faith, max(now - time, 0) // SECONDS_A_DAY)
+
+
+@inlined
+def _score(scorer: Scorer, p: np.ndarray, key: int, now: int, never_seen: float) -> None:
+    slot, fingerprint = slot_and_fingerprint(scorer.last_seen, key)
+    p[FAITH_FACTOR] = never_seen
+    if scorer.last_seen[slot, 0] == fingerprint:
+        p[FAITH_FACTOR] = _faith_since(scorer, np.int64(scorer.last_seen[slot, 1]), now)  # type: ignore[arg-type]
+    p[T_SCORE], p[S_SCORE] = formulae.t_score(p, scorer.offense), formulae.s_score(p)
+    p[SCORE] = formulae.score(p[FAITH_FACTOR], scorer.tactical, p[T_SCORE], p[S_SCORE])
+
+
+@kernel
+def judge(
+    scorer: Scorer,
+    tables: Any,
+    state: np.ndarray,
+    moves: np.ndarray,
+    context: int,
+    now: int,
+    buffers: RowBuffers,
+    judgements: np.ndarray,
+) -> None:
+    """Write a judgement for each move."""
+    turn_count = turn_features(tables, state, buffers.work, buffers.turn)
+    begin_turn(scorer.model, buffers.context, context_features(context, buffers.context), buffers.turn, turn_count)
+    never_seen = _faith_since(scorer, scorer.oldest, now)
+    for i in range(len(moves)):
+        count, adds, key = move_features(tables, state, buffers.work, moves[i], buffers.move)
+        p = judgements[i]
+        _to_probabilities(scorer.calibration, p, outputs(scorer.model, buffers.move, count, adds, p))
+        _score(scorer, p, key, now, never_seen)
+
+
+@entry
+def judge_rows(
+    scorer: Scorer, rows: Row, ends: np.ndarray, keys: np.ndarray, now: int, raw: np.ndarray, judgements: np.ndarray
+) -> None:
+    """Write the outputs and a judgement for each of these compressed sparse rows, which `rows.fill_rows` wrote."""
+    never_seen, nothing = _faith_since(scorer, scorer.oldest, now), np.int64(0)
+    for i in range(len(keys)):
+        row = Row(rows.indices[ends[i] : ends[i + 1]], rows.values[ends[i] : ends[i + 1]])
+        begin_turn(scorer.model, row, len(row.indices), row, nothing)  # type: ignore[arg-type]
+        p = judgements[i]
+        are_probabilities = outputs(scorer.model, row, nothing, np.bool_(False), p)  # type: ignore[arg-type]
+        for label in range(LABEL_COUNT):
+            raw[i, label] = p[label]
+        _to_probabilities(scorer.calibration, p, are_probabilities)
+        _score(scorer, p, keys[i], now, never_seen)

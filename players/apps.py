@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+
+
+class PlayersConfig(AppConfig):
+    name = "players"
+
+    def ready(self) -> None:
+        from players import interface, kinds
+
+        interface.KINDS.update(human=kinds.Person, bot=kinds.BuiltInBot, ai=kinds.Ai)

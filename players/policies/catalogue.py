@@ -1,0 +1,93 @@
+"""Every kind of built-in bot, and the stock bots."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from common.errors import Refusal
+from common.names import quoted, unknown
+from games import registry
+from games.interface import BotKind, Game, Option, Rules
+
+if TYPE_CHECKING:
+    from games.search import BotParameters
+    from players.policies.interface import Policy
+
+MCTS = "mcts"
+MAX_SIMULATIONS = 20_000
+SEARCH_WORK = 750_000_000  # for a move, in the units of `Rules.move_work`; no stock game needs as much
+_GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the hints write a number
+_THOUSANDS_DOT = re.compile(r"\.\d{3}$")  # 1.000 may mean a thousand, and must not pass for 1
+_FALLBACK_STANDARD = "MCTS-1000"
+
+
+def _mcts(game: Game, options: Mapping[str, Any]) -> "BotParameters":
+    from players.policies.mcts import parameters_for  # loads Numba, which listing the bots does not need
+
+    return parameters_for(game, options["simulations"], SEARCH_WORK)
+
+
+def _mcts_caveat(rules: Rules, options: Mapping[str, Any]) -> str | None:
+    if options["simulations"] * rules.rollout_moves * rules.move_work <= SEARCH_WORK:
+        return None
+    return f"this game is slow to simulate, so its search may be cut short of {options['simulations']:,} simulations"
+
+
+_SIMULATIONS = Option("Simulations", 1_000, "Random matches played out for each move.", 1, MAX_SIMULATIONS)
+_MCTS = BotKind(
+    "Monte Carlo tree search", _mcts, lambda _: None, {"simulations": _SIMULATIONS}, samples=True, caveat=_mcts_caveat
+)
+
+
+def kinds() -> dict[str, BotKind]:
+    own = {key: kind for family in registry.FAMILIES.values() for key, kind in family.bot_kinds.items()}
+    return {MCTS: _MCTS, **own}
+
+
+def stock() -> dict[str, tuple[str, Mapping[str, Any]]]:
+    """Each stock bot's kind and options, by name. Random has no kind, and is not listed."""
+    own = {name: bot for family in registry.FAMILIES.values() for name, bot in family.bots.items()}
+    return {f"MCTS-{count}": (MCTS, {"simulations": count}) for count in (100, 1_000, 10_000)} | own
+
+
+def standard(family: str, rules: Rules) -> str:
+    """The name of the bot that others are measured against at a game."""
+    name = registry.FAMILIES[family].standard
+    return name if name and not kinds()[stock()[name][0]].unfit(rules) else _FALLBACK_STANDARD
+
+
+def filled(kind: str, options: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: option.default for key, option in kinds()[kind].options.items()} | dict(options)
+
+
+def policy(kind: str, game: Game, options: Mapping[str, Any]) -> "Policy":
+    from players.policies import bots, mcts  # these load Numba, which listing the bots does not need
+
+    parameters = kinds()[kind].parameters(game, filled(kind, options))
+    return bots.BotPolicy(parameters, {MCTS: mcts.Mcts}.get(kind, bots.FamilyBot))
+
+
+def checked_options(kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """All of a kind's options, from those that a trainer set. Numbers may come as text."""
+    declared = kinds()[kind].options
+    for key in given.keys() - declared.keys():
+        raise unknown("option", key, declared)
+    return {key: checked_option(option, given.get(key, option.default)) for key, option in declared.items()}
+
+
+def checked_option(option: Option, value: Any) -> float | str:
+    if option.choices:
+        if value not in option.choices:
+            raise Refusal(f"{option.label} must be one of {', '.join(option.choices)}, not {quoted(str(value))}.")
+        return value
+    whole = isinstance(option.default, int)
+    try:
+        number = float(str(value).replace(",", "") if whole and _GROUPED.fullmatch(str(value)) else value)
+    except (TypeError, ValueError, OverflowError):
+        number = float("nan")
+    if not option.low <= number <= option.high or (
+        whole and (not number.is_integer() or _THOUSANDS_DOT.search(str(value)))
+    ):
+        wanted = f"a {'whole ' * whole}number from {option.low:,} to {option.high:,}"
+        raise Refusal(f"{option.label} must be {wanted}, not {quoted(str(value))}.")
+    return int(number) if whole else number

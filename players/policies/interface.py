@@ -1,0 +1,105 @@
+"""The policy interface: how one player chooses moves at one game, and what it can say of them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from games.position import Position
+from players.ai.labels import LABEL_COUNT, LABELS, NO_LABEL
+from players.policies import loop
+from players.policies.moves import MOVE
+
+TIE = 1e-12  # the same features summed in another order differ by less than this, relative to the Faith factor
+
+
+class Judgement(NamedTuple):
+    move: int
+    score: float = 0.0
+    t_score: float = 0.0
+    s_score: float = 0.0
+    faith_factor: float = 0.0
+    probabilities: dict[str, float] = dict.fromkeys(LABELS, 1 / LABEL_COUNT)
+    label: int = NO_LABEL  # the most probable one, if it is a classifier's judgement
+    cut_short: bool = False  # whether it comes from a search that ran out of its budget of work
+
+
+class Shift(NamedTuple):
+    place: str
+    words: str
+    shift: float
+
+
+class Policy(ABC):
+    """A policy is only read, so threads share it."""
+
+    has_opinion = False  # whether its judgements say anything
+    searches = False  # whether it is slow enough that a request must budget its time
+    heeds_context = False  # impulses and flags
+    highest_score = 0.0
+
+    @abstractmethod
+    def decision(self, seen: "Viewpoint", number: int) -> Judgement:
+        """The move that it makes, given a random number. It need have no figures."""
+
+    def judgements(self, seen: "Viewpoint") -> list[Judgement]:
+        """One for each legal move."""
+        return [*map(Judgement, seen.position.legal.tolist())]
+
+    def shifts(self, seen: "Viewpoint", move: int) -> list[Shift]:
+        """How the move's score shifts as each property of the position changes."""
+        return []
+
+    def chooser(self, game: Any, advising: bool = False) -> Any:
+        """Its compiled form, for `players.policies.loop`. With None, the runner asks for each decision in turn."""
+        return None
+
+
+class RandomPolicy(Policy):
+    """Random, and an AI that knows nothing of the game."""
+
+    def decision(self, seen: "Viewpoint", number: int) -> Judgement:
+        return choice(self.judgements(seen), number)
+
+
+@dataclass(frozen=True)
+class Viewpoint:
+    """A policy that looks at a position from the mover's seat, at a time in Unix seconds."""
+
+    position: Position
+    policy: Policy
+    context: int
+    now: int
+
+    def judgements(self) -> list[Judgement]:
+        """Every legal move, best first."""
+        return sorted(self.policy.judgements(self), key=lambda judgement: -judgement.score)
+
+    def decision(self, number: int) -> Judgement:
+        return self.policy.decision(self, number)
+
+    def shifts(self, move: int) -> list[Shift]:
+        """The largest shift for each place, largest first."""
+        largest: dict[str, Shift] = {}
+        for shift in sorted(self.policy.shifts(self, move), key=lambda each: -abs(each.shift)):
+            largest.setdefault(shift.place, shift)
+        return list(largest.values())
+
+    def consult(self, seed: int, advising: bool) -> tuple[int, Any]:
+        """Have the compiled loop make one move. Returns it, and the chooser with whatever it has worked out."""
+        game, one = self.position.game, np.zeros(1, np.int64)
+        seats, chooser = np.zeros((1, game.rules.players), np.int64), self.policy.chooser(game, advising)
+        states, moves = self.position.state[None].copy(), np.empty((1, 1), MOVE)
+        given = seats, seats + self.context, np.array([[seed, 0]], np.uint64), one, states, moves, one.copy()
+        matches = loop.Matches(*given, np.empty(game.max_legal, np.int64), np.zeros(2, np.int64))
+        loop.play_turns(chooser, 0, game.tables, matches, self.now, -(2**60))
+        return int(moves["move"][0, 0]), chooser
+
+
+def choice(judgements: Sequence[Judgement], number: int) -> Judgement:
+    """The move that a bot proposes, given its judgements best first and a random number to settle a tie."""
+    good_enough = judgements[0].score - TIE * judgements[0].faith_factor
+    ties = sorted(judgement for judgement in judgements if judgement.score >= good_enough)
+    return ties[number % len(ties)]

@@ -1,0 +1,145 @@
+"""Play matches between any mix of policies. Compiled ones play a whole batch side by side; others are stepped."""
+
+import math
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple, cast
+
+import numpy as np
+
+from common.seeds import derive
+from games.interface import Game
+from games.kernel import HEADER, MOVER, OUTCOMES, OVER
+from games.position import Position
+from games.search import BotParameters
+from players.policies.bots import BotPolicy
+from players.policies.interface import Policy, RandomPolicy, Viewpoint
+from players.policies.loop import AT_RANDOM, Matches, play_turns
+from players.policies.moves import MOVE, unpack
+
+MOVES_AT_ONCE = 1 << 22  # room for more is not set aside at one time
+
+
+class MatchSetup(NamedTuple):
+    """All that decides a match, or the rest of one, besides the policies."""
+
+    seating: tuple[int, ...]  # by seat: which policy sits there
+    contexts: list[int]  # by seat
+    seed: int
+    opening_seed: int
+    opening: int  # how many moves are played at random first
+    moves: bytes = b""  # those made so far
+
+    def progress(self) -> list[Any]:
+        """What has changed since it was dealt, as JSON."""
+        return [self.seed, self.opening_seed, self.opening, self.moves.hex()]
+
+    def resumed(self, progress: Sequence[Any] | None) -> "MatchSetup":
+        if progress is None:
+            return self
+        seed, opening_seed, opening, moves = progress
+        return MatchSetup(self.seating, self.contexts, seed, opening_seed, opening, bytes.fromhex(moves))
+
+
+class Result(NamedTuple):
+    moves: bytes  # of MOVE
+    outcomes: list[int]  # by seat
+
+
+class Played(NamedTuple):
+    moves: np.ndarray  # of MOVE: the matches one after another
+    ends: np.ndarray  # match i has the moves from ends[i] to ends[i + 1]
+    outcomes: np.ndarray  # [match, seat]
+
+
+def play(game: Game, policies: Sequence[Policy], setups: Sequence[MatchSetup], now: int) -> Played:
+    """Play a match for each set-up. `now` is the time from which Faith counts days, in Unix seconds."""
+    results = cast(list[Result], play_for(math.inf, game, policies, setups, now))
+    ends = np.cumsum([0, *(len(each.moves) // MOVE.itemsize for each in results)])
+    return Played(unpack(b"".join(each.moves for each in results)), ends, np.array([each.outcomes for each in results]))
+
+
+def play_for(
+    seconds: float, game: Game, policies: Sequence[Policy], setups: Sequence[MatchSetup], now: int
+) -> list[Result | MatchSetup]:
+    """Play until the time is up, and at least one move. An unfinished match gives the set-up that goes on with it.
+
+    How a match is cut makes no difference to it.
+    """
+    # A policy that holds several seats has one number, so that self-play never leaves the compiled loop.
+    numbers = np.array([AT_RANDOM if isinstance(each, RandomPolicy) else policies.index(each) for each in policies])
+    choosers = {number: policies[number].chooser(game) for number in numbers.tolist() if number != AT_RANDOM}
+    stepped = {number: policies[number] for number, chooser in choosers.items() if chooser is None}
+    compiled = {number: chooser for number, chooser in choosers.items() if chooser is not None}
+    compiled = compiled or {AT_RANDOM: BotPolicy(BotParameters()).chooser(game)}  # for chance and random moves
+    found: list[Result | MatchSetup] = []
+    size, deadline = 1 if stepped else max(MOVES_AT_ONCE // game.max_moves, 1), time.monotonic() + seconds
+    for start in range(0, len(setups), size):
+        if found and time.monotonic() >= deadline:
+            return [*found, *setups[start:]]
+        matches = _set_up(game, numbers, setups[start : start + size])
+        while _play_compiled(game, compiled, matches, now, deadline) and _step(game, stepped, matches, now, deadline):
+            pass
+        found += _results(matches, setups[start : start + size])
+    return found
+
+
+def load_engine(game: Game, policies: Sequence[Policy] = ()) -> None:
+    """Compile the loop for these policies, or load it from disk, ahead of the matches that are timed."""
+    nobody = _set_up(game, np.zeros(0, np.int64), [])
+    for policy in (BotPolicy(BotParameters()), *policies):
+        if (chooser := policy.chooser(game)) is not None:
+            play_turns(chooser, 0, game.tables, nobody, 0, 0)
+
+
+def _play_compiled(game: Game, choosers: dict[int, Any], matches: Matches, now: int, deadline: float) -> bool:
+    """Give each compiled policy a go at every match. False once all are over, or the time is up."""
+    return all(
+        play_turns(chooser, number, game.tables, matches, now, int(min(deadline - time.monotonic(), 1e9) * 1e9)) > 0
+        for number, chooser in choosers.items()
+    )
+
+
+def _step(game: Game, policies: dict[int, Policy], matches: Matches, now: int, deadline: float) -> bool:
+    """Make the next move of the one match, if a policy that is not compiled has it. False if it took the last time."""
+    seat, made = matches.states[0, MOVER], int(matches.lengths[0])
+    if seat < 0 or matches.openings[0] > 0 or not (policy := policies.get(matches.seating[0, seat])):
+        return True
+    position, started = Position.start(game).after(matches.moves[0, :made]["move"]), time.perf_counter()
+    number = derive(int(matches.generators[0, 0]) >> 1, "step", made)
+    chosen = Viewpoint(position, policy, int(matches.contexts[0, seat]), now).decision(number)
+    matches.moves[0, made] = chosen.move, seat, chosen.label, chosen.s_score, time.perf_counter() - started
+    matches.states[0], matches.lengths[0] = position.after([chosen.move]).state, made + 1
+    return time.monotonic() < deadline
+
+
+def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Matches:
+    by_seat = len(setups), game.rules.players
+    matches = Matches(
+        seating=numbers[np.array([setup.seating for setup in setups], np.int64).reshape(by_seat)],
+        contexts=np.array([setup.contexts for setup in setups], np.int64).reshape(by_seat),
+        generators=np.array([(setup.seed, setup.opening_seed) for setup in setups], np.uint64).reshape(-1, 2),
+        openings=np.array([setup.opening for setup in setups], np.int64),
+        states=game.first_state[None].repeat(len(setups), axis=0),
+        moves=np.empty((len(setups), game.max_moves), MOVE),
+        lengths=np.zeros(len(setups), np.int64),
+        legal=np.empty(game.max_legal, np.int64),
+        timespec=np.zeros(2, np.int64),
+    )
+    for match, setup in enumerate(setups):
+        if setup.moves:
+            made = unpack(setup.moves)
+            matches.states[match] = Position.start(game).after(made["move"]).state
+            matches.moves[match, : len(made)], matches.lengths[match] = made, len(made)
+    return matches
+
+
+def _results(matches: Matches, setups: Sequence[MatchSetup]) -> Iterator[Result | MatchSetup]:
+    headers, packed = matches.states[:, :HEADER].tolist(), matches.moves.view(np.uint8)
+    for match, (setup, header, length) in enumerate(zip(setups, headers, matches.lengths.tolist(), strict=True)):
+        moves = packed[match, : length * MOVE.itemsize].tobytes()
+        if header[MOVER] == OVER:
+            yield Result(moves, header[OUTCOMES : OUTCOMES + len(setup.seating)])
+        else:
+            seed, opening_seed = matches.generators[match].tolist()
+            yield MatchSetup(setup.seating, setup.contexts, seed, opening_seed, int(matches.openings[match]), moves)

@@ -1,0 +1,1 @@
+"""Benchmarks of the site's pages, alone and under a crowd."""

@@ -1,0 +1,104 @@
+"""A site with one of everything that a page can show, and the crowd that fills it."""
+
+from itertools import cycle, islice
+
+from common.jobs import runner
+from curriculum.study import lessons
+from games.models import RuleSet
+from players import accounts, directory
+from players.ai.algorithms import checked_settings
+from players.models import RANDOM, Player
+from redscience.bench import fixtures
+from tournaments.models import Favoritism, Match, Tournament
+from tournaments.playground import seating
+from tournaments.running import lifecycle, planning
+
+GAMES = ("Tic-Tac-Toe", "3on15line", "3on5sq", "Connect4")
+
+
+class Site:
+    """An Admin with one AI, which has learned a lesson, has another pending, and has played one tournament."""
+
+    def __init__(self) -> None:
+        self.admin = accounts.enrol("admin@example.org", "Admin", "admin")[0]
+        self.game, self.random = RuleSet.named(GAMES[0]), Player.named(RANDOM)
+        self.ai = directory.create_ai("Ada", checked_settings(), self.admin)
+        self.rival = directory.create_ai("Bob", checked_settings(), self.admin)
+        self.plan = Tournament.named(planning.stock_name(GAMES[1]))
+        self._study(Tournament.named(planning.stock_name(GAMES[0])))
+        self.tournament = self._run([planning.SetPlan(self.game, [self.ai, self.random], 100)])
+        lessons.add(self.rival, [self.plan], [self.ai])
+        self.live = seating.begin(self.game, self.admin.player, [self.random], self.ai, seat=0)
+
+    def fill(self, players: int, matches: int) -> None:
+        """Half of the players are people. Half of the matches are Ada's, against every other AI."""
+        for number in range(players // 2):
+            accounts.enrol(f"pupil{number}@example.org", f"Pupil-{number}")
+        ais = [fixtures.new_ai() for _ in range(players // 2)]
+        Player.objects.filter(pk__in=[ai.pk for ai in ais]).update(owner=self.admin)
+        each = matches // 2 // len(ais)
+        for ai in ais:
+            self._run([planning.SetPlan(self.game, [self.ai, ai], each, 2)])
+        for ai, other, game in zip(ais, ais[1:] + ais[:1], islice(cycle(GAMES), len(ais)), strict=True):
+            latest = self._run([planning.SetPlan(RuleSet.named(game), [ai, other], each)])
+            if ai in ais[: len(GAMES)]:
+                self._study(latest)
+        self.tournament = self._run([planning.SetPlan(self.game, [self.ai, self.random], 10 * each)])
+
+    def pages(self) -> dict[str, str]:
+        ai, game, pair = (
+            "/players/Ada",
+            f"/games/{self.game}",
+            Favoritism.objects.get(a__player=self.ai, b__player=self.random),
+        )
+        curves = "&".join(f"curve=Ada*{self.game}*{score}" for score in ("strength", "accuracy", "rating"))
+        return {
+            "home": "/",
+            "new match": "/play/",
+            "playground": self.live.get_absolute_url(),
+            "players": "/players/",
+            "games": "/games/",
+            "tournaments": "/tournaments/?show=all",
+            "curriculum": f"{ai}/curriculum/",
+            "pending curriculum": "/players/Bob/curriculum/",
+            "stats": f"{ai}/stats/",
+            "favoritism": f"{ai}/favoritism/?standing={pair.a_id}",
+            "avatars": f"{ai}/avatar/",
+            "profile tab": f"{ai}/profile/",
+            "profile": "/profile/?check=Ada&check=Bob",
+            "curves": f"/curves/?{curves}",
+            "game": f"{game}/",
+            "game factory": f"/new-game/?copy={self.game}",
+            "import a game": "/import-game/",
+            "tournament": self.tournament.get_absolute_url(),
+            "plan editor": f"/tournaments/{self.plan.pk}/edit/",
+            "a set's matches": f"/sets/{self.tournament.sets.all()[0].pk}/",
+            "head to head": f"/head-to-head/{pair.pk}/",
+            "replay": f"{Match.objects.filter(seats__standing=pair.a)[0].get_absolute_url()}?at=2&ai=Ada",
+            "a bot's options": "/players/Azul-Minimax/options/",
+            "new AI": "/new-ai/",
+            "one of each": "/one-of-each/",
+            "import": "/import/",
+            "lab": "/lab/",
+            "a compact player": "/lab/players/Fowl-Tiny/",
+            "account": "/account/",
+            "jobs": "/jobs/",
+            "people": "/people/",
+            "a person": f"/people/{self.admin.pk}/",
+            "storage": "/storage/",
+            "delete a tournament": f"/tournaments/{self.tournament.pk}/delete/",
+            "delete a game": f"{game}/delete/",
+        }
+
+    def _study(self, tournament: Tournament) -> None:
+        lessons.add(self.ai, [tournament], seed=0)
+        lessons.study(self.ai)
+        while runner.run_slice():
+            pass
+        self.ai.refresh_from_db()
+
+    def _run(self, sets: list[planning.SetPlan]) -> Tournament:
+        tournament = planning.create(Tournament.free_name("Cup"), sets, self.admin)
+        lifecycle.start(tournament, seed=tournament.pk)
+        runner.finish(tournament.work)
+        return tournament

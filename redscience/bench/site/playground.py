@@ -1,0 +1,43 @@
+"""Milliseconds for a person's move: the request, an AI's reply, and the page with its scores and sensitivity"""
+
+import statistics
+import time
+from collections.abc import Iterator
+
+from django.test import Client
+
+from games.models import RuleSet
+from players import accounts
+from players.models import Player
+from redscience.bench import fixtures
+from redscience.bench.figures import Figure
+from tournaments.playground import seating
+from tournaments.playground.table import Table
+
+SMALL, LARGE = "Tic-Tac-Toe", "Connect6-19x19"
+MOVES = 100
+
+
+def measure() -> Iterator[Figure]:
+    account, client = accounts.enrol("person@example.org", "Person")[0], Client(SERVER_NAME="localhost")
+    client.force_login(account)
+    games = [_moves(client, account.player, RuleSet.named(name), fixtures.raised_ai(name)) for name in (SMALL, LARGE)]
+    in_turn = [[next(game) for game in games] for _ in range(MOVES)]
+    small, large = (1000 * statistics.median(seconds) for seconds in zip(*in_turn, strict=True))
+    yield Figure(LARGE, large, "ms", SMALL, small, target=5, at_most=True)
+
+
+def _moves(client: Client, person: Player, game: RuleSet, ai: Player) -> Iterator[float]:
+    """The time of each move that the AI answers, as the person follows its advice in match after match."""
+    ai.refresh_from_db()
+    while True:
+        table = Table.read(seating.begin(game, person, [ai], ai).pk)
+        while seat := table.chooser:
+            move = {"move": game.engine.move_text(table.advice_for(seat).proposal.move), "step": table.live.step}
+            started = time.perf_counter()
+            page = client.post(f"{table.live.get_absolute_url()}move/", move, headers={"HX-Request": "true"})
+            seconds = time.perf_counter() - started
+            table = Table.read(table.live.pk)
+            if table.chooser and table.moves["seat"][-1] != seat.seat:
+                assert b'class="score"' in page.content and b'id="sensitivity"' in page.content
+                yield seconds

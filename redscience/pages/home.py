@@ -1,0 +1,37 @@
+"""The home page: a board to move on, the form for any match, and some games; for a trainer, the steps to a first AI."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from curriculum.study.ready_made import stock_rule_set
+from games.line import board
+from games.line.rules import LineRules
+from players.accounts.access import account_of
+from players.models import Player
+from tournaments.playground.views.forms import MatchForm
+from tournaments.playground.views.new_match import unfinished
+
+ON_THE_BOARD = "Tic-Tac-Toe"
+PICTURED = ("Connect4", "5on15sq", "Qubic-4", "Achi", "FowlPlay", "Azul")
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    game = stock_rule_set(ON_THE_BOARD)
+    assert isinstance(game.rules, LineRules), "only a line game's board can be drawn without its engine"
+    context: dict[str, object] = {
+        "game": game,
+        "board": board.blank(game.rules.grid),
+        "pictured": [stock_rule_set(name) for name in PICTURED],
+        "form": MatchForm(account_of(request)),
+        "unfinished": unfinished(request)[:5],
+    }
+    if account := account_of(request):
+        own = Player.objects.filter(type=Player.Type.AI, owner=account, archived=False).order_by("-pk")
+        context |= {
+            "ais": list(own[:6]),
+            "has_studied": own.filter(lessons__pending=False).exists(),
+            "has_played": own.filter(standings__rated__gt=0).exists(),
+        }
+    return render(request, "home.html", context)

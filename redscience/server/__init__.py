@@ -1,0 +1,1 @@
+"""The processes of a running site: web servers, workers and their queue."""

@@ -1,0 +1,90 @@
+"""The site and its workers, in one command."""
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from typing import IO
+
+from django.conf import settings
+from django.core.cache import cache
+
+from common.web import rate_limits
+from curriculum.study import ready_made
+from games import registry
+from players import accounts
+from redscience import data_folder
+from redscience.server import pool, web
+from redscience.server.listening import listen
+from redscience.server.stopping import exit_on_signals
+from tournaments.playground import clock
+
+_EVERY_INTERFACE = ("0.0.0.0", "::")
+
+
+def serve(host: str, port: int, web_processes: int, workers: int, coach: bool, say: Callable[[str], None]) -> None:
+    own, *others = listen(host, port, web_processes)
+    _take_address(host, own.getsockname()[1])
+    cache.clear()
+    rate_limits.clear()
+    exit_on_signals()
+    turn, engine_ready = web.engine_turn(), threading.Event()
+    with pool.ProcessPool([*map(_web_process, others)]) as front, pool.workers(workers) as back, ExitStack() as helpers:
+        front.supervise()
+        server = web.server(own)
+        if admin := accounts.unclaimed_admin():
+            say(f"Open this link to sign in as {admin.player}. It works once.")
+            say(f"\n    {data_folder.address()}{accounts.sign_in_path(admin)}\n ")
+        say(f"redscience is at {data_folder.address()}/ with {workers} worker{'s' * (workers != 1)}. Ctrl-C stops it.")
+        if coach and (names := ready_made.raise_missing()):
+            say(f"Coaching {', '.join(names)} in the background, for visitors to play.")
+        threading.Thread(target=_back_office, args=[turn, back, helpers, engine_ready, say], daemon=True).start()
+        server.run()
+    if not engine_ready.is_set():  # Python cannot shut down around a thread that is inside the compiler
+        sys.stdout.flush()
+        os._exit(0)
+
+
+def _take_address(host: str, port: int) -> None:
+    shown = "127.0.0.1" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
+    if not os.environ.get("ALLOWED_HOSTS") and not os.environ.get("REDSCIENCE_URL"):
+        os.environ["ALLOWED_HOSTS"] = "*" if host in _EVERY_INTERFACE else shown  # for the other web processes
+        settings.ALLOWED_HOSTS.append(os.environ["ALLOWED_HOSTS"])
+    data_folder.remember_address(f"http://{shown}:{port}")
+
+
+def _web_process(listener: socket.socket) -> pool.Member:
+    """This process keeps the socket open, so visitors who come while that one is being replaced only wait."""
+    return pool.Member(
+        "redscience.server.web", [listener.fileno(), clock.RUNNING_SINCE.isoformat()], [listener.fileno()]
+    )
+
+
+def _back_office(
+    turn: IO[str],
+    workers: pool.ProcessPool,
+    helpers: ExitStack,
+    engine_ready: threading.Event,
+    say: Callable[[str], None],
+) -> None:
+    """Compile once, here, rather than in every process at the same time. The site answers meanwhile."""
+    from common.compiled import when_compiling
+
+    def compile_the_rest(notice: str) -> None:
+        """In a process of its own, since the compiler would hold up this one's requests."""
+        say(notice)
+        command = pool.command("players.precompile", *list(registry.FAMILIES)[1:])
+        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+        helpers.callback(process.kill)
+        threading.Thread(target=process.wait, daemon=True).start()
+
+    when_compiling(compile_the_rest)
+    try:
+        with turn:
+            web.load_engine()
+    finally:
+        engine_ready.set()
+        workers.supervise()

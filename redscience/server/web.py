@@ -1,0 +1,72 @@
+"""One web process. `serve` is the first, and starts others as `python -m redscience.server.web PARENT SOCKET SINCE`."""
+
+import gc
+import os
+import socket
+import sys
+import threading
+from datetime import datetime
+from typing import IO, Any
+
+import waitress
+from django.conf import settings
+from django.core.files import locks
+from django.core.wsgi import get_wsgi_application
+
+from redscience.operations import occupancy
+from redscience.server.request_queue import RequestQueue
+from redscience.server.stopping import end_with, exit_on_signals
+
+THREADS, MAX_CONNECTIONS = 8, 900  # a browser keeps several open
+
+
+def server(listener: socket.socket) -> Any:
+    application = RequestQueue(get_wsgi_application())
+    from curriculum.exchange.format import MAX_PACKED
+    from redscience.server import queue
+
+    queue.connect_doorbell()
+    options = {"threads": THREADS, "connection_limit": MAX_CONNECTIONS, "asyncore_use_poll": True}
+    options["max_request_body_size"] = MAX_PACKED + (1 << 20)  # the largest upload is an AI
+    proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
+    return waitress.create_server(
+        application, sockets=[listener], ident="redscience", **options, **(proxy if settings.TRUSTED_PROXY else {})
+    )
+
+
+def engine_turn() -> IO[str]:
+    """Web processes load the engine one after another, so that only the first compiles it. Closing ends the turn."""
+    turn = (settings.HOME / "engine-lock").open("w")
+    locks.lock(turn, locks.LOCK_EX)
+    return turn
+
+
+def load_engine() -> None:
+    """That of the first family of games; the others load when they are first played."""
+    from games.registry import FAMILIES
+    from players.precompile import precompile
+
+    precompile(next(iter(FAMILIES)))
+    gc.collect()
+    gc.freeze()  # going through the libraries' objects again and again would pause every request for 0.1 s
+
+
+def main(parent: str, descriptor: str, since: str) -> None:
+    exit_on_signals()
+    end_with(int(parent))
+    occupancy.enter()
+    answering = server(socket.socket(fileno=int(descriptor)))
+    from tournaments.playground import clock
+
+    def get_ready() -> None:
+        with engine_turn():
+            load_engine()
+
+    clock.RUNNING_SINCE = datetime.fromisoformat(since)
+    threading.Thread(target=get_ready, daemon=True).start()
+    answering.run()
+    os._exit(0)  # Python cannot shut down around a thread that is inside the compiler
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,208 @@
+"""The playground's page, and all that is done on it."""
+
+import contextlib
+import uuid
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from common.errors import Refusal
+from common.web import number_in, telling
+from tournaments.models import LiveMatch, LiveSeat
+from tournaments.playground import automation, offers, quota, seating, trials
+from tournaments.playground.budget import SearchBudget
+from tournaments.playground.offers import Offer
+from tournaments.playground.table import Table, whole_move
+from tournaments.playground.views import page
+from tournaments.playground.views.forms import SeatForm
+from tournaments.playground.views.new_match import guest_secret, visitor_of
+from tournaments.playground.visitors import Visitor
+
+ONE_CLICK = "one_click"  # in the session
+PAGE_HIDDEN = "Page-Hidden"  # the header of a request that a tab makes while nobody looks at it
+
+
+class _Request(NamedTuple):
+    """What an action works with."""
+
+    http: HttpRequest
+    table: Table
+    visitor: Visitor
+    seat: LiveSeat
+    step: int | None
+    given: QueryDict
+
+    @property
+    def turn(self) -> tuple[Table, LiveSeat, int | None]:
+        return self.table, self.seat, self.step
+
+    def text(self, key: str) -> str:
+        return str(self.given.get(key, ""))
+
+
+@require_safe
+@never_cache
+def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
+    viewer = None if PAGE_HIDDEN in request.headers else visitor_of(request)
+    return _page(request, table_or_404(pk, viewer=viewer), number_in(request.GET.get("at", "")))
+
+
+@require_safe
+@never_cache
+def news(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
+    """What a waiting page polls. The version is null once the match has been cancelled."""
+    return JsonResponse({"version": LiveMatch.objects.filter(pk=pk).values_list("version", flat=True).first()})
+
+
+@require_POST
+def join(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
+    table = table_or_404(pk)
+    form = _seat_form(request, table, request.POST)
+    if not form.is_valid():
+        return _page(request, table, form=form)
+    with telling(request):
+        person, seat = form.person or guest_secret(request), number_in(request.POST.get("seat", ""))
+        seating.join(pk, seat, person, form.adviser, form.augmentation)
+    return redirect(table.live)
+
+
+@require_POST
+def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
+    """An action may answer with where to go: another page, or a number of moves into the open trial."""
+    if action not in _ACTIONS:
+        raise Http404("There is nothing at this address.")
+    visitor = visitor_of(request)
+    table = table_or_404(pk, viewer=visitor)
+    seat, then = seat_to_act(table, visitor), None
+    try:
+        then = _ACTIONS[action](
+            _Request(request, table, visitor, seat, number_in(request.POST.get("step", "")), request.POST)
+        )
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        table = table_or_404(pk, table.budget)
+    if isinstance(then, HttpResponse):
+        return then
+    if request.htmx:  # type: ignore[attr-defined]
+        return _page(request, table, then)
+    return redirect(table.live.get_absolute_url() + (f"?at={then}" if then else ""))
+
+
+def table_or_404(pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> Table:
+    with contextlib.suppress(LiveMatch.DoesNotExist):
+        return Table.read(pk, budget, viewer)
+    raise Http404("There is no such match. It may have been cancelled.")
+
+
+def seat_to_act(table: Table, visitor: Visitor) -> LiveSeat:
+    if seat := table.seat_of(visitor):
+        return seat
+    raise PermissionDenied("You have no seat in this match. If you had one, sign in again as whoever took it.")
+
+
+def _seat_form(request: HttpRequest, table: Table, data: QueryDict | None = None) -> SeatForm:
+    account, seated = visitor_of(request).account, {seat.player_id for seat in table.seats}
+    people = [each for each in (account.humans() if account else ()) if data is not None or each.pk not in seated]
+    return SeatForm(table.game, people, data)
+
+
+def _page(request: HttpRequest, table: Table, trial: int | None = None, **refused: Any) -> HttpResponse:
+    """The table. `refused` holds what was entered and refused, to be shown in place of what is stored."""
+    context = page.context(table, visitor_of(request), trial, request.GET.get("look", request.GET.get("pick")))
+    context["one_click"] = request.session.get(ONE_CLICK, False)
+    if table.live.waiting:
+        context |= {"form": _seat_form(request, table), "link": request.build_absolute_uri(context["address"])}
+    context |= refused
+    partial = request.htmx  # type: ignore[attr-defined]
+    return render(request, f"tournaments/playground{'/table' if partial else ''}.html", context | {"partial": partial})
+
+
+def _select(it: _Request) -> None:
+    text = it.text("look") or it.text("pick")
+    at_once = it.http.session.get(ONE_CLICK) and "pick" in it.given
+    if at_once and whole_move(it.table.position, text) is not None:
+        it.table.move(it.seat, it.step, text)
+    else:
+        it.table.select(it.seat, it.step, text)
+
+
+def _set_one_click(it: _Request) -> None:
+    it.http.session[ONE_CLICK] = "on" in it.given
+
+
+def _set_threshold(it: _Request) -> HttpResponse | None:
+    typed = it.text("threshold")
+    automation.check_has_threshold(it.seat)
+    try:
+        automation.set_threshold(it.table, it.seat, typed)
+    except Refusal as refusal:
+        return _page(it.http, it.table, typed_threshold=typed, threshold_error=str(refusal))
+    return None
+
+
+def _offer(kind: Offer) -> Callable[[_Request], None]:
+    def make(it: _Request) -> None:
+        if declining := offers.make(it.table, it.visitor, it.seat, it.step, kind):
+            messages.info(it.http, f"{declining.player} declines the draw.")
+
+    return make
+
+
+def _try(it: _Request) -> int:
+    trials.begin(*it.turn, it.text("move"))
+    return 1
+
+
+def _overrule(it: _Request) -> int:
+    at = number_in(it.text("at"))
+    trials.overrule(*it.turn, at, it.text("move"))
+    return (at or 0) + 1
+
+
+def _go_on(it: _Request) -> int:
+    trials.go_on(*it.turn)
+    return number_in(it.text("at")) or 1
+
+
+def _rematch(it: _Request) -> HttpResponse:
+    quota.spend(it.visitor, it.http.META["REMOTE_ADDR"])
+    return redirect(seating.rematch(it.table.live.pk, it.visitor))
+
+
+def _sit_down(it: _Request) -> HttpResponse:
+    seating.sit_down(it.table.live.pk, it.visitor)
+    return redirect(it.table.live)
+
+
+def _cancel(it: _Request) -> HttpResponse:
+    return redirect(page.after_cancelling(seating.cancel(it.table.live.pk, it.visitor)))
+
+
+_ACTIONS: dict[str, Callable[[_Request], HttpResponse | int | None]] = {
+    "select": _select,
+    "move": lambda it: it.table.move(it.seat, it.step, it.text("move")),
+    "one-click": _set_one_click,
+    "resign": lambda it: it.table.resign(it.seat, it.step),
+    "offer-draw": _offer(Offer.DRAW),
+    "undo": _offer(Offer.UNDO),
+    "stop-clock": _offer(Offer.CLOCK),
+    "start-clock": lambda it: offers.start_clock(it.table, it.seat),
+    "answer": lambda it: offers.answer(it.table, it.visitor, it.text("kind"), "accept" in it.given),
+    "threshold": _set_threshold,
+    "automatic": lambda it: automation.play_proposal(*it.turn),
+    "pause": lambda it: automation.pause(it.visitor.seats(it.table.seats)),
+    "resume": lambda it: automation.resume(it.seat),
+    "try": _try,
+    "overrule": _overrule,
+    "go-on": _go_on,
+    "forget": lambda it: trials.forget(*it.turn),
+    "rematch": _rematch,
+    "sit-down": _sit_down,
+    "cancel": _cancel,
+}

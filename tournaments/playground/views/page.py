@@ -1,0 +1,280 @@
+"""What the playground's page shows of a table, to one visitor."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from django.urls import reverse
+
+from games.interface import Game
+from games.kernel import CHANCE
+from games.outcomes import DRAW, OUTCOME_NAMES, WIN
+from games.position import Position
+from players.ai import context as contexts
+from players.ai import labels
+from players.policies.interface import Judgement
+from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
+from tournaments.playground import advice, automation, clock, notices, offers, seating, trials
+from tournaments.playground.advice import Advice, Decision, Trial
+from tournaments.playground.offers import Offer
+from tournaments.playground.table import Table, whole_move
+from tournaments.playground.visitors import Visitor
+from tournaments.record import story
+from tournaments.record.story import Bookmark, Episode
+
+OPTIONS_SHOWN = 4
+_DEFEATS = {Ending.RESIGNED.value: "You resigned", Ending.TIME.value: "You lost on time"}
+_UNRATING = "If all agree, the match becomes unrated."
+Context = dict[str, Any]
+
+
+def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: str | None) -> Context:
+    live, engine, own, held = table.live, table.game.engine, table.seat_of(visitor), visitor.seats(table.seats)
+    made = table.moves["move"].tolist()
+    told = story.episodes(engine, made, table.moves["seat"].tolist())
+    recorded = table.recorded()
+    names, since = _names(table, held), _since(told, own)
+    scores_wait = own is not None and table.chooser is own and table.scores_must_wait(own)
+    page: Context = {
+        "live": live,
+        "game": table.game,
+        "address": live.get_absolute_url(),
+        "length": len(made),
+        "own": own,
+        "shared_screen": len(held) > 1,
+        "to_move": own is not None and table.chooser is own and not scores_wait,
+        "mover": None if live.mover is None else names[live.mover],
+        "thinking": scores_wait or (table.in_play and not table.chooser),
+        "scores_wait": scores_wait,
+        "absent": table.absentee is not None and table.absentee not in held,
+        "start_unseen": table.in_play and not all(seat.saw_start for seat in held),
+        "if_cancelled": after_cancelling(seating.rematched(live) if live.waiting or table.absentee else None),
+        "notice": notices.words(live, own, names) if own else None,
+        "listening": _listens(table, held),
+        "left": max((live.deadline - clock.now()).total_seconds(), 0) if live.deadline else None,
+        "rated": _is_rated(table),
+        "chairs": _chairs(table, own, recorded),
+        "impulses": contexts.impulse_names(own.context) if own and not live.waiting else None,
+        "history": [str(each) for each in told if each.seat != CHANCE],
+        "latest": [(names[seat], story.in_brief(run)) for seat, run in groupby(since, lambda each: each.seat)],
+        "recent": made[since[0].start :] if since else [],
+        "board_template": engine.board_template,
+        "trial": None,  # a template is slow to find that a name is missing
+        "free_seat": next((seat for seat in table.seats if seat.is_free), None),
+    }
+    page["news"] = _news(table, own, page["start_unseen"]) if own else ""
+    if recorded:
+        page |= _ending(table, held, recorded, names, told)
+    elif own and table.in_play:
+        page |= _controls(table, visitor, own, names)
+        tried = trials.here(table, own) if table.chooser is own else []
+        if tried and trial_at is not None:
+            return page | _trial(table, own, tried[-1], max(trial_at, 1), trial_pick, names)
+        if page["to_move"]:
+            page |= _turn(table, own, tried, page["threshold"])
+    last = made[-1] if made else None
+    return page | {"board": engine.board(table.position.state, last, page.get("offered", {}), page.get("pick", ""))}
+
+
+def after_cancelling(rematched: LiveMatch | None) -> str:
+    """The address of a page that tells the players that their match has been cancelled."""
+    return rematched.get_absolute_url() if rematched else f"{reverse('play')}?cancelled"
+
+
+def options(game: Game, judgements: Sequence[Judgement], selected: int | None) -> list[Context]:
+    """The best few moves and the selected one, each with its score and its chance of winning."""
+    return [
+        {
+            "text": game.move_text(each.move),
+            "score": each.score,
+            "win": labels.by_outcome(each.probabilities)["win"],
+            "selected": each.move == selected,
+        }
+        for rank, each in enumerate(judgements)
+        if rank < OPTIONS_SHOWN or each.move == selected
+    ]
+
+
+def _names(table: Table, held: list[LiveSeat]) -> list[str]:
+    def name(seat: LiveSeat) -> str:
+        if held == [seat]:
+            return "You"
+        unique = seat.player and [each.player for each in table.seats].count(seat.player) == 1
+        return str(seat.player) if unique else f"{seat.player or 'Guest'} ({table.game.engine.seat_name(seat.seat)})"
+
+    return [name(seat) for seat in table.seats]
+
+
+def _since(told: list[Episode], own: LiveSeat | None) -> list[Episode]:
+    """What has happened since the viewer last chose, with that choice if chance answered it; or else the last turn."""
+    moves = [each for each in told if each.seat != CHANCE]
+    if own is None:
+        return next(([*run][::-1] for _, run in groupby(reversed(moves), lambda each: each.seat)), [])
+    chosen = Decision(*own.decisions[-1]).at if own.decisions else -1
+    return [each for each in moves if each.start > chosen or (each.start == chosen and each.events)] or moves[-1:]
+
+
+def _listens(table: Table, held: list[LiveSeat]) -> bool:
+    """Whether someone at another screen can change the match."""
+    others = any(seat.is_human and seat not in held for seat in table.seats)
+    if not (others and table.live.match_id):
+        return others
+    return bool(held) and (table.live.rematch is None or table.live.rematch.waiting)
+
+
+def _news(table: Table, own: LiveSeat, start_unseen: bool) -> str:
+    """What the tab's title says, to someone who may be looking at another."""
+    live = table.live
+    if live.match_id:
+        return "Rematch?" if live.rematch and live.rematch.waiting else "The match is over"
+    if table.chooser is own:
+        return "Your move"
+    if live.offer and own.seat not in live.offer["agreed"]:
+        return "An offer for you"
+    return "The match has begun" if start_unseen else ""
+
+
+def _is_rated(table: Table) -> bool:
+    seated = [seat.player_id for seat in table.seats if not seat.is_free]
+    return table.live.rated and None not in seated and len(set(seated)) == len(seated)
+
+
+def _chairs(table: Table, own: LiveSeat | None, recorded: list[Seat]) -> list[Context]:
+    count = len(table.seats)
+    flags = contexts.flags_of(own.context, count) if own and not table.live.waiting else []
+    return [
+        {
+            "seat": seat,
+            "name": table.game.engine.seat_name(seat.seat),
+            "flag": contexts.FLAGS[flags[(seat.seat - own.seat - 1) % count]]
+            if own and flags and seat is not own
+            else None,
+            "moving": seat.seat == table.live.mover,
+            "record": recorded[seat.seat] if recorded else None,
+            "impulses": contexts.impulse_names(seat.context) if recorded else None,
+            "note": seat.player.kind.note(table.game, seat.weights) if seat.player and table.in_play else None,
+        }
+        for seat in table.seats
+    ]
+
+
+def _controls(table: Table, visitor: Visitor, own: LiveSeat, names: list[str]) -> Context:
+    offer = table.live.offer
+    return {
+        "may": {kind.value: not offers.obstacle(table, visitor, own, kind) for kind in Offer},
+        "offer": offer
+        and {
+            "kind": offer["kind"],
+            "words": f"{names[offer['seat']]} {Offer(offer['kind']).label}.",
+            "cost": _UNRATING if offer["kind"] != Offer.DRAW and _is_rated(table) else "",
+            "agreed": own.seat in offer["agreed"],
+            "own": own.seat == offer["seat"],
+        },
+        "threshold": automation.threshold(table, own),
+        "ceiling": advice.saved_policy(own, table.game).highest_score if own.sees_scores else None,
+        "adviser_kind": own.adviser and own.adviser.bot_kind,
+        "advice_note": own.adviser.kind.note(table.game, own.weights) if own.adviser else None,
+    }
+
+
+def _selection(position: Position, pick: str | None, given: Advice | None) -> Context:
+    """The moves on offer and the one selected: the person's pick, or else the adviser's proposal."""
+    game = position.game
+    proposal = game.move_text(given.proposal.move) if given else ""
+    pick = proposal if pick is None else pick
+    selected = whole_move(position, pick)
+    scores = {each.move: each.score for each in given.judgements} if given else {}
+    shown: Context = {
+        "offered": dict.fromkeys(position.legal.tolist()) | scores,
+        "pick": pick if selected is None else game.move_text(selected),
+        "selected": selected is not None,
+        "proposal": proposal,
+    }
+    if given and given.has_opinion:
+        shown["options"] = options(game, given.judgements, selected)
+        if judged := given.on(selected):
+            shifts = given.shifts(judged.move)
+            shown |= {"judged": judged, "chances": labels.by_outcome(judged.probabilities), "shifts": shifts}
+            shown["marks"] = {each.place: each.shift for each in shifts}
+    return shown
+
+
+def _turn(table: Table, own: LiveSeat, tried: list[Trial], threshold: float | None) -> Context:
+    given = table.advice_for(own) if own.sees_scores else None
+    shown = _selection(table.position, table.pick_of(own), given)
+    shown["automatic"] = automation.is_due(table, own, threshold)
+    shown["debating"] = own.augmentation == Augmentation.DEBATING
+    if given and tried:
+        shown["trials"] = _tried(table, own, tried)
+    return shown
+
+
+def _tried(table: Table, own: LiveSeat, tried: list[Trial]) -> list[Context]:
+    """How each trial ended, and its first move's score before and after the scratch copy learned."""
+    before = {}
+    if own.adviser and own.adviser.is_ai:
+        saved = advice.imagined(own, table.position, advice.saved_policy(own, table.game), table.now)
+        before = {each.move: each.score for each in saved.judgements()}
+    scores = {} if table.scores_must_wait(own) else {each.move: each.score for each in table.advice_for(own).judgements}
+    return [
+        {
+            "text": table.game.engine.move_text(trial.line[0]),
+            "outcome": OUTCOME_NAMES[trial.outcomes[own.seat]] if trial.outcomes else None,
+            "before": before.get(trial.line[0]),
+            "score": scores.get(trial.line[0]),
+        }
+        for trial in tried
+    ]
+
+
+def _trial(table: Table, own: LiveSeat, trial: Trial, at: int, pick: str | None, names: list[str]) -> Context:
+    """The open trial, so many moves in. The move that follows is selected, and any other overrules it."""
+    engine = table.game.engine
+    place = Bookmark.near(story.episodes(engine, trial.line, story.movers(table.position, trial.line)), at)
+    position, following = table.position.after(trial.line[: place.at]), trial.line[place.at : place.at + 1]
+    planned = "".join(map(engine.move_text, following))
+    shown: Context = {}
+    if position.mover is not None:
+        given = trials.advice_at(table, own, position)
+        shown = _selection(position, planned if pick is None else pick, given) | {"thinking": given is None}
+    return shown | {
+        "trial": _tried(table, own, [trial])[0],
+        "place": place,
+        "planned": planned,
+        "mover": None if position.mover is None else names[position.mover],
+        "recent": trial.line[place.back : place.at],
+        "board": engine.board(
+            position.state, trial.line[place.at - 1], shown.get("offered", {}), shown.get("pick", "")
+        ),
+    }
+
+
+def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: list[str], told: list[Episode]) -> Context:
+    ending = recorded[0].match.ending
+    result = recorded[held[0].seat] if len(held) == 1 else None
+    winners = [name for name, seat in zip(names, recorded, strict=True) if seat.outcome == WIN]
+    if recorded[0].outcome == DRAW:
+        verdict = "A draw"
+    elif result:
+        verdict = "You won" if result.outcome == WIN else _DEFEATS.get(ending, "You lost")
+    else:
+        verdict = f"{' and '.join(winners) or 'Nobody'} won"
+    if ending != Ending.RULES and verdict not in _DEFEATS.values():
+        verdict += f" {Ending(ending).label}"
+    text = table.game.engine.move_text
+    reviews = [
+        {
+            "seat": seat,
+            "name": names[seat.seat],
+            "costs": [
+                each._asdict()
+                | {"number": Bookmark.near(told, each.at + 1).number, "text": text(int(table.moves["move"][each.at]))}
+                | {"proposal": text(each.proposal or 0)}
+                for each in advice.costliest(seat)
+            ],
+        }
+        for seat in held
+        if seat.adviser and seat.decisions
+    ]
+    rule = table.game.engine.ending(table.position.state, table.moves["move"]) if table.position.over else None
+    return {"verdict": verdict, "rule": rule, "result": result, "reviews": reviews}

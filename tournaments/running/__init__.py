@@ -1,0 +1,1 @@
+"""Tournaments from plan to finish: planning, the jobs that run them, and their waves."""

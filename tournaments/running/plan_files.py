@@ -1,0 +1,36 @@
+"""A plan as a sheet: one set a row."""
+
+from collections.abc import Callable
+
+from common.errors import Refusal
+from common.files import sheets
+from tournaments.running import planning
+from tournaments.running.planning import SetPlan
+
+_PLAYERS = ("player1", "player2", "player3", "player4")
+
+
+def read_plan(text: str, warn: Callable[[str], None] = lambda _: None) -> list[SetPlan]:
+    """`warn` is told of each column that is not read."""
+    rows = sheets.read_rows(text, ("game", "matches", *_PLAYERS[:2]), (*_PLAYERS[2:], "opening"), warn)
+    if not rows:
+        raise Refusal("The plan has a header but no sets.")
+    planning.check_set_count(len(rows))
+    names, sets = planning.Names(), []
+    for number, row in rows:
+        try:
+            sets.append(_read_set(row, names))
+        except Refusal as refusal:
+            raise Refusal(f"Row {number}: {refusal}") from None
+    return sets
+
+
+def _read_set(row: dict[str, str], names: planning.Names) -> SetPlan:
+    if not row["game"]:
+        raise Refusal("The game is missing.")
+    return names.set_plan(
+        game=row["game"],
+        players=[row[column] for column in _PLAYERS if row[column]],
+        matches=sheets.whole_number("matches", row["matches"]),
+        opening=sheets.whole_number("opening", row["opening"] or "0"),
+    )

@@ -1,0 +1,128 @@
+"""The jobs that run a tournament: one that leads it wave by wave, and one for each batch that it shares out."""
+
+import math
+import time
+from collections.abc import Sequence
+
+from django.db.models import F
+from django.utils import timezone
+
+from common.database import bulk
+from common.jobs import Lease, Work
+from games.models import RuleSet
+from players import directory
+from tournaments.arithmetic.schedule import Fixture
+from tournaments.models import Batch, Entrant, Tournament
+from tournaments.models.plans import BATCH
+from tournaments.running import backoff, lifecycle, waves
+
+SLICE_SECONDS = 0.4
+WAVE_SECONDS = 2.0  # for a wave that was expected to be quick
+SETS_A_SLICE = 250  # a plan is read for each slice, so a long one gets longer slices
+LONGEST_REST = 1.0
+BATCH_SECONDS = 0.15  # less play than this is not worth handing to another worker
+MOST_BATCHES = 64
+FEWEST_BATCHES = 4  # of a wave with bots that search, whose pace is hard to foresee
+
+
+def step(lease: Lease) -> None:
+    tournament = Tournament.objects.get(pk=lease.subject)
+    if tournament.state != Tournament.State.RUNNING:
+        with lease.commit() as then:
+            then.done = True
+    elif tournament.started is None:
+        _begin(lease, tournament)
+    elif batches := list(tournament.batches.all()):
+        _collect(lease, tournament, batches)
+    else:
+        _play_waves(lease, tournament)
+
+
+def play_batch(lease: Lease) -> None:
+    batch = Batch.objects.filter(pk=lease.subject, played=None).select_related("tournament").first()
+    if batch is None:
+        with lease.commit() as then:
+            then.done = True
+        return
+    fixtures = _fixtures(batch)
+    results, cut = waves.Field(batch.tournament).play(fixtures, batch.flags, SLICE_SECONDS, batch.cut)
+    finished = [each.fixture for each in results]
+    played, rest = {"fixtures": finished, "played": waves.pack(results)}, sorted({*fixtures} - {*finished})
+    row = Batch.objects.filter(pk=batch.pk)
+    with lease.commit() as then:
+        then.done = not rest
+        if not rest:
+            row.update(**played)
+        elif row.update(fixtures=rest, cut=cut) and results:  # what has been played becomes a batch of its own
+            Batch.objects.create(tournament=batch.tournament, flags=batch.flags, **played)
+
+
+def _begin(lease: Lease, tournament: Tournament) -> None:
+    """Wait for the entrants to complete their curricula, and then pin their weights."""
+    games = RuleSet.objects.filter(set__tournament=tournament).distinct().in_bulk()
+    with lease.commit() as then:
+        if not tournament.needed:
+            then.after = [directory.study_work(player) for player in lifecycle.unready(tournament)]
+        if not then.after:
+            entrants = Entrant.objects.filter(set__tournament=tournament).annotate(game=F("set__game"))
+            kinds = {player.pk: player.kind for player in lifecycle.entrants(tournament)}
+            for entrant in entrants:
+                entrant.weights = kinds[entrant.player_id].version(games[entrant.game])
+            bulk.update(Entrant, ["weights"], list(entrants))
+            Tournament.objects.filter(pk=tournament.pk).update(started=timezone.now())
+
+
+def _play_waves(lease: Lease, tournament: Tournament) -> None:
+    """Play quick waves here, one after another, until the slice is used up or a wave is worth sharing out."""
+    field, rests = waves.Field(tournament), backoff.rests()
+    deadline = time.monotonic() + SLICE_SECONDS * (1 + len(field.sets) / SETS_A_SLICE)
+    while not field.finished:
+        fixtures, flags = field.next_wave()
+        shares = min(int(len(fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
+        if field.searches:
+            shares = max(shares, FEWEST_BATCHES)
+        results = field.play(fixtures, flags, WAVE_SECONDS, {})[0] if shares <= 1 else []
+        if len(results) < len(fixtures):  # a wave that proves slow is begun again in batches, which can be cut
+            _share_out(lease, tournament, fixtures, flags, shares if shares > 1 else FEWEST_BATCHES)
+            return
+        with lease.writing():
+            started = time.monotonic()
+            _record(tournament, field, results)
+        time.sleep(min(rests * (time.monotonic() - started), LONGEST_REST))
+        if time.monotonic() >= deadline:
+            break
+    with lease.commit() as then:
+        if field.finished:
+            lifecycle.close(tournament, Tournament.State.FINISHED)
+            then.done = True
+
+
+def _share_out(lease: Lease, tournament: Tournament, fixtures: list[Fixture], flags: waves.Flags, shares: int) -> None:
+    size = math.ceil(len(fixtures) / shares)
+    with lease.commit() as then:
+        batches = Batch.objects.bulk_create(
+            Batch(tournament=tournament, fixtures=fixtures[start : start + size], flags=flags)
+            for start in range(0, len(fixtures), size)
+        )
+        then.after = [Work(BATCH, batch.pk) for batch in batches]
+
+
+def _collect(lease: Lease, tournament: Tournament, batches: Sequence[Batch]) -> None:
+    if unplayed := [Work(BATCH, batch.pk) for batch in batches if batch.played is None]:
+        with lease.commit() as then:
+            then.after = unplayed
+        return
+    field = waves.Field(tournament)
+    results = [each for batch in batches for each in field.unpack(_fixtures(batch), batch.flags, batch.played or b"")]
+    with lease.commit():
+        _record(tournament, field, sorted(results))
+        tournament.batches.all().delete()
+
+
+def _record(tournament: Tournament, field: waves.Field, results: Sequence[waves.Result]) -> None:
+    tournament.pace = field.record(results)
+    Tournament.objects.filter(pk=tournament.pk).update(pace=tournament.pace, last_recorded=timezone.now())
+
+
+def _fixtures(batch: Batch) -> list[Fixture]:
+    return [Fixture(*fixture) for fixture in batch.fixtures]

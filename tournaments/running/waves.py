@@ -1,0 +1,170 @@
+"""Playing some of a tournament's fixtures, with the weights that it pinned, and recording them."""
+
+import functools
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from common.database import bulk
+from common.files import arrays
+from games.models import RuleSet
+from games.outcomes import MAX_PLAYERS
+from players.models import Player, Weights
+from players.policies.moves import MOVE, unpack
+from players.policies.runner import MatchSetup, play_for
+from tournaments.arithmetic import schedule
+from tournaments.arithmetic.schedule import Fixture
+from tournaments.models import Entrant, Set, Tournament
+from tournaments.record import recording, standings
+from tournaments.record.recording import Finished, Occupant
+from tournaments.record.standings import Key
+
+Flags = list[list[list[int]]]  # by set, viewer and other entrant; empty for a set that is not in the wave
+Cut = dict[str, list[Any]]  # by a fixture's number: the `MatchSetup.progress` of a match that is under way
+
+
+class Result(NamedTuple):
+    fixture: Fixture
+    setup: MatchSetup
+    moves: bytes
+    outcomes: list[int]
+
+
+class Lineup(NamedTuple):
+    """A game and its entrants, as pinned. Sets that have the same ones are played together."""
+
+    game: RuleSet
+    players: list[Player]
+    weights: list[Weights | None]
+    occupants: list[Occupant]
+    self_play: bool
+
+
+class Field:
+    """A running tournament's sets and entrants."""
+
+    def __init__(self, tournament: Tournament) -> None:
+        assert tournament.seed is not None and tournament.started is not None, "it has not begun"
+        self.seed, self.now = tournament.seed, int(tournament.started.timestamp())
+        self.sets = list(tournament.sets.all())
+        self.lineups = _lineups(tournament, self.sets)
+        self.books = schedule.opening_books((each.game.pk, (p.pk for p in each.players)) for each in self.lineups)
+        self.searches = any(
+            player.kind.is_slow for player in {player for each in self.lineups for player in each.players}
+        )
+
+    @property
+    def finished(self) -> bool:
+        return all(each.recorded == each.planned for each in self.sets)
+
+    def next_wave(self) -> tuple[list[Fixture], Flags]:
+        planned, recorded = [each.planned for each in self.sets], [each.recorded for each in self.sets]
+        fixtures = schedule.next_wave(planned, recorded, rated=not all(each.self_play for each in self.lineups))
+        lineups = {id(self.lineups[fixture.set]): self.lineups[fixture.set] for fixture in fixtures}
+        flags = dict(
+            zip(
+                lineups, standings.flags_at([[s.key for s in each.occupants] for each in lineups.values()]), strict=True
+            )
+        )
+        return fixtures, [flags.get(id(each), []) for each in self.lineups]
+
+    def play(self, fixtures: Sequence[Fixture], flags: Flags, seconds: float, cut: Cut) -> tuple[list[Result], Cut]:
+        """Play until the time is up. Returns the matches that were finished, and how far some others have got."""
+        together, deadline = defaultdict(list), time.monotonic() + seconds
+        for fixture in fixtures:
+            together[id(self.lineups[fixture.set])].append(fixture)
+        results, cut = [], dict(cut)
+        for own in together.values():
+            game, players, pins, *_ = self.lineups[own[0].set]
+            policies = [player.kind.policy(game, pin) for player, pin in zip(players, pins, strict=True)]
+            setups = [self._deal(fixture, flags) for fixture in own]
+            resumed = (
+                [setup.resumed(cut.pop(str(f.number), None)) for f, setup in zip(own, setups, strict=True)]
+                if cut
+                else setups
+            )
+            played = play_for(deadline - time.monotonic(), game.engine, policies, resumed, self.now)
+            for fixture, setup, result in zip(own, setups, played, strict=True):
+                if not isinstance(result, MatchSetup):
+                    results.append(Result(fixture, setup, *result))
+                elif result.moves:
+                    cut[str(fixture.number)] = result.progress()
+            if time.monotonic() > deadline:
+                break
+        return sorted(results), cut
+
+    def record(self, results: Sequence[Result]) -> float:
+        """Record a wave, add it to its sets' totals, and return the seconds that a match took to play."""
+        finished, packed = [], defaultdict(list)
+        for fixture, setup, moves, outcomes in results:
+            row, lineup = self.sets[fixture.set], self.lineups[fixture.set]
+            occupants = [lineup.occupants[entrant] for entrant in setup.seating]
+            finished.append(
+                Finished(lineup.game, occupants, setup.contexts, outcomes, moves, setup.seed, row.pk, fixture.number)
+            )
+            packed[fixture.set].append(moves)
+            for seat, entrant in enumerate(setup.seating):
+                row.outcomes[entrant][seat][outcomes[seat]] += 1
+        recording.record(finished)
+        total = 0.0
+        for place, matches in packed.items():
+            row, made = self.sets[place], unpack(b"".join(matches))
+            seconds = float(made["seconds"].sum())
+            row.recorded += len(matches)
+            row.moves += int(np.count_nonzero(made["seat"] >= 0))
+            row.seconds += seconds
+            total += seconds
+        bulk.update(Set, ("recorded", "moves", "seconds", "outcomes"), [self.sets[place] for place in packed])
+        return total / len(results)
+
+    def unpack(self, fixtures: Sequence[Fixture], flags: Flags, packed: bytes | memoryview) -> list[Result]:
+        saved = arrays.unpack(packed)
+        setups = [self._deal(fixture, flags) for fixture in fixtures]
+        outcomes = [row[: len(setup.seating)] for row, setup in zip(saved["outcomes"].tolist(), setups, strict=True)]
+        return list(map(Result, fixtures, setups, _split(saved["moves"], saved["ends"]), outcomes))
+
+    def _deal(self, fixture: Fixture, flags: Flags) -> MatchSetup:
+        place = fixture.set
+        opening, self_play = self.sets[place].opening, self.lineups[place].self_play
+        return schedule.deal(self.seed, fixture, flags[place], opening, self_play, self.books[place])
+
+
+def _lineups(tournament: Tournament, sets: Sequence[Set]) -> list[Lineup]:
+    """By set. Each game, player and version is fetched once, however many sets have it."""
+    entered = defaultdict(list)
+    entrants = Entrant.objects.filter(set__tournament=tournament)
+    for row, player, pin in entrants.values_list("set", "player", "weights"):
+        entered[row].append((player, pin))
+    games = RuleSet.objects.in_bulk({each.game_id for each in sets})
+    players = Player.objects.in_bulk({player for table in entered.values() for player, _ in table})
+    pinned = Weights.objects.defer("arrays").in_bulk({pin for table in entered.values() for _, pin in table} - {None})
+
+    @functools.cache
+    def lineup(game: int, *table: tuple[int, int | None]) -> Lineup:
+        own, pins = [players[player] for player, _ in table], [pinned.get(pin) for _, pin in table]
+        studied = [recording.moves_studied(pin, games[game]) for pin in pins]
+        occupants = [
+            Occupant(Key(each.pk, game), moves_studied=moves) for each, moves in zip(own, studied, strict=True)
+        ]
+        return Lineup(games[game], own, pins, occupants, len(set(own)) == 1)
+
+    return [lineup(each.game_id, *entered[each.pk]) for each in sets]
+
+
+def pack(results: Sequence[Result]) -> bytes:
+    return arrays.pack(
+        {
+            "moves": unpack(b"".join(result.moves for result in results)),
+            "ends": np.cumsum([0, *(len(result.moves) // MOVE.itemsize for result in results)]),
+            "outcomes": np.array([(result.outcomes + [0] * MAX_PLAYERS)[:MAX_PLAYERS] for result in results]),
+        }
+    )
+
+
+def _split(moves: np.ndarray, ends: np.ndarray) -> list[bytes]:
+    packed, offsets = moves.view(np.uint8).tobytes(), (ends * MOVE.itemsize).tolist()
+    return [packed[start:end] for start, end in pairwise(offsets)]
