@@ -4,7 +4,7 @@
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 if TYPE_CHECKING:
@@ -59,6 +59,14 @@ class Variation(NamedTuple):
     state: "np.ndarray"
 
 
+class Reason(NamedTuple):
+    """Some features of the position that a move leads to, in a player's words."""
+
+    words: str  # they follow the move: "makes two open threes"
+    features: Sequence[int]
+    spaces: Sequence[str] = ()  # to mark: each is the `data-space` of an element of the board
+
+
 class Game(ABC):
     """A rule set that is ready to play. The kernels of `games.kernel` take its `tables`."""
 
@@ -106,6 +114,10 @@ class Game(ABC):
 
     def variations(self, state: "np.ndarray", move: int) -> Iterator[Variation]:
         """The state with each of its properties changed in turn, for the sensitivity analysis of a move."""
+        return iter(())
+
+    def reasons(self, state: "np.ndarray", move: int, features: Mapping[int, float]) -> Iterator[Reason]:
+        """Name groups of the features that a move has, which come with their values. No feature is in two."""
         return iter(())
 
     def replay(self, record: Mapping[str, Any]) -> dict[str, Any] | None:

@@ -46,6 +46,11 @@ def chance(tables: Any, state: np.ndarray, generator: np.ndarray) -> int:
     raise NotImplementedError
 
 
+def event_chance(tables: Any, state: np.ndarray, event: int) -> float:
+    """The probability of one of the events that chance can bring. A family with no chance leaves this out."""
+    return 0.0
+
+
 def turn_features(tables: Any, state: np.ndarray, work: Any, row: Row) -> int:
     """Write the features that the mover's moves start from, prepare `work` for them, and return how many."""
     raise NotImplementedError
@@ -94,8 +99,8 @@ def play_move_by_move(tables: Any, state: np.ndarray, moves: np.ndarray, generat
 
 def implement(tables_type: type, *kernels: Callable[..., Any]) -> None:
     """Register a family's kernels, each named after the function that it implements."""
-    by_name: dict[str, Any] = {function.__name__: function for function in (think, play_out, *kernels)}
-    for generic in (legal_moves, apply, chance, turn_features, move_features, think, play_out):
+    by_name: dict[str, Any] = {function.__name__: function for function in (event_chance, think, play_out, *kernels)}
+    for generic in (legal_moves, apply, chance, event_chance, turn_features, move_features, think, play_out):
         inline = generic is move_features  # it is called for every legal move
         compiled.implement(generic, tables_type, by_name[generic.__name__], inline)
 
@@ -117,6 +122,12 @@ def advance(tables: Any, state: np.ndarray, played: np.ndarray, moves: np.ndarra
 @entry
 def draw_event(tables: Any, state: np.ndarray, generator: np.ndarray) -> int:
     return chance(tables, state, generator)
+
+
+@entry
+def fill_chances(tables: Any, state: np.ndarray, events: np.ndarray, chances: np.ndarray) -> None:
+    for i in range(len(events)):
+        chances[i] = event_chance(tables, state, events[i])
 
 
 @entry

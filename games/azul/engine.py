@@ -252,3 +252,14 @@ def apply(tables: Tables, state: np.ndarray, move: int) -> None:
 
 def chance(tables: Tables, state: np.ndarray, generator: np.ndarray) -> int:
     return draw_deal(state, generator)
+
+
+def event_chance(tables: Tables, state: np.ndarray, event: int) -> float:
+    """That of drawing its tiles in one order, times the number of orders."""
+    sure, pool, _ = next_deal(state)
+    chance, drawn = 1.0, 0
+    for colour in range(SIDE):
+        for same in range(held(event - DEAL - sure, colour)):
+            chance *= (held(pool, colour) - same) / (size(pool) - drawn) * (drawn + 1) / (same + 1)
+            drawn += 1
+    return chance

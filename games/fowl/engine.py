@@ -93,3 +93,8 @@ def apply(tables: Tables, state: np.ndarray, move: int) -> None:
 def chance(tables: Tables, state: np.ndarray, generator: np.ndarray) -> int:
     wolves = tables.wolves - state[WOLVES]
     return WOLF if below(generator, wolves + tables.chickens - state[CHICKENS]) < wolves else CHICKEN
+
+
+def event_chance(tables: Tables, state: np.ndarray, event: int) -> float:
+    chicken = chicken_chance(tables, state[WOLVES], state[CHICKENS])
+    return chicken if event == CHICKEN else 1 - chicken

@@ -17,6 +17,7 @@ kernel.implement(
     engine.legal_moves,
     engine.apply,
     engine.chance,
+    engine.event_chance,
     features.turn_features,
     features.move_features,
     thinking.think,
