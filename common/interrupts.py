@@ -1,4 +1,4 @@
-"""Stopping cleanly. A signal raises its exception at any point, even halfway through a query."""
+"""Clean up after a signal, which raises its exception at any point, even halfway through a query."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -25,7 +25,7 @@ def unmasked() -> Iterator[None]:
 
 
 def parting_write(write: Callable[[], object]) -> None:
-    """A courtesy to other processes: tried again on a new connection if this one was left busy, and then let go."""
+    """Try a last write before stopping: once more on a new connection if this one is busy, and then give up."""
     for _ in range(2):
         try:
             write()

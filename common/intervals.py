@@ -1,4 +1,4 @@
-"""How sure a measured share is."""
+"""Confidence intervals for a measured share."""
 
 import math
 

@@ -83,7 +83,7 @@ class Turn(models.Model):
 
 
 class Worker(models.Model):
-    """A worker's sign of life. Only people read it: jobs rely on leases alone."""
+    """A worker's heartbeat. Only people read it: jobs rely on leases alone."""
 
     name = models.CharField(max_length=100, primary_key=True)  # its host and process
     started = models.DateTimeField(default=timezone.now)

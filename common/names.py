@@ -1,4 +1,4 @@
-"""Names that people type: how they are compared, checked and corrected."""
+"""Compare, check and correct the names that people type."""
 
 import difflib
 import re

@@ -1,4 +1,4 @@
-"""Which tournaments and AIs the workers are deleting. The job is the only mark that they bear."""
+"""Tell which tournaments and AIs are being deleted, by the jobs that delete them."""
 
 from typing import Any
 

@@ -82,7 +82,7 @@ class Game(ABC):
 
     @abstractmethod
     def workspace(self) -> Any:
-        """Fresh scratch arrays for the feature kernels."""
+        """Fresh working arrays for the feature kernels."""
 
     @abstractmethod
     def move_text(self, move: int) -> str:
@@ -121,7 +121,7 @@ class Game(ABC):
         return iter(())
 
     def replay(self, record: Mapping[str, Any]) -> dict[str, Any] | None:
-        """The verdict on a recorded game that is in the family's own form; None for one that is a list of moves."""
+        """Check a recorded game that is in the family's own form; None for one that is a list of moves."""
         return None
 
 

@@ -11,7 +11,7 @@ from games.position import Position
 
 
 def replay_line(line: str, game_named: Callable[[str], Game]) -> dict[str, Any]:
-    """The verdict on one line of JSON: its legal counts and outcomes, or an error."""
+    """Check one line of JSON, and return its legal counts and outcomes, or an error."""
     try:
         record = _read(line)
         game = game_named(record["game"])

@@ -1,4 +1,4 @@
-"""The two front doors: `redscience`, with our commands alone, and `manage.py`, with Django's as well."""
+"""The entry points: `redscience`, with our commands alone, and `manage.py`, with Django's as well."""
 
 import os
 import pkgutil
@@ -68,5 +68,5 @@ def _plain_errors() -> Iterator[None]:
 
 
 def _drop_output() -> None:
-    """Or Python tries to write it again as it exits, and complains."""
+    """Discard unwritten output, or Python tries to write it again as it exits, and complains."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

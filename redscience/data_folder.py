@@ -41,7 +41,7 @@ def remember_address(url: str) -> None:
 
 
 def _write(path: Path, text: str) -> None:
-    """Whole or not at all, since another command may be reading it."""
+    """Write a file whole or not at all, since another command may be reading it."""
     draft = path.with_suffix(f".{os.getpid()}")
     draft.touch(mode=0o600)
     draft.write_text(text)

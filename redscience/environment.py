@@ -49,7 +49,7 @@ def email() -> dict[str, Any]:
 
 
 def _url(variable: str, schemes: tuple[str, ...], example: str) -> SplitResult | None:
-    """The refusal does not repeat the value, which may hold a password."""
+    """Read a URL from a variable. The refusal does not repeat the value, which may hold a password."""
     if not (text := os.environ.get(variable)):
         return None
     try:

@@ -23,7 +23,7 @@ _ADVISORY_LOCK = 0x72656473
 
 
 def prepare() -> None:
-    """When there is nothing to do, this costs one query."""
+    """Migrate the database and add the stock, if need be. When there is nothing to do, this costs one query."""
     digest = _digest()
     if _is_prepared(digest):
         return

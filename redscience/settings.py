@@ -82,9 +82,13 @@ if _ADDRESS.scheme == "https" if _ADDRESS else DATABASES["default"]["ENGINE"].en
     SECURE_HSTS_SECONDS = 30 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
     TRUSTED_PROXY = TRUSTED_PROXY or "127.0.0.1"
-    MIDDLEWARE[:1] = ["redscience.middleware.loopback.excuse", MIDDLEWARE[0], "redscience.middleware.loopback.own_up"]
+    MIDDLEWARE[:1] = [
+        "redscience.middleware.loopback.pass_as_secure",
+        MIDDLEWARE[0],
+        "redscience.middleware.loopback.restore_scheme",
+    ]
 
-MIDDLEWARE.insert(0, "redscience.middleware.problems.Explained")
+MIDDLEWARE.insert(0, "redscience.middleware.problems.ProblemMiddleware")
 
 ROOT_URLCONF = "redscience.urls"
 TEMPLATES = [

@@ -16,7 +16,7 @@ def sqlite_problem() -> str | None:
 
 
 def platform_problem() -> str | None:
-    """Without a wheel, pip would try to build Numba and LLVM's bindings, and fail after minutes."""
+    """Why Numba has no wheel for this machine, if so. pip would try to build it, and fail after minutes."""
     system, machine = platform.system(), platform.machine()
     if system == "Linux":
         library, version = platform.libc_ver()

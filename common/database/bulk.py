@@ -22,7 +22,7 @@ def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Seq
 
 
 def append(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    """The same, and quicker still, where the ids are not needed."""
+    """Insert rows as `insert` does, but faster, and without returning their ids."""
     with connection.cursor() as cursor:
         if connection.vendor != "postgresql":
             cursor.executemany("".join(_insertion(model, columns)), rows)

@@ -32,7 +32,7 @@ def table_sizes() -> list[tuple[str, int]]:
 
 
 def tables_are_quick_to_measure() -> bool:
-    """SQLite has to read every page for it."""
+    """Whether `table_sizes` is quick enough for a page. SQLite has to read the whole file for it."""
     return connection.vendor == "postgresql" or size() <= QUICK_SCAN_BYTES
 
 

@@ -17,5 +17,5 @@ def pack(arrays: Mapping[str, np.ndarray]) -> bytes:
 
 
 def unpack(packed: bytes | memoryview) -> Mapping[str, np.ndarray]:
-    """Each array is read afresh when it is asked for."""
+    """Open packed arrays. Each is read afresh when it is asked for."""
     return np.load(io.BytesIO(packed), allow_pickle=False)

@@ -1,4 +1,4 @@
-"""Telling trouble with the disk or the database's file from a fault of ours."""
+"""Recognise errors that come from the disk or the database's file, and explain them."""
 
 import errno
 import sqlite3

@@ -50,7 +50,7 @@ def _sheets(sheets: list[Any]) -> Iterator[list[list[str]]]:
 
 
 def _text(value: Any) -> str:
-    """On one line, so that a row's number stays the same in text."""
+    """A cell's value as one line of text, so that a row's number stays the same in CSV."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     return "" if value is None else " ".join(str(value).splitlines())

@@ -1,4 +1,4 @@
-"""Leased jobs. The database is the truth, and the queue only a doorbell.
+"""Background jobs: rows in the database that workers lease. The queue only wakes the workers.
 
 A worker claims a job by a conditional update, and does one short slice of it. The slice's results are committed in
 the same transaction that checks the lease, so a worker that lost its lease changes nothing.
@@ -35,7 +35,7 @@ doorbell = Signal()  # sent once new work is committed; a process that wants wor
 
 
 class About(NamedTuple):
-    """Where to look up what a job is about: its subject's model, and the lookups of a name and of an owner's id."""
+    """How to look up a job's subject: its model, and the lookups of a name and of an owner's id."""
 
     model: str
     name: str = "name"
@@ -69,7 +69,7 @@ class LeaseLost(Exception):
 
 
 def request(work: Work, priority: int | None = None) -> None:
-    """See that a job runs at least once more, even if it is waiting, has failed or is about to finish."""
+    """Queue a job to run at least once more, even if it is waiting, has failed or is about to finish."""
     with transaction.atomic():
         job = _ensure(work, KINDS[work.kind].priority if priority is None else priority)
         job.waits_for.clear()
@@ -103,7 +103,7 @@ def claimable() -> QuerySet[Job]:
 
 
 def forget_future_turns() -> None:
-    """After the clock is set back, those who were served last would otherwise stay last until it had caught up."""
+    """Reset turns that lie in the future, so that setting the clock back leaves nobody last in the queue."""
     now = timezone.now()
     Job.objects.filter(turn__gt=now + LEASE).update(turn=now)
     Turn.objects.filter(served__gt=now + LEASE).update(served=now)

@@ -104,7 +104,7 @@ def _fail(job: Job, cause: str) -> None:
 
 
 def _stop_with_those_waiting(job: Job, cause: str) -> None:
-    """They could never go on. They keep what they wait for, so that trying that again can revive them."""
+    """Fail a job and those that wait for it. They keep what they wait for, so that a retry can revive them."""
     log.info("Gave up %s %s: %s", job.kind, job.subject, cause)
     Job.objects.filter(pk=job.pk).update(failure=cause, lease=None, leased_until=None)
     for other in job.awaited_by.filter(failure=""):

@@ -91,7 +91,7 @@ def searched_page(request: HttpRequest, rows: QuerySet[N]) -> Page[N]:
 
 
 def progress_response(request: HttpRequest, step: Step | None) -> HttpResponse:
-    """What a progress bar polls. When the work is over, the page reloads to show what came of it."""
+    """Answer a progress bar's poll. When the work is over, the page reloads to show what came of it."""
     return render(request, "common/progress.html", {"step": step}) if step else HttpResponseClientRefresh()
 
 
@@ -111,7 +111,7 @@ def uploaded_text(file: UploadedFile) -> str:
 
 
 def shelved(request: HttpRequest, rows: QuerySet[N]) -> dict[str, Any]:
-    """A page of rows that have an owner and can be archived. It opens on the visitor's own, if they have any."""
+    """List a page of the visitor's own rows, all rows or archived ones. It opens on their own, if they have any."""
     mine = Q(owner=request.user.pk, archived=False) if request.user.is_authenticated else Q(pk=0)
     shelves = {"mine": mine, "all": Q(archived=False), "archived": Q(archived=True)}
     shelf = request.GET.get("show", "")

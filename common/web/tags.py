@@ -51,7 +51,7 @@ def plain(value: float, digits: int = 3) -> str:
 
 @register.filter
 def shown_state(tournament: Any) -> str:
-    """A tournament that an Admin cancelled is stored as failed."""
+    """A tournament's state in words. One that an Admin cancelled is stored as failed."""
     cancelled = tournament.state == "failed" and jobs.is_cancellation(tournament.failure)
     return "cancelled" if cancelled else tournament.state
 

@@ -44,7 +44,7 @@ class Cohort(NamedTuple):
     benchmark: Tournament
 
 
-class Trial(NamedTuple):
+class Measured(NamedTuple):
     """One AI's results against Random and against the game's standard bot, as `results` gives a player's."""
 
     ai: Player
@@ -60,15 +60,15 @@ class Run:
     finish: Finish
     prefix: str = ""
     cohorts: list[Cohort] = field(default_factory=list)
-    coached: list[Trial] = field(default_factory=list)
-    forks: list[Trial] = field(default_factory=list)  # of the best: after all learning, and before any
+    coached: list[Measured] = field(default_factory=list)
+    forks: list[Measured] = field(default_factory=list)  # of the best: after all learning, and before any
 
     @property
     def matches(self) -> int:
         return 20 if self.quick else 400
 
     @property
-    def best(self) -> Trial:
+    def best(self) -> Measured:
         return max(self.coached, key=lambda each: (each.against_standard["score"], each.against_random["score"]))
 
     def carry_out(self) -> None:
@@ -88,9 +88,9 @@ class Run:
         for name, matches in COACHED.items():
             ai, game = directory.create_ai(f"{self.prefix}-{name}", checked_settings()), RuleSet.named(name)
             coaching.begin(ai, game, matches // QUICK_SHARE if self.quick else matches, SEED)
-            self.coached.append(self._trial(ai, game))
+            self.coached.append(self._measured(ai, game))
         for name, kept in (("fork-after", None), ("fork-before", 0)):
-            self.forks.append(self._trial(lessons.fork(self.best.ai, f"{self.prefix}-{name}", kept), self.best.game))
+            self.forks.append(self._measured(lessons.fork(self.best.ai, f"{self.prefix}-{name}", kept), self.best.game))
         self._measure([*(ai for cohort in self.cohorts for ai in cohort.ais), *(each.ai for each in self.coached)])
 
     def _raise_cohort(self, letter: str, game: RuleSet, curriculum: Tournament) -> None:
@@ -98,7 +98,7 @@ class Run:
         self._play(benchmark)
         self.cohorts.append(Cohort(ais, curriculum, benchmark))
 
-    def _trial(self, ai: Player, game: RuleSet) -> Trial:
+    def _measured(self, ai: Player, game: RuleSet) -> Measured:
         lessons.study(ai)
         self.finish(directory.study_work(ai), lambda: study_step(ai))
         standard = directory.standard(game)
@@ -108,14 +108,14 @@ class Run:
         self._play(tournament)
         if proof := ai.proofs.first():
             self.finish(proof.work, lambda: Step(f"Verifying {ai}"))
-        return Trial(ai, game, standard, *(each["players"][0] for each in results(tournament)["sets"]))
+        return Measured(ai, game, standard, *(each["players"][0] for each in results(tournament)["sets"]))
 
     def _play(self, tournament: Tournament) -> None:
         self.finish(tournament.work, lambda: tournament_step(tournament))
         tournament.refresh_from_db()
 
     def _measure(self, ais: Sequence[Player]) -> None:
-        """A quick run leaves the slow series, against the standard bots, to the next workers that are idle."""
+        """Measure Strength. A quick run leaves the slow series, against the standard bots, to idle workers."""
         points = Strength.objects.filter(ai__in=ais, measured=False)
         waiting = list((points.filter(opponent__name=RANDOM) if self.quick else points).values_list("pk", flat=True))
         for done, pk in enumerate(waiting):

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from common.web.charts import LineChart
-from curriculum.acceptance.plan import FIRST_GAME, Cohort, Run, Trial
+from curriculum.acceptance.plan import FIRST_GAME, Cohort, Measured, Run
 from curriculum.evaluation import plotting
 from curriculum.evaluation.curves import Curve
 from games.models import RuleSet
@@ -51,8 +51,8 @@ def page(run: Run) -> str:
     return render_to_string("curriculum/acceptance.html", context)
 
 
-def _view(trial: Trial, position: Position, now: int) -> Viewpoint:
-    return Viewpoint(position, trial.ai.kind.current_policy(trial.game), 0, now)
+def _view(measured: Measured, position: Position, now: int) -> Viewpoint:
+    return Viewpoint(position, measured.ai.kind.current_policy(measured.game), 0, now)
 
 
 def _judged(position: Position, judgement: Judgement) -> dict[str, Any]:
@@ -76,5 +76,5 @@ def _cohort(cohort: Cohort) -> dict[str, Any]:
     return {"curriculum": cohort.curriculum, "rows": rows, "charts": charts}
 
 
-def _coached(trial: Trial) -> dict[str, Any]:
-    return {"trial": trial, "matches": trial.ai.coachings.get().planned, "proof": trial.ai.proofs.first()}
+def _coached(measured: Measured) -> dict[str, Any]:
+    return {"measured": measured, "matches": measured.ai.coachings.get().planned, "proof": measured.ai.proofs.first()}

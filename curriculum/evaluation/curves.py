@@ -84,7 +84,7 @@ class Curve:
         return [series for series in found if series.points]
 
     def _tallies(self, in_play: bool) -> list[Point]:
-        """Each point is the formula on the mean count of the windows of 100 that it covers."""
+        """A metric's points: each is the formula on the mean count of the windows of 100 that it covers."""
         count, formula = _FORMULAE[self.score]
         rows = Tally.objects.filter(standing__player=self.player, standing__game=self.game, in_play=in_play)
         span = rows.aggregate(last=Max("moves_studied", default=0))["last"] // MAX_POINTS + 1

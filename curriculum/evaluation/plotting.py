@@ -20,7 +20,7 @@ _SERIES = (
 
 
 def series_of(chosen: list[Curve]) -> dict[Curve, list[Series]]:
-    """Colours are dealt chart by chart, so that players who are compared keep theirs from one to the next."""
+    """The curves' series. Colours are given chart by chart, so that compared players keep theirs throughout."""
     return {
         curve: curve.series(place % COLOURS)
         for scores, *_ in _CHARTS
@@ -37,7 +37,7 @@ def charts(drawn: dict[Curve, list[Series]]) -> list[LineChart]:
 
 
 def _chart(shown: dict[Curve, list[Series]], *looks: str) -> LineChart:
-    """What all of its curves share goes in its title, and the rest in its legend."""
+    """Chart some curves. What they all share goes in the title, and the rest in the legend."""
     title, x_label, y_label, y_spec = looks
     scores, games = {SCORES[curve.score] for curve in shown}, {curve.game.name for curve in shown}
     for curve, own in shown.items():

@@ -1,4 +1,4 @@
-"""An export's zip file, opened with suspicion: sizes are checked before anything is unpacked."""
+"""Open an export's zip file safely: sizes are checked before anything is unpacked."""
 
 import json
 import math
@@ -25,7 +25,7 @@ def require(condition: Any, cause: str) -> None:
 
 @contextmanager
 def reading(what: str) -> Iterator[None]:
-    """A file from outside can break a reader in any way at all, and each way means the same to the user."""
+    """Report any error in the block as a damaged export, since a file from outside can break a reader in any way."""
     try:
         yield
     except Damaged:

@@ -54,7 +54,7 @@ def _rule_set(game: StudiedGame, owner: Account) -> RuleSet:
 
 
 def _store_matches(contents: Contents, games: list[RuleSet]) -> list[int]:
-    """Nobody here played them, so every seat is a guest's."""
+    """Record the matches that the AI studied. Nobody here played them, so every seat is a guest's."""
     finished = []
     for (place, seed, played, ending, _, contexts, outcomes), moves in zip(
         contents.matches.tolist(), contents.moves, strict=True

@@ -25,7 +25,7 @@ EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 def export(ai: Player) -> bytes:
-    """The AI as its learned lessons have made it. Pending items stay behind."""
+    """Pack the AI and its learned lessons as a zip file. Pending items stay behind."""
     learned = list(ai.lessons.filter(pending=False))
     parts = list(Part.objects.filter(lesson__in=learned).order_by("lesson", "pk"))
     current = weights.studied(ai.pk)

@@ -62,7 +62,7 @@ def report_pairings() -> Iterator[Pairing]:
 
 
 def play_series(pairing: Pairing, matches: int, seed: int, advance: Callable[[int], None]) -> dict[str, Any]:
-    """The player's results. `advance` hears of each few matches that are played."""
+    """Play a series, and return the player's results. `advance` is called after every few matches."""
     import numpy as np
 
     from players.policies.runner import load_engine, play

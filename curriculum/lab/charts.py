@@ -1,4 +1,4 @@
-"""The lab's charts, and its picture of where a player parts from Optimal."""
+"""The lab's charts, and its picture of where a player differs from Optimal."""
 
 import itertools
 import math
@@ -17,7 +17,7 @@ _STRENGTH, _SPEC = "Exact chance of beating Optimal; 50% is perfect", ".2%"
 
 
 class _SizeAxis(Axis):
-    """Logarithmic."""
+    """A logarithmic axis of sizes in bytes."""
 
     def __post_init__(self) -> None:
         self.ticks = [(f"{size:,}", f"{self.place(size):.2f}") for size in _SIZES]
@@ -27,7 +27,7 @@ class _SizeAxis(Axis):
 
 
 class _StrengthChart(LineChart):
-    """All of the interest lies in the few points below 50%, so the chart closes in on them and marks MaxScore."""
+    """A chart of strength that zooms in on the few points below 50%, and marks MaxScore."""
 
     def __init__(self, title: str, x: Axis, series: Sequence[Series], rings: str = "") -> None:
         level = [Point(end, MAX_SCORE_STRENGTH) for end in (x.low, x.high)]
@@ -73,7 +73,7 @@ class Picture(NamedTuple):
 
 
 def picture(differences: list[list[int]]) -> Picture:
-    """From the cards taken beyond Optimal's, by the player's score and the opponent's. The player's runs upwards."""
+    """Draw the cards taken beyond Optimal's, by the opponent's score and, upwards, the player's."""
     patches = []
     for i, row in enumerate(differences):
         j = 0

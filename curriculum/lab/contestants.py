@@ -30,7 +30,7 @@ _MOVES = np.array([DRAW, HOLD])
 
 
 def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy:
-    """Without a seed, only a player whose chances of drawing are known exactly will do. FILE.py:Class is run."""
+    """The strategy of a named player, or of FILE.py:Class. Without a seed, a player that samples is refused."""
     if names_a_file(name) and not Player.find(name):
         return own_strategy(rules, name)
     player = Player.named(name)

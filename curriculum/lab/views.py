@@ -70,7 +70,7 @@ def strengths_csv(request: HttpRequest) -> HttpResponseBase:
 
 
 def experiment(request: HttpRequest, pk: int) -> HttpResponse:
-    """It polls itself, and is sent again only when something has changed."""
+    """Show an experiment's progress. The page polls, and is sent again only when something has changed."""
     polled, found = "rounds" in request.GET, Experiment.objects.filter(pk=pk).first()
     if found is None and not polled:
         raise Http404("There is no such training. It may have been stopped.")

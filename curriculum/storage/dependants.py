@@ -29,7 +29,7 @@ class Dependant(NamedTuple):
 
 
 def of_tournament(tournament: Tournament, span: Span | None = None) -> list[Dependant]:
-    """With a span, only those of its matches count whose ids lie within it."""
+    """What depends on a tournament. With a span, only those of its matches count whose ids lie within it."""
     running = [Dependant(tournament.name, "is running, and must be aborted first")]
     students = _students(Tournament.objects.filter(pk=tournament.pk), Lesson.objects.all(), span=span)
     return (running if tournament.state == Tournament.State.RUNNING else []) + students
@@ -129,7 +129,7 @@ def _entered(ai: Player) -> QuerySet[Tournament]:
 
 
 def _under_way(live: QuerySet[LiveMatch]) -> list[Dependant]:
-    """Its address is an invitation, so such a match is not linked."""
+    """Report an unfinished match in the playground. Its address is an invitation, so it is not linked."""
     if live.filter(match=None, last_moved__gt=timezone.now() - ABANDONED_AFTER).exists():
         return [Dependant("A match in the playground", "is under way, until it ends or has had no move for an hour")]
     return []
@@ -144,7 +144,7 @@ def _each(rows: QuerySet[Player] | QuerySet[Tournament], reason: str) -> list[De
 
 
 def _once_each(found: Iterable[Dependant]) -> list[Dependant]:
-    """Each with the first of its reasons."""
+    """Drop repeated dependants, keeping the first reason of each."""
     first: dict[str, Dependant] = {}
     for each in found:
         first.setdefault(each.address, each)

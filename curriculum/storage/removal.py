@@ -156,7 +156,7 @@ def _among(ids: np.ndarray, parts: QuerySet[Part]) -> np.ndarray:
 
 
 def _delete_player(ai: Player) -> None:
-    """Its matches in the playground stay in the records of those who played them, with a guest in its seat."""
+    """Delete an AI's row. Its matches in the playground stay on record, with a guest in its seat."""
     live = LiveMatch.objects.filter(Q(seats__player=ai) | Q(seats__adviser=ai))
     Seat.objects.filter(match__in=live.values("match"), adviser=ai).update(adviser=None)
     Seat.objects.filter(standing__player=ai).update(standing=None, number=None)

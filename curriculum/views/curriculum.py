@@ -4,21 +4,21 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from common import jobs
 from common.names import MAX_NAME
-from common.web import charts, named_or_404, number_in, progress_response, telling
+from common.web import charts, number_in, progress_response, telling
 from curriculum.study import coaching, lessons
 from curriculum.study.overview import Overview
 from curriculum.study.progress import study_step
 from curriculum.views.forms import CurriculumForm, item_forms
 from games.models import RuleSet
 from players import directory
-from players.accounts.access import check_manages, for_trainers, may_manage
+from players.accounts.access import ai_or_404, check_manages, for_trainers, may_manage
 from players.models import Account, Player
 from tournaments.models import Tournament
 from tournaments.record import standings
@@ -75,15 +75,8 @@ def act(request: HttpRequest, account: Account, name: str) -> HttpResponse:
     return redirect("curriculum", ai.name)
 
 
-def ai_or_404(name: str) -> Player:
-    player = named_or_404(Player, name)
-    if not player.is_ai:
-        raise Http404(f"{player} is not an AI, and has no curriculum.")
-    return player
-
-
 def _leave(request: HttpRequest, account: Account, ai: Player, action: str, number: int | None) -> str | None:
-    """The buttons that lead to another page."""
+    """Handle a button that leads to another page, and return that page's address."""
     match action:
         case "fork":
             child = lessons.fork(ai, Player.free_name(ai.name, "-", MAX_NAME), number, account)

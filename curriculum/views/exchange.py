@@ -2,17 +2,14 @@
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
-from common.errors import Refusal
 from common.web import Form, download, telling
-from curriculum.views.curriculum import ai_or_404
 from players import directory
-from players.accounts.access import for_trainers
-from players.models import Account, Player
+from players.accounts.access import for_trainers, shared_or_403
+from players.models import Account
 
 
 class ImportForm(Form):
@@ -23,14 +20,6 @@ class ImportForm(Form):
         with self.blaming("name"):
             if "name" in self.cleaned_data:
                 directory.check_name_is_free(self.cleaned_data["name"])
-
-
-def shared_or_403(name: str, account: Account) -> Player:
-    try:
-        directory.check_shared(ai := ai_or_404(name), account)
-    except Refusal as refusal:
-        raise PermissionDenied(str(refusal)) from None
-    return ai
 
 
 @require_safe

@@ -45,46 +45,46 @@ class FilterForm(Form):
 class ItemForm(FilterForm):
     """A pending item's filters, and how many matches to study of each matchup that passes them."""
 
-    def __init__(self, data: Any, lesson: Lesson, offered: list[Matchup]) -> None:
+    def __init__(self, data: Any, lesson: Lesson, listed: list[Matchup]) -> None:
         super().__init__(data, lesson)
-        self.offered = offered
-        for offer in offered:
-            count = min(lesson.limits.get(offer.key, offer.matches), offer.matches)
-            self.fields[offer.key] = forms.IntegerField(
-                label=offer.words,
+        self.matchups = listed
+        for matchup in listed:
+            count = min(lesson.limits.get(matchup.key, matchup.matches), matchup.matches)
+            self.fields[matchup.key] = forms.IntegerField(
+                label=matchup.words,
                 min_value=0,
-                max_value=offer.matches,
+                max_value=matchup.matches,
                 initial=count,
                 required=False,
                 show_hidden_initial=True,
                 error_messages=dict.fromkeys(
-                    ("invalid", "min_value", "max_value"), f"Enter a whole number from 0 to {offer.matches:,}."
+                    ("invalid", "min_value", "max_value"), f"Enter a whole number from 0 to {matchup.matches:,}."
                 ),
             )
-            names = self.add_prefix(offer.key), self.add_initial_prefix(offer.key)
+            names = self.add_prefix(matchup.key), self.add_initial_prefix(matchup.key)
             if self.is_bound and data.get(names[0]) == data.get(names[1]):  # left alone, it follows the total
                 data[names[0]] = data[names[1]] = str(count)
 
     def counts(self) -> Iterator[tuple[forms.BoundField, int]]:
-        return ((self[offer.key], offer.matches) for offer in self.offered)
+        return ((self[matchup.key], matchup.matches) for matchup in self.matchups)
 
     def save(self) -> None:
         given, limits = self.cleaned_data, dict(self.lesson.limits)
-        for offer in self.offered:
-            if offer.key in self.changed_data:
-                limits[offer.key] = None if given[offer.key] == offer.matches else given[offer.key]
+        for matchup in self.matchups:
+            if matchup.key in self.changed_data:
+                limits[matchup.key] = None if given[matchup.key] == matchup.matches else given[matchup.key]
         limits = {key: limit for key, limit in limits.items() if limit is not None}
         lessons.narrow(self.lesson, limits=limits, **{field: given[field] for field in self.base_fields})
 
 
 def item_forms(data: Any, items: Sequence[Lesson]) -> dict[int, ItemForm]:
-    """By lesson. The totals are those under the filters that were sent, saved or not. It changes `data`."""
+    """Each pending item's form, by lesson, with totals under the filters that were sent. It changes `data`."""
     for item in items:
         if (filters := FilterForm(data, item)).is_valid():
             for field, value in filters.cleaned_data.items():
                 setattr(item, field, value)
-    offered = matchups(items) if items else {}
-    return {item.pk: ItemForm(data, item, offered[item.pk]) for item in items}
+    by_item = matchups(items) if items else {}
+    return {item.pk: ItemForm(data, item, by_item[item.pk]) for item in items}
 
 
 class CurriculumForm(AiForm):

@@ -16,7 +16,7 @@ MARKER_TILE = "marker"
 
 
 @dataclass
-class Offer:
+class Click:
     """What a click selects, with an adviser's score for it or for the best move that it begins."""
 
     pick: str
@@ -35,7 +35,7 @@ class Pile:
 
     colour: str
     count: int
-    offer: Offer | None
+    click: Click | None
     leading: bool  # the first of its colour there: the one that shows the score and that the keyboard reaches
 
 
@@ -63,7 +63,7 @@ class Line:
     place: str
     slots: list[Slot]
     last: bool
-    offer: Offer | None = None
+    click: Click | None = None
     loss: int = 0  # what the floor would cost more, if the chosen tiles came here
 
 
@@ -84,7 +84,7 @@ class Side:
     to_move: bool
     rows: list[tuple[Line, list[Spot], str]]  # with the wall's row in words
     floor: Line
-    account: scoring.Account | None
+    breakdown: scoring.Breakdown | None
 
 
 @dataclass
@@ -127,7 +127,7 @@ def draw(state: np.ndarray, last_move: int | None, offered: Mapping[int, float |
         last_line = last[2] if last and seat != state[MOVER] else None
         table.sides.append(_side(table, state, after, seat, last_line))
     if offered:
-        _offer_lines(table, state, offered, pick)
+        _add_line_clicks(table, state, offered, pick)
     return table
 
 
@@ -135,12 +135,12 @@ def _wall_if_ended(state: np.ndarray, seat: int) -> int:
     return wall.tiled(int(state[WALL + seat]), int(state[LINES + seat]))[0]
 
 
-def _rate(offer: Offer, moves: list[int], offered: Mapping[int, float | None]) -> Offer:
+def _rate(click: Click, moves: list[int], offered: Mapping[int, float | None]) -> Click:
     scores = [score for score in offered.values() if score is not None]
-    offer.score = max((score for move in moves if (score := offered.get(move)) is not None), default=None)
-    if offer.score is not None and (spread := max(scores) - min(scores)) > 1e-9:
-        offer.heat = 1 + round((offer.score - min(scores)) / spread * (HEAT_LEVELS - 1))
-    return offer
+    click.score = max((score for move in moves if (score := offered.get(move)) is not None), default=None)
+    if click.score is not None and (spread := max(scores) - min(scores)) > 1e-9:
+        click.heat = 1 + round((click.score - min(scores)) / spread * (HEAT_LEVELS - 1))
+    return click
 
 
 def _source(
@@ -152,8 +152,8 @@ def _source(
         moves = [move for move in offered if engine.parts(move)[:2] == (source, colour)]
         for copy in range(1 if source == CENTRE else tiles):
             label = f"{tiles} {COLOUR_NAMES[colour]} from {name}"
-            offer = _rate(Offer(text, f"take-{source}-{colour}-{copy}", label, pick.startswith(text)), moves, offered)
-            piles.append(Pile(COLOUR_NAMES[colour], tiles, offer if moves else None, copy == 0))
+            click = _rate(Click(text, f"take-{source}-{colour}-{copy}", label, pick.startswith(text)), moves, offered)
+            piles.append(Pile(COLOUR_NAMES[colour], tiles, click if moves else None, copy == 0))
     marker = source == CENTRE and state[MARKER] == engine.NOBODY and state[MOVER] != OVER
     label = f"{name.capitalize()}: {_in_words(heap) or 'empty'}{', and the marker' * bool(marker)}"
     return Source(notation.SOURCE_TEXTS[source], label, piles, marker, last is not None and last[0] == source)
@@ -164,9 +164,9 @@ def _in_words(heap: int) -> str:
 
 
 def _side(table: Board, state: np.ndarray, after: np.ndarray, seat: int, last_line: int | None) -> Side:
-    """`after` is the state with the selected move made, or the same as `state`."""
+    """One player's board. `after` is the state with the selected move made, or the same as `state`."""
     tiles, lines = int(state[WALL + seat]), int(after[LINES + seat])
-    account = scoring.last_account(state, seat) if table.scored_round else None
+    breakdown = scoring.last_breakdown(state, seat) if table.scored_round else None
     spots = [[Spot("", "", False)] * SIDE for _ in range(SIDE)]
     rows = []
     for row in range(SIDE):
@@ -181,7 +181,7 @@ def _side(table: Board, state: np.ndarray, after: np.ndarray, seat: int, last_li
     due = scoring.tile_items(tiles, _wall_if_ended(after, seat))
     for item in due:
         spots[item.row][item.column].due = item.points
-    for item in account.items if account and table.just_scored else ():
+    for item in breakdown.items if breakdown and table.just_scored else ():
         if item.colour:
             spots[item.row][item.column].earned = item.points
     score = int(state[SCORE + seat])
@@ -192,7 +192,7 @@ def _side(table: Board, state: np.ndarray, after: np.ndarray, seat: int, last_li
         to_move=state[MOVER] == seat,
         rows=rows,
         floor=_floor(state, after, seat, last_line == FLOOR_LINE),
-        account=account,
+        breakdown=breakdown,
     )
 
 
@@ -209,8 +209,8 @@ def _floor(state: np.ndarray, after: np.ndarray, seat: int, last: bool) -> Line:
     return Line(label, variations.floor_place(seat), slots, last)
 
 
-def _offer_lines(table: Board, state: np.ndarray, offered: Mapping[int, float | None], pick: str) -> None:
-    """Once tiles are chosen, every line answers a click: with the move, or with the rule that forbids it."""
+def _add_line_clicks(table: Board, state: np.ndarray, offered: Mapping[int, float | None], pick: str) -> None:
+    """Make every line answer a click, once tiles are chosen: with the move, or with the rule that forbids it."""
     takes = {engine.parts(move)[:2] for move in offered}
     chosen = next((take for take in takes if pick.startswith(notation.tiles_text(*take))), None)
     table.prompt = "Choose tiles from a factory or the centre."
@@ -224,20 +224,20 @@ def _offer_lines(table: Board, state: np.ndarray, offered: Mapping[int, float | 
     for number, line in enumerate(lines):
         move, reason = engine.move_of(source, colour, number), notation.barred(state, colour, number)
         text = notation.move_text(move)
-        offer = Offer(text, f"line-{LINE_TEXTS[number]}", line.label, text == pick, move in offered)
-        line.offer = _rate(offer, [move], offered)
+        click = Click(text, f"line-{LINE_TEXTS[number]}", line.label, text == pick, move in offered)
+        line.click = _rate(click, [move], offered)
         if reason:
-            offer.label += f". Not allowed. {reason}"
-            table.refusal = reason if offer.selected else table.refusal
+            click.label += f". Not allowed. {reason}"
+            table.refusal = reason if click.selected else table.refusal
             continue
         after = state.copy()
         engine.take(after, move)
         line.loss = wall.penalty(int(after[FLOOR + seat])) - wall.penalty(int(state[FLOOR + seat]))
         cost = f", at a floor cost of {line.loss}" * bool(line.loss)
-        offer.label += f". Put {tiles} here{cost}"
-        if offer.selected:
+        click.label += f". Put {tiles} here{cost}"
+        if click.selected:
             where = "the floor" if number == FLOOR_LINE else f"line {number + 1}"
             table.prompt = f"{tiles} to {where}{cost}. Click again to play."
-    offers = [line.offer for line in lines if line.offer]
-    if not any(offer.selected for offer in offers):  # this spares the keyboard the rest of the tiles
-        next((offer for offer in offers if offer.whole), offers[0]).focused = True
+    clicks = [line.click for line in lines if line.click]
+    if not any(click.selected for click in clicks):  # this spares the keyboard the rest of the tiles
+        next((click for click in clicks if click.whole), clicks[0]).focused = True

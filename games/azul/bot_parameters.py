@@ -27,7 +27,7 @@ def mcts(iterations: int, rollout: str, until: str, milliseconds: int) -> BotPar
 
 
 def minimax(depth: int, width: int, utility: str, milliseconds: int) -> BotParameters:
-    """With the plain score it is blind to the end of the game, as the report's agent was."""
+    """Minimax's parameters. With the plain score it is blind to the end of the game, as the report's agent was."""
     options = _search_options(search.TO_THE_END if milliseconds else depth, width, MAX_NODES, milliseconds)
     options[thinking.ENDINGS] = utility != "score"
     return BotParameters(thinking.MINIMAX, options, weights.named(utility), thinking.TABLE_AT)

@@ -30,7 +30,7 @@ def replay_rounds(game: Game, record: Mapping[str, Any]) -> dict[str, Any]:
         except Refusal as refusal:
             raise Refusal(f"Round {number}: {refusal}") from None
         if position.mover is None:
-            scores.append([scoring.last_account(position.state, seat).after_round for seat in range(2)])
+            scores.append([scoring.last_breakdown(position.state, seat).after_round for seat in range(2)])
     final = position.state[engine.SCORE :][:2].tolist() if position.over else None
     return {"legal_counts": counts, "scores": scores, "final": final, "outcomes": position.outcomes}
 

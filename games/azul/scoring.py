@@ -19,7 +19,7 @@ class Item(NamedTuple):
     column: int = -1
 
 
-class Account(NamedTuple):
+class Breakdown(NamedTuple):
     before: int
     items: list[Item]
     bonuses: list[Item]
@@ -33,7 +33,7 @@ class Account(NamedTuple):
         return self.after_round + sum(item.points for item in self.bonuses)
 
 
-def last_account(state: np.ndarray, seat: int) -> Account:
+def last_breakdown(state: np.ndarray, seat: int) -> Breakdown:
     """How the last round that ended was scored for a seat, with the bonuses if the game is over."""
     before, floor, now = int(state[LAST_SCORE + seat]), int(state[LAST_FLOOR + seat]), int(state[WALL + seat])
     items = tile_items(int(state[LAST_WALL + seat]), now)
@@ -44,7 +44,7 @@ def last_account(state: np.ndarray, seat: int) -> Account:
         items.append(Item("A score never falls below 0", forgiven))
     kinds = zip(wall.completed(now), ("row", "column", "colour"), (ROW_BONUS, COLUMN_BONUS, COLOUR_BONUS), strict=True)
     bonuses = [Item(f"Bonus: {counted(n, f'complete {noun}')}", n * each) for n, noun, each in kinds if n]
-    return Account(before, items, bonuses if state[MOVER] == OVER else [])
+    return Breakdown(before, items, bonuses if state[MOVER] == OVER else [])
 
 
 def tile_items(before: int, after: int) -> list[Item]:

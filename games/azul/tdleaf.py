@@ -35,7 +35,7 @@ class _Room(NamedTuple):
 
 
 def learn(matches: int, nodes: int, seed: int, advance: Callable[[int], None] = lambda _: None) -> np.ndarray:
-    """Weights learned from nothing. `advance` hears of each few matches that are played."""
+    """Learn the weights from nothing. `advance` is called after every few matches."""
     weights, mean, square = np.zeros((3, terms.WEIGHTS))
     parameters = learner(weights, nodes)
     memory, generator = memory_for(parameters, MAX_LEGAL), np.array([derive(seed, "TD-leaf")], np.uint64)

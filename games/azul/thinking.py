@@ -127,5 +127,5 @@ def think(
 
 
 def nodes_searched(parameters: BotParameters, memory: SearchMemory) -> int:
-    """By the search that has just used this desk."""
+    """How many nodes the search that last used this memory has searched."""
     return int(memory.whole[uct.GROWN if parameters.kind == UCT else search.NODES])

@@ -27,7 +27,7 @@ def floor_place(seat: int) -> str:
 
 
 def variations(state: np.ndarray, move: int) -> Iterator[Variation]:
-    """Each wall space, line, floor and score. The row that the move goes to is left out, so that it stays legal."""
+    """Change each wall space, line, floor and score, except the row that the move goes to, so that it stays legal."""
 
     def changed(place: str, words: str, field: int, value: int) -> Variation:
         other = state.copy()

@@ -49,6 +49,6 @@ def read(text: str) -> np.ndarray:
 
 
 def file_text(weights: np.ndarray, how: Mapping[str, Any]) -> str:
-    """`how` says what repeats them."""
+    """The weights as JSON, with `how`: the arguments that repeat them."""
     hundredths = np.rint(weights.clip(-MOST, MOST) * PER_POINT).astype(np.int64).tolist()
     return json.dumps({**how, "hundredths": hundredths}, separators=(",", ":")) + "\n"

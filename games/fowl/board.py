@@ -14,7 +14,7 @@ SEAT_NAMES = ("first", "second")
 
 
 class Lane(NamedTuple):
-    """A player's way to the goal."""
+    """A player's progress towards the goal."""
 
     seat: int
     name: str
@@ -32,7 +32,7 @@ class Choice(NamedTuple):
 
     @property
     def chance(self) -> float | None:
-        """Of winning, where the score is an expected result."""
+        """The chance of winning, where the score is an expected result."""
         return None if self.score is None else (1 + self.score) / 2
 
 

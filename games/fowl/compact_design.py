@@ -63,7 +63,7 @@ class Compact:
         return cls(options["technique"], options["function"], bytes.fromhex(options["parameters"]))
 
     def options(self) -> dict[str, str]:
-        """As a bot's row holds it."""
+        """The player as the options of a bot's row."""
         return {"technique": self.technique, "function": self.function, "parameters": self.parameters.hex()}
 
     @property

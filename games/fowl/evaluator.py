@@ -12,7 +12,7 @@ from games.fowl.strategies import Strategy, follow_turns, turn_starts
 
 
 class Chances(NamedTuple):
-    """Of winning, by seat. A match that never ends counts half."""
+    """The chances of winning, by seat. A match that never ends counts half."""
 
     first: float
     second: float
@@ -23,7 +23,7 @@ class Chances(NamedTuple):
 
 
 def evaluate(rules: FowlRules, player: Strategy, opponent: Strategy) -> Chances:
-    """A row of scores at a time, so that neither strategy is ever held whole."""
+    """Work out a player's exact chances, a row of scores at a time, so that neither strategy is held whole."""
     tables, mine, theirs = tables_of(rules), np.zeros(rules.turn_starts), np.zeros(rules.turn_starts)
     draws = np.zeros((2, rules.longest_turn + 1, *rules.turn_starts[1:]))
     sides = equations.sides_for(tables, mine, theirs, draws)

@@ -19,7 +19,7 @@ _FORMS = {  # the header, and a row
 
 
 class FunctionTable:
-    """`v` has every state, `q` and `policy` those with a choice, and `draws` those that start a turn."""
+    """A function's rows: `v` has every state, `q` and `policy` those with a choice, `draws` the starts of turns."""
 
     def __init__(self, rules: FowlRules, function: str, sample: int | None, seed: int) -> None:
         self.rules, self.function = rules, function

@@ -69,7 +69,7 @@ class FowlGame(Game):
         return f"A match that lasts {self.rules.card_limit:,} cards is a draw."
 
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
-        """Each count is changed by one, either way, where that leaves a choice to make."""
+        """Change each count by one, either way, where that leaves a choice to make."""
         seat, rules = state[engine.TURN], self.rules
         for place, at, sign, base in (
             ("own score", engine.SCORES + seat, 1, 0),

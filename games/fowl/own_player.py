@@ -43,7 +43,7 @@ def names_a_file(name: str) -> bool:
 
 
 def own_strategy(rules: FowlRules, name: str) -> "Strategy":
-    """From FILE.py:Class."""
+    """Load a strategy from FILE.py:Class."""
     import numpy as np
 
     if name.lower().endswith(".py"):

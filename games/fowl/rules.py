@@ -48,7 +48,7 @@ class FowlRules(Rules):
 
     @property
     def card_limit(self) -> int:
-        """Two players who never hold would go on for ever. This is about twenty times the length of a real match."""
+        """The most cards in a match, about twenty times the usual. Two players who never hold would go on for ever."""
         return 20 * (self.goal + 10) * (self.chickens + self.wolves) // self.chickens
 
     @property

@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 
 def simulate(rules: FowlRules, player: Strategy, opponent: Strategy, matches: int, seed: int) -> Estimate:
-    """The player moves first in half of the matches, of which there must be two or more. A draw counts half."""
+    """Estimate a player's chances from two or more matches, half from each seat. A draw counts half."""
     shares = []
     for seat, count in enumerate((matches - matches // 2, matches // 2)):
         points = 0.0

@@ -70,7 +70,7 @@ def _solution(rules: FowlRules) -> Solution:
 
 
 def _digest(rules: FowlRules, values: np.ndarray) -> bytes:
-    """Of the values and of what they were solved from, so that a stale file counts as a damaged one."""
+    """Hash the values and what they were solved from, so that a stale file counts as a damaged one."""
     digest = hashlib.sha256(Path(equations.__file__).read_bytes() + repr(rules).encode())
     digest.update(values.data)
     return digest.digest()
@@ -86,7 +86,7 @@ def _cached(rules: FowlRules) -> np.ndarray | None:
 
 
 def _keep(rules: FowlRules, values: np.ndarray) -> None:
-    """Where nothing can be written, the next process solves the game again."""
+    """Save the values. Where nothing can be written, the next process solves the game again."""
     path = cache_file(rules)
     with contextlib.suppress(OSError, Refusal):
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -37,8 +37,8 @@ class TerminalMatch:
                 self.say(f"  {'You' if mine else name}: {self._told(position, move)}")
             position = position.after([move])
         scores = position.state[engine.SCORES :]
-        verdict = ("You lose", "A draw", "You win")[position.outcome_codes[self.seat]]
-        self.say(f"{verdict}, {scores[self.seat]} to {scores[1 - self.seat]}.")
+        headline = ("You lose", "A draw", "You win")[position.outcome_codes[self.seat]]
+        self.say(f"{headline}, {scores[self.seat]} to {scores[1 - self.seat]}.")
 
     def _told(self, position: Position, move: int) -> str:
         i, _, k, w, _ = engine.situation(position.state)

@@ -52,7 +52,7 @@ class Board:
 
     @property
     def width(self) -> int:
-        """Of one layer, in pixels, where the screen has room."""
+        """The width of one layer, in pixels, where the screen has room."""
         room = 520 if len(self.layers) == 1 else 250
         return LABEL_PIXELS + len(self.columns) * min(max(room // max(len(self.columns), len(self.layers[0])), 40), 128)
 
@@ -105,7 +105,7 @@ def draw(
     reserve = [Pile(COLOUR_NAMES[colour], int(state[RESERVE + colour])) for colour in range(len(rules.reserve))]
     moves = {move: score for move, score in offered.items() if move != PASS}
     if moves and min(moves) >= STEP * MAX_SPACES:
-        _offer_steps(rules, cells, moves, pick)
+        _add_step_clicks(rules, cells, moves, pick)
     elif moves:
         _offer_placements(rules, cells, reserve, moves, pick)
     _heat(cells, [score for score in moves.values() if score is not None])
@@ -136,8 +136,8 @@ def _offer_placements(
                 above.accepts = cell.accepts
 
 
-def _offer_steps(rules: LineRules, cells: list[Cell], moves: Mapping[int, float | None], pick: str) -> None:
-    """The first click takes a piece, and the second says where it goes."""
+def _add_step_clicks(rules: LineRules, cells: list[Cell], moves: Mapping[int, float | None], pick: str) -> None:
+    """Make the steps clickable: the first click takes a piece, and the second says where it goes."""
     for move, score in moves.items():
         source = cells[move // MAX_SPACES - STEP]
         source.pick = f"{source.name}>"

@@ -45,14 +45,14 @@ def draw(rules: "LineRules") -> str:
 
 
 def sample(rules: "LineRules") -> Sample:
-    """The fullest of a few positions, the same each time. If possible it has a line, unless pieces go on to move."""
+    """The position to draw: the fullest of a few, with a line if possible, unless pieces go on to move."""
     chance, wants_line = random.Random(repr(rules)), bool(rules.line and rules.movement == "none")
     attempts = (_place_pieces(rules, chance) for _ in range(_ATTEMPTS))
     return max(attempts, key=lambda each: (bool(each.line) == wants_line, len(each.pieces)))
 
 
 def _place_pieces(rules: "LineRules", chance: random.Random) -> Sample:
-    """Players take turns near the middle of the board, and tend to lengthen their own rows."""
+    """Place pieces in turn near the middle of the board, each player tending to lengthen their own rows."""
     grid, pieces, reserve = rules.grid, dict(rules.placed), list(rules.reserve)
     middle, directions = [(side - 1) / 2 for side in grid.sides], grid.directions(rules.diagonals)
     outwards = sorted(range(grid.spaces), key=lambda space: math.dist(grid.points[space], middle))

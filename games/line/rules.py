@@ -56,14 +56,14 @@ class LineRules(Rules):
 
     @property
     def practice_opening(self) -> int:  # type: ignore[override]
-        """Where pieces move, it reaches past the placing, or self-play would meet few of the positions that follow."""
+        """The longest opening in self-play. Where pieces move it reaches past the placing, or few steps are met."""
         if self.movement != "none":
             return min(sum(self.reserve) + 8, 60)
         return 10 if self.grid.stacks else 6
 
     @property
     def move_work(self) -> int:  # type: ignore[override]
-        """A move has its lines checked. Finding the steps takes a look at every space that each piece can reach."""
+        """The work of a move: checking its lines and, for steps, every space that each piece can reach."""
         spaces, directions = self.grid.spaces, 2 * len(self.grid.directions(diagonals=True))
         work = 20 + 10 * directions + spaces * len(self.reserve) * (self.colours == "chosen")
         if self.movement == "none":

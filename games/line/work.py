@@ -1,4 +1,4 @@
-"""The scratch arrays that the feature kernels share."""
+"""The working arrays that the feature kernels share."""
 
 from typing import NamedTuple
 

@@ -6,11 +6,14 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
 
 from common.errors import Refusal
+from common.web import named_or_404
+from games.models import RuleSet
+from players import directory
 from players.accounts import account_with_token
-from players.models import Account
+from players.models import Account, Player
 
 View = Callable[..., HttpResponseBase]
 
@@ -34,6 +37,28 @@ def may_manage(request: HttpRequest, owner_id: int | None) -> bool:
 def check_manages(request: HttpRequest, owner_id: int | None, name: object) -> None:
     if not may_manage(request, owner_id):
         raise PermissionDenied(f"Only the owner of {name} or an Admin can do that.")
+
+
+def ai_or_404(name: str) -> Player:
+    player = named_or_404(Player, name)
+    if not player.is_ai:
+        raise Http404(f"{player} is not an AI, and has no curriculum.")
+    return player
+
+
+def shared_or_403(name: str, account: Account) -> Player:
+    try:
+        directory.check_shared(ai := ai_or_404(name), account)
+    except Refusal as refusal:
+        raise PermissionDenied(str(refusal)) from None
+    return ai
+
+
+def own_game(account: Account, name: str) -> RuleSet:
+    game = named_or_404(RuleSet, name)
+    if not account.owns(game.creator_id):
+        raise PermissionDenied(f"Only the maker of {game} or an Admin can do that.")
+    return game
 
 
 def _guard(allowed: Callable[[Account], bool], reason: str) -> Callable[[View], View]:

@@ -17,11 +17,9 @@ from curriculum.evaluation.summary import player_summary
 from curriculum.storage import removal
 from curriculum.study import coaching, lessons
 from curriculum.study.progress import study_step
-from curriculum.views.curriculum import ai_or_404
-from curriculum.views.exchange import shared_or_403
 from games.models import RuleSet
 from players import directory, models
-from players.accounts.access import check_manages
+from players.accounts.access import ai_or_404, check_manages, shared_or_403
 from players.ai.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, all_sliders, checked_settings
 from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
 from redscience.api.players import Player

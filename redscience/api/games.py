@@ -11,8 +11,8 @@ from common.web import named_or_404
 from curriculum.storage import removal
 from games.models import RuleSet, save_rule_set
 from games.rule_files import described
+from players.accounts.access import own_game
 from redscience.api.base import Paged, given, user
-from redscience.pages.storage import own_game
 from tournaments.record import standings
 
 

@@ -12,7 +12,7 @@ from players.ai.labels import LABELS, NO_LABEL
 from players.models import Player
 from redscience.api.base import Cursors, Paged, found, given
 from tournaments import models
-from tournaments.views.matches import SEATS
+from tournaments.record.results import SEATS
 
 
 class MatchFilter(serializers.Serializer):

@@ -19,8 +19,7 @@ from redscience.api.base import given, user
 from tournaments.models import LiveSeat
 from tournaments.playground import quota, seating
 from tournaments.playground.budget import SearchBudget
-from tournaments.playground.table import Table
-from tournaments.playground.views.actions import seat_to_act, table_or_404
+from tournaments.playground.table import Table, table_or_404
 from tournaments.playground.visitors import Visitor
 
 
@@ -62,7 +61,7 @@ def _table(request: Request, pk: uuid.UUID, budget: SearchBudget | None = None) 
 
 
 def _seat(request: Request, table: Table) -> LiveSeat:
-    return seat_to_act(table, Visitor(user(request)))
+    return table.seat_to_act(Visitor(user(request)))
 
 
 def _described(request: Request, table: Table, status: int = 200) -> Response:

@@ -33,7 +33,7 @@ class BearerToken(authentication.BaseAuthentication):
 
 
 class Requests(throttling.BaseThrottle):
-    """By account, or else by network address. The framework's own throttles miscount requests that come at once."""
+    """Limit requests by account, or else by address. The framework's throttles miscount those that come at once."""
 
     a_minute = 3_000
 
@@ -51,7 +51,7 @@ class Analyses(Requests):
 
 
 def handle_error(error: Exception, context: dict[str, Any]) -> Response | None:
-    """Every error has a `detail` in words, and one about the input also has `fields`."""
+    """Answer an error with a `detail` in words and, if it is about the input, with `fields`."""
     if response := _response_to(error, context):
         # It may quote the request, and JSON can carry half a surrogate pair, which UTF-8 cannot.
         response.data = json.loads(json.dumps(response.data, ensure_ascii=False).encode(errors="replace"))

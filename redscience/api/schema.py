@@ -22,7 +22,7 @@ class Problem(serializers.Serializer):
 
 
 class Schema(AutoSchema):
-    """Any operation may end in a problem."""
+    """Add an error response to every operation."""
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
         problem = self._get_response_for_code(Problem, "4XX", direction=direction)

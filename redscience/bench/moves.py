@@ -44,7 +44,7 @@ def _ours(game: str, pair: list[Player], matches: int) -> int:
 
 
 def _theirs(game: Game, calibrator: Any) -> int:
-    """It has our compiled rules and features, and records nothing."""
+    """Play with one call of predict_proba a turn. It has our compiled rules and features, and records nothing."""
     position = start = Position.start(game)
     for _ in range(PEER_MOVES):
         zeros = np.zeros_like(position.legal)

@@ -12,7 +12,7 @@ def connect_four() -> Any:
 
 
 def mcts_bot(simulations: int, seed: int) -> Any:
-    """With the settings of OpenSpiel's own example: an exploration constant of 2, one rollout, and proofs."""
+    """OpenSpiel's bot, set as in its own example: an exploration constant of 2, one rollout, and proofs."""
     pyspiel = peer("pyspiel")
     evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
     return pyspiel.MCTSBot(connect_four(), evaluator, 2.0, simulations, 1_000, True, seed, False)

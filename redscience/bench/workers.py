@@ -21,7 +21,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _run(workers: int, matches: int) -> int:
-    """As `match --workers` does it, so the time includes starting the second."""
+    """Run the tournament as `match --workers` does, so the time includes starting the second worker."""
     tournament = fixtures.plan("Connect4", [Player.named("MCTS-1000"), Player.named("MCTS-100")], matches)
     lifecycle.start(tournament, seed=1)
     with pool.workers(workers - 1, tournament.work) as helpers:

@@ -53,7 +53,7 @@ class RedscienceCommand(BaseCommand):
         self.stdout.write(json.dumps(value, allow_nan=False))
 
     def write_table(self, header: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-        """The first column is text; the rest are figures, and None is a blank."""
+        """Print a table. The first column is text; the rest are figures, and None is a blank."""
         lines = [header, *(["-" if cell is None else str(cell) for cell in row] for row in rows)]
         widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
         for first, *rest in lines:

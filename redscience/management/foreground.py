@@ -25,7 +25,7 @@ def finish(work: Work, step: Callable[[], Step | None], workers: int = 1) -> Non
 
 @contextmanager
 def counting(doing: str, total: int) -> Iterator[Callable[[int], None]]:
-    """For work that is no job. Call what this gives with how much more has been done."""
+    """Show a progress bar for work that is no job. Call what this yields with how much more has been done."""
     with _bar() as bar:
         task = bar.add_task(doing, total=total)
         yield lambda done: bar.advance(task, done)

@@ -1,1 +1,1 @@
-"""What every request passes through."""
+"""The site's own middleware."""

@@ -1,4 +1,4 @@
-"""A form is done only for the account that it was drawn for. If that session has ended, it waits for a new sign-in."""
+"""Keep a form whose session has ended until its sender signs in again, and accept it from nobody else."""
 
 import base64
 import hashlib
@@ -23,7 +23,7 @@ MAX_FORMS, MAX_FILE_BYTES = 3, 32 << 20  # for each account; a larger file has t
 
 
 class KeptFormMiddleware(MiddlewareMixin):
-    """It comes before the CSRF check, which it hands a plain token. A whole page's form also gets a `fingerprint`."""
+    """Check whose form this is, hand the CSRF check a plain token, and give a whole page's form a `fingerprint`."""
 
     def process_view(self, request: Any, view: Any, args: Any, kwargs: Any) -> HttpResponse | None:
         route = request.resolver_match.url_name or ""
@@ -50,7 +50,7 @@ class KeptFormMiddleware(MiddlewareMixin):
         return None
 
     def process_response(self, request: Any, response: HttpResponse) -> HttpResponse:
-        """htmx would follow a redirect, and put the sign-in page where a part of this one belongs."""
+        """Ask an htmx request to sign in again. A redirect would put the sign-in page inside this one."""
         to_sign_in = response.status_code == 302 and response["Location"].startswith(f"{reverse('sign-in')}?")
         return _sign_in_again(request) if to_sign_in and request.htmx else response
 

@@ -13,7 +13,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 _HOSTS = ("localhost", "127.0.0.1", "[::1]")
 
 
-def excuse(get_response: Handler) -> Handler:
+def pass_as_secure(get_response: Handler) -> Handler:
     def handle(request: HttpRequest) -> HttpResponse:
         if request.is_secure() or split_domain_port(request.META.get("HTTP_HOST", ""))[0] not in _HOSTS:
             return get_response(request)
@@ -26,7 +26,7 @@ def excuse(get_response: Handler) -> Handler:
     return handle
 
 
-def own_up(get_response: Handler) -> Handler:
+def restore_scheme(get_response: Handler) -> Handler:
     def handle(request: HttpRequest) -> HttpResponse:
         vars(request).pop("is_secure", None)
         return get_response(request)

@@ -19,7 +19,7 @@ _DETAILS = {  # for errors that arise outside the API's views
 log = logging.getLogger(__name__)
 
 
-class Explained:
+class ProblemMiddleware:
     def __init__(self, get_response: Handler) -> None:
         self._get_response = get_response
 
@@ -31,7 +31,7 @@ class Explained:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        """Only the log has the cause, which may name the server's folders."""
+        """Answer 503 for trouble with the disk. Only the log has the cause, which may name the server's folders."""
         if not (cause := disk.trouble(error)):
             return None
         log.error("%s", cause)

@@ -1,4 +1,4 @@
-"""Going back to a page, or to its address, gives the page as it is now."""
+"""Keep pages out of the browser's cache, and redirect a GET of an address that only takes forms."""
 
 from collections.abc import Callable
 from posixpath import dirname

@@ -23,7 +23,7 @@ _REPLAYED_HEADERS = ("Location", "Content-Type", "Content-Disposition", "Cache-C
 
 
 class OnceMiddleware:
-    """It stands outside the middleware for sessions and messages, so that a response is stored with its cookies."""
+    """Replay the response to a repeated form. It stands outside sessions and messages, to store their cookies."""
 
     def __init__(self, get_response: Callable[[HttpRequest], Any]) -> None:
         self.get_response, self.csrf = get_response, CsrfViewMiddleware(get_response)

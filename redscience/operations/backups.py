@@ -38,7 +38,7 @@ _BAD_ROWS = (ValidationError, FieldDoesNotExist, IntegrityError, DataError, Over
 
 
 def backup() -> Iterator[bytes]:
-    """The file's bytes. It shows one moment, however much is written meanwhile, and holds nobody up."""
+    """Yield a backup's bytes. It shows one moment, however much is written meanwhile, and holds nobody up."""
     packer = zlib.compressobj(level=3, wbits=zlib.MAX_WBITS | 16)
     with _snapshot():
         for line in _lines():
@@ -164,7 +164,7 @@ def _load(lines: Iterator[Any], past_apps: Any) -> int:
 
 
 def _reader(field: models.Field) -> Callable[[Any], Any]:
-    """From JSON to what the database's driver takes."""
+    """A function that converts a field's value from JSON to what the database's driver takes."""
     if isinstance(field, models.IntegerField | models.FloatField | models.CharField):
         return lambda value: value
     return lambda value: None if value is None else field.get_db_prep_save(field.to_python(value), connection)

@@ -13,7 +13,7 @@ log = logging.getLogger(__name__)
 
 
 def report() -> dict[str, Any]:
-    """Without its queue or workers a site still serves pages and matches, and work waits safely: it is degraded."""
+    """Check the database, queue and workers. Without the last two a site still serves, and is only degraded."""
     try:
         workers = heartbeats.alive().count()
     except DatabaseError as error:

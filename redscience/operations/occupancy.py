@@ -1,4 +1,4 @@
-"""Knowing whether the database is in use. Every process shares a lock for as long as it lives, or is connected."""
+"""Tell whether the database is in use. Every process shares a lock for as long as it lives, or is connected."""
 
 import functools
 from collections.abc import Iterator
@@ -19,7 +19,7 @@ _IN_THE_HOME = ("secret-key", "address", "lock", "engine-lock", "queue", "search
 
 
 def enter() -> None:
-    """Call it before the first query. It waits for a restore to end."""
+    """Take the shared lock, before the first query. It waits for a restore to end."""
     if connection.vendor == "postgresql":
         connection_created.connect(_share)
     else:

@@ -51,7 +51,7 @@ def job_list(request: HttpRequest, account: Account) -> HttpResponse:
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     busy = {job.worker: job for job in rows.filter(state=1)}
     _describe([*page, *busy.values()])
-    _aim_buttons(page)
+    _add_cancel_targets(page)
     workers = [{"worker": worker, "job": busy.get(worker.name)} for worker in heartbeats.alive()]
     return render(request, "operations/jobs.html", {"page": page, "workers": workers, "health": health.report()})
 
@@ -69,8 +69,8 @@ def _describe(rows: Sequence[Any]) -> None:
         job.name = names.get(job.kind, {}).get(job.subject, job.subject)
 
 
-def _aim_buttons(rows: Sequence[Any]) -> None:
-    """Give each job the id that Cancel sends. A part is gone by the time of the click, so it gets that of its whole."""
+def _add_cancel_targets(rows: Sequence[Any]) -> None:
+    """Give each job the id that Cancel sends. A batch is gone by the time of the click, so it gets its parent's."""
     targets: dict[tuple[str, int], int] = {}
     for key, kind in jobs.KINDS.items():
         if kind.part_of and kind.about:

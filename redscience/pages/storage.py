@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -13,13 +12,12 @@ from django.views.decorators.http import require_safe
 
 from common import jobs
 from common.database import space
-from common.web import named_or_404, telling
+from common.web import telling
 from curriculum import deleting
 from curriculum.storage import dependants, removal, usage
 from curriculum.storage.dependants import Dependant
-from curriculum.views.curriculum import ai_or_404
 from games.models import RuleSet
-from players.accounts.access import check_manages, for_admins, for_trainers, signed_in
+from players.accounts.access import ai_or_404, check_manages, for_admins, for_trainers, own_game, signed_in
 from players.models import Account, Player
 from tournaments.models import Match, Standing, Tournament
 
@@ -98,13 +96,6 @@ def delete_game(request: HttpRequest, account: Account, name: str) -> HttpRespon
     if Standing.objects.filter(game=game).exists():
         goes.append("Its leaderboard")
     return _ask(request, game, found, goes=goes)
-
-
-def own_game(account: Account, name: str) -> RuleSet:
-    game = named_or_404(RuleSet, name)
-    if not account.owns(game.creator_id):
-        raise PermissionDenied(f"Only the maker of {game} or an Admin can do that.")
-    return game
 
 
 def _delete(request: HttpRequest, doomed: Any, delete: Callable[[Any], bool], listing: str) -> HttpResponse | None:

@@ -11,7 +11,7 @@ from common.jobs import Work
 from redscience.server.stopping import GRACE_SECONDS
 
 
-class Member(NamedTuple):
+class Child(NamedTuple):
     """A module to run. It gets its parent's id, and then its arguments."""
 
     module: str
@@ -24,9 +24,9 @@ class Member(NamedTuple):
 
 
 class ProcessPool:
-    """They stay in this process's group."""
+    """Child processes, which stay in this process's group."""
 
-    def __init__(self, members: Sequence[Member]) -> None:
+    def __init__(self, members: Sequence[Child]) -> None:
         self._members = members
         self._processes: list[subprocess.Popen[bytes]] = []
         self._stopping, self._lock = threading.Event(), threading.Lock()
@@ -67,7 +67,7 @@ class ProcessPool:
 
 def workers(size: int, only: Work | None = None) -> ProcessPool:
     """Celery workers; or, given one job, helpers that do only that."""
-    return ProcessPool([Member("redscience.server.worker", only or ())] * size)
+    return ProcessPool([Child("redscience.server.worker", only or ())] * size)
 
 
 def default_size() -> int:

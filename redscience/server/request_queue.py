@@ -1,4 +1,4 @@
-"""A web process answers quick requests one at a time.
+"""Have a web process answer quick requests one at a time.
 
 Python runs one thread at a time anyway. Interleaved, the requests would all finish late, and one that held a database
 lock would keep every other process waiting meanwhile.

@@ -41,7 +41,9 @@ def serve(host: str, port: int, web_processes: int, workers: int, coach: bool, s
         say(f"redscience is at {data_folder.address()}/ with {workers} worker{'s' * (workers != 1)}. Ctrl-C stops it.")
         if coach and (names := ready_made.raise_missing()):
             say(f"Coaching {', '.join(names)} in the background, for visitors to play.")
-        threading.Thread(target=_back_office, args=[turn, back, helpers, engine_ready, say], daemon=True).start()
+        threading.Thread(
+            target=_start_engine_and_workers, args=[turn, back, helpers, engine_ready, say], daemon=True
+        ).start()
         server.run()
     if not engine_ready.is_set():  # Python cannot shut down around a thread that is inside the compiler
         sys.stdout.flush()
@@ -56,25 +58,25 @@ def _take_address(host: str, port: int) -> None:
     data_folder.remember_address(f"http://{shown}:{port}")
 
 
-def _web_process(listener: socket.socket) -> pool.Member:
-    """This process keeps the socket open, so visitors who come while that one is being replaced only wait."""
-    return pool.Member(
+def _web_process(listener: socket.socket) -> pool.Child:
+    """A further web process. This one keeps the socket open, so visitors only wait while that one is replaced."""
+    return pool.Child(
         "redscience.server.web", [listener.fileno(), clock.RUNNING_SINCE.isoformat()], [listener.fileno()]
     )
 
 
-def _back_office(
+def _start_engine_and_workers(
     turn: IO[str],
     workers: pool.ProcessPool,
     helpers: ExitStack,
     engine_ready: threading.Event,
     say: Callable[[str], None],
 ) -> None:
-    """Compile once, here, rather than in every process at the same time. The site answers meanwhile."""
+    """Compile the engine once, while the site already answers, and then start the workers."""
     from common.compiled import when_compiling
 
     def compile_the_rest(notice: str) -> None:
-        """In a process of its own, since the compiler would hold up this one's requests."""
+        """Compile the other families in a process of its own, since the compiler would hold up requests."""
         say(notice)
         command = pool.command("players.precompile", *list(registry.FAMILIES)[1:])
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)

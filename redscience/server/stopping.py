@@ -1,4 +1,4 @@
-"""How a long-running process ends."""
+"""End a long-running process on a signal, or when its parent dies."""
 
 import os
 import signal
@@ -30,7 +30,7 @@ def exit_on_signals() -> None:
 
 
 def repeat_lost_stops(rearm: Callable[[], None] = lambda: None) -> None:
-    """Python ignores an exception in a finaliser, so a signal that arrives during one has to be sent again."""
+    """Send a signal again if it arrived during a finaliser, where Python ignores exceptions."""
 
     def hook(lost: Any) -> None:
         if isinstance(lost.exc_value, KeyboardInterrupt | SystemExit):
@@ -43,7 +43,7 @@ def repeat_lost_stops(rearm: Callable[[], None] = lambda: None) -> None:
 
 
 def end_with(parent: int) -> None:
-    """A parent that is killed outright cannot stop its children, so they watch it."""
+    """Stop this process when its parent is gone, since one that is killed outright cannot stop its children."""
 
     def watch() -> None:
         while os.name != "posix" or os.getppid() == parent:

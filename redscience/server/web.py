@@ -35,14 +35,14 @@ def server(listener: socket.socket) -> Any:
 
 
 def engine_turn() -> IO[str]:
-    """Web processes load the engine one after another, so that only the first compiles it. Closing ends the turn."""
+    """Take the lock under which web processes load the engine, so that only the first compiles it."""
     turn = (settings.HOME / "engine-lock").open("w")
     locks.lock(turn, locks.LOCK_EX)
     return turn
 
 
 def load_engine() -> None:
-    """That of the first family of games; the others load when they are first played."""
+    """Load the engine of the first family of games; the others load when they are first played."""
     from games.registry import FAMILIES
     from players.precompile import precompile
 

@@ -47,7 +47,7 @@ def main(parent: str, *only: str) -> None:
 
 
 def _sweep() -> None:
-    """Ring for work that no doorbell announced: an expired lease, a lost message, or a command's leftovers."""
+    """Wake workers for jobs that nothing announced: an expired lease, a lost message, or a command's leftovers."""
     from django.db import connection
 
     from common import jobs

@@ -97,7 +97,7 @@
     if (hadFocus === document.body || hadFocus?.isConnected) return;
     const again = byId(hadFocus?.id);
     const fallback = space ?? document.querySelector(".play-area button, .stepper :enabled");
-    (byId("verdict") ?? (again && !again.disabled ? again : fallback))?.focus({ preventScroll: true });
+    (byId("headline") ?? (again && !again.disabled ? again : fallback))?.focus({ preventScroll: true });
   });
   redrawn();
 }

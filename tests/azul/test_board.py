@@ -22,9 +22,9 @@ def lines_of(board, seat=0):
 
 def test_two_clicks_reach_every_legal_move_and_no_other():
     for position in turns(1)[::4]:
-        halves = {pile.offer.pick for source in drawn(position).sources for pile in source.piles}
-        offers = [line.offer for half in halves for line in lines_of(drawn(position, half), position.mover)]
-        assert sorted(offer.pick for offer in offers if offer.whole) == sorted(position.moves)
+        halves = {pile.click.pick for source in drawn(position).sources for pile in source.piles}
+        clicks = [line.click for half in halves for line in lines_of(drawn(position, half), position.mover)]
+        assert sorted(click.pick for click in clicks if click.whole) == sorted(position.moves)
 
 
 def test_a_selected_move_shows_where_its_tiles_land_and_what_they_will_score():
@@ -46,7 +46,7 @@ def test_tiles_show_the_best_score_of_their_moves():
     position = set_up(["BBYR"])
     scores = {position.read("1:B:2"): 0.5, position.read("1:B:F"): -0.5, position.read("1:Y:1"): 0.0}
     piles = [pile for pile in drawn(position, "", scores).sources[0].piles if pile.leading]
-    assert [(pile.offer.score, pile.offer.heat) for pile in piles] == [(0.5, 5), (0.0, 3), (None, 0)]
+    assert [(pile.click.score, pile.click.heat) for pile in piles] == [(0.5, 5), (0.0, 3), (None, 0)]
 
 
 def test_a_move_stays_legal_in_each_variation_and_the_largest_shifts_name_their_place():

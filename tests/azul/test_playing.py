@@ -35,7 +35,7 @@ def test_a_delegated_match_is_rated_and_can_be_replayed(cast):
     assert "is not a line" in me.play("1:B:9").text
     while page.context["to_move"]:
         page = me.play("")
-    assert page.context["verdict"] == "You won"
+    assert page.context["headline"] == "You won"
     assert Standing.objects.get(player=Player.named("Creator")).rated == 1
     address = Match.objects.get().get_absolute_url()
     assert "Round 1" in me.client.get(f"{address}?at=3&ai=Azul-Minimax").text

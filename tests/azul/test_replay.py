@@ -9,7 +9,7 @@ DEALS = ["BBBB", "YYYY", "RRRR", "KKKK", "WWWW"]
 MOVES = ["1:B:4", "2:Y:5", "3:R:3", "4:K:F", "5:W:5"]
 
 
-def verdict(*rounds, **record):
+def result(*rounds, **record):
     return replay_line(json.dumps({"game": "Azul", "rounds": rounds, **record}), registry.stock_game)
 
 
@@ -31,13 +31,13 @@ def test_replay_agrees_with_every_reference_game(reference, command):
 
 def test_scores_are_by_player_whoever_starts():
     unfinished = {"legal_counts": [30, 24, 15, 10, 4], "final": None, "outcomes": None}
-    assert verdict(a_round(first=0)) == {**unfinished, "scores": [[1, 0]]}
+    assert result(a_round(first=0)) == {**unfinished, "scores": [[1, 0]]}
     for one in (1, 1.0, "1"):
-        assert verdict(a_round(first=one)) == {**unfinished, "scores": [[0, 1]]}
+        assert result(a_round(first=one)) == {**unfinished, "scores": [[0, 1]]}
 
 
 def test_an_unfinished_round_has_no_scores():
-    assert verdict(a_round(moves=MOVES[:2])) == {
+    assert result(a_round(moves=MOVES[:2])) == {
         "legal_counts": [30, 24],
         "scores": [],
         "final": None,
@@ -68,4 +68,4 @@ def test_a_plain_list_of_deals_and_moves_replays_too():
     ],
 )
 def test_a_bad_record_is_refused_with_its_cause(rounds, error):
-    assert error in verdict(*rounds)["error"]
+    assert error in result(*rounds)["error"]

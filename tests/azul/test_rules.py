@@ -86,7 +86,7 @@ def test_a_round_is_scored_from_the_top_and_told_tile_by_tile():
     before = side(rows=["BY", "", "Y"], lines=["R", "Y", "BBB", "K"], floor="KK", score=10)
     position = set_up(["Y"], before, side(floor="RRR", score=1)).play("1:Y:2")
     assert scores(position) == [10 + 3 + 2 + 5 - 2, 0]
-    told = [[item[:2] for item in scoring.last_account(position.state, seat).items] for seat in range(2)]
+    told = [[item[:2] for item in scoring.last_breakdown(position.state, seat).items] for seat in range(2)]
     assert told == [
         [("Row 1: 3 across", 3), ("Row 2: 2 down", 2), ("Row 3: 2 across + 3 down", 5), ("Floor: 2 spaces", -2)],
         [("Floor: 3 spaces", -4), ("A score never falls below 0", 3)],
@@ -95,7 +95,7 @@ def test_a_round_is_scored_from_the_top_and_told_tile_by_tile():
 
 def test_every_account_adds_up_to_the_score():
     for position in [*walk(3), *turns(4)]:
-        assert [scoring.last_account(position.state, seat).total for seat in range(2)] == scores(position)
+        assert [scoring.last_breakdown(position.state, seat).total for seat in range(2)] == scores(position)
 
 
 def test_a_complete_row_ends_the_game_with_its_bonuses():

@@ -30,18 +30,20 @@ def test_a_whole_match_on_a_phone(page, visitor):
     page.set_viewport_size(PHONE)
     click(page, "#one-click")
     explained = False
-    while not page.locator(".verdict").count():
-        if not explained and page.locator(".azul-account[open]").count():
+    while not page.locator(".headline").count():
+        if not explained and page.locator(".azul-breakdown[open]").count():
             explained = True
             visitor.sees("Round 1 scoring: 0 →")
-            expect(page.locator(".azul-side:not(.own) .azul-account")).to_contain_text(re.compile(r"Row \d: \w.*\+\d"))
+            expect(page.locator(".azul-side:not(.own) .azul-breakdown")).to_contain_text(
+                re.compile(r"Row \d: \w.*\+\d")
+            )
         click(page, "button.azul-pile")
         click(page, ".azul-line.open")
     assert explained
     visitor.sees(re.compile(r"Bonus: \d complete row"))
     mine, theirs = (int(text.split()[-1]) for text in page.locator(".azul-points").all_text_contents())
     if mine != theirs:
-        expect(page.locator(".verdict")).to_have_text("You won" if mine > theirs else "You lost")
+        expect(page.locator(".headline")).to_have_text("You won" if mine > theirs else "You lost")
     visitor.audit("azul-over")
 
 

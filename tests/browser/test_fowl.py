@@ -22,7 +22,7 @@ def test_a_match_with_optimal_reviewing(site, page, visitor, tmp_path):
         length = table.get_attribute("data-length")
         visitor.button("Accept").click()
         expect(table).not_to_have_attribute("data-length", length)
-        expect(page.locator("#choice-hold:enabled, .verdict")).to_be_visible()
+        expect(page.locator("#choice-hold:enabled, .headline")).to_be_visible()
 
     expect(draw).to_have_attribute("aria-pressed", "true")  # with a turn total of 1, Optimal draws
     i, j = map(int, page.locator(".fowl-race b").all_inner_texts())
@@ -35,7 +35,7 @@ def test_a_match_with_optimal_reviewing(site, page, visitor, tmp_path):
 
     hold.press("Enter")
     expect(hold).to_have_attribute("aria-pressed", "true")
-    while not page.locator(".verdict").count():  # one blunder, and then as advised
+    while not page.locator(".headline").count():  # one blunder, and then as advised
         accept()
     expect(page.locator(".fowl-race b").filter(has_text="20")).to_have_count(1)
     expect(page.locator(".review li")).to_have_count(1)

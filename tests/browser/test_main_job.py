@@ -41,7 +41,7 @@ def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page, visitor):
 
     page.get_by_role("button", name=re.compile("^2,2,")).click()  # a move of one's own, and then Ada's advice
     expect(page.get_by_role("heading", name="Your move: 2,2")).to_be_visible()
-    while not page.locator(".verdict").count():
+    while not page.locator(".headline").count():
         length = page.locator(".playground").get_attribute("data-length")
         page.get_by_role("button", name="Accept").click()
         expect(page.locator(".playground")).not_to_have_attribute("data-length", length)

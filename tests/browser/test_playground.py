@@ -16,7 +16,7 @@ LINE_GAMES = [name for name, (family, _) in registry.stock_records().items() if 
 
 def play_to_the_end(page):
     """With one click a move, always to the first space on offer. That soon makes a line, or repeats a position."""
-    while not page.locator(".verdict").count():
+    while not page.locator(".headline").count():
         first = page.locator(".reachable > button, .board:not(:has(.reachable)) .cell > button").first
         answered(page, partial(first.click, force=True))
 
@@ -33,7 +33,7 @@ def test_a_visitor_plays_every_line_game_to_its_end(page, visitor):
     for name in LINE_GAMES:
         start(page, game=name, opponent="Random", opponent2="Random")
         play_to_the_end(page)
-        expect(page.locator(".verdict")).to_have_text(re.compile("You won|You lost|A draw"))
+        expect(page.locator(".headline")).to_have_text(re.compile("You won|You lost|A draw"))
 
 
 def test_a_match_by_keyboard_alone_while_a_tournament_keeps_the_workers_busy(site, admin, page):
@@ -51,7 +51,7 @@ def test_a_match_by_keyboard_alone_while_a_tournament_keeps_the_workers_busy(sit
     with page.expect_navigation():
         page.keyboard.press("Enter")
     tab_to(".cell > *")
-    while not page.locator(".verdict").count():
+    while not page.locator(".headline").count():
         here, there = (
             int(name[6:]) for name in (focused("id"), page.locator(".cell > button").last.get_attribute("id"))
         )
@@ -62,8 +62,8 @@ def test_a_match_by_keyboard_alone_while_a_tournament_keeps_the_workers_busy(sit
         answered(page, lambda: page.keyboard.press("Enter"))
         assert focused("aria-label").endswith("selected")
         answered(page, lambda: page.keyboard.press("Space"))
-    expect(page.locator("#announcer")).to_contain_text(page.locator(".verdict").inner_text())
-    assert focused("id") == "verdict"
+    expect(page.locator("#announcer")).to_contain_text(page.locator(".headline").inner_text())
+    assert focused("id") == "headline"
     admin.sees("Your rating, alone")
 
     assert site.home.query("SELECT COUNT(*) FROM tournaments_tournament WHERE state = 'running'") == [(1,)]
@@ -173,7 +173,7 @@ def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(admin, pa
     click(page, "#leave")
     has_length(page, 0)
     click(page, "#one-click")
-    while not page.locator(".verdict").count():
+    while not page.locator(".headline").count():
         click(page, ".cell > button")
     admin.sees("Your rating, debating")
     admin.sees("Your costliest decisions")

@@ -91,8 +91,8 @@ def test_about_to_complete_a_line_the_largest_shifts_are_its_other_two_spaces(ad
 def test_analyze_explains_any_move_that_is_selected(ada, command):
     analysis = command("analyze", "Tic-Tac-Toe", "Ada", *ABOUT_TO_WIN, "--select", " 2,2", "--json")
     assert analysis["selected"] == "2,2"
-    for threshold, verdict in ((0, "3,1 would play itself"), (0.375, "3,1 would wait")):
-        assert verdict in command("analyze", "Tic-Tac-Toe", "Ada", *ABOUT_TO_WIN, "--threshold", threshold)
+    for threshold, words in ((0, "3,1 would play itself"), (0.375, "3,1 would wait")):
+        assert words in command("analyze", "Tic-Tac-Toe", "Ada", *ABOUT_TO_WIN, "--threshold", threshold)
     assert not any(each["property"].startswith("space 2,2") for each in analysis["sensitivity"])
 
 

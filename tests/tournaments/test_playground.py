@@ -161,7 +161,7 @@ def test_two_people_by_link_move_only_for_themselves_and_are_rated(cast):
     for sitter, move in zip([host, friend] * 3, ["1,1", "1,2", "2,1", "2,2", "3,1"], strict=False):
         page = sitter.play(move)
     assert friend.client.get(f"{host.address}news/").json()["version"] > seen
-    assert (page.context["verdict"], friend.look().context["verdict"]) == ("You won", "You lost")
+    assert (page.context["headline"], friend.look().context["headline"]) == ("You won", "You lost")
     assert Standing.objects.filter(rated=1).count() == 2
 
 
@@ -188,7 +188,7 @@ def test_a_waiting_match_can_be_cancelled():
 def test_personas_share_a_screen_and_are_rated(cast):
     directory.create_persona("Alias", cast["creator"])
     both = Sitter(cast["creator"]).begin(opponent="Alias")
-    assert both.play("1,1", "1,2", "2,1", "2,2", "3,1").context["verdict"] == "Creator won"
+    assert both.play("1,1", "1,2", "2,1", "2,2", "3,1").context["headline"] == "Creator won"
     assert {each.player.name: each.won for each in Standing.objects.filter(rated=1)} == {"Creator": 1, "Alias": 0}
 
 
@@ -207,7 +207,7 @@ def test_a_guest_who_resigns_loses_an_unrated_match_once():
     me = Sitter().begin()
     for _ in range(2):
         page = me.do("resign")
-    assert page.context["verdict"] == "You resigned"
+    assert page.context["headline"] == "You resigned"
     assert [(each.player.name, each.won, each.rated) for each in Standing.objects.all()] == [("Random", 1, 0)]
 
 
@@ -238,7 +238,7 @@ def test_a_millisecond_after_it_only_the_mover_loses(cast, fake_clock, who):
     fake_clock.wait(seconds=60, milliseconds=1)
     free = friend.table.position.moves[0]
     page = friend.play(free) if who == "mover" else host.look()
-    assert page.context["verdict"] == ("You lost on time" if who == "mover" else "You won on time")
+    assert page.context["headline"] == ("You lost on time" if who == "mover" else "You won on time")
     assert outcomes() == [LOSE if seat == mover else WIN for seat in range(3)]
     assert free not in host.moves and Match.objects.get().ending == "time"
 
@@ -267,7 +267,7 @@ def test_a_restart_gives_the_mover_a_whole_turn_once(fake_clock):
     fake_clock.wait(minutes=5)
     assert me.look().context["left"] == 60
     fake_clock.wait(seconds=61)
-    assert me.look().context["verdict"] == "You lost on time"
+    assert me.look().context["headline"] == "You lost on time"
 
 
 def test_walking_away_does_not_spare_a_loss(cast, fake_clock):
@@ -324,7 +324,7 @@ def test_a_draw_offer_stands_until_the_other_answers_or_moves(cast):
     friend.play("2,2")
     assert "no longer open" in said(friend.do("answer", kind="draw", accept="yes"))
     host.do("offer-draw")
-    assert friend.do("answer", kind="draw", accept="yes").context["verdict"] == "A draw by agreement"
+    assert friend.do("answer", kind="draw", accept="yes").context["headline"] == "A draw by agreement"
     assert outcomes() == [DRAW, DRAW]
 
 

@@ -119,7 +119,7 @@ def test_a_late_write_from_a_lost_lease_is_refused(ais, monkeypatch):
 
 
 def test_the_database_refuses_a_result_recorded_twice(ais):
-    field = waves.Field(run(plan("Connect4", "Ada", "Bob", matches=4)))
+    field = waves.RunningTournament(run(plan("Connect4", "Ada", "Bob", matches=4)))
     field.sets[0].recorded = 0
     with pytest.raises(IntegrityError), transaction.atomic():
         field.record(field.play(*field.next_wave(), 60, {})[0])

@@ -36,7 +36,7 @@ def test_a_clock_starts_once_its_player_has_seen_the_start(cast, fake_clock):
     assert "Trainer has not seen the match begin" in friend.look().text
     assert host.look().context["left"] == 60
     fake_clock.wait(seconds=61)
-    assert in_a_hidden_tab(host).context["verdict"] == "You lost on time"
+    assert in_a_hidden_tab(host).context["headline"] == "You lost on time"
 
 
 def test_in_a_rematch_too_a_clock_waits_until_the_start_is_seen(cast, fake_clock):
@@ -82,7 +82,7 @@ def test_nobody_can_hold_the_others_by_staying_away(cast, fake_clock):
     friend.play("2,2")
     assert "cannot be cancelled" in said(friend.do("cancel"))
     fake_clock.wait(seconds=61)
-    assert friend.look().context["verdict"] == "You won on time"
+    assert friend.look().context["headline"] == "You won on time"
 
 
 def test_both_sides_hear_what_became_of_an_offer_until_they_move(cast):

@@ -54,7 +54,7 @@ def deal(
     self_play: bool = False,
     book: int = 0,
 ) -> MatchSetup:
-    """A set is played in rounds. In each, the entrants take every seat once, from the same opening.
+    """Set up one match. A set is played in rounds, in which the entrants take every seat once from one opening.
 
     In self-play that would be the same match over again, so there a round is one match.
     """

@@ -12,7 +12,7 @@ _PROBIT = NormalDist().inv_cdf
 
 
 def advantages(records: Iterable[Record]) -> list[float]:
-    """By seat, with a mean of 0. A player's skill is the same in every seat, so it drops out of the differences.
+    """Each seat's advantage, with a mean of 0. A player's skill is the same in every seat, so it cancels out.
 
     A record counts for as much as it was contested: one who always wins says nothing of the seats.
     """

@@ -95,7 +95,7 @@ class Tally(models.Model):
 
 
 class Favoritism(models.Model):
-    """The dealings of an ordered pair, at one game."""
+    """The history of an ordered pair of players, at one game."""
 
     a = models.ForeignKey(Standing, models.CASCADE, related_name="favoritism")
     b = models.ForeignKey(Standing, models.CASCADE, related_name="+")

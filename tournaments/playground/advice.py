@@ -1,4 +1,4 @@
-"""What the bot at a person's side makes of their moves."""
+"""An adviser's scores for a person's moves."""
 
 import functools
 import json
@@ -67,7 +67,7 @@ class Advice:
 
 
 def advise(viewpoint: Viewpoint, number: int, identity: str) -> Advice:
-    """`number` settles ties. `identity` names the bot and all that it was given: a search is kept under it."""
+    """Score every legal move. `number` settles ties; a search is cached under `identity`, the bot and its inputs."""
     if not viewpoint.policy.searches:
         judgements = viewpoint.judgements()
         return Advice(viewpoint, judgements, choice(judgements, number))
@@ -94,7 +94,7 @@ def saved_policy(seat: LiveSeat, game: RuleSet) -> Policy:
 
 
 def policy(seat: LiveSeat, game: RuleSet, now: int) -> Policy:
-    """The same, except that a debating AI is a scratch copy that has learned from the finished trials."""
+    """The seat's saved policy or, for a debating AI, that of a scratch copy that has learned from its trials."""
     finished = [trial for trial in seat.trials if Trial(*trial).outcomes]
     if not (finished and seat.adviser and seat.adviser.is_ai):
         return saved_policy(seat, game)

@@ -24,7 +24,7 @@ def check_has_threshold(seat: LiveSeat) -> None:
 
 
 def set_threshold(table: Table, seat: LiveSeat, text: str) -> None:
-    """A blank turns it off."""
+    """Set the seat's threshold from what was typed. A blank turns it off."""
     check_has_threshold(seat)
     if text.strip():
         Threshold.objects.update_or_create(**_whose(table, seat), defaults={"score": _score(text)})
@@ -48,7 +48,7 @@ def play_proposal(table: Table, seat: LiveSeat, step: int | None) -> None:
 
 
 def pause(seats: Iterable[LiveSeat]) -> None:
-    """It names no step, so it holds whichever move it arrives at."""
+    """Interrupt automatic moves. It names no step, so it holds whichever move it arrives at."""
     for seat in seats:
         seat.paused = True
         seat.save(update_fields=["paused"])

@@ -8,7 +8,7 @@ THINKING_SECONDS = 1.0
 
 
 class SearchBudget:
-    """All that a request does shares one. Once it is spent no further search starts, and the next request goes on."""
+    """The time that a request has left for searches. Once it is spent, further ones wait for the next request."""
 
     def __init__(self) -> None:
         self._left = THINKING_SECONDS

@@ -1,4 +1,4 @@
-"""The playground's time. A deadline is a stored moment, and is enforced by whichever request next reads its match."""
+"""The playground's clock. A deadline is stored, and is enforced by whichever request next reads its match."""
 
 from datetime import datetime, timedelta
 
@@ -13,13 +13,13 @@ def now() -> datetime:
     return timezone.now()
 
 
-def allowance(live: LiveMatch) -> timedelta:
+def time_limit(live: LiveMatch) -> timedelta:
     return timedelta(seconds=live.game.rules.clock)
 
 
 def interrupted(live: LiveMatch) -> bool:
-    """Whether its clock was wound before this server started, so that the mover may have had no way to move."""
-    return live.deadline is not None and live.deadline - allowance(live) < RUNNING_SINCE
+    """Whether the turn began before this server started, so that the mover may have had no way to move."""
+    return live.deadline is not None and live.deadline - time_limit(live) < RUNNING_SINCE
 
 
 def overdue(live: LiveMatch, moment: datetime) -> bool:

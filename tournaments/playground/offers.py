@@ -1,4 +1,4 @@
-"""What a player may ask of the others: a draw, an undo, or that the clock be stopped.
+"""A player's offers to the others: a draw, an undo, or that the clock be stopped.
 
 `LiveMatch.offer` holds the one that is open: its kind, who made it, the seats that have agreed, and whether any move
 makes it lapse. Otherwise it stands until someone who has not agreed declines or moves.
@@ -45,7 +45,7 @@ def obstacle(table: Table, visitor: Visitor, seat: LiveSeat, kind: Offer) -> str
 
 
 def make(table: Table, visitor: Visitor, seat: LiveSeat, step: int | None, kind: Offer) -> LiveSeat | None:
-    """Bots, and people at the same screen, answer at once. Returns the seat of a bot that declines."""
+    """Make an offer. Bots and people at the same screen answer at once. Returns the seat of a bot that declines."""
     table.check_step(step)
     if reason := obstacle(table, visitor, seat, kind):
         raise Refusal(reason)
@@ -67,7 +67,7 @@ def make(table: Table, visitor: Visitor, seat: LiveSeat, step: int | None, kind:
 
 
 def answer(table: Table, visitor: Visitor, kind: str, accept: bool) -> None:
-    """Declining one's own offer withdraws it."""
+    """Accept or decline the open offer. Declining one's own withdraws it."""
     offer = table.live.offer
     if not table.in_play or offer.get("kind") != kind:
         raise Stale("That offer is no longer open.")
@@ -116,8 +116,10 @@ def _occasion(table: Table, kind: Offer) -> int:
 
 
 def _takes_a_draw(table: Table, bot: LiveSeat) -> bool:
-    """Random takes half of them. Another bot supposes that the others play as it would until its own turn, and takes
-    one if its best move then looks worse than a draw. It declines if the request has no time left to find out."""
+    """Whether a bot accepts a draw: if its best move looks worse, once the others have played as it would.
+
+    Random takes half of them. Another bot declines if the request has no time left to find out.
+    """
     policy = advice.saved_policy(bot, table.game)
     if not policy.has_opinion and not (bot.player and bot.player.is_ai):
         return table.number(f"draw {bot.seat}", _occasion(table, Offer.DRAW)) % 2 == 0

@@ -1,4 +1,4 @@
-"""How many matches a visitor may begin."""
+"""Limit how many matches a visitor may begin."""
 
 from common.errors import Refusal
 from common.web import rate_limits

@@ -1,4 +1,4 @@
-"""Who sits where: starting a match, joining one, and a rematch."""
+"""Start a match in the playground, join one, or arrange a rematch."""
 
 import random
 import uuid
@@ -51,7 +51,7 @@ def begin(
     draw = random.Random(live.seed)
     draw.shuffle(others)
     others.insert(draw.randint(0, len(others)) if seat is None else seat, own)
-    _lay(live, others)
+    _create(live, others)
     return Table.read(live.pk, budget).live
 
 
@@ -76,7 +76,7 @@ def join(
 
 
 def rematch(pk: uuid.UUID, visitor: Visitor) -> LiveMatch:
-    """The same players, each one seat on. Those at other screens have their seats kept until they ask for it too."""
+    """Arrange a rematch, with each player one seat on. Those at other screens have their seats kept for them."""
     with transaction.atomic():
         earlier, seats = _locked(pk)
         if not earlier.match_id:
@@ -89,7 +89,7 @@ def rematch(pk: uuid.UUID, visitor: Visitor) -> LiveMatch:
             for seat in again:
                 seat.taken = visitor.holds(seat) or not seat.is_human
             earlier.rematch = LiveMatch(game=earlier.game, seed=chosen_seed())
-            _lay(earlier.rematch, again)
+            _create(earlier.rematch, again)
             asked = notice(Event.REMATCH_ASKED, visitor.seats(seats)[0].seat) if earlier.rematch.waiting else {}
             LiveMatch.objects.filter(pk=pk).update(rematch=earlier.rematch, notice=asked, version=F("version") + 1)
     sit_down(earlier.rematch.pk, visitor)  # in a transaction of its own, so that no request holds both matches
@@ -125,7 +125,7 @@ def rematched(live: LiveMatch) -> LiveMatch | None:
 
 
 def forfeit_abandoned(visitor: Visitor, budget: SearchBudget | None = None) -> None:
-    """Walking away does not spare a loss on time. A match with an adviser waits, since the adviser would move."""
+    """Record the losses on time of a visitor who walked away. A match with an adviser waits, since it would move."""
     for pk in visitor.abandoned()[:_FORFEITS_A_REQUEST]:
         Table.read(pk, budget)
 
@@ -168,7 +168,7 @@ def _locked(pk: uuid.UUID) -> tuple[LiveMatch, list[LiveSeat]]:
 
 
 @transaction.atomic
-def _lay(live: LiveMatch, seats: list[LiveSeat]) -> None:
+def _create(live: LiveMatch, seats: list[LiveSeat]) -> None:
     for number, seat in enumerate(seats):
         _check(seat, live.game)
         seat.live, seat.seat = live, number

@@ -6,7 +6,9 @@ import uuid
 from collections.abc import Sequence
 
 import numpy as np
+from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.http import Http404
 
 from common.database import bulk
 from common.errors import Refusal
@@ -109,6 +111,11 @@ class Table:
         held = visitor.seats(self.seats)
         return self.chooser if self.chooser in held else next(iter(held), None)
 
+    def seat_to_act(self, visitor: Visitor) -> LiveSeat:
+        if seat := self.seat_of(visitor):
+            return seat
+        raise PermissionDenied("You have no seat in this match. If you had one, sign in again as whoever took it.")
+
     def number(self, purpose: str = "move", at: int | None = None) -> int:
         """A random number that the match's seed fixes."""
         return derive(self.live.seed, purpose, len(self.moves) if at is None else at)
@@ -209,7 +216,7 @@ class Table:
             if outcomes or live.clock_stopped or not self.chooser or self.absentee:
                 live.deadline = None
             elif live.deadline is None and not self.scores_must_wait(self.chooser):
-                live.deadline = clock.now() + clock.allowance(live)
+                live.deadline = clock.now() + clock.time_limit(live)
             if live.match_id or not bulk.update(LiveMatch, _WRITTEN, [live], version=seen):
                 raise Stale
             if seats:
@@ -287,3 +294,9 @@ class Table:
             seat.weights, seat.trials = None, []
         bulk.update(LiveMatch, ["match"], [live])
         bulk.update(LiveSeat, ["weights", "trials"], self.seats)
+
+
+def table_or_404(pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> Table:
+    with contextlib.suppress(LiveMatch.DoesNotExist):
+        return Table.read(pk, budget, viewer)
+    raise Http404("There is no such match. It may have been cancelled.")

@@ -68,7 +68,7 @@ def _open_line(table: Table, seat: LiveSeat, step: int | None) -> list[int]:
 
 
 def _play_out(table: Table, seat: LiveSeat, start: list[int]) -> None:
-    """The new line takes the place of an earlier one with the same first move, which the debater has overruled."""
+    """Play a line to its end, and keep it in place of an earlier one with the same first move."""
     policy, line, before = advice.policy(seat, table.game, table.now), list(start), table.moves["move"].tolist()
     position: Position = table.position.after(line)
     while not (position.over or table.budget.spent):

@@ -1,4 +1,4 @@
-"""The one way into the record. Call `record` in a transaction; matches are rated in the order given."""
+"""Store and rate finished matches. Call `record` in a transaction; matches are rated in the order given."""
 
 import functools
 import hashlib

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Prefetch, QuerySet
 
 from common.intervals import wilson
 from games.outcomes import DRAW, LOSE, WIN
-from tournaments.models import Match, Set, Tournament
+from tournaments.models import Match, Seat, Set, Tournament
 
 COUNTED_WHILE_RUNNING = 20_000  # until the end, only these first matches are searched for distinct games
+SEATS = Prefetch("seats", Seat.objects.select_related("standing__player", "adviser").order_by("seat"))
 
 
 def results(tournament: Tournament) -> dict[str, Any]:
@@ -69,7 +70,7 @@ def _set_results(row: Set, distinct_so_far: int) -> dict[str, Any]:
 
 
 def _counts(by_outcome: Sequence[int], fresh: float) -> dict[str, Any]:
-    """`fresh` is the share of the matches that count as evidence."""
+    """Wins, draws, losses and score, with intervals. `fresh` is the share of the matches that count as evidence."""
     total, points = sum(by_outcome), by_outcome[WIN] + by_outcome[DRAW] / 2
     counts = {"wins": by_outcome[WIN], "draws": by_outcome[DRAW], "losses": by_outcome[LOSE]}
     intervals = {name: wilson(count, total, fresh * total) for name, count in {**counts, "score": points}.items()}

@@ -16,7 +16,7 @@ PLAYOUTS, PLAYOUT_WORK = 5_000, 100_000_000  # at most; see `Rules.move_work`
 
 
 def advantages(game: RuleSet, players: Collection[int]) -> list[float]:
-    """From these players' latest finished sets, since a seat's worth depends on the level of play; and random play."""
+    """Estimate each seat's advantage from random play and, since it varies with skill, these players' latest sets."""
     entered = Entrant.objects.filter(player__in=players).values("set")
     latest = Set.objects.filter(game=game, pk__in=entered, distinct__gt=0).order_by("-pk")[:SETS_READ]
     records = [

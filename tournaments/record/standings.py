@@ -21,7 +21,7 @@ RATING = F("mu") - 3 * F("sigma")
 
 
 class Key(NamedTuple):
-    """Whose standing. A guest has no player, and so no standing."""
+    """The player, game and augmentation that identify a standing. A guest has no player, and so no standing."""
 
     player: int | None
     game: int
@@ -33,12 +33,12 @@ def _key(standing: Standing) -> Key:
 
 
 def _ids(keys: Collection[Key]) -> tuple[set[int], set[int]]:
-    """Of their players, and of their games."""
+    """The ids of the keys' players, and of their games."""
     return {key.player for key in keys if key.player}, {key.game for key in keys}
 
 
 def dealings_of(pairs: Collection[tuple[int, int]]) -> dict[tuple[int, int], Dealings]:
-    """For these ordered pairs of standings alone: a league has far more pairs than any wave of it."""
+    """The histories of these ordered pairs of standings. A league has far more pairs than any wave of it."""
     found = Favoritism.objects.filter(a__in={a for a, _ in pairs}, b__in={b for _, b in pairs})
     if len(pairs) > MAX_PLAYERS**2:
         found = found.alias(pair=F("a") * 2**32 + F("b")).filter(pair__in=[a * 2**32 + b for a, b in pairs])

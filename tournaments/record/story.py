@@ -1,4 +1,4 @@
-"""A match's moves as people tell them: each player's move together with what chance then brought."""
+"""Group a match's moves for display: each player's move together with what chance then brought."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""A tournament makes room for people who are playing.
+"""Slow a tournament's writes while people are playing.
 
 Recording a wave holds what their moves must write to: all of SQLite, or the standings of the AIs that they play.
 """

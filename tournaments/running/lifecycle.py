@@ -28,12 +28,12 @@ def unready(tournament: Tournament) -> list[Player]:
 
 
 def may_start(tournament: Tournament, account: Account | None) -> bool:
-    """Any Trainer may start a plan that has no owner, as they could by having an AI study it."""
+    """Whether an account may start a plan: its own or, for any Trainer, one that has no owner."""
     return bool(account and account.is_trainer and (tournament.owner_id is None or account.owns(tournament.owner_id)))
 
 
 def check_may_study(tournament: Tournament, ai: Player) -> None:
-    """Studying runs a tournament that is not over, so that is only for those who could start it."""
+    """Refuse to study an unfinished tournament unless the AI's owner could start it, since studying runs it."""
     if not (tournament.over or ai.owner is None or may_start(tournament, ai.owner)):
         raise Refusal(f"{tournament} is somebody else's and is not over, so {ai} cannot study it. Copy it, or wait.")
 

@@ -1,4 +1,4 @@
-"""A plan as a sheet: one set a row."""
+"""Read a tournament's plan from CSV, with one set in each row."""
 
 from collections.abc import Callable
 
@@ -11,7 +11,7 @@ _PLAYERS = ("player1", "player2", "player3", "player4")
 
 
 def read_plan(text: str, warn: Callable[[str], None] = lambda _: None) -> list[SetPlan]:
-    """`warn` is told of each column that is not read."""
+    """Read a plan's sets. `warn` is told of each column that is not read."""
     rows = sheets.read_rows(text, ("game", "matches", *_PLAYERS[:2]), (*_PLAYERS[2:], "opening"), warn)
     if not rows:
         raise Refusal("The plan has a header but no sets.")

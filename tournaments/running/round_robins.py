@@ -27,7 +27,7 @@ def create_benchmark(game: RuleSet, players: Sequence[Player], owner: Account | 
 
 
 def create_social(standing: Standing, others: Sequence[Player], owner: Account) -> Tournament:
-    """From a player's Favoritism tab. That player takes part too, if it is a bot."""
+    """Plan a Social tournament from a player's Favoritism tab. That player takes part too, if it is a bot."""
     players = [*([] if standing.player.is_human else [standing.player]), *others]
     dealings = [pair.dealings for pair in Favoritism.objects.filter(a=standing, b__player__in=others)]
     notable = any(max(each.win_boost, each.draw_boost, each.kick_back) > NOTABLE_BOOST for each in dealings)
@@ -36,7 +36,7 @@ def create_social(standing: Standing, others: Sequence[Player], owner: Account) 
 
 
 def _sets(game: RuleSet, players: Sequence[Player]) -> list[planning.SetPlan]:
-    """Random takes any seats that the players cannot fill."""
+    """A set for each combination of the players. Random takes any seats that they cannot fill."""
     players, random = list(dict.fromkeys(players)), Player.named(RANDOM)
     if len(players) < 2:
         raise Refusal("A tournament needs at least two players. Check some more.")

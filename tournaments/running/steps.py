@@ -45,7 +45,7 @@ def play_batch(lease: Lease) -> None:
             then.done = True
         return
     fixtures = _fixtures(batch)
-    results, cut = waves.Field(batch.tournament).play(fixtures, batch.flags, SLICE_SECONDS, batch.cut)
+    results, cut = waves.RunningTournament(batch.tournament).play(fixtures, batch.flags, SLICE_SECONDS, batch.cut)
     finished = [each.fixture for each in results]
     played, rest = {"fixtures": finished, "played": waves.pack(results)}, sorted({*fixtures} - {*finished})
     row = Batch.objects.filter(pk=batch.pk)
@@ -74,25 +74,25 @@ def _begin(lease: Lease, tournament: Tournament) -> None:
 
 def _play_waves(lease: Lease, tournament: Tournament) -> None:
     """Play quick waves here, one after another, until the slice is used up or a wave is worth sharing out."""
-    field, rests = waves.Field(tournament), backoff.rests()
-    deadline = time.monotonic() + SLICE_SECONDS * (1 + len(field.sets) / SETS_A_SLICE)
-    while not field.finished:
-        fixtures, flags = field.next_wave()
+    running, rests = waves.RunningTournament(tournament), backoff.rests()
+    deadline = time.monotonic() + SLICE_SECONDS * (1 + len(running.sets) / SETS_A_SLICE)
+    while not running.finished:
+        fixtures, flags = running.next_wave()
         shares = min(int(len(fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
-        if field.searches:
+        if running.searches:
             shares = max(shares, FEWEST_BATCHES)
-        results = field.play(fixtures, flags, WAVE_SECONDS, {})[0] if shares <= 1 else []
+        results = running.play(fixtures, flags, WAVE_SECONDS, {})[0] if shares <= 1 else []
         if len(results) < len(fixtures):  # a wave that proves slow is begun again in batches, which can be cut
             _share_out(lease, tournament, fixtures, flags, shares if shares > 1 else FEWEST_BATCHES)
             return
         with lease.writing():
             started = time.monotonic()
-            _record(tournament, field, results)
+            _record(tournament, running, results)
         time.sleep(min(rests * (time.monotonic() - started), LONGEST_REST))
         if time.monotonic() >= deadline:
             break
     with lease.commit() as then:
-        if field.finished:
+        if running.finished:
             lifecycle.close(tournament, Tournament.State.FINISHED)
             then.done = True
 
@@ -112,15 +112,15 @@ def _collect(lease: Lease, tournament: Tournament, batches: Sequence[Batch]) -> 
         with lease.commit() as then:
             then.after = unplayed
         return
-    field = waves.Field(tournament)
-    results = [each for batch in batches for each in field.unpack(_fixtures(batch), batch.flags, batch.played or b"")]
+    running = waves.RunningTournament(tournament)
+    results = [each for batch in batches for each in running.unpack(_fixtures(batch), batch.flags, batch.played or b"")]
     with lease.commit():
-        _record(tournament, field, sorted(results))
+        _record(tournament, running, sorted(results))
         tournament.batches.all().delete()
 
 
-def _record(tournament: Tournament, field: waves.Field, results: Sequence[waves.Result]) -> None:
-    tournament.pace = field.record(results)
+def _record(tournament: Tournament, running: waves.RunningTournament, results: Sequence[waves.Result]) -> None:
+    tournament.pace = running.record(results)
     Tournament.objects.filter(pk=tournament.pk).update(pace=tournament.pace, last_recorded=timezone.now())
 
 

@@ -1,4 +1,4 @@
-"""Playing some of a tournament's fixtures, with the weights that it pinned, and recording them."""
+"""Play and record a tournament's matches a wave at a time, with the weights that it pinned."""
 
 import functools
 import time
@@ -44,7 +44,7 @@ class Lineup(NamedTuple):
     self_play: bool
 
 
-class Field:
+class RunningTournament:
     """A running tournament's sets and entrants."""
 
     def __init__(self, tournament: Tournament) -> None:
@@ -134,7 +134,7 @@ class Field:
 
 
 def _lineups(tournament: Tournament, sets: Sequence[Set]) -> list[Lineup]:
-    """By set. Each game, player and version is fetched once, however many sets have it."""
+    """Each set's lineup. A game, player or version is fetched once, however many sets have it."""
     entered = defaultdict(list)
     entrants = Entrant.objects.filter(set__tournament=tournament)
     for row, player, pin in entrants.values_list("set", "player", "weights"):

@@ -42,7 +42,7 @@ def csv(request: HttpRequest, name: str) -> HttpResponseBase:
 
 
 def social(request: HttpRequest, name: str) -> HttpResponseBase:
-    """A refusal draws the tab at this address, so the tab's links lead here too."""
+    """Run a Social tournament. A refusal draws the tab at this address, so a GET shows the tab."""
     return _run_social(request, name) if request.method == "POST" else favoritism(request, name)
 
 

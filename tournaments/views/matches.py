@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
@@ -19,12 +18,12 @@ from players.ai import labels
 from players.models import Player
 from players.policies.interface import Viewpoint
 from players.policies.moves import unpack
-from tournaments.models import Favoritism, Match, Seat, Set
+from tournaments.models import Favoritism, Match, Set
 from tournaments.playground.views import page
 from tournaments.record import standings, story
+from tournaments.record.results import SEATS
 
 ROWS = 20
-SEATS = Prefetch("seats", Seat.objects.select_related("standing__player", "adviser").order_by("seat"))
 _VERDICTS = {labels.STRATEGIC: "strategic", labels.UNSTRATEGIC: "unstrategic"}
 
 
@@ -65,7 +64,7 @@ def head_to_head(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _before(request: HttpRequest) -> int:
-    """Lists page by where the last page ended, so that a late page costs no more than the first."""
+    """Where the last page of a list ended. Paging by that makes a late page cost no more than the first."""
     return min(number_in(request.GET.get("before", "")) or 2**31 - 1, 2**31 - 1)
 
 

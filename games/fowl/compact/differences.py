@@ -1,4 +1,4 @@
-"""Where a compact player parts from Optimal."""
+"""Where a compact player differs from Optimal."""
 
 import numpy as np
 

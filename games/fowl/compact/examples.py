@@ -15,7 +15,7 @@ TEMPERATURE = 0.002  # the teacher errs a little, and so meets the states beyond
 
 
 class Examples(NamedTuple):
-    """Each has an entry for every choice, in random order."""
+    """Arrays with an entry for every choice, in random order."""
 
     situations: np.ndarray  # [5, choice]
     inputs: np.ndarray  # [choice, input]
@@ -24,7 +24,7 @@ class Examples(NamedTuple):
 
 
 def examples(function: str, pupil: Compact | None, matches: int, seed: int) -> Examples:
-    """From matches of the teacher against itself, or against the pupil, whose errors lead to other states."""
+    """Collect choices from the teacher's matches against itself, or the pupil, whose errors lead to other states."""
     teacher = strategy_of(STANDARD, optimal_parameters(STANDARD, TEMPERATURE))
     other = strategy_of(STANDARD, compact_parameters(pupil)) if pupil else teacher
     met = situations_met(STANDARD, teacher, other, matches, seed)

@@ -18,7 +18,7 @@ MATCHES = 5_000
 
 
 class Training(NamedTuple):
-    """How far it has got."""
+    """The state of a training run between two rounds."""
 
     strengths: tuple[float, ...] = ()  # of each round so far
     best: bytes = b""  # parameters

@@ -47,5 +47,5 @@ class Command(RedscienceCommand):
             self.stdout.write("")
             self.write_table((f"what would change the score of {found['selected']}", "shift"), shifts)
         if found["automatic"] is not None:
-            verdict = "would play itself" if found["automatic"] else "would wait"
-            self.stdout.write(f"\n{rows[0][0]} {verdict}. The highest possible score is {found['highest_score']:.3g}.")
+            words = "would play itself" if found["automatic"] else "would wait"
+            self.stdout.write(f"\n{rows[0][0]} {words}. The highest possible score is {found['highest_score']:.3g}.")

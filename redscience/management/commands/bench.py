@@ -10,7 +10,7 @@ from redscience.management.base import RedscienceCommand, add_json
 
 
 class Command(RedscienceCommand):
-    help = "Measure speed and strength, side by side with peers, on a scratch site."
+    help = "Measure speed and strength, side by side with peers, on a temporary site."
 
     def add_arguments(self, parser: CommandParser) -> None:
         only = f"one of {', '.join(bench.USUAL)}; or of the slow ones, which run only by name: {', '.join(bench.SLOW)}"

@@ -24,8 +24,8 @@ class Command(RedscienceCommand):
         game_named = functools.cache(lambda name: RuleSet.named(name).engine)
         errors = []
         for number, line in lines:
-            self.write_json(verdict := replay_line(line, game_named))
-            if "error" in verdict:
-                errors.append(f"line {number}: {verdict['error']}")
+            self.write_json(result := replay_line(line, game_named))
+            if "error" in result:
+                errors.append(f"line {number}: {result['error']}")
         if errors:
             raise Refusal(f"{len(errors)} of {len(lines)} games did not replay. The first is {errors[0]}")

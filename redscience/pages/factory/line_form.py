@@ -33,7 +33,7 @@ def _one_of(label: str, values: tuple[Any, ...], *words: str) -> forms.TypedChoi
 
 
 class RulesForm(Form):
-    """Columns, rows and layers are as the page draws them, so on stacks the rows are the height."""
+    """A line game's rules. Columns, rows and layers are as the page draws them: on stacks, rows are the height."""
 
     board = _one_of("Kind", layout.BOARDS, "Squares", "Stacks: pieces fall")
     columns = _whole("Columns", 1, reading.MAX_SIDE)
@@ -89,7 +89,7 @@ class RulesForm(Form):
         self.cleaned_data["start"] = _marks_text(marks)
 
     def rules(self) -> LineRules:
-        """Refuses rules that cannot work, with the reason."""
+        """The rules in the form. Those that cannot work are refused, with the reason."""
         if self.errors:
             raise Refusal("Mend the marked fields.")
         given, grid = self.cleaned_data, self.grid()
@@ -115,7 +115,7 @@ def fields_of(rules: LineRules) -> dict[str, Any]:
 
 
 def _reserve_text(rules: LineRules) -> str:
-    """Blank where it merely fills the board, so that it goes on doing so as the board changes."""
+    """The reserve as text. It is blank where it merely fills the board, so that it follows the board's size."""
     free = rules.grid.spaces - len(rules.locked) - len(rules.placed)
     if rules.reserve == reading.ample_reserve(rules.colours, rules.players, free, rules.pieces_a_turn):
         return ""

@@ -39,7 +39,7 @@ class ImportForm(NameForm):
 
 @signed_in
 def new_game(request: HttpRequest, account: Account) -> HttpResponse:
-    """The draft lives in the form. Each change, each click on the board and each move of a try sends all of it."""
+    """Show the factory. The draft lives in the form, so each change, click and move of a try sends all of it."""
     given, source = request.POST, None
     if request.method != "POST":
         source = named_or_404(RuleSet, request.GET["copy"]) if request.GET.get("copy") else None
@@ -92,7 +92,7 @@ def _draft(form: line_form.RulesForm, given: QueryDict) -> dict[str, Any]:
 
 @functools.lru_cache(maxsize=8)
 def _engine(rules: LineRules) -> Game:
-    """Apart from `registry.load`, so that drafts do not push out the games that are being played."""
+    """Build a draft's engine, in a cache of its own so that drafts do not push out the games being played."""
     return registry.build(rules)
 
 

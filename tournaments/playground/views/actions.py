@@ -1,12 +1,10 @@
 """The playground's page, and all that is done on it."""
 
-import contextlib
 import uuid
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -16,9 +14,8 @@ from common.errors import Refusal
 from common.web import number_in, telling
 from tournaments.models import LiveMatch, LiveSeat
 from tournaments.playground import automation, offers, quota, seating, trials
-from tournaments.playground.budget import SearchBudget
 from tournaments.playground.offers import Offer
-from tournaments.playground.table import Table, whole_move
+from tournaments.playground.table import Table, table_or_404, whole_move
 from tournaments.playground.views import page
 from tournaments.playground.views.forms import SeatForm
 from tournaments.playground.views.new_match import guest_secret, visitor_of
@@ -56,7 +53,7 @@ def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
 @require_safe
 @never_cache
 def news(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
-    """What a waiting page polls. The version is null once the match has been cancelled."""
+    """Answer a waiting page's poll with the match's version, which is null once it has been cancelled."""
     return JsonResponse({"version": LiveMatch.objects.filter(pk=pk).values_list("version", flat=True).first()})
 
 
@@ -74,12 +71,12 @@ def join(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
 
 @require_POST
 def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
-    """An action may answer with where to go: another page, or a number of moves into the open trial."""
+    """Do one of the page's actions. It may answer with where to go: another page, or a move of the open trial."""
     if action not in _ACTIONS:
         raise Http404("There is nothing at this address.")
     visitor = visitor_of(request)
     table = table_or_404(pk, viewer=visitor)
-    seat, then = seat_to_act(table, visitor), None
+    seat, then = table.seat_to_act(visitor), None
     try:
         then = _ACTIONS[action](
             _Request(request, table, visitor, seat, number_in(request.POST.get("step", "")), request.POST)
@@ -94,18 +91,6 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
     return redirect(table.live.get_absolute_url() + (f"?at={then}" if then else ""))
 
 
-def table_or_404(pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> Table:
-    with contextlib.suppress(LiveMatch.DoesNotExist):
-        return Table.read(pk, budget, viewer)
-    raise Http404("There is no such match. It may have been cancelled.")
-
-
-def seat_to_act(table: Table, visitor: Visitor) -> LiveSeat:
-    if seat := table.seat_of(visitor):
-        return seat
-    raise PermissionDenied("You have no seat in this match. If you had one, sign in again as whoever took it.")
-
-
 def _seat_form(request: HttpRequest, table: Table, data: QueryDict | None = None) -> SeatForm:
     account, seated = visitor_of(request).account, {seat.player_id for seat in table.seats}
     people = [each for each in (account.humans() if account else ()) if data is not None or each.pk not in seated]
@@ -113,7 +98,7 @@ def _seat_form(request: HttpRequest, table: Table, data: QueryDict | None = None
 
 
 def _page(request: HttpRequest, table: Table, trial: int | None = None, **refused: Any) -> HttpResponse:
-    """The table. `refused` holds what was entered and refused, to be shown in place of what is stored."""
+    """Render the match. `refused` holds what was entered and refused, to be shown in place of what is stored."""
     context = page.context(table, visitor_of(request), trial, request.GET.get("look", request.GET.get("pick")))
     context["one_click"] = request.session.get(ONE_CLICK, False)
     if table.live.waiting:

@@ -1,4 +1,4 @@
-"""What the playground's page shows of a table, to one visitor."""
+"""Build the context of the playground's page, for one visitor."""
 
 from collections.abc import Sequence
 from itertools import groupby
@@ -254,13 +254,13 @@ def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: lis
     result = recorded[held[0].seat] if len(held) == 1 else None
     winners = [name for name, seat in zip(names, recorded, strict=True) if seat.outcome == WIN]
     if recorded[0].outcome == DRAW:
-        verdict = "A draw"
+        headline = "A draw"
     elif result:
-        verdict = "You won" if result.outcome == WIN else _DEFEATS.get(ending, "You lost")
+        headline = "You won" if result.outcome == WIN else _DEFEATS.get(ending, "You lost")
     else:
-        verdict = f"{' and '.join(winners) or 'Nobody'} won"
-    if ending != Ending.RULES and verdict not in _DEFEATS.values():
-        verdict += f" {Ending(ending).label}"
+        headline = f"{' and '.join(winners) or 'Nobody'} won"
+    if ending != Ending.RULES and headline not in _DEFEATS.values():
+        headline += f" {Ending(ending).label}"
     text = table.game.engine.move_text
     reviews = [
         {
@@ -277,4 +277,4 @@ def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: lis
         if seat.adviser and seat.decisions
     ]
     rule = table.game.engine.ending(table.position.state, table.moves["move"]) if table.position.over else None
-    return {"verdict": verdict, "rule": rule, "result": result, "reviews": reviews}
+    return {"headline": headline, "rule": rule, "result": result, "reviews": reviews}
