@@ -1,6 +1,8 @@
 """The game interface and the families of games. Only the names in `__all__` are public; see docs/python.md."""
 
-from typing import TYPE_CHECKING
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
 from common.errors import Refusal
 from games.fowl.own_player import FowlPlayPlayer
@@ -8,12 +10,20 @@ from games.fowl.own_player import FowlPlayPlayer
 if TYPE_CHECKING:
     from games.position import Position
 
-__all__ = ["FowlPlayPlayer", "Refusal", "start"]
+__all__ = ["FowlPlayPlayer", "Position", "Refusal", "start"]
 
 
-def start(game: str) -> "Position":
-    """The starting position of the stock game with this name."""
+def start(game: str | os.PathLike[str] | Mapping[str, Any]) -> "Position":
+    """The starting position of a stock game by name, or of a rule set given as a record or a file."""
     from games.position import Position
-    from games.registry import stock_game
+    from games.registry import given_game
 
-    return Position.start(stock_game(game))
+    return Position.start(given_game(game))
+
+
+def __getattr__(name: str) -> Any:
+    if name != "Position":
+        raise AttributeError(f"module 'games' has no attribute {name!r}")
+    from games.position import Position  # it loads Numba, which most commands do without
+
+    return Position

@@ -4,7 +4,7 @@
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 if TYPE_CHECKING:
@@ -103,6 +103,34 @@ class Game(ABC):
         `offered` holds the moves that the viewer may make, with an adviser's scores. `pick` is a move's text, or the
         beginning of one for a move that takes several clicks.
         """
+
+    @abstractmethod
+    def possible_moves(self) -> Iterable[int]:
+        """Every move that a player might make in any position, in a fixed order. It may hold some that never arise."""
+
+    @abstractmethod
+    def view(self, state: "np.ndarray") -> dict[str, Any]:
+        """What is on the table, as plain JSON data. Its keys are public, and docs/python.md lists them."""
+
+    @abstractmethod
+    def observation(self, state: "np.ndarray", seat: int) -> "np.ndarray":
+        """The table from a seat's side, as float32 from 0 to 1, in one shape for the whole game."""
+
+    @abstractmethod
+    def text(self, state: "np.ndarray") -> str:
+        """The table, for a terminal."""
+
+    @abstractmethod
+    def drawing(self, state: "np.ndarray") -> str:
+        """The table as an SVG document, for a notebook."""
+
+    def identity(self, state: "np.ndarray") -> bytes:
+        """The same for two states from which the same things can happen, whatever order of moves led to them."""
+        return state.tobytes()
+
+    def scores(self, state: "np.ndarray") -> list[int] | None:
+        """Each seat's points, in a game that has them."""
+        return None
 
     def ending(self, state: "np.ndarray", moves: "np.ndarray") -> str | None:
         """Which rule ended a match, in a sentence, given its last state and all of its moves."""

@@ -112,14 +112,6 @@ def copy_into(target: np.ndarray, source: np.ndarray) -> None:
 
 
 @entry
-def advance(tables: Any, state: np.ndarray, played: np.ndarray, moves: np.ndarray) -> int:
-    """Make the moves `played`; then write the legal moves that follow, and return how many."""
-    for move in played:
-        apply(tables, state, np.int64(move))  # type: ignore[arg-type]
-    return 0 if state[MOVER] == OVER else legal_moves(tables, state, moves)
-
-
-@entry
 def draw_event(tables: Any, state: np.ndarray, generator: np.ndarray) -> int:
     return chance(tables, state, generator)
 

@@ -10,15 +10,14 @@ from games.interface import Game
 from games.kernel import OUTCOMES, copy_into, play_out
 
 
-def play_at_random(game: Game, matches: int, seed: int | None = None) -> tuple[int, list[list[int]]]:
-    """The moves made in all, and each seat's count of each outcome."""
-    state, legal, outcomes = (
-        game.first_state.copy(),
-        np.empty(game.max_legal, np.int64),
-        np.zeros((game.rules.players, 3), np.int64),
-    )
+def play_at_random(
+    game: Game, matches: int, seed: int | None = None, start: np.ndarray | None = None
+) -> tuple[int, list[list[int]]]:
+    """The moves made in all, and each seat's count of each outcome. `start` is a state; by default, the first."""
+    start = game.first_state if start is None else start
+    legal, outcomes = np.empty(game.max_legal, np.int64), np.zeros((game.rules.players, 3), np.int64)
     generator = np.array([chosen_seed(seed)], np.uint64)
-    return _play(game.tables, game.first_state, state, legal, generator, matches, outcomes), outcomes.tolist()
+    return _play(game.tables, start, start.copy(), legal, generator, matches, outcomes), outcomes.tolist()
 
 
 @entry

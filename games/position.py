@@ -1,52 +1,125 @@
 """One moment of a match, for code that makes a move at a time. Text is read and written here, at the edge."""
 
+import operator
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from common.errors import Refusal
 from games import kernel
 from games.interface import Game
+from games.kernel import CHANCE, MOVER, OUTCOMES, OVER
 from games.outcomes import OUTCOME_NAMES
+from games.playouts import play_at_random
+from games.stepping import stepper_of
 
 OFFER_DRAW = "offer-draw"
+_new, _empty, _INT64 = object.__new__, np.empty, np.dtype(np.int64)
 
 
-@dataclass(frozen=True, eq=False)
 class Position:
-    game: Game
-    state: np.ndarray
-    legal: np.ndarray
-    draw_refused: bool = False
+    """It never changes. docs/python.md lists its public members."""
+
+    # `_cells` holds the state and then the legal moves, up to `_end`. `_trail` is None at the start, and otherwise the
+    # trail before, paired with what was played since: one move's text, or an array of moves.
+    __slots__ = ("_cells", "_end", "_identity", "_stepper", "_texts", "_trail", "draw_refused")
+
+    def __init__(self, game: Game, state: np.ndarray, legal: np.ndarray) -> None:
+        self._stepper, self._cells = stepper_of(game), np.concatenate([state, legal], dtype=np.int64)
+        self._end, self.draw_refused = len(self._cells), False
+        self._texts: list[str] | None = None
+        self._identity: bytes | None = None
+        self._trail: Any = None
 
     @classmethod
     def start(cls, game: Game) -> "Position":
-        return cls(game, game.first_state, np.empty(0, np.int64)).after([])
+        return cls(game, game.first_state, game.first_state[:0]).after([])
+
+    @property
+    def game(self) -> Game:
+        return self._stepper.game
+
+    @property
+    def state(self) -> np.ndarray:
+        return self._cells[: self._stepper.size]
+
+    @property
+    def legal(self) -> np.ndarray:
+        return self._cells[self._stepper.size : self._end]
+
+    @property
+    def rules(self) -> dict[str, Any]:
+        """The rule set, as a record that `games.start` takes."""
+        return {"family": self.game.rules.family, "rules": self.game.rules.record()}
 
     @property
     def mover(self) -> int | None:
         """The seat to move, from 0; None at the end, or when chance is next."""
-        seat = int(self.state[kernel.MOVER])
+        seat = self._cells.item(MOVER)
         return seat if seat >= 0 else None
 
     @property
     def over(self) -> bool:
-        return bool(self.state[kernel.MOVER] == kernel.OVER)
+        return self._cells.item(MOVER) == OVER
 
     @property
     def outcome_codes(self) -> list[int]:
-        return self.state[kernel.OUTCOMES :][: self.game.rules.players].tolist()
+        return self._cells[OUTCOMES : OUTCOMES + self.game.rules.players].tolist()
 
     @property
     def outcomes(self) -> list[str] | None:
         """Win, draw or lose for each seat; None before the end."""
-        return [OUTCOME_NAMES[code] for code in self.outcome_codes] if self.over else None
+        return [OUTCOME_NAMES[code] for code in self.outcome_codes] if self._cells.item(MOVER) == OVER else None
+
+    @property
+    def scores(self) -> list[int] | None:
+        """Each seat's points; None in a game that has none."""
+        return self.game.scores(self.state)
 
     @property
     def moves(self) -> list[str]:
-        """The legal moves as text, draw offers left out."""
-        return [self.game.move_text(move) for move in self.legal.tolist()]
+        """The legal moves as text, draw offers left out; or what may happen, when chance is next."""
+        if (texts := self._texts) is None:
+            stepper = self._stepper
+            texts = self._texts = [*map(stepper.text_of, self._cells[stepper.size : self._end].tolist())]
+        return texts.copy()
+
+    @property
+    def chances(self) -> dict[str, float] | None:
+        """Each event's probability when chance is next; otherwise None."""
+        if self._cells.item(MOVER) != CHANCE:
+            return None
+        kernel.fill_chances(self.game.tables, self.state, self.legal, chances := np.empty(len(self.legal)))
+        return dict(zip(self.moves, chances.tolist(), strict=True))
+
+    @property
+    def history(self) -> list[str]:
+        """The moves so far, chance events included."""
+        backwards: list[str] = []
+        trail = self._trail
+        while trail:
+            trail, played = trail
+            backwards += [played] if isinstance(played, str) else map(self._stepper.text_of, played[::-1].tolist())
+        return backwards[::-1]
+
+    @property
+    def view(self) -> dict[str, Any]:
+        """What is on the table, as plain JSON data."""
+        return self.game.view(self.state)
+
+    def observation(self, seat: int | None = None) -> np.ndarray:
+        """The table as numbers from 0 to 1, in a shape that is fixed for the game. By default the mover's side."""
+        if seat is not None and seat not in range(self.game.rules.players):
+            raise Refusal(f"A seat of this game is from 0 to {self.game.rules.players - 1}, not {seat!r}.")
+        return self.game.observation(self.state, (self.mover or 0) if seat is None else seat)
+
+    def rollouts(self, n: int, seed: int | None = None) -> list[dict[str, float]]:
+        """Each seat's shares of "win", "draw" and "lose" in `n` random matches from here."""
+        if (n := operator.index(n)) < 1:
+            raise Refusal(f"The number of rollouts must be at least 1, not {n}.")
+        _, counts = play_at_random(self.game, n, None if seed is None else operator.index(seed), self.state)
+        return [{name: count / n for name, count in zip(OUTCOME_NAMES, own, strict=True)} for own in counts]
 
     def read(self, text: str) -> int:
         if self.over:
@@ -55,13 +128,33 @@ class Position:
 
     def play(self, text: str) -> "Position":
         """The position after a move. An offer of a draw counts as refused, since the match goes on."""
+        if self.draw_refused or not (texts := self._texts):
+            return self._read_and_play(text)
+        stepper, before = self._stepper, self._cells
+        try:
+            at = stepper.size + texts.index(text)
+        except ValueError:
+            return self._read_and_play(text)
+        # This is `after`, written out: a search spends most of its time here.
+        child = _new(Position)
+        child._cells = cells = _empty(stepper.cell_count, _INT64)
+        child._end = stepper.step(None, stepper.block, before, cells, stepper.size, before, at, at + 1)
+        child._stepper, child._trail, child.draw_refused = stepper, (self._trail, text), False
+        child._texts = child._identity = None
+        return child
+
+    def _read_and_play(self, text: str) -> "Position":
+        if not isinstance(text, str):
+            raise Refusal(f"A move is text, one of those in `moves`, and not {type(text).__name__}.")
         if self.over or text.strip().lower() != OFFER_DRAW:
             return self.after([self.read(text)])
         if not self.game.rules.draw_offers:
             raise Refusal("This game has no draw offers.")
         if self.draw_refused:
             raise Refusal("A refused draw offer cannot be repeated in the same turn.")
-        return replace(self, draw_refused=True)
+        refused = self.after([])
+        refused.draw_refused = True
+        return refused
 
     def allows(self, moves: np.ndarray, seats: np.ndarray) -> bool:
         """Whether these seats can make these moves from here. Kernels check no bounds, so ask before trusting any."""
@@ -73,7 +166,50 @@ class Position:
 
     def after(self, moves: Sequence[int] | np.ndarray) -> "Position":
         """The position after moves that are known to be legal."""
-        state, legal = self.state.copy(), np.empty(self.game.max_legal, np.int64)
-        count = kernel.advance(self.game.tables, state, np.array(moves, np.int64), legal)
-        same_turn = len(moves) <= 1 and state[kernel.MOVER] == self.state[kernel.MOVER]
-        return Position(self.game, state, legal[:count], self.draw_refused and bool(same_turn))
+        stepper, played, child = self._stepper, np.array(moves, _INT64), _new(Position)
+        child._cells = cells = _empty(stepper.cell_count, _INT64)
+        child._end = stepper.step(None, stepper.block, self._cells, cells, stepper.size, played, 0, len(played))
+        child._stepper, child._trail, child._texts, child._identity = stepper, (self._trail, played), None, None
+        child.draw_refused = self.draw_refused and len(played) <= 1 and child.mover == self.mover
+        return child
+
+    def _identified(self) -> bytes:
+        if self._identity is None:
+            self._identity = self.game.identity(self.state)
+        return self._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identified())
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Position):
+            return NotImplemented
+        same_game = self._stepper is other._stepper or self.game.rules == other.game.rules
+        return same_game and self._identified() == other._identified() and self.draw_refused == other.draw_refused
+
+    def __deepcopy__(self, memo: Any) -> "Position":
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _replayed, (self.game.rules, self.history + [OFFER_DRAW] * self.draw_refused)
+
+    def __repr__(self) -> str:
+        name = self.game.seat_name
+        if outcomes := self.outcomes:
+            status = "Over: " + ", ".join(f"{name(seat)} {outcome}s" for seat, outcome in enumerate(outcomes))
+        else:
+            status = "Chance is next" if self.mover is None else f"To move: {name(self.mover)}"
+        return f"{self.game.text(self.state)}\n{status}"
+
+    def _repr_svg_(self) -> str:
+        """Notebooks show this. Without a size they would fill the page's width."""
+        return self.game.drawing(self.state).replace("<svg ", '<svg width="420" height="320" ', 1)
+
+
+def _replayed(rules: Any, history: list[str]) -> Position:
+    from games.registry import load
+
+    position = Position.start(load(rules))
+    for move in history:
+        position = position.play(move)
+    return position

@@ -1,10 +1,14 @@
 """The families of games. A new one is a package with a `FAMILY`, listed here."""
 
 import functools
+import json
+import os
 import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
+from common.errors import Refusal
+from common.files import read_text
 from common.names import name_key, unknown
 from games import azul, fowl, line
 from games.interface import Family, Game, Rules
@@ -16,6 +20,22 @@ def read_rules(family: str, record: Mapping[str, Any]) -> Rules:
     if family not in FAMILIES:
         raise unknown("family of games", family, FAMILIES)
     return FAMILIES[family].read(record)
+
+
+def parsed(text: str) -> Any:
+    """The JSON in a rule set's file."""
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        where = f": {error.msg}, on line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        raise Refusal(f"The file is not JSON{where}." if text.strip() else "The file is empty.") from None
+
+
+def family_and_record(given: Any) -> tuple[str, dict[str, Any]]:
+    """Only `family` and `rules` are read. The other keys of an export follow from them."""
+    if not (isinstance(given, dict) and isinstance(given.get("family"), str) and isinstance(given.get("rules"), dict)):
+        raise Refusal('A rule set is an object with a "family", such as "line", and its "rules".')
+    return name_key(given["family"]), given["rules"]
 
 
 def build(rules: Rules) -> Game:
@@ -40,3 +60,13 @@ def stock_game(name: str) -> Game:
         if name_key(known) == name_key(name):
             return load(read_rules(family, record))
     raise unknown("stock game", name, records)
+
+
+def given_game(given: str | os.PathLike[str] | Mapping[str, Any]) -> Game:
+    """From a stock game's name, a rule set's file, or what such a file holds."""
+    if isinstance(given, str):
+        is_stock = name_key(given) in map(name_key, stock_records())
+        if is_stock or not (given.lower().endswith(".json") or os.path.isfile(given)):  # noqa: PTH113 (it never raises)
+            return stock_game(given)
+    record = parsed(read_text(os.fspath(given))) if isinstance(given, str | os.PathLike) else given
+    return load(read_rules(*family_and_record(record)))

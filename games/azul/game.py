@@ -1,12 +1,13 @@
 """Azul behind the game interface."""
 
 from collections.abc import Iterator, Mapping
+from itertools import product, starmap
 from typing import Any
 
 import numpy as np
 
 from games import kernel
-from games.azul import board, engine, features, notation, records, thinking, variations, wall
+from games.azul import board, engine, features, notation, picture, records, thinking, variations, views, wall
 from games.azul.layout import FACTORIES, MAX_LEGAL, MAX_ROUNDS, MAX_TURNS, SIDE
 from games.azul.rules import AzulRules
 from games.interface import Game, Variation
@@ -48,8 +49,29 @@ class AzulGame(Game):
     ) -> board.Board:
         return board.draw(state, last_move, offered, pick)
 
+    def possible_moves(self) -> Iterator[int]:
+        return starmap(engine.move_of, product(range(FACTORIES + 1), range(SIDE), range(SIDE + 1)))
+
+    def view(self, state: np.ndarray) -> dict[str, Any]:
+        return views.view(state)
+
+    def observation(self, state: np.ndarray, seat: int) -> np.ndarray:
+        return views.observation(state, seat)
+
+    def text(self, state: np.ndarray) -> str:
+        return views.text(state)
+
+    def drawing(self, state: np.ndarray) -> str:
+        return picture.draw_table(views.view(state))
+
+    def identity(self, state: np.ndarray) -> bytes:
+        return views.identity(state)
+
+    def scores(self, state: np.ndarray) -> list[int]:
+        return state[engine.SCORE : engine.SCORE + 2].tolist()
+
     def ending(self, state: np.ndarray, moves: np.ndarray) -> str:
-        walls, (first, second) = state[engine.WALL :][:2].tolist(), state[engine.SCORE :][:2].tolist()
+        walls, (first, second) = state[engine.WALL :][:2].tolist(), self.scores(state)
         complete = any(each >> SIDE * row & wall.FULL == wall.FULL for each in walls for row in range(SIDE))
         cause = "A wall row is complete" if complete else f"Round {MAX_ROUNDS} was the last"
         tie = " A tie goes to the player with more complete rows, and failing that is a draw." * (first == second)

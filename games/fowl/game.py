@@ -1,15 +1,16 @@
 """Fowl Play behind the game interface."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from common.errors import Refusal
 from common.names import name_key, quoted
 from games import kernel
-from games.fowl import board, engine, features, thinking
+from games.fowl import board, engine, features, picture, thinking
 from games.fowl.layout import CHICKEN, DRAW, HOLD, MOVE_TEXTS
-from games.fowl.rules import FowlRules
+from games.fowl.rules import STATE_COLUMNS, FowlRules
 from games.interface import Game, Variation
 
 kernel.implement(
@@ -62,6 +63,41 @@ class FowlGame(Game):
         self, state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str
     ) -> board.Board:
         return board.draw(self.rules, state, last_move, offered, pick)
+
+    def possible_moves(self) -> tuple[int, int]:
+        return HOLD, DRAW
+
+    def view(self, state: np.ndarray) -> dict[str, Any]:
+        numbers = dict(zip(STATE_COLUMNS, map(int, engine.situation(state)), strict=True))
+        return numbers | {"turn": int(state[engine.TURN]), "scores": self.scores(state)}
+
+    def observation(self, state: np.ndarray, seat: int) -> np.ndarray:
+        """The five numbers as shares of their limits, with the seat's own score first; and whether it has the turn."""
+        rules, (_, _, k, w, c), scores = self.rules, engine.situation(state), self.scores(state)
+        points = (each / rules.goal for each in (scores[seat], scores[1 - seat], k))
+        return np.array([*points, w / rules.wolves, c / rules.chickens, state[engine.TURN] == seat], np.float32)
+
+    def text(self, state: np.ndarray) -> str:
+        table = self.board(state, None, {}, "")
+        lanes = [
+            f"{lane.name:6} {lane.score} of {table.goal}" + f", and {lane.total} in this turn" * lane.moving
+            for lane in table.lanes
+        ]
+        return "\n".join([*lanes, f"Left in the deck: chickens {table.chickens}, wolves {table.wolves}"])
+
+    def drawing(self, state: np.ndarray) -> str:
+        table = self.board(state, None, {}, "")
+        lanes = [(lane.score, lane.total) for lane in table.lanes]
+        return picture.draw_table(table.goal, table.chickens, table.wolves, lanes)
+
+    def identity(self, state: np.ndarray) -> bytes:
+        """The count of cards is left out until it is half way to the limit, which no real match comes near."""
+        same = state.copy()
+        same[engine.CARDS] = max(state[engine.CARDS], self.rules.card_limit // 2)
+        return same.tobytes()
+
+    def scores(self, state: np.ndarray) -> list[int]:
+        return state[engine.SCORES : engine.SCORES + 2].tolist()
 
     def ending(self, state: np.ndarray, moves: np.ndarray) -> str:
         if max(state[engine.SCORES :][:2]) >= self.rules.goal:

@@ -25,19 +25,31 @@ _WOLF = (
 
 
 def draw(rules: FowlRules) -> str:
-    goal, chickens, wolves = rules.goal, rules.chickens, rules.wolves
-    track = [shape("rect", width=width, height=6, rx=3, fill=fill) for width, fill in ((92, svg.SEAM), (58, svg.RED))]
-    flag = [shape("rect", x=-14, y=-8, width=28, height=16, rx=8, fill=svg.RED), _number(goal, 4, svg.WHITE)]
-    return svg.document(
-        124,
-        104,
-        [
-            svg.moved(89, 42, _card(_WOLF, wolves, _NIGHT, svg.WHITE), 8),
-            svg.moved(36, 42, _card(_CHICKEN, chickens, _STRAW, _BROWN), -8),
-            svg.moved(4, 92, track),
-            svg.moved(106, 95, flag),
-        ],
-    )
+    track = [_bar(92, svg.SEAM), _bar(58, svg.RED)]
+    flag = [shape("rect", x=-14, y=-8, width=28, height=16, rx=8, fill=svg.RED), _number(rules.goal, 4, svg.WHITE)]
+    shapes = [*_cards(rules.chickens, rules.wolves), svg.moved(4, 92, track), svg.moved(106, 95, flag)]
+    return svg.document(124, 104, shapes)
+
+
+def draw_table(goal: int, chickens: int, wolves: int, lanes: list[tuple[int, int]]) -> str:
+    """The cards that are left, over each player's score and turn total."""
+    shapes = _cards(chickens, wolves)
+    for seat, (score, total) in enumerate(lanes):
+        bars = [_bar(80, svg.SEAM), _bar(80 * (score + total) / goal, svg.GOLD), _bar(80 * score / goal, svg.RED)]
+        figure = svg.moved(102, 0, [_number(f"{score}+{total}" if total else score, 7, "#8f8168")])
+        shapes.append(svg.moved(4, 90 + 14 * seat, [*bars, figure]))
+    return svg.document(124, 114, shapes)
+
+
+def _bar(width: float, fill: str) -> str:
+    return shape("rect", width=width, height=6, rx=3, fill=fill)
+
+
+def _cards(chickens: int, wolves: int) -> list[str]:
+    return [
+        svg.moved(89, 42, _card(_WOLF, wolves, _NIGHT, svg.WHITE), 8),
+        svg.moved(36, 42, _card(_CHICKEN, chickens, _STRAW, _BROWN), -8),
+    ]
 
 
 def _card(animal: tuple[str, ...], count: int, face: str, ink: str) -> list[str]:

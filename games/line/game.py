@@ -1,12 +1,13 @@
 """Line games behind the game interface."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 import numpy as np
 
 from games import kernel
 from games.interface import Game, Variation
-from games.line import board, engine, features, notation, perfect, rollouts, tables, work
+from games.line import board, engine, features, notation, perfect, picture, rollouts, tables, views, work
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED, MAX_SPACES, MAX_STEPS, PASS, STEP
 from games.line.rules import LineRules
 
@@ -51,6 +52,39 @@ class LineGame(Game):
         self, state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str
     ) -> board.Board:
         return board.draw(self.rules, self.tables.windows, state, last_move, offered, pick)
+
+    def possible_moves(self) -> Iterator[int]:
+        rules, neighbours, leaps = self.rules, self.tables.neighbours.tolist(), self.tables.leaps.tolist()
+        spaces = range(rules.grid.spaces)
+        yield from (colour * MAX_SPACES + space for colour in range(len(rules.reserve)) for space in spaces)
+        for source in spaces if rules.movement != "none" else ():
+            reached = {*leaps[source]}
+            for way, space in enumerate(neighbours[source]):
+                reached.add(space)
+                while space >= 0 and rules.movement != "adjacent":
+                    reached.add(space := neighbours[space][way])
+            yield from ((STEP + source) * MAX_SPACES + space for space in sorted(reached - {-1}))
+        yield PASS
+
+    def view(self, state: np.ndarray) -> dict[str, Any]:
+        return views.view(self.rules, state)
+
+    def observation(self, state: np.ndarray, seat: int) -> np.ndarray:
+        return views.observation(self.rules, state, seat)
+
+    def text(self, state: np.ndarray) -> str:
+        return views.text(self.rules, state)
+
+    def drawing(self, state: np.ndarray) -> str:
+        pieces = {space: each for space, each in enumerate(views.occupants(self.rules, state).tolist()) if each >= 0}
+        return picture.draw_pieces(self.rules, pieces, board.in_lines(self.rules, self.tables.windows, state))
+
+    def identity(self, state: np.ndarray) -> bytes:
+        """Which steps have been made counts, since repeating one ends the match. Their order does not."""
+        if not state[engine.STEPS]:
+            return state.tobytes()
+        steps = engine.BOARD + self.tables.spaces
+        return state[:steps].tobytes() + np.sort(state[steps:]).tobytes()
 
     def ending(self, state: np.ndarray, moves: np.ndarray) -> str:
         rules, steps = self.rules, np.count_nonzero((moves >= STEP * MAX_SPACES) & (moves != PASS))

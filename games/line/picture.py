@@ -32,14 +32,18 @@ class Sample(NamedTuple):
 
 @functools.lru_cache(maxsize=64)
 def draw(rules: "LineRules") -> str:
-    grid, (pieces, line) = rules.grid, sample(rules)
-    layout = _Layout(grid)
+    pieces, line = sample(rules)
+    return draw_pieces(rules, pieces, line, with_arrow=rules.movement != "none" and not line)
+
+
+def draw_pieces(rules: "LineRules", pieces: dict[int, int], line: list[int], with_arrow: bool = False) -> str:
+    layout = _Layout(rules.grid)
     lit = shape("rect", x=-0.5, y=-0.5, width=1, height=1, fill=svg.GOLD if rules.line_outcome == "wins" else _LOSING)
     marks = [*((space, lit) for space in line), *((space, _LOCK) for space in rules.locked)]
     marks += [(space, _PIECES[colour]) for space, colour in pieces.items()]
     shapes = [svg.moved(*layout.corner(layer), layout.panel()) for layer in range(layout.layers)]
     shapes += [svg.moved(*layout.middle(space), [mark]) for space, mark in marks]
-    if rules.movement != "none" and not line:
+    if with_arrow:
         shapes += _arrow(rules, layout, pieces)
     return svg.document(*layout.size, shapes)
 

@@ -1,6 +1,10 @@
 """What any game must do to sit behind the interface."""
 
+import json
+from xml.etree import ElementTree
+
 import numpy as np
+import pytest
 
 from games.kernel import CHANCE
 from games.outcomes import OUTCOME_NAMES
@@ -21,7 +25,8 @@ def check_conformance(game, matches=4):
     assert np.array_equal(played.moves["move"], again.moves["move"])
     studied = []
     for moves, outcomes in zip(np.split(played.moves, played.ends[1:-1]), played.outcomes, strict=True):
-        _check_replay(game, moves, outcomes)
+        steps = _check_replay(game, moves, outcomes)
+        _check_views(game, [position for position, _ in steps], moves["move"])
         studied.append(examples.Studied(moves["move"], [0] * players, [*map(label, outcomes)], 0))
 
     learner = Training(game, checked_settings())
@@ -40,6 +45,35 @@ def check_conformance(game, matches=4):
         if position.mover is not None:
             scores = {each.move: each.score for each in Viewpoint(position, policy, 0, 0).judgements()}
             assert scores[made] >= max(scores.values()) - 1e-12
+
+
+def _check_views(game, positions, moves):
+    """What agents see of a match's positions, the last included."""
+    start, possible, texts = Position.start(game), {*game.possible_moves()}, [*map(game.move_text, moves.tolist())]
+    positions.append(start.after(moves))
+    for at, position in enumerate(positions):
+        assert position.mover is None or possible >= {*position.legal.tolist()}
+        if at % 7 and at != len(moves):
+            continue
+        again = start.after(moves[:at])
+        assert position.history == again.history == texts[:at]
+        assert (position, hash(position), position.view) == (again, hash(again), json.loads(json.dumps(again.view)))
+        if at:
+            assert position != positions[at - 1]
+        if position.mover is None and not position.over:
+            assert list(position.chances) == position.moves and min(position.chances.values()) > 0
+            assert sum(position.chances.values()) == pytest.approx(1)
+        else:
+            assert position.chances is None
+        for seen in map(position.observation, range(game.rules.players)):
+            assert (seen.shape, seen.dtype) == (start.observation().shape, np.float32)
+            assert 0 <= seen.min() <= seen.max() <= 1
+    end = positions[-1]
+    assert [max(shares, key=shares.get) for shares in end.rollouts(2, 0)] == end.outcomes
+    assert end.scores is None or len(end.scores) == game.rules.players
+    assert ElementTree.fromstring(end._repr_svg_()).tag.endswith("svg")
+    for shown in (game.view, game.text, game.drawing, lambda state: game.observation(state, 0).tolist()):
+        assert shown(start.state) != shown(positions[len(moves) // 2 + 1].state)
 
 
 def _check_replay(game, moves, outcomes):
