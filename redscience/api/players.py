@@ -31,7 +31,7 @@ class PlayerFilter(serializers.Serializer):
 class ListedPlayer(serializers.Serializer):
     name = serializers.CharField()
     type = serializers.CharField()
-    description = serializers.CharField()
+    description = serializers.CharField(source="kind.label")
     owner = serializers.CharField(source="owner.player", allow_null=True)
     pending = serializers.IntegerField()
     archived = serializers.BooleanField()

@@ -10,6 +10,7 @@ from games.azul import bots, engine, evaluation, search, tdleaf, terms, thinking
 from games.azul.evaluation import UNIT, Judge
 from games.azul.simple import score_now
 from games.kernel import MOVER
+from players.policies.bots import BotPolicy
 from players.policies.interface import Viewpoint
 from players.policies.runner import MatchSetup, play
 from tests.azul.positions import choice, heap, set_up, side, turns, view
@@ -186,7 +187,7 @@ def test_td_leaf_repeats_with_its_seed_and_beats_the_plain_score():
     assert not np.array_equal(first, other)
     plain = entrant("Master", nodes=300, utility="score")
     parameters = plain.policy.parameters._replace(knowledge=tdleaf.learn(1_200, 100, 1))
-    taught = plain._replace(policy=plain.policy._replace(parameters=parameters))
+    taught = plain._replace(policy=BotPolicy(parameters))
     assert play_series(Pairing(taught, plain), 200, 0, lambda _: None)["interval"][0] > 0.5
 
 

@@ -5,14 +5,14 @@ from playwright.sync_api import expect
 from tests.processes import eventually
 
 START = """
-from curriculum import lessons
-from players import roster
+from curriculum.study import lessons
+from players import directory
 from players.ai.algorithms import checked_settings
 from tests.helpers import plan
-from tournaments import lifecycle
+from tournaments.running import lifecycle
 
 lifecycle.start(cup := plan("Connect4", "MCTS-100", "Random", matches=1_000_000, name="Cup"))
-lessons.add(ada := roster.create_ai("Ada", checked_settings(), None), [cup])
+lessons.add(ada := directory.create_ai("Ada", checked_settings(), None), [cup])
 lessons.study(ada)
 """
 MATCHES = "SELECT count(*) FROM tournaments_match"

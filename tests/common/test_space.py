@@ -5,8 +5,9 @@ import sqlite3
 from contextlib import closing
 
 DELETE = """
-from common import runner, space
-from curriculum import removal, usage
+from common.database import space
+from common.jobs import runner
+from curriculum.storage import removal, usage
 from tournaments.models import Tournament
 removal.AT_ONCE = 6000
 before, estimate = space.size(), usage.usage().tournaments[0].bytes

@@ -25,7 +25,7 @@ def pupil(command):
 def offered(item, **choices):
     lessons.narrow(item, **choices)
     item.refresh_from_db()
-    [offer] = matchups.offers([item])[item.pk]
+    [offer] = matchups.matchups([item])[item.pk]
     return offer
 
 

@@ -113,6 +113,6 @@ def test_a_toy_learner_studies_plays_forks_and_exports(command, cast):
     assert command("match", "3on5sq", "Ada", "Random", "-n", 200, "--json")["sets"][0]["players"][0]["wins"] > 150
     command("ai", "fork", "Ada", "Fork")
     import_ai("Copy", io.BytesIO(export(Player.named("Ada"))), cast["trainer"])
-    for game in ("3on5sq", "4on7sq"):  # the second is borrowed for
+    for game in ("3on5sq", "Tic-Tac-Toe"):  # the second is borrowed for
         ada, *others = (command("analyze", game, name, "2,2", "--json")["moves"] for name in ("Ada", "Fork", "Copy"))
         assert others == [ada, ada] and ada[0]["score"] > ada[-1]["score"]

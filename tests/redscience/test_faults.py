@@ -21,11 +21,13 @@ Connect4,400,Ada,MCTS-100,2
 Connect4,4600,Random,Ada,0
 """
 QUEUE_LESSON = (
-    "from curriculum import lessons; from players.models import Player; from tournaments.models import Tournament\n"
+    "from curriculum.study import lessons\n"
+    "from players.models import Player; from tournaments.models import Tournament\n"
     "ada = Player.named('Ada'); lessons.add(ada, [Tournament.named('plan')], seed=7); lessons.study(ada)"
 )
 RING = (
-    "from common import jobs; from redscience import queue; queue.connect_doorbell(); [jobs.ring() for _ in range(9)]"
+    "from common import jobs; from redscience.server import queue\n"
+    "queue.connect_doorbell(); [jobs.ring() for _ in range(9)]"
 )
 TOTAL = 500 + 6000
 MATCHES = "SELECT count(*) FROM tournaments_match"

@@ -37,7 +37,8 @@ def test_the_first_serve_coaches_opponents_and_ctrl_c_stops_that_quietly(trained
 
 STOPPED_IN_A_QUERY = """
 from django.db import connection
-from common import jobs, runner
+from common import jobs
+from common.jobs import runner
 
 def step(lease):
     driver = connection.connection

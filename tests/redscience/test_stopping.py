@@ -7,7 +7,7 @@ from tests.processes import ROOT
 
 SIGNAL_IN_A_FINALISER = """
 import signal, sys, time
-from redscience import stopping
+from redscience.server import stopping
 
 class Doomed:
     def __del__(self):

@@ -86,7 +86,9 @@ class SeatForm(Form):
 
     @cached_property
     def _bots(self) -> list[Player]:
-        return list(directory.bots().only("name", "key", "type", "owner", "pending", "algorithm", "sliders"))
+        return list(
+            directory.bots().only("name", "key", "type", "owner", "pending", "relearning", "algorithm", "sliders")
+        )
 
     def _suggested(self) -> str:
         return seating.suggested(self.game, self._bots)
