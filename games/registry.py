@@ -10,10 +10,10 @@ from typing import Any
 from common.errors import Refusal
 from common.files import read_text
 from common.names import name_key, unknown
-from games import azul, fowl, line
+from games import azul, fowl, grid, line
 from games.interface import Family, Game, Rules
 
-FAMILIES: dict[str, Family] = {family.key: family for family in (line.FAMILY, fowl.FAMILY, azul.FAMILY)}
+FAMILIES: dict[str, Family] = {family.key: family for family in (line.FAMILY, fowl.FAMILY, azul.FAMILY, grid.FAMILY)}
 
 
 def read_rules(family: str, record: Mapping[str, Any]) -> Rules:

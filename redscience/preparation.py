@@ -15,6 +15,7 @@ import players.ai.learners
 from common.database import space
 from common.errors import Refusal
 from common.models import Stamp
+from common.names import MAX_NAME
 from games import registry
 from players import weights
 from players.policies import catalogue
@@ -39,14 +40,14 @@ def prepare() -> None:
 
 def add_stock() -> None:
     from curriculum.study.lessons import relearn_outdated
-    from games.models import save_rule_set
+    from games.models import RuleSet, save_rule_set
     from players import directory
     from tournaments.models import Tournament
     from tournaments.running import planning
 
     for name, (family, record) in registry.stock_records().items():
         with suppress(Refusal):  # it is there already, perhaps under a name that an Admin gave it
-            save_rule_set(name, family, record)
+            save_rule_set(RuleSet.free_name(name, "-", MAX_NAME), family, record)  # a user's game keeps its name
     directory.add_stock_bots()
     for game in planning.STOCK_GAMES:
         if not Tournament.find(planning.stock_name(game)):

@@ -9,14 +9,19 @@ from common.errors import Refusal
 from common.names import quoted
 
 Point = tuple[int, ...]
+MAX_SIDE = 20
 
 
 @dataclass(frozen=True)
 class Grid:
-    """Spaces are numbered along x, then y, then z. On stacks, z is the height."""
+    """Spaces are numbered along x, then y, then z. On stacks, z is the height.
+
+    Hexes make a rhombus, in which each row lies half a space to the right of the one above.
+    """
 
     sides: tuple[int, int, int]
     stacks: bool
+    hexes: bool = False
 
     @property
     def spaces(self) -> int:
@@ -47,7 +52,8 @@ class Grid:
         """One of each pair of opposite directions that the board has room for; straight ones first."""
         steps = itertools.product(*((-1, 0, 1) if side > 1 else (0,) for side in self.sides))
         halves = sorted((step for step in steps if step > (0, 0, 0)), key=lambda step: sum(map(abs, step)))
-        return [step for step in halves if diagonals or sum(map(abs, step)) == 1]
+        touching = (step for step in halves if not (self.hexes and step == (1, 1, 0)))
+        return [step for step in touching if diagonals or sum(map(abs, step)) == 1]
 
     def windows(self, length: int, diagonals: bool) -> list[tuple[int, ...]]:
         """Every run of `length` spaces in a row."""

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from games import kernel
+from games.geometry.board import TEMPLATE, Board
 from games.interface import Game, Variation
 from games.line import board, engine, features, notation, perfect, picture, rollouts, tables, views, work
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED, MAX_SPACES, MAX_STEPS, PASS, STEP
@@ -20,7 +21,7 @@ kernel.implement(
 
 class LineGame(Game):
     rules: LineRules
-    board_template = "games/line_board.html"
+    board_template = TEMPLATE
 
     def __init__(self, rules: LineRules) -> None:
         self.rules = rules
@@ -48,9 +49,7 @@ class LineGame(Game):
     def seat_name(self, seat: int) -> str:
         return COLOUR_NAMES[seat] if self.rules.colours == "assigned" else ("first", "second", "third", "fourth")[seat]
 
-    def board(
-        self, state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str
-    ) -> board.Board:
+    def board(self, state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str) -> Board:
         return board.draw(self.rules, self.tables.windows, state, last_move, offered, pick)
 
     def possible_moves(self) -> Iterator[int]:

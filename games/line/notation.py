@@ -4,6 +4,7 @@ import numpy as np
 
 from common.errors import Refusal
 from common.names import quoted
+from games.geometry import moves
 from games.kernel import MOVER
 from games.line.engine import BOARD, RESERVE
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED, MAX_SPACES, PASS, STEP
@@ -11,12 +12,8 @@ from games.line.rules import LineRules
 
 
 def move_text(rules: LineRules, move: int) -> str:
-    if move == PASS:
-        return "pass"
-    source, space = divmod(move, MAX_SPACES)
-    if source >= STEP:
-        return f"{rules.grid.name(source - STEP)}>{rules.grid.name(space)}"
-    return rules.grid.drop_name(space) + (f"={COLOUR_NAMES[source]}" if rules.colours == "chosen" else "")
+    chosen = rules.colours == "chosen" and move < STEP * MAX_SPACES
+    return moves.text(rules.grid, move) + (f"={COLOUR_NAMES[move // MAX_SPACES]}" if chosen else "")
 
 
 def read_move(rules: LineRules, state: np.ndarray, legal: np.ndarray, text: str) -> int:

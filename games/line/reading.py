@@ -1,12 +1,12 @@
 """From a JSON record to a rule set. Rules that cannot work are refused with the reason."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from common.errors import Refusal
-from common.names import name_key, quoted, unknown
-from games.geometry.spaces import Grid
+from games.geometry import fields
+from games.geometry.spaces import MAX_SIDE, Grid
 from games.line import layout
 from games.line.rules import LineRules
 
@@ -27,25 +27,18 @@ DEFAULTS: dict[str, Any] = {
     "draw_offers": False,
     "clock": 60,
 }
-MAX_SIDE = 20
 
 
 def read_rules(record: Mapping[str, Any]) -> LineRules:
-    for field in record.keys() - DEFAULTS.keys():
-        raise unknown("rule", str(field), DEFAULTS)
-    given = DEFAULTS | dict(record)
+    given = fields.with_defaults(record, DEFAULTS)
     grid = read_grid(given)
-    players = _number("players", given["players"], 2, 4)
-    colours = _choice("colours", given["colours"], layout.COLOURS)
-    pieces_a_turn = _number("pieces_a_turn", given["pieces_a_turn"], 1, 2)
-    locked = {grid.read(str(name)) for name in _typed("locked", given["locked"], list, "a list of spaces")}
-    placed = {
-        grid.read(str(name)): layout.COLOUR_NAMES.index(_choice("a placed piece", colour, layout.COLOUR_NAMES))
-        for name, colour in _typed("placed", given["placed"], dict, "a colour for each of some spaces").items()
-    }
+    players = fields.number("players", given["players"], 2, 4)
+    colours = fields.choice("colours", given["colours"], layout.COLOURS)
+    pieces_a_turn = fields.number("pieces_a_turn", given["pieces_a_turn"], 1, 2)
+    locked, placed = fields.start(given, grid, grid.read, layout.COLOUR_NAMES)
     free = grid.spaces - len(locked | placed.keys())
-    line = None if given["line"] is None else _number("line", given["line"], 2, MAX_SIDE)
-    line_outcome = _choice("line_outcome", given["line_outcome"], layout.LINE_OUTCOMES)
+    line = None if given["line"] is None else fields.number("line", given["line"], 2, MAX_SIDE)
+    line_outcome = fields.choice("line_outcome", given["line_outcome"], layout.LINE_OUTCOMES)
     rules = LineRules(
         grid=grid,
         players=players,
@@ -55,39 +48,21 @@ def read_rules(record: Mapping[str, Any]) -> LineRules:
         locked=tuple(sorted(locked)),
         line=line,
         line_outcome=line_outcome if line else "wins",
-        diagonals=_typed("diagonals", given["diagonals"], bool, "true or false"),
-        movement=_choice("movement", given["movement"], layout.MOVEMENTS),
+        diagonals=fields.flag("diagonals", given["diagonals"]),
+        movement=fields.choice("movement", given["movement"], layout.MOVEMENTS),
         pieces_a_turn=pieces_a_turn,
-        stalemate=_choice("stalemate", given["stalemate"], layout.STALEMATES),
-        draw_offers=_typed("draw_offers", given["draw_offers"], bool, "true or false"),
-        clock=_number("clock", given["clock"], 3, 300),
+        stalemate=fields.choice("stalemate", given["stalemate"], layout.STALEMATES),
+        draw_offers=fields.flag("draw_offers", given["draw_offers"]),
+        clock=fields.clock(given),
     )
     _check_start(rules, free)
     _check_goal(rules)
     return rules
 
 
-def _typed(field: str, value: Any, kind: type, wanted: str) -> Any:
-    if type(value) is not kind:
-        raise Refusal(f"{field} must be {wanted}, not {quoted(str(value))}.")
-    return value
-
-
-def _number(field: str, value: Any, low: int, high: int) -> int:
-    if type(value) not in (int, float) or value not in range(low, high + 1):
-        raise Refusal(f"{field} must be a whole number from {low} to {high}, not {quoted(str(value))}.")
-    return int(value)
-
-
-def _choice(field: str, value: Any, choices: Sequence[str]) -> str:
-    if name_key(str(value)) not in choices:
-        raise Refusal(f"{field} must be one of {', '.join(choices)}; not {quoted(str(value))}.")
-    return name_key(str(value))
-
-
 def read_grid(given: Mapping[str, Any]) -> Grid:
-    stacks = _choice("board", given["board"], layout.BOARDS) == "stacks"
-    sides = [_number("a side", side, 1, MAX_SIDE) for side in _typed("sides", given["sides"], list, "a list")]
+    stacks = fields.choice("board", given["board"], layout.BOARDS) == "stacks"
+    sides = fields.sides(given)
     if len(sides) not in (2, 3):
         raise Refusal(f"sides must list two or three numbers, not {len(sides)}.")
     if len(sides) == 2:
@@ -113,18 +88,16 @@ def _reserve(value: Any, colours: str, players: int, free: int, pieces_a_turn: i
     if value is None:
         return ample_reserve(colours, players, free, pieces_a_turn)
     counts = colour_counts(colours, players)
-    reserve = _typed("reserve", value, list, "a list with a number for each colour")
+    reserve = fields.typed("reserve", value, list, "a list with a number for each colour")
     if len(reserve) not in counts:
         wanted = " or ".join(map(str, counts))
         raise Refusal(f"reserve needs a number for each colour: {wanted} here, not {len(reserve)}.")
-    return tuple(_number("a reserve", count, 0, layout.MAX_SPACES) for count in reserve)
+    return tuple(fields.number("a reserve", count, 0, layout.MAX_SPACES) for count in reserve)
 
 
 def _check_start(rules: LineRules, free: int) -> None:
     grid, placed = rules.grid, dict(rules.placed)
     for space, colour in rules.placed:
-        if space in rules.locked:
-            raise Refusal(f"{grid.name(space)} is locked, so no piece can start there.")
         if colour >= len(rules.reserve):
             raise Refusal(f"The piece on {grid.name(space)} is {layout.COLOUR_NAMES[colour]}, which is not in play.")
         below = range(space % grid.floor, space, grid.floor) if grid.stacks else ()

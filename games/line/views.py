@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
+from games.geometry import text as marks
 from games.kernel import MOVER, OVER
 from games.line.engine import BOARD, LEFT, RESERVE
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED
 from games.line.rules import LineRules
 
 _NAMES = {EMPTY: None, LOCKED: "locked"} | dict(enumerate(COLOUR_NAMES))
-_MARKS = {EMPTY: ".", LOCKED: "#"} | dict(enumerate("XORB"))
+_MARKS = {EMPTY: marks.EMPTY, LOCKED: marks.LOCKED} | dict(enumerate(marks.PIECES))
 
 
 def occupants(rules: LineRules, state: np.ndarray) -> np.ndarray:
@@ -37,18 +38,8 @@ def observation(rules: LineRules, state: np.ndarray, seat: int) -> np.ndarray:
 
 
 def text(rules: LineRules, state: np.ndarray) -> str:
-    """A layer at a time. Stacks are seen from the front."""
-    grid, width = rules.grid, len(str(max(rules.grid.sides)))
-    layers = occupants(rules, state).reshape(grid.sides[::-1])
-    layers = layers.swapaxes(0, 1) if grid.stacks else layers
-    lines = []
-    for number, layer in enumerate(layers.tolist(), 1):
-        rows = [[place, *map(_MARKS.get, row)] for place, row in enumerate(layer, 1)]
-        columns = ["", *range(1, grid.sides[0] + 1)]
-        lines += [f"{'row' if grid.stacks else 'layer'} {number}"] * (len(layers) > 1)
-        for row in [*rows[::-1], columns] if grid.stacks else [columns, *rows]:
-            lines.append(" ".join(f"{cell:>{width}}" for cell in row))
-    held = zip("XORB", _reserves(rules, state).items(), strict=False)
+    lines = marks.lines(rules.grid, [_MARKS[each] for each in occupants(rules, state).tolist()])
+    held = zip(marks.PIECES, _reserves(rules, state).items(), strict=False)
     return "\n".join([*lines, "In reserve: " + ", ".join(f"{count} {name} ({mark})" for mark, (name, count) in held)])
 
 

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from curriculum.study.ready_made import stock_rule_set
-from games.line import board
+from games.geometry import board
 from games.line.rules import LineRules
 from players.accounts.access import account_of
 from players.models import Player

@@ -13,8 +13,9 @@ from common.errors import Refusal
 from common.names import quoted
 from common.web import Form, download, named_or_404, number_in, uploaded_text
 from games import registry, rule_files
+from games.geometry import board
 from games.interface import Game
-from games.line import board, layout
+from games.line import layout
 from games.line.reading import read_rules
 from games.line.rules import LineRules
 from games.models import RuleSet, check_may_make, check_name_is_free, save_rule_set, with_rules

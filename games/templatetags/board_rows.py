@@ -1,37 +1,34 @@
-"""A line game's cells as HTML. A template loop over 361 of them would be most of a move's time.
+"""A board's cells as HTML. A template loop over 361 of them would be most of a move's time.
 
 Nothing here is a user's text: names are coordinates, and colours come from a fixed list.
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
 from django import template
 from django.utils.safestring import SafeString
 
 from common.web.tags import figure
-from games.line.layout import MAX_SPACES, PASS, STEP
-
-if TYPE_CHECKING:
-    from games.line.board import Cell
+from games.geometry import moves
+from games.geometry.board import Cell
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def board_rows(context: template.Context, layer: list[tuple[int, list["Cell"]]]) -> SafeString:
+def board_rows(context: template.Context, layer: list[tuple[int, list[Cell]]], hexes: bool) -> SafeString:
     """The page may give `still`, the `recent` moves, and `marks`: the sensitivity analysis's shifts by place."""
-    recent = [divmod(move, MAX_SPACES) for move in context.get("recent") or () if move != PASS]
-    traces = {source - STEP: "left" for source, _ in recent} | {space: "last" for _, space in recent}
-    still, marks = bool(context.get("still")), context.get("marks") or {}
-    rows = (
-        f'<tr><th scope="row">{number}</th>{"".join([_cell(cell, still, traces, marks) for cell in cells])}</tr>'
-        for number, cells in layer
-    )
+    recent = [*map(moves.ends, context.get("recent") or ())]
+    traces = {source: "left" for source, _ in recent} | {space: "last" for _, space in recent}
+    still, marks, rows = bool(context.get("still")), context.get("marks") or {}, []
+    for number, cells in layer:
+        indent, span = (f' colspan="{number + 1}"', ' colspan="2"') if hexes else ("", "")
+        drawn = "".join([_cell(cell, span, still, traces, marks) for cell in cells])
+        rows.append(f'<tr><th scope="row"{indent}>{number}</th>{drawn}</tr>')
     return SafeString("".join(rows))
 
 
-def _cell(cell: "Cell", still: bool, traces: Mapping[int, str], marks: Mapping[str, float]) -> str:
+def _cell(cell: Cell, span: str, still: bool, traces: Mapping[int | None, str], marks: Mapping[str, float]) -> str:
     trace = traces.get(cell.space) or "last" * cell.last
     classes, said, inside = ["cell", trace], [cell.name, cell.piece, "last move" * (trace == "last")], ""
     if cell.locked:
@@ -40,6 +37,11 @@ def _cell(cell: "Cell", still: bool, traces: Mapping[int, str], marks: Mapping[s
     if cell.reachable:
         classes.append("reachable")
         said.append("within reach")
+    if cell.edges:
+        classes += [f"edge-{edge}" for edge in cell.edges]
+    if cell.taken:
+        classes.append("taken")
+        said.append("would be captured")
     if cell.in_line:
         classes.append("in-line")
         said.append("in the line")
@@ -48,7 +50,7 @@ def _cell(cell: "Cell", still: bool, traces: Mapping[int, str], marks: Mapping[s
     if cell.score is not None:
         score = figure(cell.score, "z.2f")
         classes.append(f"heat-{cell.heat}")
-        said.append(f"{'best score' if cell.piece else 'score'} {score}")
+        said.append(f"{'best score' if cell.piece and not cell.reachable else 'score'} {score}")
         inside += f'<b class="score">{score}</b>'
     if (shift := marks.get(f"space {cell.name}")) is not None:
         classes.append("marked")
@@ -65,4 +67,4 @@ def _cell(cell: "Cell", still: bool, traces: Mapping[int, str], marks: Mapping[s
         content = f"<button {common} {target}>{inside}</button>"
     else:
         content = f'<span role="img" {common}>{inside}</span>'
-    return f'<td class="{" ".join(filter(None, classes))}">{content}</td>'
+    return f'<td class="{" ".join(filter(None, classes))}" data-space="{cell.name}"{span}>{content}</td>'

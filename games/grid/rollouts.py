@@ -1,0 +1,90 @@
+"""Random play to the end of a grid game, without listing the legal moves for each move."""
+
+import numpy as np
+
+from common.compiled import kernel
+from common.compiled.randomness import below
+from games.geometry.moves import PASS, SWAP
+from games.grid.bits import Pointer, add, at, clear, has, lowest, rest, room, size
+from games.grid.engine import (
+    MAY_SWAP,
+    OPENING,
+    SETS,
+    colour_to_move,
+    destinations,
+    finish,
+    held,
+    list_moves,
+    meet,
+    move_to,
+    play,
+    spread,
+)
+from games.grid.layout import CONNECT, NO_CAPTURE, WORDS
+from games.grid.tables import Record, Tables, edge, every_word
+from games.kernel import MOVER, OVER
+from games.outcomes import DRAW, WIN
+
+_TWO_SETS = 2 * WORDS
+
+
+@kernel
+def nth_move(rules: Record, colour: int, sets: Pointer, place: int) -> int:
+    word, way, found = 0, 0, sets[0]
+    while place >= size(found):
+        place -= size(found)
+        word, way = (word, way + 1) if way + 1 < rules.ways else (word + 1, 0)
+        found = sets[word * rules.ways + way]
+    while place:
+        found, place = rest(found), place - 1
+    return move_to(rules, colour, way, 64 * word + lowest(found))
+
+
+@kernel
+def _connect_by_placing(rules: Record, state: Pointer, free: Pointer, generator: np.ndarray) -> int:
+    """Pieces stay, so the chains from each colour's first side only grow, and each piece joins them once."""
+    count, made, groups, arounds = list_moves(rules, state, free), 0, room(_TWO_SETS), room(_TWO_SETS)
+    for colour in range(2):
+        clear(at(groups, colour * WORDS))
+        for word in every_word(rules):
+            arounds[colour * WORDS + word] = edge(rules, colour, 0)[word]
+        spread(rules, held(rules, state, colour), at(groups, colour * WORDS), at(arounds, colour * WORDS))
+    seat, colour = state[MOVER], colour_to_move(state)
+    while count:
+        place = below(generator, count)
+        space, count, made = free[place], count - 1, made + 1
+        free[place] = free[count]
+        own, group, around = held(rules, state, colour), at(groups, colour * WORDS), at(arounds, colour * WORDS)
+        add(own, space)
+        if has(around, space):
+            spread(rules, own, group, around)
+            if meet(rules, group, edge(rules, colour, 1)):
+                finish(state, seat, WIN)
+                return made
+        seat, colour = 1 - seat, 1 - colour
+    finish(state, seat, DRAW)
+    return made
+
+
+@kernel
+def _play_out(rules: Record, state: Pointer, moves: Pointer, generator: np.ndarray) -> int:
+    if state[MOVER] == OVER:
+        return 0
+    only_places = rules.goal == CONNECT and rules.capture == NO_CAPTURE and not rules.stepping
+    sets, made = room(SETS), 0
+    count = destinations(rules, state, colour_to_move(state), sets)
+    while state[MOVER] != OVER:
+        if only_places and not state[OPENING]:
+            return made + _connect_by_placing(rules, state, moves, generator)
+        choices = max(count, 1)
+        place = below(generator, choices + (state[OPENING] == MAY_SWAP))
+        move = (
+            nth_move(rules, colour_to_move(state), sets, place) if place < count else SWAP if place == choices else PASS
+        )
+        count, made = play(rules, state, move, sets), made + 1
+    return made
+
+
+@kernel
+def play_out(tables: Tables, state: np.ndarray, moves: np.ndarray, generator: np.ndarray) -> int:
+    return _play_out(tables.rules[0], at(state, 0), at(moves, 0), generator)
