@@ -100,7 +100,7 @@ class GridGame(Game):
         )
 
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
-        pieces, names = engine.pieces_in(state), {None: "empty", **dict(enumerate(COLOUR_NAMES))}
+        pieces, names = engine.pieces_in(state), {None: "empty", BLACK: "black", WHITE: "white"}
         for space in sorted(self.rules.open_spaces.difference(moves.ends(move))):
             place, now = f"space {self.rules.grid.name(space)}", pieces.get(space)
             for other in names:

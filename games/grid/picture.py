@@ -27,14 +27,12 @@ def draw_pieces(rules: GridRules, pieces: dict[int, int], with_arrows: bool = Fa
 def _edges(rules: GridRules, layout: Layout) -> list[str]:
     """Each goal is a band: its spaces, in its colour, showing from under the board."""
     reach = 0.17 if rules.grid.hexes else max(layout.size) / 55
-    return [
-        svg.moved(
-            *(reach * way for way in _OUTWARDS[side]),
-            [layout.tile(space, fill, stroke=svg.SEAM, stroke_width=0.03) for space in edge],
-        )
-        for colour, fill in ((WHITE, svg.WHITE), (BLACK, svg.INK))
-        for side, edge in rules.edges(colour).items()
-    ]
+    bands = []
+    for colour, fill in ((WHITE, svg.WHITE), (BLACK, svg.INK)):
+        for side, edge in rules.edges(colour).items():
+            tiles = [layout.tile(space, fill, stroke=svg.SEAM, stroke_width=0.03) for space in edge]
+            bands.append(svg.moved(reach * _OUTWARDS[side][0], reach * _OUTWARDS[side][1], tiles))
+    return bands
 
 
 def _sample(rules: GridRules) -> dict[int, int]:

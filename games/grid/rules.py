@@ -89,7 +89,7 @@ class GridRules(Rules):
         """Sets of spaces are worked on 64 at a time. A chain is followed piece by piece."""
         words, ways = -(-self.grid.spaces // 64), len(self.ways((*self.steps, *self.capture_steps), BLACK))
         flanking = (70 if words == 1 else 250 * words) if self.must_capture and self.capture == "flip" else 0
-        work = 40 + (10 + 6 * ways) * words + 70 * (self.capture == "flip") + flanking
+        work = 40 + (10 + 14 * ways) * words + 70 * (self.capture == "flip") + flanking
         if self.goal == "connect" and (self.action, self.capture) != ("place", "none"):
             work += self.grid.spaces * (2 + words) // 2
         return work + 50 * words * (self.goal == "line")

@@ -77,7 +77,7 @@ def _patterns(
         while spaces:
             space, spaces = 64 * word + lowest(spaces), rest(spaces)
             digit = has(own, space) - has(was_own, space) + 2 * (has(theirs, space) - has(was_theirs, space))
-            i, end = np.int64(at(features.crossing_start, space)[0]), at(features.crossing_start, space)[1]
+            i, end = at(features.crossing_start, space)[0], at(features.crossing_start, space)[1]
             while i < end:
                 crossing, i = at(features.crossings, 3 * i), i + 1
                 changed[count] = window = crossing[0]
@@ -85,7 +85,7 @@ def _patterns(
                 changes[window] += digit * crossing[1 + colour]
     for i in range(count):
         window = changed[i]
-        was, value = np.int64(codes[window]), at(features.window_values, 0)[window]
+        was, value = codes[window], at(features.window_values, 0)[window]
         at(work.new_codes, 0)[window] = now = was + changes[window]
         changes[window] = 0
         n = _put(indices, values, n, _pattern(features, work, window, was), -value) - (was == 0)
