@@ -30,6 +30,11 @@ class Rules(ABC):
     def winners(self) -> int:
         """How many players win a typical decided match."""
 
+    @property
+    def alert_work(self) -> int:
+        """The work of making a move and looking for a `winning_move` after it, which by default tries each."""
+        return 40 * self.move_work
+
     @abstractmethod
     def record(self) -> dict[str, Any]:
         """The rules as JSON, in the form that the family reads back."""
@@ -78,6 +83,7 @@ class Game(ABC):
     feature_count: int
     max_row: int  # the most features written by one call
     portable_features: int = 0  # this many leading features mean the same in any game at a `Rules.distance`
+    alert_scratch: int = 0  # the size of `AlertMemory.scratch`
     board_template: str
 
     @abstractmethod

@@ -15,13 +15,15 @@ import numpy as np
 from common import compiled
 from common.compiled import entry, inlined, kernel
 from common.compiled.randomness import below
-from games.outcomes import MAX_PLAYERS
-from games.search import BotParameters, SearchMemory
+from games.outcomes import LOSE, MAX_PLAYERS, WIN
+from games.search import AlertMemory, BotParameters, SearchMemory
 
 MOVER = 0  # a seat, CHANCE or OVER; a seat may move several times in a row
 OUTCOMES = 1  # one for each seat, once the mover is OVER
 HEADER = OUTCOMES + MAX_PLAYERS
 CHANCE, OVER = -1, -2
+NO_MOVE = -1
+_LOSING, _QUIET, _UNCLEAR = range(3)  # what a move comes to; after a quiet one, the next mover has no winning move
 
 
 class Row(NamedTuple):
@@ -97,11 +99,99 @@ def play_move_by_move(tables: Any, state: np.ndarray, moves: np.ndarray, generat
     return made
 
 
+def winning_move(tables: Any, state: np.ndarray, memory: AlertMemory) -> int:
+    """A move that ends the match with a win for the mover, or NO_MOVE. The state ends as it began.
+
+    This default tries each legal move. A family that can tell sooner supplies its own, which may overlook rare wins.
+    """
+    return win_by_trial(tables, state, memory)
+
+
+def alert_moves(tables: Any, state: np.ndarray, moves: np.ndarray, memory: AlertMemory) -> int:
+    """Write the legal moves that a search need try, and return how many. None that it leaves out is better.
+
+    They are a winning move; or else those that neither lose at once nor let the next mover win at once; or else all.
+    """
+    return alert_moves_by_trial(tables, state, moves, memory)
+
+
+def play_out_alertly(
+    tables: Any, state: np.ndarray, moves: np.ndarray, memory: AlertMemory, generator: np.ndarray
+) -> int:
+    """Play to the end, at random among the alert moves. List them in `memory.played`, and return how many."""
+    return play_alertly_by_trial(tables, state, moves, memory, generator, np.int64(0))  # type: ignore[arg-type]
+
+
+@kernel
+def win_by_trial(tables: Any, state: np.ndarray, memory: AlertMemory) -> int:
+    trial = memory.trial
+    for i in range(legal_moves(tables, state, memory.replies)):
+        copy_into(trial, state)
+        apply(tables, trial, memory.replies[i])
+        if trial[MOVER] == OVER and trial[OUTCOMES + state[MOVER]] == WIN:
+            return memory.replies[i]
+    return NO_MOVE
+
+
+@inlined
+def _outlook(tables: Any, state: np.ndarray, move: int, memory: AlertMemory) -> int:
+    """Once the budget is spent it looks no more, so that a slow game cannot hold a search for long."""
+    seat, child = state[MOVER], memory.child
+    if memory.looks[0] < 0:
+        return _UNCLEAR
+    memory.looks[0] -= 1
+    copy_into(child, state)
+    apply(tables, child, move)
+    if child[MOVER] >= 0 and child[MOVER] != seat:
+        reply = winning_move(tables, child, memory)
+        if reply == NO_MOVE:
+            return _QUIET
+        apply(tables, child, reply)
+    return _LOSING if child[MOVER] == OVER and child[OUTCOMES + seat] == LOSE else _UNCLEAR
+
+
+@kernel
+def alert_moves_by_trial(tables: Any, state: np.ndarray, moves: np.ndarray, memory: AlertMemory) -> int:
+    moves[0] = winning_move(tables, state, memory)
+    if moves[0] != NO_MOVE:
+        return 1
+    count, kept = legal_moves(tables, state, moves), 0
+    for i in range(count):
+        if _outlook(tables, state, moves[i], memory) != _LOSING:
+            moves[kept], kept = moves[i], kept + 1
+    return kept if kept else count
+
+
+@kernel
+def play_alertly_by_trial(
+    tables: Any, state: np.ndarray, moves: np.ndarray, memory: AlertMemory, generator: np.ndarray, made: int
+) -> int:
+    """`memory.played` already holds `made` moves."""
+    outlook = _UNCLEAR
+    while state[MOVER] != OVER:
+        if state[MOVER] == CHANCE:
+            apply(tables, state, chance(tables, state, generator))
+            continue
+        move = NO_MOVE
+        if outlook != _QUIET and memory.looks[0] >= 0:
+            move, memory.looks[0] = winning_move(tables, state, memory), memory.looks[0] - 1
+        for untried in range(legal_moves(tables, state, moves) if move == NO_MOVE else 0, 0, -1):
+            place = below(generator, untried)
+            move, moves[place] = moves[place], moves[untried - 1]
+            outlook = _outlook(tables, state, move, memory)
+            if outlook != _LOSING:
+                break
+        memory.played[made], made = move * MAX_PLAYERS + state[MOVER], made + 1
+        apply(tables, state, move)
+    return made
+
+
 def implement(tables_type: type, *kernels: Callable[..., Any]) -> None:
     """Register a family's kernels, each named after the function that it implements."""
-    by_name: dict[str, Any] = {function.__name__: function for function in (event_chance, think, play_out, *kernels)}
-    for generic in (legal_moves, apply, chance, event_chance, turn_features, move_features, think, play_out):
-        inline = generic is move_features  # it is called for every legal move
+    optional = event_chance, think, play_out, winning_move, alert_moves, play_out_alertly
+    by_name: dict[str, Any] = {function.__name__: function for function in (*optional, *kernels)}
+    for generic in (legal_moves, apply, chance, turn_features, move_features, *optional):
+        inline = generic in (move_features, play_out)  # a call would cost a good part of what they do
         compiled.implement(generic, tables_type, by_name[generic.__name__], inline)
 
 

@@ -27,6 +27,17 @@ class SearchMemory(NamedTuple):
     cut_short: np.ndarray  # one bool: a search sets it if it ran out of its budget of work
 
 
+class AlertMemory(NamedTuple):
+    """Working arrays for play that takes a win and blocks a loss. All are int64."""
+
+    child: np.ndarray  # room for a state
+    trial: np.ndarray  # and for another, which `winning_move` may use
+    replies: np.ndarray  # room for legal moves, which `winning_move` may use
+    scratch: np.ndarray  # `Game.alert_scratch` numbers, for the family's own kernels
+    played: np.ndarray  # a rollout's moves, each as `move * MAX_PLAYERS + seat`
+    looks: np.ndarray  # one number: the budget that is left, in units of `Rules.alert_work`
+
+
 def memory_for(bot: BotParameters, max_legal: int, advising: bool = False) -> SearchMemory:
     whole, real = np.empty(bot.wholes, np.int64), np.empty(bot.reals)
     return SearchMemory(whole, real, np.zeros((max_legal, 2)), advising, np.zeros(1, bool))

@@ -23,8 +23,9 @@ from games.azul.layout import (
     SIDE,
     TILES_OF_A_COLOUR,
 )
-from games.kernel import CHANCE, HEADER, MOVER, OUTCOMES, OVER
+from games.kernel import CHANCE, HEADER, MOVER, NO_MOVE, OUTCOMES, OVER, win_by_trial
 from games.outcomes import DRAW
+from games.search import AlertMemory
 
 # The state. A turn changes only the first TURN_SIZE numbers, so a search copies no more than those.
 SOURCES = HEADER  # a heap for each factory, then the centre's
@@ -252,6 +253,14 @@ def apply(tables: Tables, state: np.ndarray, move: int) -> None:
 
 def chance(tables: Tables, state: np.ndarray, generator: np.ndarray) -> int:
     return draw_deal(state, generator)
+
+
+def winning_move(tables: Tables, state: np.ndarray, memory: AlertMemory) -> int:
+    """Only the last turn of a round can end the game, and it takes tiles of one colour."""
+    heap, colours = on_table(state), 0
+    for colour in range(SIDE):
+        colours += held(heap, colour) > 0
+    return win_by_trial(tables, state, memory) if colours == 1 else NO_MOVE
 
 
 def event_chance(tables: Tables, state: np.ndarray, event: int) -> float:

@@ -18,6 +18,7 @@ kernel.implement(
     engine.apply,
     engine.chance,
     engine.event_chance,
+    engine.winning_move,
     features.turn_features,
     features.move_features,
     thinking.think,

@@ -21,6 +21,10 @@ class AzulRules(Rules):
     def winners(self) -> int:
         return 1
 
+    @property
+    def alert_work(self) -> int:
+        return 2 * self.move_work
+
     def record(self) -> dict[str, Any]:
         return {}
 

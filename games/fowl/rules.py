@@ -55,6 +55,10 @@ class FowlRules(Rules):
     def rollout_moves(self) -> int:  # type: ignore[override]
         return self.card_limit // 4
 
+    @property
+    def alert_work(self) -> int:
+        return self.move_work
+
     def record(self) -> dict[str, Any]:
         return asdict(self)
 

@@ -65,14 +65,14 @@ def uncovered(tables: Tables, board: np.ndarray, space: int) -> bool:
     return True
 
 
-@kernel
+@inlined
 def in_reserve(tables: Tables, state: np.ndarray, seat: int) -> int:
     if tables.colours == ASSIGNED:
         return state[RESERVE + seat]
     return state[RESERVE] + state[RESERVE + 1] + state[RESERVE + 2] + state[RESERVE + 3]
 
 
-@kernel
+@inlined
 def placements(tables: Tables, board: np.ndarray, colour: int, moves: np.ndarray, count: int) -> int:
     floor, spaces = tables.floor, tables.spaces
     if floor == spaces:
@@ -90,7 +90,7 @@ def placements(tables: Tables, board: np.ndarray, colour: int, moves: np.ndarray
 
 @kernel
 def _steps(tables: Tables, board: np.ndarray, seat: int, moves: np.ndarray) -> int:
-    """Count a seat's steps, and write as many as `moves` has room for."""
+    """Write a seat's steps, and return how many. With no room for them, it stops at the first."""
     floor, count = tables.floor, 0
     straight, leaps = tables.neighbours.shape[1], tables.leaps.shape[1]
     for source in range(tables.spaces):
@@ -100,9 +100,10 @@ def _steps(tables: Tables, board: np.ndarray, seat: int, moves: np.ndarray) -> i
         for way in range(straight + leaps):
             space = tables.neighbours[source, way] if way < straight else tables.leaps[source, way - straight]
             while space >= 0 and board[space] == EMPTY:
-                if space % floor != source % floor and playable(floor, board, space):
-                    if count < len(moves):
-                        moves[count] = (STEP + source) * MAX_SPACES + space
+                if floor == tables.spaces or ((space - source) % floor and playable(floor, board, space)):
+                    if len(moves) == 0:
+                        return 1
+                    moves[count] = (STEP + source) * MAX_SPACES + space
                     count += 1
                 if way >= straight or tables.movement == ADJACENT:
                     break
@@ -149,12 +150,19 @@ def longest_rows(tables: Tables, board: np.ndarray, by_colour: np.ndarray) -> No
             by_colour[board[space]] = max(by_colour[board[space]], row_through(tables, board, space))
 
 
-@kernel
-def _end_in_stalemate(tables: Tables, state: np.ndarray) -> None:
+@inlined
+def end_with_line(tables: Tables, state: np.ndarray, seat: int) -> None:
+    for other in range(tables.players):
+        state[OUTCOMES + other] = WIN if (other == seat) == tables.line_wins else LOSE
+    state[MOVER] = OVER
+
+
+@inlined
+def end_in_stalemate(tables: Tables, state: np.ndarray) -> None:
+    """Where rows count, the outcomes must hold each seat's longest. Each length then gives way to its outcome."""
     outcomes = state[OUTCOMES : OUTCOMES + tables.players]
     shortest = longest = 0
     if tables.stalemate >= LONGEST_WINS:
-        longest_rows(tables, state[BOARD:], outcomes)  # each length then gives way to its outcome
         shortest = MAX_SPACES
         for length in outcomes:
             shortest, longest = min(shortest, length), max(longest, length)
@@ -168,24 +176,31 @@ def _end_in_stalemate(tables: Tables, state: np.ndarray) -> None:
     state[MOVER] = OVER
 
 
-@kernel
-def _stalls(tables: Tables, state: np.ndarray, move: int) -> bool:
-    """Note a step that is about to be made. True if it repeats one from the same position, or is the last allowed."""
-    key = move << 4 | state[MOVER] << 2 | state[LEFT]
+@inlined
+def board_key(tables: Tables, board: np.ndarray) -> int:
+    key = 0
     for space in range(tables.spaces):
-        if state[BOARD + space] >= 0:
-            key ^= tables.keys[space, state[BOARD + space], 0]
-    history = state[BOARD + tables.spaces :]
+        if board[space] >= 0:
+            key ^= tables.keys[space, board[space], 0]
+    return key
+
+
+@inlined
+def stalls(tables: Tables, state: np.ndarray, move: int, key: int) -> bool:
+    """Note a step from the board with this key. True if it repeats one from that position, or is the last allowed."""
+    key ^= move << 4 | state[MOVER] << 2 | state[LEFT]
+    history, repeated = state[BOARD + tables.spaces :], False
     for earlier in range(state[STEPS]):
-        if history[earlier] == key:
-            return True
+        repeated |= history[unsigned(earlier)] == key
+    if repeated:
+        return True
     history[state[STEPS]] = key
     state[STEPS] += 1
     return state[STEPS] == MAX_STEPS
 
 
-@kernel
-def _anyone_can_move(tables: Tables, state: np.ndarray) -> bool:
+@inlined
+def anyone_can_move(tables: Tables, state: np.ndarray) -> bool:
     for seat in range(tables.players):
         if in_reserve(tables, state, seat):
             return state[FREE] > 0
@@ -194,6 +209,17 @@ def _anyone_can_move(tables: Tables, state: np.ndarray) -> bool:
             if _steps(tables, state[BOARD:], seat, state[:0]):
                 return True
     return False
+
+
+@inlined
+def next_seat(tables: Tables, seat: int) -> int:
+    return seat + 1 if seat + 1 < tables.players else 0
+
+
+@inlined
+def next_turn(tables: Tables, seat: int, left: int) -> tuple[int, int]:
+    """Who moves next and how many pieces they have, when this many are left in a seat's turn."""
+    return (seat, left) if left else (next_seat(tables, seat), tables.pieces_a_turn)
 
 
 @kernel
@@ -208,20 +234,19 @@ def apply(tables: Tables, state: np.ndarray, move: int) -> None:
             state[RESERVE + source] -= 1
             state[FREE] -= 1
         else:
-            stalled = _stalls(tables, state, move)
+            stalled = stalls(tables, state, move, board_key(tables, board))
             board[space] = board[source - STEP]
             board[source - STEP] = EMPTY
         if tables.line and row_through(tables, board, space) >= tables.line:
-            for other in range(tables.players):
-                state[OUTCOMES + other] = WIN if (other == seat) == tables.line_wins else LOSE
-            state[MOVER] = OVER
+            end_with_line(tables, state, seat)
             return
     state[LEFT] -= 1
-    if stalled or not _anyone_can_move(tables, state):
-        _end_in_stalemate(tables, state)
-    elif state[LEFT] == 0:
-        state[LEFT] = tables.pieces_a_turn
-        state[MOVER] = seat + 1 if seat + 1 < tables.players else 0
+    if stalled or not anyone_can_move(tables, state):
+        if tables.stalemate >= LONGEST_WINS:
+            longest_rows(tables, board, state[OUTCOMES:])
+        end_in_stalemate(tables, state)
+    else:
+        state[MOVER], state[LEFT] = next_turn(tables, seat, state[LEFT])
 
 
 @kernel

@@ -8,14 +8,15 @@ import numpy as np
 from games import kernel
 from games.geometry.board import TEMPLATE, Board
 from games.interface import Game, Variation
-from games.line import board, engine, features, notation, perfect, picture, rollouts, tables, views, work
+from games.line import board, engine, features, notation, perfect, picture, tables, views, work
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED, MAX_SPACES, MAX_STEPS, PASS, STEP
+from games.line.rollouts import alertly, at_random
 from games.line.rules import LineRules
 
 kernel.implement(
     tables.Tables,
     *(engine.legal_moves, engine.apply, engine.chance, features.turn_features, features.move_features),
-    *(perfect.think, rollouts.play_out),
+    *(perfect.think, at_random.play_out, alertly.winning_move, alertly.alert_moves, alertly.play_out_alertly),
 )
 
 
@@ -36,6 +37,7 @@ class LineGame(Game):
         self.feature_count = built.feature_count
         self.max_row = built.pattern_features + 3 * len(built.windows) + 2 * spaces + 5
         self.portable_features = built.row_features
+        self.alert_scratch = alertly.scratch_size(built)
 
     def workspace(self) -> work.Work:
         return work.workspace(self.tables)

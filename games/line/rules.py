@@ -73,9 +73,28 @@ class LineRules(Rules):
         return work + 4 * spaces + 8 * min(pieces, spaces) * min(reach, spaces)
 
     @property
+    def alert_work(self) -> int:
+        """In a race to a line the threats are kept up to date. Otherwise the lines of every move are checked."""
+        if self.races_to_a_line:
+            return self.move_work
+        grid, checks = self.grid, 0
+        if self.line and self.line_outcome == "wins":
+            placements = (grid.floor if grid.stacks else grid.spaces) * (
+                len(self.reserve) if self.colours == "chosen" else 1
+            )
+            checks = 3 * placements * len(grid.directions(self.diagonals)) + self.move_work * (self.movement != "none")
+        return 2 * (self.move_work + grid.spaces) + checks
+
+    @property
     def rollout_moves(self) -> int:  # type: ignore[override]
         steps = min(MAX_STEPS, 8 * self.grid.spaces)  # on a small board a move is soon repeated
         return min(self.grid.spaces, sum(self.reserve)) + steps * (self.movement != "none")
+
+    @property
+    def races_to_a_line(self) -> bool:
+        """Whether each player places their own colour to make a line, so that a threat is a nearly full window."""
+        plain = (self.colours, self.line_outcome, self.movement) == ("assigned", "wins", "none")
+        return plain and (self.line or 0) > self.pieces_a_turn and not (self.grid.stacks and self.pieces_a_turn > 1)
 
     @property
     def races_on_stacks(self) -> bool:

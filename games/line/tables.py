@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,13 @@ ROW_MARKS = 8  # features for each measure of the longest rows
 # and the hundreds of patterns of a large board mostly tell one match from another; at full value they drown the rest.
 THREAT_VALUE, COUNT_VALUE, LONE_VALUE, FAINT_VALUE = 1 / 2, 1 / 4, 1 / 16, 1 / 64
 
+# A board that fits one number is also kept as bitboards. A space's row of `Tables.masks` holds the next space above
+# it that is not locked, or -1; the bits of those from it upwards; the bits of each window through it; and for each
+# step from it, the move, the bits that matter to it, and which of those must be taken. On a larger board, only ABOVE.
+BITS, MASKS_AT_ONCE = 64, 4
+ABOVE, STACK, WINDOW_MASKS = range(3)
+STEP_MOVE, STEP_MATTERS, STEP_TAKEN, STEP_COLUMNS = range(4)
+
 
 class Tables(NamedTuple):
     """A rule set for the kernels. Its layout is stated field by field; `s` is a space and `w` a window."""
@@ -40,6 +48,10 @@ class Tables(NamedTuple):
     stalemate: int
     neighbours: np.ndarray  # [s, 2d] and [s, 2d + 1]: one step along direction d and against it; -1 off the board
     leaps: np.ndarray  # [s, i]: a knight's leap away; -1 off the board
+    races_to_a_line: bool
+    masks: np.ndarray  # [s]: see above
+    step_masks: int  # the column where the steps begin; 0 on a board that is too large for bitboards
+    strides: np.ndarray  # [d]: how far a step along direction d shifts a bit up, and the bits that can take that step
 
     sides: int  # the colours that features tell apart: one a seat if they are assigned, else one
     windows: np.ndarray  # [w, i]: the spaces of each run that could become a line
@@ -86,6 +98,8 @@ def build(rules: LineRules) -> Tables:
     leaps = [(d, 1) for d in itertools.product(range(-2, 3), repeat=3) if sorted(map(abs, d)) == [0, 1, 2]]
     occupants = range(len(layout.COLOUR_NAMES) + 1)
     keys = np.array([[derive(0, "key", s, occupant) >> 1 for occupant in occupants] for s in range(grid.spaces)])
+    neighbours, leaped = _reached(grid, steps), _reached(grid, leaps if rules.movement == "linear-or-knight" else [])
+    masks, step_masks = _masks(rules, neighbours.tolist(), leaped.tolist())
     return Tables(
         players=rules.players,
         spaces=grid.spaces,
@@ -98,8 +112,12 @@ def build(rules: LineRules) -> Tables:
         movement=layout.MOVEMENTS.index(rules.movement),
         pieces_a_turn=rules.pieces_a_turn,
         stalemate=layout.STALEMATES.index(rules.stalemate),
-        neighbours=_reached(grid, steps),
-        leaps=_reached(grid, leaps if rules.movement == "linear-or-knight" else []),
+        neighbours=neighbours,
+        leaps=leaped,
+        races_to_a_line=rules.races_to_a_line,
+        masks=masks,
+        step_masks=step_masks,
+        strides=_strides(neighbours[:, : 2 * len(grid.directions(rules.diagonals)) * bool(step_masks)]),
         sides=sides,
         windows=np.array(windows, np.int64).reshape(-1, length),
         crossing_start=np.searchsorted([space for space, *_ in crossings], np.arange(grid.spaces + 1)),
@@ -121,6 +139,67 @@ def build(rules: LineRules) -> Tables:
 
 def _reached(grid: Grid, steps: list[tuple[tuple[int, ...], int]]) -> np.ndarray:
     return np.array([[grid.shifted(space, *step) for step in steps] for space in range(grid.spaces)], np.int64)
+
+
+def _bits(spaces: Iterable[int]) -> int:
+    """As the signed number that has these bits."""
+    return sum(-(1 << space) if space == BITS - 1 else 1 << space for space in set(spaces))
+
+
+def _masks(rules: LineRules, neighbours: list[list[int]], leaps: list[list[int]]) -> tuple[np.ndarray, int]:
+    """`Tables.masks` and `step_masks`. Rows are padded to one length, which spares a mispredicted branch a move."""
+    grid, locked = rules.grid, set(rules.locked)
+    spaces, floor = range(grid.spaces), grid.floor if grid.stacks else grid.spaces
+    stacks = [[each for each in spaces[space % floor :: floor] if each not in locked] for space in spaces]
+    above = [next((each for each in stacks[space] if each > space), -1) for space in spaces]
+    if grid.spaces > BITS:
+        return np.array(above, np.int64)[:, None].copy(), 0
+    windows = (
+        [each for each in grid.windows(rules.line, rules.diagonals) if locked.isdisjoint(each)] if rules.line else []
+    )
+    through = [[_bits(window) for window in windows if space in window] for space in spaces]
+    steps = [[*_steps_from(rules, space, stacks, neighbours, leaps)] for space in spaces]
+    window_count = math.ceil(max(map(len, through)) / MASKS_AT_ONCE) * MASKS_AT_ONCE
+    step_count = max(map(len, steps))
+    rows = [
+        [
+            above[space],
+            _bits(each for each in stacks[space] if each >= space),
+            *through[space] + [-1] * (window_count - len(through[space])),
+            *itertools.chain(*steps[space] + [(0, 0, 1)] * (step_count - len(steps[space]))),
+        ]
+        for space in spaces
+    ]
+    return np.array(rows, np.int64), WINDOW_MASKS + window_count
+
+
+def _steps_from(
+    rules: LineRules, source: int, stacks: list[list[int]], neighbours: list[list[int]], leaps: list[list[int]]
+) -> Iterator[tuple[int, int, int]]:
+    """Every step that a piece might make, in the order in which the engine lists them."""
+    paths: list[list[int]] = []
+    for way, space in enumerate(neighbours[source] if rules.movement != "none" else ()):
+        path: list[int] = []
+        while space >= 0 and not (path and rules.movement == "adjacent"):
+            paths.append(path := [*path, space])
+            space = neighbours[space][way]
+    covering = [each for each in stacks[source] if each > source]
+    for path in paths + [[space] for space in leaps[source] if space >= 0]:
+        if set(rules.locked).isdisjoint(path) and path[-1] not in stacks[source]:
+            support = [each for each in stacks[path[-1]] if each < path[-1]][-1:]
+            yield (
+                (layout.STEP + source) * layout.MAX_SPACES + path[-1],
+                _bits(path + covering + support),
+                _bits(support),
+            )
+
+
+def _strides(neighbours: np.ndarray) -> np.ndarray:
+    found = []
+    for way in neighbours.T.tolist():
+        if rising := [space for space, other in enumerate(way) if other > space]:
+            found.append((way[rising[0]] - rising[0], _bits(rising)))
+    return np.array(found, np.int64).reshape(-1, 2)
 
 
 def _symmetries(grid: Grid, locked: tuple[int, ...]) -> list[tuple[int, ...]]:

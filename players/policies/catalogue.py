@@ -1,7 +1,8 @@
 """Every kind of built-in bot, and the stock bots."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from common.errors import Refusal
@@ -13,7 +14,7 @@ if TYPE_CHECKING:
     from games.search import BotParameters
     from players.policies.interface import Policy
 
-MCTS = "mcts"
+MCTS, RAVE = "mcts", "rave"
 MAX_SIMULATIONS = 20_000
 SEARCH_WORK = 750_000_000  # for a move, in the units of `Rules.move_work`; no stock game needs as much
 _GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the hints write a number
@@ -21,33 +22,40 @@ _THOUSANDS_DOT = re.compile(r"\.\d{3}$")  # 1.000 may mean a thousand, and must 
 _FALLBACK_STANDARD = "MCTS-1000"
 
 
-def _mcts(game: Game, options: Mapping[str, Any]) -> "BotParameters":
-    from players.policies.mcts import parameters_for  # loads Numba, which listing the bots does not need
+def _tree_search(label: str, module: str, move_work: Callable[[Rules], int]) -> BotKind:
+    """`move_work` is what a move of one of its rollouts takes."""
 
-    return parameters_for(game, options["simulations"], SEARCH_WORK)
+    def parameters(game: Game, options: Mapping[str, Any]) -> "BotParameters":
+        search = import_module(f"players.policies.{module}")  # loads Numba, which listing the bots does not need
+        return search.parameters_for(game, options["simulations"], SEARCH_WORK)
 
+    def caveat(rules: Rules, options: Mapping[str, Any]) -> str | None:
+        if options["simulations"] * rules.rollout_moves * move_work(rules) <= SEARCH_WORK:
+            return None
+        return (
+            f"this game is slow to simulate, so its search may be cut short of {options['simulations']:,} simulations"
+        )
 
-def _mcts_caveat(rules: Rules, options: Mapping[str, Any]) -> str | None:
-    if options["simulations"] * rules.rollout_moves * rules.move_work <= SEARCH_WORK:
-        return None
-    return f"this game is slow to simulate, so its search may be cut short of {options['simulations']:,} simulations"
+    return BotKind(label, parameters, lambda _: None, {"simulations": _SIMULATIONS}, samples=True, caveat=caveat)
 
 
 _SIMULATIONS = Option("Simulations", 1_000, "Random matches played out for each move.", 1, MAX_SIMULATIONS)
-_MCTS = BotKind(
-    "Monte Carlo tree search", _mcts, lambda _: None, {"simulations": _SIMULATIONS}, samples=True, caveat=_mcts_caveat
-)
+_SEARCHES = {
+    MCTS: _tree_search("Monte Carlo tree search", MCTS, lambda rules: rules.move_work),
+    RAVE: _tree_search("Monte Carlo tree search with RAVE", RAVE, lambda rules: rules.alert_work),
+}
 
 
 def kinds() -> dict[str, BotKind]:
     own = {key: kind for family in registry.FAMILIES.values() for key, kind in family.bot_kinds.items()}
-    return {MCTS: _MCTS, **own}
+    return _SEARCHES | own
 
 
 def stock() -> dict[str, tuple[str, Mapping[str, Any]]]:
     """Each stock bot's kind and options, by name. Random has no kind, and is not listed."""
     own = {name: bot for family in registry.FAMILIES.values() for name, bot in family.bots.items()}
-    return {f"MCTS-{count}": (MCTS, {"simulations": count}) for count in (100, 1_000, 10_000)} | own
+    searches = [(MCTS, 100), (MCTS, 1_000), (MCTS, 10_000), (RAVE, 1_000), (RAVE, 10_000)]
+    return {f"{kind.upper()}-{count}": (kind, {"simulations": count}) for kind, count in searches} | own
 
 
 def standard(family: str, rules: Rules) -> str:
@@ -61,10 +69,10 @@ def filled(kind: str, options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def policy(kind: str, game: Game, options: Mapping[str, Any]) -> "Policy":
-    from players.policies import bots, mcts  # these load Numba, which listing the bots does not need
+    from players.policies import bots, mcts, rave  # these load Numba, which listing the bots does not need
 
     parameters = kinds()[kind].parameters(game, filled(kind, options))
-    return bots.BotPolicy(parameters, {MCTS: mcts.Mcts}.get(kind, bots.FamilyBot))
+    return bots.BotPolicy(parameters, {MCTS: mcts.Mcts, RAVE: rave.Rave}.get(kind, bots.FamilyBot))
 
 
 def checked_options(kind: str, given: Mapping[str, Any]) -> dict[str, Any]:
