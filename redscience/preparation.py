@@ -6,14 +6,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.apps import apps
-from django.conf import settings
-from django.core.files import locks
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
 import players.ai.learners
 from common.database import space
 from common.errors import Refusal
+from common.files.locks import locked
 from common.models import Stamp
 from common.names import MAX_NAME
 from games import registry
@@ -92,6 +91,5 @@ def _alone() -> Iterator[None]:
             finally:
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
     else:
-        with (settings.HOME / "lock").open("w") as file:
-            locks.lock(file, locks.LOCK_EX)
+        with locked("lock"):
             yield

@@ -146,7 +146,19 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "deepLinking": True},
     "COMPONENT_SPLIT_PATCH": False,
 }
-CACHES = {"default": {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": HOME / "searches"}}
+_IN_FILES, _ON_REDIS = (
+    f"django.core.cache.backends.{name}" for name in ("filebased.FileBasedCache", "redis.RedisCache")
+)
+CACHES = {
+    "default": {"BACKEND": _IN_FILES, "LOCATION": HOME / "searches"},
+    "counts": {"BACKEND": _IN_FILES, "LOCATION": HOME / "counts", "TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 2000}},
+    "shared-counts": {
+        "BACKEND": _ON_REDIS,
+        "LOCATION": REDIS_URL,
+        "TIMEOUT": 3600,
+        "OPTIONS": environment.REDIS_TIMEOUTS,
+    },
+}
 
 USE_I18N = False
 TIME_ZONE = "UTC"

@@ -4,7 +4,7 @@ import platform
 import sqlite3
 import sys
 
-OLDEST_SQLITE = (3, 35)  # for RETURNING; the counts for limits are in SQLite on either deployment
+OLDEST_SQLITE = (3, 35)  # for RETURNING
 _WHEELS = "Linux with glibc 2.28 or newer on x86-64 or ARM64, and macOS 12 or newer on Apple silicon"
 
 

@@ -1,7 +1,7 @@
 """Small pieces that views share."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -83,11 +83,15 @@ def number_in(text: str) -> int | None:
     return int(text) if text.isdecimal() and len(text) < 19 else None
 
 
+def page_of(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page[Any]:
+    return Paginator(rows, size).get_page(request.GET.get("page"))
+
+
 def searched_page(request: HttpRequest, rows: QuerySet[N]) -> Page[N]:
     """The page that the address asks for, of the rows whose names hold its search words."""
     for word in name_key(request.GET.get("q", "")).split()[:8]:
         rows = rows.filter(key__contains=word)
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    return page_of(request, rows)
 
 
 def progress_response(request: HttpRequest, step: Step | None) -> HttpResponse:
@@ -104,10 +108,11 @@ def csv_download(filename: str, sheet: Sheet) -> StreamingHttpResponse:
     return download(filename, "text/csv; charset=utf-8", sheet.lines())
 
 
-def uploaded_text(file: UploadedFile) -> str:
-    if (file.size or 0) > MAX_TEXT_BYTES:
-        raise Refusal(f"The file is larger than {MAX_TEXT_BYTES >> 20} MB.")
-    return decode(file.read())
+def uploaded_text(file: UploadedFile, read: Callable[[bytes], str] = decode) -> str:
+    """An upload as text that is short enough for a page to send back in a form."""
+    if (file.size or 0) <= MAX_TEXT_BYTES and len((text := read(file.read())).encode()) <= MAX_TEXT_BYTES:
+        return text
+    raise Refusal(f"The file is larger than {MAX_TEXT_BYTES >> 20} MB, or holds more text than that.")
 
 
 def shelved(request: HttpRequest, rows: QuerySet[N]) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -12,7 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from common import jobs
 from common.files.sheets import Sheet
 from common.seeds import chosen_seed
-from common.web import PAGE_SIZE, csv_download, download, named_or_404, telling
+from common.web import PAGE_SIZE, csv_download, download, named_or_404, page_of, telling
 from curriculum.lab import charts, experiments, results
 from curriculum.lab.forms import CompactForm, DeckForm, SoftmaxForm
 from curriculum.lab.models import Experiment
@@ -49,7 +48,7 @@ def _start(request: HttpRequest, account: Account) -> HttpResponse:
 
 
 def _lab_page(request: HttpRequest, compact_form: Any, softmax_form: Any) -> HttpResponse:
-    page = Paginator(results.finished().filter(player__archived=False), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, results.finished().filter(player__archived=False))
     account = account_of(request)
     context = {
         "game": with_rules(fowl.FAMILY.key, STANDARD),

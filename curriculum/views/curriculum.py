@@ -18,7 +18,7 @@ from curriculum.study.progress import study_step
 from curriculum.views.forms import CurriculumForm, item_forms
 from games.models import RuleSet
 from players import directory
-from players.accounts.access import ai_or_404, check_manages, for_trainers, may_manage
+from players.accounts.access import ai_or_404, check_manages, for_trainers, may_manage, own_ai
 from players.models import Account, Player
 from tournaments.models import Tournament
 from tournaments.record import standings
@@ -42,8 +42,7 @@ def curriculum(request: HttpRequest, name: str) -> HttpResponse:
 @for_trainers
 def counts(request: HttpRequest, account: Account, name: str, pk: int) -> HttpResponse:
     """A pending item's counts, under filters that have not been saved yet."""
-    ai = ai_or_404(name)
-    check_manages(request, ai.owner_id, ai)
+    ai = own_ai(request, name)
     items = item_forms(request.GET.copy(), list(ai.lessons.filter(pk=pk, selected=False)))
     return render(request, "curriculum/counts.html", {"choices": items.get(pk)})
 

@@ -46,6 +46,12 @@ def ai_or_404(name: str) -> Player:
     return player
 
 
+def own_ai(request: HttpRequest, name: str) -> Player:
+    ai = ai_or_404(name)
+    check_manages(request, ai.owner_id, ai)
+    return ai
+
+
 def shared_or_403(name: str, account: Account) -> Player:
     try:
         directory.check_shared(ai := ai_or_404(name), account)

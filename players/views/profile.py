@@ -5,14 +5,13 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from common.files.sheets import Sheet
 from common.names import name_key
-from common.web import Form, Suggesting, csv_download, named_or_404
+from common.web import Form, Suggesting, csv_download, named_or_404, page_of
 from common.web.charts import COLOURS
 from players import directory
 from players.ai.algorithms import all_sliders
@@ -38,7 +37,7 @@ def tab(request: HttpRequest, name: str) -> HttpResponse:
     if not ai.is_ai:
         raise Http404(f"{ai} is not an AI, and has no profile.")
     groups, reach = _groups([ai])
-    forks = Paginator(ai.forks.order_by("key"), MAX_AIS - 2).get_page(request.GET.get("page"))
+    forks = page_of(request, ai.forks.order_by("key"), MAX_AIS - 2)
     context = {
         "player": ai,
         "personality": [groups[key] for key in PERSONALITY],

@@ -19,7 +19,7 @@ from curriculum.study import coaching, lessons
 from curriculum.study.progress import study_step
 from games.models import RuleSet
 from players import directory, models
-from players.accounts.access import ai_or_404, check_manages, shared_or_403
+from players.accounts.access import ai_or_404, own_ai, shared_or_403
 from players.ai.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, all_sliders, checked_settings
 from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
 from redscience.api.players import Player
@@ -89,12 +89,6 @@ class Import(serializers.Serializer):
     file = serializers.FileField(allow_empty_file=True)
 
 
-def _own(request: Request, name: str) -> models.Player:
-    ai = ai_or_404(name)
-    check_manages(request, ai.owner_id, ai)
-    return ai
-
-
 def _change(ai: models.Player, changes: dict[str, Any]) -> None:
     sliders = {key: changes[key] for key in all_sliders() if key in changes}
     algorithm = changes.get("algorithm", ai.algorithm)
@@ -118,7 +112,6 @@ def _progress(ai: models.Player, status: int = 200) -> Response:
     return Response({"pending": ai.pending, "doing": doing, "done": done, "total": total, "failure": failure}, status)
 
 
-@extend_schema(tags=["ais"])
 class Ais(APIView):
     permission_classes = [Trainers]
 
@@ -131,7 +124,6 @@ class Ais(APIView):
         return Response(player_summary(ai), 201)
 
 
-@extend_schema(tags=["ais"])
 class OneAi(APIView):
     permission_classes = [TrainersWrite]
 
@@ -144,15 +136,14 @@ class OneAi(APIView):
     )
     @transaction.atomic
     def patch(self, request: Request, name: str) -> Response:
-        _change(ai := _own(request, name), given(AiChanges, request.data))
+        _change(ai := own_ai(request, name), given(AiChanges, request.data))
         return Response(player_summary(ai))
 
     @extend_schema(summary="Delete an AI that nothing depends on", responses={204: None, 202: None})
     def delete(self, request: Request, name: str) -> Response:
-        return Response(status=204 if removal.delete_ai(_own(request, name)) else 202)
+        return Response(status=204 if removal.delete_ai(own_ai(request, name)) else 202)
 
 
-@extend_schema(tags=["ais"])
 class Lessons(Paged):
     permission_classes = [TrainersWrite]
 
@@ -162,7 +153,7 @@ class Lessons(Paged):
 
     @extend_schema(summary="Add to its pending curriculum", request=NewLessons, responses={201: AddedLessons})
     def post(self, request: Request, name: str) -> Response:
-        ai, new = _own(request, name), given(NewLessons, request.data)
+        ai, new = own_ai(request, name), given(NewLessons, request.data)
         sources = [*map(Tournament.named, new["tournaments"])], [*map(models.Player.named, new["players"])]
         added = lessons.add(ai, *sources, [*map(directory.ai_named, new["curricula"])], new["seed"], user(request))
         return Response(AddedLessons({"added": added}).data, 201)
@@ -171,13 +162,12 @@ class Lessons(Paged):
 class OneLesson(APIView):
     permission_classes = [Trainers]
 
-    @extend_schema(tags=["ais"], summary="Remove a pending lesson", responses={204: None})
+    @extend_schema(summary="Remove a pending lesson", responses={204: None})
     def delete(self, request: Request, name: str, id: int) -> Response:
-        lessons.remove(found(_own(request, name).lessons.filter(pk=id).first(), "lesson"))
+        lessons.remove(found(own_ai(request, name).lessons.filter(pk=id).first(), "lesson"))
         return Response(status=204)
 
 
-@extend_schema(tags=["ais"])
 class Study(APIView):
     permission_classes = [TrainersWrite]
 
@@ -187,16 +177,16 @@ class Study(APIView):
 
     @extend_schema(summary="Have the workers complete its curriculum", request=None, responses={202: Progress})
     def post(self, request: Request, name: str) -> Response:
-        lessons.study(ai := _own(request, name))
+        lessons.study(ai := own_ai(request, name))
         return _progress(ai, 202)
 
 
 class Train(APIView):
     permission_classes = [Trainers]
 
-    @extend_schema(tags=["ais"], summary="Have the workers coach it", request=Training, responses={202: Progress})
+    @extend_schema(summary="Have the workers coach it", request=Training, responses={202: Progress})
     def post(self, request: Request, name: str) -> Response:
-        ai, asked = _own(request, name), given(Training, request.data)
+        ai, asked = own_ai(request, name), given(Training, request.data)
         coaching.begin(ai, RuleSet.named(asked["game"]), asked["matches"], asked["seed"])
         return _progress(ai, 202)
 
@@ -204,9 +194,7 @@ class Train(APIView):
 class Forks(APIView):
     permission_classes = [Trainers]
 
-    @extend_schema(
-        tags=["ais"], summary="Fork it; the fork's lessons are pending", request=Fork, responses={201: Player}
-    )
+    @extend_schema(summary="Fork it; the fork's lessons are pending", request=Fork, responses={201: Player})
     def post(self, request: Request, name: str) -> Response:
         parent, asked = shared_or_403(name, user(request)), given(Fork, request.data)
         return Response(player_summary(lessons.fork(parent, asked["name"], asked["lessons"], user(request))), 201)
@@ -215,7 +203,7 @@ class Forks(APIView):
 class Export(APIView):
     permission_classes = [Trainers]
 
-    @extend_schema(tags=["ais"], summary="Export it", responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    @extend_schema(summary="Export it", responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def get(self, request: Request, name: str) -> HttpResponseBase:
         from curriculum.exchange import writing  # loads the engine, which most requests do without
 
@@ -226,7 +214,7 @@ class Export(APIView):
 class Imports(APIView):
     permission_classes, parser_classes = [Trainers], [parsers.MultiPartParser]
 
-    @extend_schema(tags=["ais"], summary="Import an AI", request=Import, responses={201: Player})
+    @extend_schema(summary="Import an AI", request=Import, responses={201: Player})
     def post(self, request: Request) -> Response:
         from curriculum.exchange import reading
 

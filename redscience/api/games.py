@@ -2,7 +2,6 @@
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.permissions import IsAuthenticatedOrReadOnly
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -36,10 +35,7 @@ class Leader(serializers.Serializer):
     played = serializers.IntegerField()
 
 
-@extend_schema(tags=["games"])
 class Games(Paged):
-    permission_classes = [IsAuthenticatedOrReadOnly]
-
     @extend_schema(summary="List the games", responses=Game(many=True))
     def get(self, request: Request) -> Response:
         return self.paged(RuleSet.objects.order_by("pk"), described)
@@ -51,19 +47,17 @@ class Games(Paged):
 
 
 class OneGame(APIView):
-    permission_classes = [IsAuthenticatedOrReadOnly]
-
-    @extend_schema(tags=["games"], summary="A game's rules", responses=Game)
+    @extend_schema(summary="A game's rules", responses=Game)
     def get(self, request: Request, name: str) -> Response:
         return Response(described(named_or_404(RuleSet, name)))
 
-    @extend_schema(tags=["games"], summary="Delete a game that nothing depends on", responses={204: None})
+    @extend_schema(summary="Delete a game that nothing depends on", responses={204: None})
     def delete(self, request: Request, name: str) -> Response:
         removal.delete_game(own_game(user(request), name))
         return Response(status=204)
 
 
 class Leaderboard(Paged):
-    @extend_schema(tags=["games"], summary="A game's ratings, best first", responses=Leader(many=True))
+    @extend_schema(summary="A game's ratings, best first", responses=Leader(many=True))
     def get(self, request: Request, name: str) -> Response:
         return self.paged(standings.leaders(named_or_404(RuleSet, name)), lambda standing: Leader(standing).data)

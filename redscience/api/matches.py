@@ -56,9 +56,7 @@ def _matches() -> QuerySet[models.Match]:
 class Matches(Paged):
     pagination_class = Cursors
 
-    @extend_schema(
-        tags=["matches"], summary="List matches, newest first", parameters=[MatchFilter], responses=Match(many=True)
-    )
+    @extend_schema(summary="List matches, newest first", parameters=[MatchFilter], responses=Match(many=True))
     def get(self, request: Request) -> Response:
         rows, wanted = _matches(), given(MatchFilter, request.query_params)
         if "game" in wanted:
@@ -74,13 +72,13 @@ class Matches(Paged):
 
 
 class OneMatch(APIView):
-    @extend_schema(tags=["matches"], summary="A finished match", responses=Match)
+    @extend_schema(summary="A finished match", responses=Match)
     def get(self, request: Request, id: int) -> Response:
         return Response(Match(found(_matches().filter(pk=id).first(), "match")).data)
 
 
 class MatchMoves(APIView):
-    @extend_schema(tags=["matches"], summary="Its moves", responses=Moves)
+    @extend_schema(summary="Its moves", responses=Moves)
     def get(self, request: Request, id: int) -> Response:
         from players.policies.moves import unpack  # loads NumPy, which most requests do without
 

@@ -85,7 +85,7 @@ def _described(request: Request, table: Table, status: int = 200) -> Response:
 class Begin(APIView):
     permission_classes = [IsAuthenticated]
 
-    @extend_schema(tags=["play"], summary="Start a match", request=NewMatch, responses={201: Live})
+    @extend_schema(summary="Start a match", request=NewMatch, responses={201: Live})
     def post(self, request: Request) -> Response:
         new, account = given(NewMatch, request.data), user(request)
         person = Player.named(new["persona"]) if "persona" in new else account.player
@@ -102,7 +102,7 @@ class Begin(APIView):
 
 
 class OneLive(APIView):
-    @extend_schema(tags=["play"], summary="The match as it stands", responses=Live)
+    @extend_schema(summary="The match as it stands", responses=Live)
     def get(self, request: Request, id: uuid.UUID) -> Response:
         return _described(request, _table(request, id))
 
@@ -110,7 +110,7 @@ class OneLive(APIView):
 class MakeMove(APIView):
     permission_classes = [IsAuthenticated]
 
-    @extend_schema(tags=["play"], summary="Move, and get the bots' replies", request=NextMove, responses=Live)
+    @extend_schema(summary="Move, and get the bots' replies", request=NextMove, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
         seat, sent = _seat(request, table := _table(request, id)), given(NextMove, request.data)
         table.move(seat, sent["step"], sent["move"])
@@ -120,7 +120,7 @@ class MakeMove(APIView):
 class Resign(APIView):
     permission_classes = [IsAuthenticated]
 
-    @extend_schema(tags=["play"], summary="Resign", request=Step, responses=Live)
+    @extend_schema(summary="Resign", request=Step, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
         table = _table(request, id)
         table.resign(_seat(request, table), given(Step, request.data)["step"])

@@ -119,22 +119,20 @@ class Curves(serializers.Serializer):
 
 
 class Players(Paged):
-    @extend_schema(
-        tags=["players"], summary="List the players", parameters=[PlayerFilter], responses=ListedPlayer(many=True)
-    )
+    @extend_schema(summary="List the players", parameters=[PlayerFilter], responses=ListedPlayer(many=True))
     def get(self, request: Request) -> Response:
         rows = models.Player.objects.filter(**given(PlayerFilter, request.query_params))
         return self.paged(rows.select_related("owner__player").order_by("pk"), lambda each: ListedPlayer(each).data)
 
 
 class OnePlayer(APIView):
-    @extend_schema(tags=["players"], summary="A player's settings and stats", responses=Player)
+    @extend_schema(summary="A player's settings and stats", responses=Player)
     def get(self, request: Request, name: str) -> Response:
         return Response(player_summary(named_or_404(models.Player, name)))
 
 
 class PlayerCurves(APIView):
-    @extend_schema(tags=["players"], summary="One of a player's curves", parameters=[CurveChoice], responses=Curves)
+    @extend_schema(summary="One of a player's curves", parameters=[CurveChoice], responses=Curves)
     def get(self, request: Request, name: str) -> Response:
         player, wanted = named_or_404(models.Player, name), given(CurveChoice, request.query_params)
         curve = Curve(player, RuleSet.named(wanted["game"]), wanted["score"])
@@ -144,7 +142,7 @@ class PlayerCurves(APIView):
 class Myself(APIView):
     permission_classes = [IsAuthenticated]
 
-    @extend_schema(tags=["players"], summary="Whose token this is", responses=Me)
+    @extend_schema(summary="Whose token this is", responses=Me)
     def get(self, request: Request) -> Response:
         return Response(Me(user(request)).data)
 
@@ -152,7 +150,7 @@ class Myself(APIView):
 class Analyse(APIView):
     permission_classes, throttle_classes = [AllowAny], [Analyses]
 
-    @extend_schema(tags=["players"], summary="A bot's score for each legal move", request=Question, responses=Analysis)
+    @extend_schema(summary="A bot's score for each legal move", request=Question, responses=Analysis)
     def post(self, request: Request) -> Response:
         asked = given(Question, request.data)
         game, player = RuleSet.named(asked.pop("game")), models.Player.named(asked.pop("player"))

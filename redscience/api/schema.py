@@ -22,7 +22,10 @@ class Problem(serializers.Serializer):
 
 
 class Schema(AutoSchema):
-    """Add an error response to every operation."""
+    """Add an error response to every operation, and list it under the name of its module."""
+
+    def get_tags(self) -> list[str]:
+        return [type(self.view).__module__.rpartition(".")[2]]
 
     def _get_response_bodies(self, direction: Any = "response") -> dict[str, Any]:
         problem = self._get_response_for_code(Problem, "4XX", direction=direction)

@@ -81,7 +81,6 @@ def _results(pk: int, status: int = 200) -> Response:
     return Response({"id": pk, **results(_tournament(pk))}, status)
 
 
-@extend_schema(tags=["tournaments"])
 class Tournaments(Paged):
     permission_classes = [TrainersWrite]
 
@@ -102,7 +101,6 @@ class Tournaments(Paged):
         return _results(tournament.pk, 201)
 
 
-@extend_schema(tags=["tournaments"])
 class OneTournament(APIView):
     permission_classes = [TrainersWrite]
 
@@ -120,7 +118,7 @@ class OneTournament(APIView):
 class StartTournament(APIView):
     permission_classes = [Trainers]
 
-    @extend_schema(tags=["tournaments"], summary="Hand it to the workers", request=Start, responses={202: Results})
+    @extend_schema(summary="Hand it to the workers", request=Start, responses={202: Results})
     def post(self, request: Request, id: int) -> Response:
         tournament = _tournament(id)
         if not lifecycle.may_start(tournament, user(request)):
@@ -132,7 +130,7 @@ class StartTournament(APIView):
 class AbortTournament(APIView):
     permission_classes = [Trainers]
 
-    @extend_schema(tags=["tournaments"], summary="Stop it, and keep its matches", request=None, responses=Results)
+    @extend_schema(summary="Stop it, and keep its matches", request=None, responses=Results)
     def post(self, request: Request, id: int) -> Response:
         tournament = _tournament(id)
         check_manages(request, tournament.owner_id, tournament)

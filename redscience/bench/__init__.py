@@ -3,3 +3,4 @@
 # Those that run unless one is named, and the slow ones that run only by name.
 USUAL = ("playouts", "mcts", "azul", "tournaments", "lesson", "workers", "scaling", "moves", "startup", "fowl-play")
 SLOW = ("first-lesson", "coaching", "yardstick")
+SITE = ("pages", "playground", "load")  # these run by name, or with --site

@@ -12,21 +12,19 @@ import django
 
 from common.errors import Refusal
 from redscience.bench.figures import Figure
+from redscience.server import pool
 
 _A_REAL_SITE = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "REDSCIENCE_URL")
 
 
-def environment(home: str) -> dict[str, str]:
-    kept = {key: value for key, value in os.environ.items() if key not in _A_REAL_SITE}
-    return kept | {"REDSCIENCE_HOME": home, "DJANGO_SETTINGS_MODULE": "redscience.settings"}
-
-
-def figures(module: str) -> Iterator[Figure]:
-    """What the module measures, as it comes. It never sees the user's data."""
-    command = [sys.executable, "-P", "-m", __name__, module]
+def figures(module: str, **settings: str) -> Iterator[Figure]:
+    """What the module measures, as it comes, with these environment variables. It never sees the user's data."""
+    environment = {key: value for key, value in os.environ.items() if key not in _A_REAL_SITE}
+    environment |= {"DJANGO_SETTINGS_MODULE": "redscience.settings", **settings}
+    command = pool.command(__name__, module)
     with (
         tempfile.TemporaryDirectory() as home,
-        subprocess.Popen(command, env=environment(home), stdout=subprocess.PIPE, text=True) as process,
+        subprocess.Popen(command, env=environment | {"REDSCIENCE_HOME": home}, stdout=subprocess.PIPE) as process,
     ):
         for line in process.stdout or ():
             if isinstance(found := json.loads(line), str):

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from common.errors import Refusal
 from redscience.bench import fixtures
 from redscience.bench.figures import Figure
+from redscience.server import pool
 from tournaments.models import Tournament
 
 FEW = 10_000
@@ -32,7 +33,7 @@ def _costs(matches: int) -> dict[str, tuple[float, float]]:
 
 def _command(*arguments: str) -> tuple[float, float]:
     started = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-P", "-m", "redscience", *arguments], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(pool.command("redscience", *arguments), stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:

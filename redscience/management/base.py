@@ -49,6 +49,11 @@ class RedscienceCommand(BaseCommand):
             traceback.clear_frames(error.__traceback__)  # output that was cut short ends its queries while it still can
             raise
 
+    def say(self, line: str) -> None:
+        """Print a line at once, even into a pipe."""
+        self.stdout.write(line)
+        self.stdout.flush()
+
     def write_json(self, value: Any) -> None:
         self.stdout.write(json.dumps(value, allow_nan=False))
 

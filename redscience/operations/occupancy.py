@@ -15,7 +15,7 @@ from common.errors import Refusal
 
 _ADVISORY_LOCK = 0x72656474
 _IN_USE = "The site is running. Stop it, its workers and any other redscience command first. Nothing was changed."
-_IN_THE_HOME = ("secret-key", "address", "lock", "engine-lock", "queue", "searches")
+_IN_THE_HOME = ("secret-key", "address", "lock", "engine-lock", "queue", "searches", "counts", "counts-lock")
 
 
 def enter() -> None:
@@ -50,7 +50,7 @@ def alone() -> Iterator[None]:
 
 def own_paths() -> list[Path]:
     """The files and folders that the site keeps its data in."""
-    paths = [settings.HOME / name for name in _IN_THE_HOME] + sqlite_files(settings.HOME / "counts.sqlite3")
+    paths = [settings.HOME / name for name in _IN_THE_HOME]
     if connection.vendor == "sqlite":
         paths += [*sqlite_files(database_file()), _lock_path()]
     return paths

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Case, Exists, OuterRef, Value, When
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -15,7 +14,7 @@ from django.views.decorators.http import require_safe
 from common import jobs
 from common.jobs import heartbeats, runner
 from common.models import Job
-from common.web import PAGE_SIZE, number_in, telling
+from common.web import number_in, page_of, telling
 from players.accounts.access import for_admins
 from players.models import Account
 from redscience.operations import health
@@ -48,7 +47,7 @@ def job_list(request: HttpRequest, account: Account) -> HttpResponse:
         default=Value(2),
     )
     rows = Job.objects.annotate(state=state).order_by("state", "priority", "pk")
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, rows)
     busy = {job.worker: job for job in rows.filter(state=1)}
     _describe([*page, *busy.values()])
     _add_cancel_targets(page)

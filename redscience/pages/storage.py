@@ -17,7 +17,7 @@ from curriculum import deleting
 from curriculum.storage import dependants, removal, usage
 from curriculum.storage.dependants import Dependant
 from games.models import RuleSet
-from players.accounts.access import ai_or_404, check_manages, for_admins, for_trainers, own_game, signed_in
+from players.accounts.access import check_manages, for_admins, for_trainers, own_ai, own_game, signed_in
 from players.models import Account, Player
 from tournaments.models import Match, Standing, Tournament
 
@@ -63,8 +63,7 @@ def delete_tournament(request: HttpRequest, account: Account, pk: int) -> HttpRe
 
 @for_trainers
 def delete_ai(request: HttpRequest, account: Account, name: str) -> HttpResponse:
-    ai = ai_or_404(name)
-    check_manages(request, ai.owner_id, ai)
+    ai = own_ai(request, name)
     if gone := _delete(request, ai, removal.delete_ai, "players"):
         return gone
     own = dependants.own_tournaments(ai)

@@ -3,7 +3,6 @@
 import logging
 import os
 import ssl
-import time
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -11,17 +10,15 @@ from celery import Celery
 from django.conf import settings
 from django.db import close_old_connections
 
-from common import interrupts, jobs
+from common import interrupts, jobs, outages
 from common.errors import Refusal
 from common.jobs import heartbeats, runner
 from redscience.environment import REDIS_TIMEOUTS
 
 QUEUE = "redscience"
 ENOUGH_RINGS = 64  # more than this would wake nobody new
-QUIET_SECONDS = 10  # after a ring fails, so that a frozen server does not hold up one request after another
 
 log = logging.getLogger(__name__)
-_quiet_until = 0.0
 
 app = Celery("redscience")
 app.conf.update(
@@ -65,19 +62,16 @@ def work() -> None:
 
 def connect_doorbell() -> None:
     """From now on, wake the workers whenever this process commits new work."""
-    jobs.doorbell.connect(_ring)
+    jobs.doorbell.connect(_on_new_work)
 
 
-def _ring(**_: Any) -> None:
-    global _quiet_until
-    if time.monotonic() < _quiet_until:
-        return
-    try:
-        with app.producer_pool.acquire(block=True) as producer:
-            broker: Any = producer.connection
-            broker.ensure_connection(max_retries=0)
-            if broker.default_channel.queue_declare(QUEUE, durable=True).message_count < ENOUGH_RINGS:
-                work.apply_async(producer=producer)
-    except Exception as error:  # the work is safe in the database, and the next sweep finds it
-        _quiet_until = time.monotonic() + QUIET_SECONDS
-        log.warning("Could not reach the queue: %s", error)
+def _on_new_work(**_: Any) -> None:
+    outages.attempt(_ring)  # if it fails, the work is safe in the database, and the next sweep finds it
+
+
+def _ring() -> None:
+    with app.producer_pool.acquire(block=True) as producer:
+        broker: Any = producer.connection
+        broker.ensure_connection(max_retries=0)
+        if broker.default_channel.queue_declare(QUEUE, durable=True).message_count < ENOUGH_RINGS:
+            work.apply_async(producer=producer)

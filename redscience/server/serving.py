@@ -12,6 +12,7 @@ from typing import IO
 from django.conf import settings
 from django.core.cache import cache
 
+from common.files.locks import locked
 from common.web import rate_limits
 from curriculum.study import ready_made
 from games import registry
@@ -31,7 +32,7 @@ def serve(host: str, port: int, web_processes: int, workers: int, coach: bool, s
     cache.clear()
     rate_limits.clear()
     exit_on_signals()
-    turn, engine_ready = web.engine_turn(), threading.Event()
+    turn, engine_ready = locked(web.ENGINE_LOCK), threading.Event()
     with pool.ProcessPool([*map(_web_process, others)]) as front, pool.workers(workers) as back, ExitStack() as helpers:
         front.supervise()
         server = web.server(own)

@@ -6,18 +6,19 @@ import socket
 import sys
 import threading
 from datetime import datetime
-from typing import IO, Any
+from typing import Any
 
 import waitress
 from django.conf import settings
-from django.core.files import locks
 from django.core.wsgi import get_wsgi_application
 
+from common.files.locks import locked
 from redscience.operations import occupancy
 from redscience.server.request_queue import RequestQueue
 from redscience.server.stopping import end_with, exit_on_signals
 
 THREADS, MAX_CONNECTIONS = 8, 900  # a browser keeps several open
+ENGINE_LOCK = "engine-lock"  # web processes load the engine one after another, so that only the first compiles it
 
 
 def server(listener: socket.socket) -> Any:
@@ -32,13 +33,6 @@ def server(listener: socket.socket) -> Any:
     return waitress.create_server(
         application, sockets=[listener], ident="redscience", **options, **(proxy if settings.TRUSTED_PROXY else {})
     )
-
-
-def engine_turn() -> IO[str]:
-    """Take the lock under which web processes load the engine, so that only the first compiles it."""
-    turn = (settings.HOME / "engine-lock").open("w")
-    locks.lock(turn, locks.LOCK_EX)
-    return turn
 
 
 def load_engine() -> None:
@@ -59,7 +53,7 @@ def main(parent: str, descriptor: str, since: str) -> None:
     from tournaments.playground import clock
 
     def get_ready() -> None:
-        with engine_turn():
+        with locked(ENGINE_LOCK):
             load_engine()
 
     clock.RUNNING_SINCE = datetime.fromisoformat(since)

@@ -1,8 +1,11 @@
-import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 
+import pytest
+
+from common import outages
 from common.web import rate_limits
+from tests import services
 
 
 def test_exactly_the_limit_is_let_through_however_many_come_at_once():
@@ -24,9 +27,22 @@ def test_setting_the_clock_back_makes_nobody_wait_longer_than_the_period(monkeyp
     assert [rate_limits.wait_for("early", 1, 60) for _ in range(3)] == [0, 60, 0]
 
 
-def test_clearing_replaces_a_damaged_file(monkeypatch, settings, tmp_path):
-    monkeypatch.setattr(rate_limits, "_own", threading.local())
-    settings.HOME = tmp_path
-    (tmp_path / "counts.sqlite3").write_bytes(b"not a database" * 500)
+def test_clearing_replaces_a_damaged_file(settings):
+    rate_limits.wait_for("damaged", 1, 60)
+    for path in (settings.HOME / "counts").iterdir():
+        path.write_bytes(b"not a count" * 500)
     rate_limits.clear()
-    assert [bool(rate_limits.wait_for("one", 1, 60)) for _ in range(2)] == [False, True]
+    assert [bool(rate_limits.wait_for("damaged", 1, 60)) for _ in range(2)] == [False, True]
+
+
+@pytest.mark.full
+def test_hosts_share_their_counts_on_redis_and_count_alone_without_it(settings, monkeypatch):
+    monkeypatch.setattr(outages, "_quiet_until", 0)
+    redis = services.Redis()
+    shared = settings.CACHES["shared-counts"] | {"LOCATION": redis.url}
+    settings.REDIS_URL, settings.CACHES = redis.url, settings.CACHES | {"shared-counts": shared}
+    assert not rate_limits.wait_for("hosts", 1, 60)
+    rate_limits.clear()  # another host has none of this one's files
+    assert rate_limits.wait_for("hosts", 1, 60)
+    redis.kill()
+    assert [bool(rate_limits.wait_for("hosts", 1, 60)) for _ in range(2)] == [False, True]

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from common.errors import Refusal
-from common.web import Form, Suggesting, number_in
-from common.web.uploads import uploaded_sheet
+from common.files.sheets import sheet_text
+from common.web import Form, Suggesting, number_in, uploaded_text
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from players import directory
@@ -134,7 +134,7 @@ def _draft_sent(request: HttpRequest, form: PlanForm, tournament: Tournament | N
     form.full_clean()
     if file := form.cleaned_data.get("file"):
         with form.blaming("file"):
-            text, warnings = uploaded_sheet(file), list[str]()
+            text, warnings = uploaded_text(file, sheet_text), list[str]()
             draft = Draft.of(read_plan(text, warnings.append), text)
             for warning in warnings:
                 messages.warning(request, warning)

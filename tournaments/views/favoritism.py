@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from common.errors import Refusal
 from common.names import name_key
-from common.web import csv_download, named_or_404, number_in
+from common.web import csv_download, named_or_404, number_in, page_of
 from players.accounts.access import for_trainers
 from players.models import Account, Player
 from tournaments.models import Favoritism, Standing
@@ -75,7 +74,7 @@ def _page(request: HttpRequest, player: Player, chosen: int | None, error: str =
         "player": player,
         "standings": own,
         "standing": standing,
-        "page": Paginator(known + [row for row in rows if row[column] is None], ROWS).get_page(request.GET.get("page")),
+        "page": page_of(request, known + [row for row in rows if row[column] is None], ROWS),
         "columns": [
             (label, key if key == "opponent" != sort or sort == f"-{key}" else f"-{key}", key == column)
             for key, label in COLUMNS.items()

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -13,7 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from common.errors import Refusal
 from common.names import name_key
-from common.web import csv_download, named_or_404
+from common.web import csv_download, named_or_404, page_of
 from games import registry
 from games.models import RuleSet
 from players import directory
@@ -78,7 +77,7 @@ def page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **erro
     leaders, tops = standings.leaders(rule_set), standings.top_ratings([rule_set.pk])
     always = keys | {name_key(RANDOM)}
     order = list(leaders.values_list("pk", "player__key"))
-    shown = Paginator(order, LEADERS_SHOWN).get_page(request.GET.get("page"))
+    shown = page_of(request, order, LEADERS_SHOWN)
     ranks = {pk: rank for rank, (pk, key) in enumerate(order, 1) if key in always or (pk, key) in shown.object_list}
     places = [
         Place(row.player, row, ranks[row.pk], standings.near_top(row, tops)) for row in leaders.filter(pk__in=ranks)

@@ -3,13 +3,12 @@
 from itertools import islice
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from common.web import progress_response, shelved, telling
+from common.web import page_of, progress_response, shelved, telling
 from players.accounts.access import account_of, check_manages, for_trainers, may_manage
 from players.models import Account
 from tournaments.models import Tournament
@@ -44,7 +43,7 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     first = found.sequel_to_id or found.pk
     table = dict(islice(crosstable(shown).items(), CROSSTABLE_ROWS))
     context = {
-        "sets": Paginator(shown["sets"], SETS_SHOWN).get_page(request.GET.get("page")),
+        "sets": page_of(request, shown["sets"], SETS_SHOWN),
         "entrants": len(players),
         "series": Tournament.objects.filter(Q(pk=first) | Q(sequel_to=first)).order_by("pk").only("pk"),
         "crosstable": [

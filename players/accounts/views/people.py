@@ -5,7 +5,6 @@ import copy
 from django import forms
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -13,10 +12,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from common.errors import Refusal
-from common.files.sheets import Sheet
+from common.files.sheets import Sheet, sheet_text
 from common.names import name_key
-from common.web import PAGE_SIZE, Form, csv_download, number_in, telling
-from common.web.uploads import uploaded_sheet
+from common.web import Form, csv_download, number_in, page_of, telling, uploaded_text
 from players import accounts, directory
 from players.accounts import enrolment
 from players.accounts.access import for_admins
@@ -65,9 +63,7 @@ def page(request: HttpRequest, admin: Account) -> HttpResponse:
     words = name_key(request.GET.get("q", ""))
     people = Account.objects.filter(Q(email__contains=words) | Q(player__key__contains=words))
     context = {
-        "page": Paginator(people.select_related("player").order_by("player__key"), PAGE_SIZE).get_page(
-            request.GET.get("page")
-        ),
+        "page": page_of(request, people.select_related("player").order_by("player__key")),
         "roles": Account.Role.choices,
         "form": form,
         "open": accounts.sign_up_is_open(),
@@ -82,7 +78,7 @@ def _enrol(
     """Show a roster's preview, whose form carries the roster; or store one whose preview was confirmed."""
     if not file and not text.strip():
         raise Refusal("Paste a roster, or choose a file.")
-    text = uploaded_sheet(file) if file else text
+    text = uploaded_text(file, sheet_text) if file else text
     preview = enrolment.preview(text, admin, role or Account.Role.CREATOR)
     if not confirmed:
         return render(request, "players/roster_preview.html", {"preview": preview, "text": text, "role": role})

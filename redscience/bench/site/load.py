@@ -3,28 +3,33 @@
 It runs the embedded deployment, and also the full one if TEST_DATABASE_URL names a PostgreSQL server.
 """
 
+import os
 import random
 import re
 import statistics
-import tempfile
+import subprocess
 import time
+import uuid
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from http.client import HTTPConnection, HTTPException
 from http.cookies import SimpleCookie
-from pathlib import Path
 from urllib.parse import urlencode
 
+from django.conf import settings
+
+from common.errors import Refusal
+from common.models import Job
+from players import accounts, directory
+from players.models import RANDOM, Player
+from redscience.bench import fixtures, isolation
 from redscience.bench.figures import Figure
-from tests import services
-from tests.processes import Home, eventually
+from redscience.server import listening, pool
+from tournaments.running import lifecycle
 
 ALL_CORES = True
 PEOPLE, PAUSE, SECONDS = 100, 2.0, 40
-_ENROL = (
-    "from players import accounts\n"
-    f"for n in range({PEOPLE}): print('link', accounts.sign_in_path(accounts.enrol(f'{{n}}@example.org')[0]))"
-)
 
 
 class Person:
@@ -83,37 +88,55 @@ class Person:
 
 
 def measure() -> Iterator[Figure]:
-    for full in (False, True) if services.POSTGRES else (False,):
-        with tempfile.TemporaryDirectory() as folder:
-            yield from _measure(Home(Path(folder), full), "full" if full else "embedded")
+    with ExitStack() as running:
+        yield from _measure(running, "full" if settings.REDIS_URL else "embedded")
+    if (server := os.environ.get("TEST_DATABASE_URL")) and not settings.REDIS_URL:
+        yield from _on_the_full_deployment(server)
 
 
-def _measure(home: Home, name: str) -> Iterator[Figure]:
-    home.run("ai", "create", "Ada")
-    home.run("ai", "train", "Ada", "Connect4", "--matches", 200, "--seed", 1)
-    home.query("DELETE FROM common_job")  # its Strength
-    home.run("user", "coach@example.org", "--name", "Coach", "--role", "trainer")
-    (home.folder / "plan.csv").write_text("game,matches,player1,player2,opening\nConnect4,1000000,Ada,Random,2\n")
-    token, links = home.run("token", "Coach"), re.findall(r"link (/\S+)", home.manage("shell", "-c", _ENROL))
-    with home.running("--port", 0, "--workers", 2, "--no-ready-made") as site:
-        address = site.printed(r"(?<=http://)[\d.:]+")
-        people = [Person(address, link) for link in links]
-        people[0].play(time.monotonic() + 5, 0.1)
-        idle = people[0].play(time.monotonic() + SECONDS / 2, 0.1)
-        home.run("tournament", home.folder / "plan.csv", token, "--queue")
-        before, until = eventually(lambda: _recorded(home)), time.monotonic() + SECONDS
-        with ThreadPoolExecutor(PEOPLE) as pool:
-            busy = [each for own in pool.map(lambda person: person.play(until, PAUSE), people) for each in own]
-        pace = (_recorded(home) - before) / SECONDS
+def _on_the_full_deployment(server: str) -> Iterator[Figure]:
+    """Run this benchmark again, with a database and a Redis of its own."""
+    import psycopg
+
+    with listening.listen("127.0.0.1", 0, 1)[0] as free:
+        name, port = f"redscience_load_{uuid.uuid4().hex}", free.getsockname()[1]
+    with psycopg.connect(server, autocommit=True) as postgres, ExitStack() as running:
+        postgres.execute(f"CREATE DATABASE {name}")
+        running.callback(postgres.execute, f"DROP DATABASE {name} WITH (FORCE)")
+        _start(running, ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""])
+        database = re.sub(r"(://[^/]*)/?[^?]*", rf"\1/{name}", server, count=1)
+        yield from isolation.figures(__name__, DATABASE_URL=database, REDIS_URL=f"redis://127.0.0.1:{port}/0")
+
+
+def _start(running: ExitStack, command: list[str]) -> Iterator[str]:
+    """Start a server that is stopped with the stack, and return the lines that it prints."""
+    process = running.enter_context(subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
+    running.callback(process.terminate)
+    return iter(process.stdout or ())
+
+
+def _measure(running: ExitStack, name: str) -> Iterator[Figure]:
+    directory.rename(ai := fixtures.coached_ai("Connect4", 200, seed=1), "Ada")
+    Job.objects.all().delete()  # its Strength
+    links = [accounts.sign_in_path(accounts.enrol(f"{number}@example.org")[0]) for number in range(PEOPLE)]
+    printed = _start(running, pool.command("redscience", "--port", 0, "--workers", 2, "--no-ready-made"))
+    if not (address := next(filter(None, (re.search(r"is at http://([\d.:]+)", line) for line in printed)), None)):
+        raise Refusal("The site did not start; the cause is above.")
+    people = [Person(address[1], link) for link in links]
+    people[0].play(time.monotonic() + SECONDS / 8, 0.1)
+    idle = people[0].play(time.monotonic() + SECONDS / 2, 0.1)
+    lifecycle.start(tournament := fixtures.plan("Connect4", [ai, Player.named(RANDOM)], 1_000_000, opening=2))
+    while not (before := tournament.sets.get().recorded):  # until a worker's sweep has found it
+        time.sleep(0.1)
+    until = time.monotonic() + SECONDS
+    with ThreadPoolExecutor(PEOPLE) as threads:
+        busy = [each for own in threads.map(lambda person: person.play(until, PAUSE), people) for each in own]
+    pace = (tournament.sets.get().recorded - before) / SECONDS
     detail = (
         f"{len(busy):,} moves, median {1000 * statistics.median(busy):.0f} ms; {pace:,.0f} matches recorded a second"
     )
     yield Figure(f"{name}, 95th percentile", _high(busy), "ms", "idle", _high(idle), 5, at_most=True, detail=detail)
     yield Figure(name, sum(person.errors for person in people), "errors", target=0, at_most=True)
-
-
-def _recorded(home: Home) -> int:
-    return home.query("SELECT recorded FROM tournaments_set ORDER BY id DESC LIMIT 1")[0][0]
 
 
 def _high(seconds: list[float]) -> float:

@@ -20,8 +20,4 @@ class Command(RedscienceCommand):
         from redscience.server.serving import serve
 
         port, workers = within("--port", port, 0, 65535), within("--workers", workers, 0, MAX_WORKERS)
-        serve(host, port, within("--web", web, 1, MAX_WORKERS), workers, not no_ready_made, self._say)
-
-    def _say(self, line: str) -> None:
-        self.stdout.write(line)
-        self.stdout.flush()
+        serve(host, port, within("--web", web, 1, MAX_WORKERS), workers, not no_ready_made, self.say)

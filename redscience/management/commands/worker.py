@@ -16,6 +16,5 @@ class Command(RedscienceCommand):
     def handle(self, *, concurrency: int, **_: Any) -> None:
         with pool.workers(within("--concurrency", concurrency, 1, MAX_WORKERS)) as workers:
             exit_on_signals()
-            self.stdout.write(f"Running {concurrency} worker{'s' * (concurrency != 1)}. Ctrl-C stops them.")
-            self.stdout.flush()
+            self.say(f"Running {concurrency} worker{'s' * (concurrency != 1)}. Ctrl-C stops them.")
             workers.supervise().join()

@@ -2,12 +2,11 @@
 
 import secrets
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from common.web import telling
+from common.web import page_of, telling
 from players.accounts.access import account_of
 from tournaments.models import LiveMatch
 from tournaments.playground import quota, seating
@@ -45,7 +44,7 @@ def new_match(request: HttpRequest) -> HttpResponse:
                 if first_move := request.POST.get("pick"):
                     _open_with(request, Table(live.pk, budget), first_move)
                 return redirect(live)
-    page = Paginator(unfinished(request), UNFINISHED_SHOWN).get_page(request.GET.get("page"))
+    page = page_of(request, unfinished(request), UNFINISHED_SHOWN)
     return render(request, "tournaments/new_match.html", {"form": form, "page": page})
 
 
