@@ -4,9 +4,10 @@ from typing import Any
 
 from django.contrib.auth.backends import BaseBackend
 
+from common.database.lookups import rows_where
 from players.models import Account
 
 
 class Accounts(BaseBackend):
     def get_user(self, user_id: Any) -> Account | None:
-        return next(iter(Account.objects.filter(pk=user_id).select_related("player")), None)
+        return next(iter(rows_where(Account, "id", [user_id])), None)

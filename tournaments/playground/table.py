@@ -10,14 +10,16 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404
 
-from common.database import bulk
+from common.database import bulk, lookups
 from common.errors import Refusal
 from common.names import printable
 from common.seeds import derive
 from games.kernel import CHANCE
+from games.models import RuleSet
 from games.outcomes import LOSE, WIN
 from games.position import Position
 from players.ai.labels import NO_LABEL
+from players.models import Player, Weights
 from players.policies.interface import Viewpoint
 from players.policies.moves import MOVE, unpack
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
@@ -61,10 +63,15 @@ class Table:
         self._load(pk)
 
     def _load(self, pk: uuid.UUID) -> None:
-        self.live = live = LiveMatch.objects.select_related("game").get(pk=pk)
+        if not (found := lookups.rows_where(LiveMatch, "id", [pk])):
+            raise LiveMatch.DoesNotExist
+        self.live = live = found[0]
+        lookups.attach(found, RuleSet, "game")
         self.game, self.moves = live.game, unpack(live.moves)
         self.position = Position.start(self.game.engine).after(self.moves["move"])
-        self.seats = list(live.seats.select_related("player", "adviser", "weights").defer("weights__arrays"))
+        self.seats = sorted(lookups.rows_where(LiveSeat, "live", [pk]), key=lambda seat: seat.seat)
+        lookups.attach(self.seats, Player, "player", "adviser")
+        lookups.attach(self.seats, Weights, "weights", defer="arrays")
         self.now = int(live.started.timestamp())  # Faith counts days from here
         self._advice: dict[tuple[int, int], Advice] = {}
 
