@@ -18,16 +18,15 @@ from players.policies import loop
 from players.policies import tree as trees
 from players.policies.tree import CHILDREN, FIRST_CHILD, MOVE, NODE, POINTS, PROOF, SHARED, VISITS
 
-EXPLORATION = 0.5  # for results from -1 to 1
-EQUIVALENCE = 300  # the visits at which a move's own results count for as much as any number of shared ones
-EXPAND_AFTER = 1  # visits
+EXPLORATION = 2.0  # divided among a node's children: where there are many, the shared results explore enough
+EQUIVALENCE = 1_500  # the visits at which a move's own results count for as much as any number of shared ones
+EXPAND_AFTER = 2  # visits
 PRIOR = 4  # imagined shared visits with no result
 CHILD_WORK = 8  # to weigh a child and share a result with it, in the units of `Rules.move_work`
-CHECKS = 4  # in advice, the simulations for each move that the search left out
+CHECKS = 5  # in advice, the simulations for each move that the search left out
 
 # `BotParameters.options`. From LEGAL_ROOM on they are sizes of the parts of its memory.
-SIMULATIONS, WORK, LOOK_WORK, EXPLORING, EQUIVALENT, EXPANDING = range(6)
-LEGAL_ROOM, PATH_ROOM, PLAYED_ROOM, SCRATCH_ROOM = range(6, 10)
+SIMULATIONS, WORK, LOOK_WORK, LEGAL_ROOM, PATH_ROOM, PLAYED_ROOM, SCRATCH_ROOM = range(7)
 _HALF = 32  # a node's SHARED holds its visits above this bit and their points below; a mark, its stamp and its move
 _LOW, _SLOT_BITS = (1 << _HALF) - 1, 12
 _MARKS = MAX_PLAYERS << _SLOT_BITS
@@ -51,12 +50,9 @@ def parameters_for(game: Game, simulations: int, work: int) -> BotParameters:
     """A search stops early once it has done this much work, in the units of `Rules.move_work`."""
     path, tree = trees.room_for(game, simulations + CHECKS * game.max_legal)
     rooms = game.max_legal, path, game.max_moves, game.alert_scratch
-    options = np.array(
-        [simulations, work, game.rules.alert_work, EXPLORATION, EQUIVALENCE, EXPAND_AFTER, *rooms], float
-    )
-    return BotParameters(
-        options=options, wholes=3 * len(game.first_state) + game.max_legal + sum(rooms) + _MARKS + 1 + tree
-    )
+    options = np.array([simulations, work, game.rules.alert_work, *rooms], float)
+    wholes = 3 * len(game.first_state) + game.max_legal + sum(rooms) + _MARKS + 1 + tree
+    return BotParameters(options=options, wholes=wholes)
 
 
 @inlined
@@ -79,20 +75,20 @@ def _room(whole: np.ndarray, options: np.ndarray, state_size: int) -> _Room:
 
 
 @inlined
-def _estimate(tree: np.ndarray, child: int, fading: float) -> float:
+def _estimate(tree: np.ndarray, child: int) -> float:
     """Its mean points. The more shared results there are, the less each counts, since they all have the same bias."""
     shared = tree[unsigned(child + SHARED)]
-    weight = 1 + (shared >> _HALF) * fading
+    weight = 1 + (shared >> _HALF) * (1 / EQUIVALENCE)
     points = tree[unsigned(child + POINTS)] * weight + ((shared & _LOW) + PRIOR * DRAW)
     return points / (tree[unsigned(child + VISITS)] * weight + ((shared >> _HALF) + PRIOR))
 
 
 @inlined
-def _most_promising(tree: np.ndarray, node: int, seat: int, options: np.ndarray) -> int:
-    first, count, fading = tree[node + FIRST_CHILD], tree[node + CHILDREN], 1 / options[EQUIVALENT]
-    best, top, spread = first, -1.0, options[EXPLORING] * math.sqrt(math.log(tree[node + VISITS]))
+def _most_promising(tree: np.ndarray, node: int, seat: int) -> int:
+    first, count = tree[node + FIRST_CHILD], tree[node + CHILDREN]
+    best, top, spread = first, -1.0, EXPLORATION / count * math.sqrt(math.log(tree[node + VISITS]))
     for child in range(first, first + count * NODE, NODE):
-        bound = _estimate(tree, child, fading) + spread
+        bound = _estimate(tree, child) + spread
         if bound > top or tree[unsigned(child + PROOF)]:  # most children are ruled out without a square root
             visits, proof = tree[unsigned(child + VISITS)], tree[unsigned(child + PROOF)]
             bound = trees.outcome(proof, seat) if proof else bound - spread + spread / math.sqrt(visits + 1)
@@ -126,13 +122,13 @@ def _share(room: _Room, depth: int, node: int, played: int, result: int) -> int:
 
 
 @kernel
-def _simulate(tables: Any, turn: loop.Turn, room: _Room, options: np.ndarray, node: int, used: int) -> tuple[int, int]:
+def _simulate(tables: Any, turn: loop.Turn, room: _Room, node: int, used: int) -> tuple[int, int]:
     """Run a simulation through a child of the root. Returns how much of the tree is used, and the children seen."""
     state, legal, path, tree, generator = room.state, room.legal, room.path, room.tree, turn.generator
     copy_into(state, turn.state)
     path[0], path[1], depth = 0, state[MOVER], 2
     apply(tables, state, tree[node + MOVE])
-    while state[MOVER] != OVER and tree[node + VISITS] >= options[EXPANDING] and not tree[node + PROOF]:
+    while state[MOVER] != OVER and tree[node + VISITS] >= EXPAND_AFTER and not tree[node + PROOF]:
         seat = state[MOVER]
         if tree[node + CHILDREN] == 0:
             count = (
@@ -145,7 +141,7 @@ def _simulate(tables: Any, turn: loop.Turn, room: _Room, options: np.ndarray, no
         if seat == CHANCE:
             node = trees.drawn_child(tables, state, tree, node, generator)
         else:
-            node = _most_promising(tree, node, seat, options)
+            node = _most_promising(tree, node, seat)
         apply(tables, state, tree[node + MOVE])
     if state[MOVER] == OVER:
         tree[node + PROOF] = trees.result_of(state)
@@ -192,14 +188,14 @@ def _search(bot: Rave, tables: Any, turn: loop.Turn, record: Any) -> int:
         if looks[0] * options[LOOK_WORK] < seen * CHILD_WORK:
             memory.cut_short[0] = True
             break
-        child = _most_promising(tree, 0, seat, options) if searching else (1 + number % left_out) * NODE
-        used, children = _simulate(tables, turn, room, options, child, used)
+        child = _most_promising(tree, 0, seat) if searching else (1 + number % left_out) * NODE
+        used, children = _simulate(tables, turn, room, child, used)
         seen += children
-    best, fading = trees.best_child(tree, seat), 1 / options[EQUIVALENT]
-    top = trees.outcome(tree[best + PROOF], seat) if tree[best + PROOF] else _estimate(tree, best, fading)
+    best = trees.best_child(tree, seat)
+    top = trees.outcome(tree[best + PROOF], seat) if tree[best + PROOF] else _estimate(tree, best)
     for child in range(NODE, NODE + len(turn.moves) * NODE * memory.advising, NODE):
         # The others were tried less, so one that seems better has more likely been lucky.
-        points = top if child == best else max(min(_estimate(tree, child, fading), top - 0.001), 0.0)
+        points = top if child == best else max(min(_estimate(tree, child), top - 0.001), 0.0)
         trees.write_value(tree, child, seat, points - DRAW, memory.values[trees.place_of(tree, child, turn.moves)])
     return trees.place_of(tree, best, turn.moves)
 

@@ -16,13 +16,13 @@ from typing import Any
 from common.errors import Refusal
 
 STRONGER, WEAKER, EQUAL = "stronger", "weaker", "equal"
-RISK = 0.015
+RISK = 0.01
 CONFIDENCE = 1 - 2 * RISK
 DEFAULT_MARGIN, MIN_MARGIN, MAX_MARGIN = 20, 1, 400  # in Elo
 
 _IMAGINED, _IMAGINED_VARIANCE = 2, 0.125  # scores before the first: of two matches that are decided by a coin
 _MOST_AT_STAKE = 0.75  # of the bettor's money
-_PATIENCE = 12  # once the stakes add up to this many times 1 / margin they shrink, so that every test ends
+_PATIENCE = 14  # once the stakes add up to this many times 1 / margin they shrink, so that every test ends
 
 
 def expected_score(elo: float) -> float:
