@@ -158,6 +158,10 @@ class Game(ABC):
         """Check a recorded game that is in the family's own form; None for one that is a list of moves."""
         return None
 
+    def recorded_moves(self, record: Mapping[str, Any]) -> Any:
+        """A recorded game's moves as a list of text, chance events included, with whoever starts in the first seat."""
+        return record.get("moves")
+
 
 class Option(NamedTuple):
     """Something that a trainer may set, to make a further bot of a kind: a number in a range, or one of some words."""

@@ -26,7 +26,7 @@ def analysis(
     threshold: float | None = None,
 ) -> dict[str, Any]:
     from games.position import Position  # these load the engine
-    from games.replay import play_numbered
+    from games.replay import play_numbered, spelled_out
     from players.policies.interface import Viewpoint
 
     directory.check_ready_for(bot, game)
@@ -35,7 +35,7 @@ def analysis(
     impulses = context.SUBTLE * subtle | context.RARE * rare
     situation = context.pack(impulses, [_flag(flag)] * (game.rules.players - 1))
     position = Position.start(game.engine)
-    for number, text in enumerate(moves, 1):
+    for number, text in enumerate(spelled_out(position, moves), 1):
         position = play_numbered(position, number, text)
     if position.over:
         raise Refusal("The match is over after those moves, so there is no move to score.")

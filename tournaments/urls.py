@@ -1,7 +1,7 @@
 from django.urls import path
 
 from tournaments.playground.views import actions, new_match
-from tournaments.views import editor, favoritism, leaderboard, matches, stats, tournament
+from tournaments.views import editor, favoritism, imports, leaderboard, matches, stats, tournament
 
 urlpatterns = [
     path("players/<name:name>/stats/", stats.stats, name="stats"),
@@ -19,6 +19,7 @@ urlpatterns = [
     path("tournaments/<int:pk>/do/", tournament.act, name="tournament-do"),
     path("tournaments/<int:pk>/edit/", editor.edit, name="tournament-edit"),
     path("tournaments/new/", editor.edit, name="tournament-new"),
+    path("tournaments/import/", imports.upload, name="matches-import"),
     path("sets/<int:pk>/", matches.of_set, name="set"),
     path("head-to-head/<int:pk>/", matches.head_to_head, name="head-to-head"),
     path("matches/<int:pk>/", matches.replay, name="match"),

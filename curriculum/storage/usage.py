@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db import connection
 from django.db.models import BigIntegerField, Count, F, OuterRef, QuerySet, Subquery, Sum
-from django.db.models.functions import Cast, Length
+from django.db.models.functions import Cast, Coalesce, Length
 
 from curriculum.models import Part
 from curriculum.study.entries import ENTRY
@@ -62,7 +62,8 @@ def of_learning(ai: Player) -> int:
 
 def _matches(sets: QuerySet[Set], by: str) -> Counter[Any]:
     match, seat = ROW_BYTES[connection.vendor]
-    seats = Subquery(Entrant.objects.filter(set=OuterRef("pk")).values("set").annotate(n=Count("pk")).values("n"))
+    entrants = Subquery(Entrant.objects.filter(set=OuterRef("pk")).values("set").annotate(n=Count("pk")).values("n"))
+    seats = Coalesce(entrants, 2)  # an imported set has no entrants
     return _summed(sets, by, Cast("recorded", BigIntegerField()) * (match + seat * seats) + F("moves") * MOVE.itemsize)
 
 

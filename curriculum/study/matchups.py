@@ -52,7 +52,7 @@ def _of_tournament(item: Lesson, sets: list[Set]) -> list[Matchup]:
     return [
         Matchup(
             str(each.pk),
-            f"{each.game} ({' vs '.join(entrant.player.name for entrant in each.entrants.all())}){about}",
+            f"{each.game} ({' vs '.join(entrant.player.name for entrant in each.entrants.all()) or 'imported'}){about}",
             counts.get(each.pk, 0),
         )
         for each in sets

@@ -83,3 +83,8 @@ class AzulGame(Game):
 
     def replay(self, record: Mapping[str, Any]) -> dict[str, Any] | None:
         return None if "moves" in record and "rounds" not in record else records.replay_rounds(self, record)
+
+    def recorded_moves(self, record: Mapping[str, Any]) -> Any:
+        if self.replay(record) is None:
+            return record["moves"]
+        return [text for each in record["rounds"] for text in (*filter(str.strip, each["factories"]), *each["moves"])]

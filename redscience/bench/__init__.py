@@ -1,6 +1,18 @@
 """The benchmarks of `redscience bench`. Each module has a docstring, and a `measure` that yields figures."""
 
 # Those that run unless one is named, and the slow ones that run only by name.
-USUAL = ("playouts", "mcts", "azul", "tournaments", "lesson", "workers", "scaling", "moves", "startup", "fowl-play")
+USUAL = (
+    "playouts",
+    "mcts",
+    "azul",
+    "tournaments",
+    "lesson",
+    "workers",
+    "scaling",
+    "moves",
+    "startup",
+    "fowl-play",
+    "records",
+)
 SLOW = ("first-lesson", "coaching", "yardstick")
 SITE = ("pages", "playground", "load")  # these run by name, or with --site

@@ -27,7 +27,9 @@ class TournamentCommand(RedscienceCommand):
         tournament.refresh_from_db()
 
     def report(self, tournament: Tournament, as_json: bool, **more_json: object) -> None:
-        found = results(tournament)
+        found, left_out = results(tournament), list(tournament.left_out.values("line", "reason"))
+        if tournament.is_imported:
+            found["left_out"] = left_out
         if as_json:
             self.write_json(found | more_json)
             return
@@ -46,6 +48,8 @@ class TournamentCommand(RedscienceCommand):
             self.write_table(("player", "wins", "draws", "losses", "score (95% interval)"), rows)
             if each["advice"]:
                 self.stdout.write(each["advice"])
+        for each in left_out:
+            self.stdout.write("Left out line {line}: {reason}".format(**each))
 
 
 def _share(score: float | None, interval: tuple[float, float]) -> str | None:

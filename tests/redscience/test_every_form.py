@@ -41,6 +41,7 @@ TYPED = {  # what to enter, by the route that takes a form, where the page's own
     "game-rename": {"name": "Renamed"},
     "import": {"name": "New"},
     "lab": {"name": "Hen", "softmax-name": "Mild"},
+    "matches-import": {"name": "Theirs"},
     "new-ai": {"name": "New"},
     "one-of-each": {"name_prefix": "Lab"},
     "people": {"text": "new@example.org"},
@@ -176,7 +177,9 @@ def admin(cast):
 
 def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
     rules = rule_files.exported(RuleSet.named("Achi")).replace(b'"clock": 60', b'"clock": 5')
-    crawler = Crawler({"import": writing.export(Player.named("Ada")), "game-import": rules})
+    crawler = Crawler(
+        {"import": writing.export(Player.named("Ada")), "game-import": rules, "matches-import": b"4545454"}
+    )
     matches = [live.get_absolute_url() for live in LiveMatch.objects.all()]
     crawler.crawl(Browser(admin), "/games/Mine/", *matches, "/")
     crawler.crawl(Browser(), *matches, "/sign-in/", accounts.sign_in_path(cast["creator"]))

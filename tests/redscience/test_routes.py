@@ -129,6 +129,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     *((f"/lab/players/Fowl-Tiny/{part}", None, ANYONE) for part in ("", "source.c", "differences.csv", "rounds.csv")),
     ("/tournaments/", None, ANYONE),
     ("/tournaments/new/", None, TRAINERS),
+    ("/tournaments/import/", None, TRAINERS),
     ("/tournaments/{it.cup.pk}/", None, ANYONE),
     ("/tournaments/{it.cup.pk}/progress/", None, ANYONE),
     ("/tournaments/{it.plan.pk}/edit/", None, OWNER),

@@ -1,3 +1,4 @@
+from tournaments.models.imports import ImportPiece, LeftOut
 from tournaments.models.live import LiveMatch, LiveSeat, Threshold
 from tournaments.models.plans import Batch, Entrant, Set, Tournament
 from tournaments.models.record import Augmentation, Ending, Favoritism, Match, Seat, Standing, Tally

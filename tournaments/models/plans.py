@@ -22,6 +22,7 @@ class Tournament(Named):
     class Type(models.TextChoices):
         BENCHMARK = "benchmark"
         SOCIAL = "social"
+        IMPORTED = "imported"
         OTHER = "other"
 
     noun = "tournament"
@@ -47,6 +48,10 @@ class Tournament(Named):
     @property
     def over(self) -> bool:
         return self.state in (self.State.FINISHED, self.State.ABORTED)
+
+    @property
+    def is_imported(self) -> bool:
+        return self.type == self.Type.IMPORTED
 
     def full_sets(self) -> list["Set"]:
         entrants = models.Prefetch("entrants", Entrant.objects.select_related("player"))

@@ -44,27 +44,28 @@ def _repeats(row: Set) -> bool:
 
 def _set_results(row: Set, distinct_so_far: int) -> dict[str, Any]:
     players = [entrant.player for entrant in row.entrants.all()]
+    names = [player.name for player in players] or [f"Seat {seat + 1}" for seat in range(len(row.outcomes))]
     fresh = min((row.distinct or distinct_so_far or 1) / row.recorded, 1) if row.recorded and _repeats(row) else 1
     advice = [*dict.fromkeys(filter(None, (player.kind.caveat(row.game) for player in players)))]
-    if row.distinct is not None and row.recorded >= 20 and fresh < 1 / 4:
+    if players and row.distinct is not None and row.recorded >= 20 and fresh < 1 / 4:
         advice.append("Few of these games differ, so they say little. Use a longer opening.")
     return {
         "game": row.game.name,
         "planned": row.planned,
         "matches": row.recorded,
         "opening": row.opening,
-        "rated": len(set(players)) == len(players),
+        "rated": len(set(players)) == len(names),
         "moves_a_match": row.moves / row.recorded if row.recorded else None,
         "seconds": row.seconds,
         "distinct": row.distinct,
         "advice": " ".join(advice) or None,
         "players": [
             {
-                "name": player.name,
+                "name": name,
                 **_counts([sum(counts) for counts in zip(*by_seat, strict=True)], fresh),
                 "by_seat": [_counts(counts, fresh) for counts in by_seat],
             }
-            for player, by_seat in zip(players, row.outcomes, strict=True)
+            for name, by_seat in zip(names, row.outcomes, strict=True)
         ],
     }
 

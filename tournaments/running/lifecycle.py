@@ -78,6 +78,8 @@ def abort(tournament: Tournament) -> None:
 def close(tournament: Tournament, state: str) -> None:
     Tournament.objects.filter(pk=tournament.pk).update(state=state)
     _drop_batches(tournament)
+    if tournament.is_imported:
+        tournament.pieces.all().delete()
     counted = distinct_games(Match.objects.filter(set__tournament=tournament))
     bulk.update(Set, ["distinct"], [Set(pk=pk, distinct=distinct) for pk, distinct in counted.items()])
     Entrant.objects.filter(set__tournament=tournament).update(weights=None)

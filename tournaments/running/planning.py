@@ -89,6 +89,8 @@ def delete(tournament: Tournament) -> None:
 
 
 def plan_of(tournament: Tournament) -> list[SetPlan]:
+    if tournament.is_imported:
+        raise Refusal(f"{tournament} was imported, so it has no plan to copy or edit.")
     return [
         SetPlan(each.game, [entrant.player for entrant in each.entrants.all()], each.planned, each.opening)
         for each in tournament.full_sets()

@@ -14,7 +14,7 @@ from players import directory
 from tournaments.arithmetic.schedule import Fixture
 from tournaments.models import Batch, Entrant, Tournament
 from tournaments.models.plans import BATCH
-from tournaments.running import backoff, lifecycle, waves
+from tournaments.running import backoff, importing, lifecycle, waves
 
 SLICE_SECONDS = 0.4
 WAVE_SECONDS = 2.0  # for a wave that was expected to be quick
@@ -30,6 +30,8 @@ def step(lease: Lease) -> None:
     if tournament.state != Tournament.State.RUNNING:
         with lease.commit() as then:
             then.done = True
+    elif tournament.is_imported:
+        importing.step(lease, tournament)
     elif tournament.started is None:
         _begin(lease, tournament)
     elif batches := list(tournament.batches.all()):

@@ -89,6 +89,8 @@ def edit(request: HttpRequest, account: Account, pk: int | None = None) -> HttpR
     tournament = get_object_or_404(Tournament, pk=pk) if pk else None
     if tournament:
         check_manages(request, tournament.owner_id, tournament)
+        if tournament.is_imported:
+            return redirect(tournament)
     action, _, argument = request.POST.get("do", "").partition(":")
     if request.method == "POST":
         form = PlanForm(request.POST, request.FILES)

@@ -22,7 +22,9 @@ SETS_SHOWN, CROSSTABLE_ROWS = 6, 24
 @require_safe
 def tournaments(request: HttpRequest) -> HttpResponse:
     rows = Tournament.objects.filter(sequel_to=None).select_related("owner__player").order_by("-pk")
-    context = shelved(request, rows.annotate(played=Sum("sets__recorded"), planned=Sum("sets__planned")))
+    context = shelved(
+        request, rows.annotate(played=Sum("sets__recorded", default=0), planned=Sum("sets__planned", default=0))
+    )
     sequels = Tournament.objects.filter(sequel_to__in=[each.pk for each in context["page"]]).values_list("sequel_to")
     sums = sequels.annotate(Count("pk", distinct=True), Sum("sets__recorded"), Sum("sets__planned"))
     totals = {pk: rest for pk, *rest in sums}
@@ -39,11 +41,11 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     for each, set_id in zip(shown["sets"], found.sets.values_list("pk", flat=True), strict=True):
         each["id"] = set_id
         for entry in each["players"]:
-            entry["player"] = players[entry["name"]]
+            entry["player"] = players.get(entry["name"])
     first = found.sequel_to_id or found.pk
     table = dict(islice(crosstable(shown).items(), CROSSTABLE_ROWS))
     context = {
-        "sets": page_of(request, shown["sets"], SETS_SHOWN),
+        "sets": shown["sets"] if found.is_imported else page_of(request, shown["sets"], SETS_SHOWN),
         "entrants": len(players),
         "series": Tournament.objects.filter(Q(pk=first) | Q(sequel_to=first)).order_by("pk").only("pk"),
         "crosstable": [
@@ -52,12 +54,13 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         ],
         "most_seats": max((len(each["players"]) for each in shown["sets"] if each["rated"]), default=2),
         "tournament": found,
+        "left_out": page_of(request, found.left_out.all()) if found.is_imported else None,
         "results": shown,
         "step": tournament_step(found) if found.state == Tournament.State.RUNNING else None,
         "may_start": lifecycle.may_start(found, account_of(request)),
         "may_manage": may_manage(request, found.owner_id),
     }
-    return render(request, "tournaments/tournament.html", context)
+    return render(request, f"tournaments/{'imported' if found.is_imported else 'tournament'}.html", context)
 
 
 @require_safe

@@ -72,6 +72,7 @@ class Site:
             "import a game": "/import-game/",
             "tournament": self.tournament.get_absolute_url(),
             "plan editor": f"/tournaments/{self.plan.pk}/edit/",
+            "import matches": "/tournaments/import/",
             "a set's matches": f"/sets/{self.tournament.sets.all()[0].pk}/",
             "head to head": f"/head-to-head/{pair.pk}/",
             "replay": f"{Match.objects.filter(seats__standing=pair.a)[0].get_absolute_url()}?at=2&ai=Ada",

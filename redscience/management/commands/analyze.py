@@ -15,7 +15,7 @@ class Command(RedscienceCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("game")
         parser.add_argument("player")
-        parser.add_argument("moves", nargs="*", metavar="move", help="the moves so far")
+        parser.add_argument("moves", nargs="*", metavar="move", help="the moves so far; on stacks, also as in 4453")
         parser.add_argument("--subtle", action="store_true", help="the mover's impulse is Subtle, not Basic")
         parser.add_argument("--rare", action="store_true", help="the mover's impulse is Rare, not Common")
         parser.add_argument("--flag", default="Random", help=f"for every opponent: {', '.join(context.FLAGS)}")

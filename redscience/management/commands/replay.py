@@ -1,4 +1,3 @@
-import functools
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -6,6 +5,7 @@ from django.core.management.base import CommandParser
 from common.errors import Refusal
 from common.files import read_text
 from games.models import RuleSet
+from games.records.lookup import GameFinder
 from redscience.management.base import RedscienceCommand
 
 
@@ -13,19 +13,18 @@ class Command(RedscienceCommand):
     help = "Check games that were recorded elsewhere."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", help='JSON Lines, each like {"game": "Tic-Tac-Toe", "moves": ["2,2", "1,3"]}')
+        parser.add_argument("file", help="JSON Lines, Connect4 digit strings, ConnectX episodes, .psq or SGF")
+        parser.add_argument("--game", help="for matches whose file does not name it")
 
-    def handle(self, *, file: str, **_: Any) -> None:
+    def handle(self, *, file: str, game: str | None, **_: Any) -> None:
+        from games.records import formats
         from games.replay import replay_line
 
-        lines = [(number, line) for number, line in enumerate(read_text(file).split("\n"), 1) if line.strip()]
-        if not lines:
-            raise Refusal("The file is empty.")
-        game_named = functools.cache(lambda name: RuleSet.named(name).engine)
+        finder, records = GameFinder(RuleSet.named(game) if game else None), [*formats.split(read_text(file))]
         errors = []
-        for number, line in lines:
-            self.write_json(result := replay_line(line, game_named))
+        for line, text in records:
+            self.write_json(result := replay_line(text, lambda wanted: finder.find(wanted).engine))
             if "error" in result:
-                errors.append(f"line {number}: {result['error']}")
+                errors.append(f"line {line}: {result['error']}")
         if errors:
-            raise Refusal(f"{len(errors)} of {len(lines)} games did not replay. The first is {errors[0]}")
+            raise Refusal(f"{len(errors)} of {len(records)} games did not replay. The first is {errors[0]}")

@@ -1,0 +1,34 @@
+"""An episode of Kaggle's ConnectX. Each step has both agents: the one that was active before it chose its column."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+from typing import Any
+
+from common.errors import Refusal
+from common.names import quoted
+from games.records.record import Record, in_a_row_on_stacks
+
+_DEFAULTS = {"columns": 7, "rows": 6, "inarow": 4}
+
+
+def read(episode: Mapping[str, Any]) -> Record:
+    if (name := episode.get("name", "connectx")) != "connectx":
+        raise Refusal(f"This is a Kaggle episode of {quoted(str(name))}; only ConnectX is read.")
+    configuration, steps = episode.get("configuration", {}), episode["steps"]
+    if not isinstance(configuration, dict) or not isinstance(steps, list) or not all(map(_is_step, steps)):
+        raise Refusal('An episode has a "configuration", and "steps" that each list two agents.')
+    sizes = [configuration.get(key, default) for key, default in _DEFAULTS.items()]
+    if not all(type(size) is int and 0 < size < 1000 for size in sizes):
+        raise Refusal("An episode's columns, rows and inarow must be small whole numbers.")
+    moves, movers = [], []
+    for number, (before, after) in enumerate(pairwise(steps), 1):
+        seat = next((seat for seat, agent in enumerate(before) if agent.get("status") == "ACTIVE"), None)
+        if seat is None or type(column := after[seat].get("action")) is not int:
+            raise Refusal(f"Step {number} has no move. An agent may have failed, or run out of time.")
+        moves.append(str(column + 1))
+        movers.append(seat)
+    return Record(in_a_row_on_stacks(*sizes), moves, movers)
+
+
+def _is_step(step: Any) -> bool:
+    return isinstance(step, list) and len(step) == 2 and all(isinstance(agent, dict) for agent in step)
