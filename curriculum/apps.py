@@ -8,7 +8,7 @@ class CurriculumConfig(AppConfig):
         from common import jobs
         from common.database import space
         from curriculum.deleting import DELETE_AI, DELETE_TOURNAMENT
-        from curriculum.models import STRENGTH, VERIFY
+        from curriculum.models import COMPARE, EXAM, STRENGTH, VERIFY
         from players.directory import STUDY
 
         jobs.KINDS[STUDY] = jobs.Kind("curriculum.study.studying.step", about=jobs.About("players.Player"))
@@ -16,6 +16,12 @@ class CurriculumConfig(AppConfig):
         jobs.KINDS[VERIFY] = jobs.Kind("curriculum.evaluation.proofs.step", about=verified)
         measured = jobs.About("curriculum.Strength", "ai__name", "ai__owner")
         jobs.KINDS[STRENGTH] = jobs.Kind("curriculum.evaluation.strength.measure", priority=jobs.IDLE, about=measured)
+        examined, compared = (
+            jobs.About("curriculum.Exam", "player__name"),
+            jobs.About("curriculum.Comparison", "a__name"),
+        )
+        jobs.KINDS[EXAM] = jobs.Kind("curriculum.evaluation.exams.step", about=examined)
+        jobs.KINDS[COMPARE] = jobs.Kind("curriculum.evaluation.comparisons.step", about=compared)
         jobs.KINDS[DELETE_TOURNAMENT] = jobs.Kind(
             "curriculum.storage.removal.tournament_step", about=jobs.About("tournaments.Tournament")
         )

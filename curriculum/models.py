@@ -1,13 +1,14 @@
 """An AI's curriculum. Lessons are the truth: its weights can always be made again from them."""
 
 from django.db import models
+from django.urls import reverse
 
 from common.jobs import Work
 from games.models import RuleSet
-from players.models import Player, Weights
+from players.models import Account, Player, Weights
 from tournaments.models import Tournament
 
-STRENGTH, VERIFY = "strength", "verify"  # kinds of job
+STRENGTH, VERIFY, EXAM, COMPARE = "strength", "verify", "exam", "compare"  # kinds of job
 
 # Why a move was studied. A part's stored matches and counts refer to these by their place.
 CATEGORIES = ("Anomalies", "Masters", "Mediocrity", "Benchmarks", "Social History", "Other")
@@ -115,3 +116,54 @@ class Proof(models.Model):
     @property
     def unbeatable(self) -> bool:
         return self.finished and self.losing_line is None
+
+
+class Exam(models.Model):
+    """A player's moves in positions whose values are known. See `curriculum.evaluation.exams`."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="exams")
+    game = models.ForeignKey(RuleSet, models.PROTECT, related_name="+")
+    weights = models.ForeignKey(Weights, models.PROTECT, null=True, related_name="+")  # pinned until it is finished
+    owner = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")  # who set it
+    title = models.CharField(max_length=200)
+    seed = models.BigIntegerField()
+    taken = models.DateTimeField()  # Faith counts days from here
+    positions = models.PositiveIntegerField()  # 0 until a solved game has given them
+    checked = models.PositiveIntegerField(default=0)  # how many of them are known to be legal
+    asked = models.PositiveIntegerField(default=0)
+    wrong = models.PositiveIntegerField(default=0)
+    finished = models.BooleanField(default=False)
+    marks = models.JSONField(default=dict)
+    questions = models.JSONField()  # until it is finished
+
+    def get_absolute_url(self) -> str:
+        return reverse("exam", args=[self.pk])
+
+    @property
+    def work(self) -> Work:
+        return Work(EXAM, self.pk)
+
+    @property
+    def share_wrong(self) -> float | None:
+        return self.wrong / self.asked if self.asked else None
+
+
+class Comparison(models.Model):
+    """Whether player a is stronger than player b at a game. See `curriculum.evaluation.comparisons`."""
+
+    game = models.ForeignKey(RuleSet, models.PROTECT, related_name="+")
+    a = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    b = models.ForeignKey(Player, models.CASCADE, related_name="+")
+    a_weights = models.ForeignKey(Weights, models.PROTECT, null=True, related_name="+")  # both pinned until it ends
+    b_weights = models.ForeignKey(Weights, models.PROTECT, null=True, related_name="+")
+    owner = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")  # who asked
+    taken = models.DateTimeField()  # Faith counts days from here
+    ended = models.BooleanField(default=False)  # with a verdict, or stopped by its owner
+    progress = models.JSONField()  # see `curriculum.evaluation.pairs`
+
+    def get_absolute_url(self) -> str:
+        return reverse("comparison", args=[self.pk])
+
+    @property
+    def work(self) -> Work:
+        return Work(COMPARE, self.pk)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from curriculum.views import curriculum, curves, exchange, one_of_each, proofs, study_box
+from curriculum.views import comparisons, curriculum, curves, exams, exchange, one_of_each, proofs, study_box
 from players.views import profile
 
 urlpatterns = [
@@ -13,6 +13,14 @@ urlpatterns = [
     path("players/<name:name>/verify/", proofs.verify, name="verify"),
     path("players/<name:name>/losing-line/<name:game>/", proofs.losing_line, name="losing-line"),
     path("verdicts/<int:pk>/progress/", proofs.progress, name="proof-progress"),
+    path("players/<name:name>/exam/", exams.begin, name="exam-begin"),
+    path("exams/<int:pk>/", exams.page, name="exam"),
+    path("exams/<int:pk>/progress/", exams.progress, name="exam-progress"),
+    path("exams/<int:pk>/delete/", exams.delete, name="exam-delete"),
+    path("compare/", comparisons.compare, name="compare"),
+    path("comparisons/<int:pk>/", comparisons.page, name="comparison"),
+    path("comparisons/<int:pk>/progress/", comparisons.progress, name="comparison-progress"),
+    path("comparisons/<int:pk>/stop/", comparisons.stop, name="comparison-stop"),
     path("import/", exchange.import_ai, name="import"),
     path("one-of-each/", one_of_each.page, name="one-of-each"),
     path("study/", study_box.study, name="study"),

@@ -94,6 +94,13 @@ def find(work: Work) -> Job | None:
     return Job.objects.filter(kind=work.kind, subject=work.subject).first()
 
 
+def failures(kind: str, subjects: Iterable[int]) -> dict[int, str]:
+    """Why each of these jobs was given up, by subject. Those that were not are left out."""
+    return dict(
+        Job.objects.filter(kind=kind, subject__in=subjects).exclude(failure="").values_list("subject", "failure")
+    )
+
+
 def ring() -> None:
     transaction.on_commit(functools.partial(doorbell.send, sender=Job), robust=True)
 

@@ -25,6 +25,14 @@ class Series:
     marks: Sequence[tuple[float, str]] = ()  # places on the x axis, with what happened there
 
 
+class Level(NamedTuple):
+    """A value to measure the series by, drawn right across a chart."""
+
+    y: float
+    label: str
+    colour: int
+
+
 @dataclass
 class Axis:
     label: str
@@ -82,14 +90,18 @@ class LineChart:
         series: Sequence[Series],
         rings: str = "",
         note: str = "",
+        levels: Sequence[Level] = (),
     ) -> None:
         points = [point for each in series for point in each.points]
         ys = [y for point in points for y in (point.y, point.low, point.high) if y is not None]
+        ys += [level.y for level in levels]
         xs = [point.x for point in points] + [x for each in series for x, _ in each.marks]
         self.title, self.note = title, note  # the note says what the figures were measured on
         self.x = Axis(x_label, 0, max(xs), ",.0f", widen=False)
         self.y = Axis(y_label, min(min(ys), max(ys) - 0.1), max(ys), y_spec)
         self.y_ticks = [(words, f"{100 - float(place):.2f}") for words, place in self.y.ticks]
+        self.levels = [(level.colour, self._at(0, level.y)[1]) for level in levels]
+        self.level_legend = list({level.label: level for level in levels}.values())
         self.traces = [self._trace(each) for each in series]
         self.legend = list({(each.colour, each.short_label): each for each in series}.values())
         self.rings = "" if all(each.joined for each in series) else rings  # what the unjoined points are

@@ -15,7 +15,7 @@ from common.database import space
 from common.errors import Refusal
 from common.models import Named
 from curriculum import deleting
-from curriculum.models import STRENGTH, VERIFY, Coaching, Lesson, Part, Proof, Strength
+from curriculum.models import COMPARE, EXAM, STRENGTH, VERIFY, Coaching, Comparison, Exam, Lesson, Part, Proof, Strength
 from curriculum.storage import dependants
 from curriculum.storage.dependants import Dependant
 from games.models import RuleSet
@@ -55,7 +55,7 @@ def delete_ai(ai: Player) -> bool:
 def delete_game(game: RuleSet) -> bool:
     _lock(RuleSet.objects.filter(pk=game.pk))
     _check(game, dependants.of_game(game))
-    _drop_measurements(Strength.objects.filter(game=game), Proof.objects.filter(game=game))
+    _drop_measurements(*[Q(game=game)] * 3)
     Coaching.objects.filter(game=game).delete()
     LiveMatch.objects.filter(game=game).delete()
     _delete_matches(Match.objects.filter(game=game))
@@ -148,7 +148,7 @@ def _forget(ai: Player) -> None:
                 _delete_matches(Match.objects.filter(pk__in=only_its[start : start + AT_ONCE].tolist()))
     Lesson.objects.filter(ai=ai).delete()
     ai.coachings.all().delete()
-    _drop_measurements(ai.strengths.all(), ai.proofs.all())
+    _drop_measurements(Q(ai=ai), Q(player=ai), Q(a=ai) | Q(b=ai))
 
 
 def _among(ids: np.ndarray, parts: QuerySet[Part]) -> np.ndarray:
@@ -168,8 +168,14 @@ def _delete_player(ai: Player) -> None:
     space.reclaim_soon()
 
 
-def _drop_measurements(strengths: QuerySet[Strength], proofs: QuerySet[Proof]) -> None:
-    for kind, rows in ((STRENGTH, strengths), (VERIFY, proofs)):
+def _drop_measurements(strengths: Q, proofs_and_exams: Q, comparisons: Q) -> None:
+    measurements: dict[str, QuerySet] = {
+        STRENGTH: Strength.objects.filter(strengths),
+        VERIFY: Proof.objects.filter(proofs_and_exams),
+        EXAM: Exam.objects.filter(proofs_and_exams),
+        COMPARE: Comparison.objects.filter(comparisons),
+    }
+    for kind, rows in measurements.items():
         jobs.cancel(kind, list(rows.values_list("pk", flat=True)))
         rows.delete()
 

@@ -25,5 +25,5 @@ def _unfit(rules: Rules) -> str | None:
     return rules.why_not_walkable()
 
 
-KINDS = {"perfect": BotKind("Plays by the solved game", _parameters, _unfit)}
+KINDS = {"perfect": BotKind("Plays by the solved game", _parameters, _unfit, exact=True)}
 BOTS: dict[str, tuple[str, Mapping[str, Any]]] = {"Perfect": ("perfect", {})}

@@ -2,7 +2,7 @@ from csp.decorators import csp_update
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from redscience.api import ais, games, matches, play, players, tournaments
+from redscience.api import ais, comparisons, games, matches, play, players, tournaments
 
 _VIEWS = {
     "games/": games.Games,
@@ -26,6 +26,9 @@ _VIEWS = {
     "tournaments/<int:id>/": tournaments.OneTournament,
     "tournaments/<int:id>/start/": tournaments.StartTournament,
     "tournaments/<int:id>/abort/": tournaments.AbortTournament,
+    "comparisons/": comparisons.Comparisons,
+    "comparisons/<int:id>/": comparisons.OneComparison,
+    "comparisons/<int:id>/stop/": comparisons.StopComparison,
     "matches/": matches.Matches,
     "matches/<int:id>/": matches.OneMatch,
     "matches/<int:id>/moves/": matches.MatchMoves,

@@ -33,7 +33,7 @@ def measure() -> Iterator[Figure]:
         game = registry.load(rules := read_rules(record))
         with tempfile.TemporaryDirectory() as folder:
             peers = [_compiled(compiler, rules, Path(folder), by_shifts) for by_shifts in (0, 1)]
-            loops = [partial(_ours, game), *peers]
+            loops: list[Callable[[], int]] = [partial(_ours, game), *peers]
             lengths = [loop() / MATCHES for loop in loops]
             if max(lengths) > 1.02 * min(lengths):
                 raise Refusal(f"At {name} the loops play different games: their matches last {lengths} moves.")

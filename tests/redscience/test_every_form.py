@@ -35,6 +35,7 @@ PAGES_A_ROUTE = 8
 TYPED = {  # what to enter, by the route that takes a form, where the page's own values will not do
     "account": {"persona-name": "Alias", "token-name": "Laptop"},
     "benchmark": {"check": ["Random", "Ada"]},
+    "compare": {"a": "Ada", "b": "Random", "game": "Achi"},
     "curriculum-edit": {"tournament": "Random 3on5sq 500", "player": "Ada"},
     "game-import": {"name": "New"},
     "game-new": {"name": "New", "rows": "7"},

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import get_resolver, resolve
 
 from common.jobs import runner
-from curriculum.evaluation import proofs
+from curriculum.evaluation import comparisons, exams, proofs
 from curriculum.lab import experiments
 from curriculum.study import lessons
 from games.models import RuleSet
@@ -97,6 +97,12 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     (f"{ADA}/verify/", {"game": "Achi"}, TRAINERS),
     (f"{ADA}/losing-line/Achi/?at=2", None, ANYONE),
     ("/verdicts/{it.proof.pk}/progress/", None, ANYONE),
+    (f"{ADA}/exam/", {"game": "Achi"}, TRAINERS),
+    *((f"/exams/{{it.exam.pk}}/{part}", None, ANYONE) for part in ("", "progress/")),
+    ("/exams/{it.exam.pk}/delete/", {}, OWNER),
+    *(("/compare/", data, TRAINERS) for data in (None, {"a": "Ada", "b": "Random", "game": "Achi"})),
+    *((f"/comparisons/{{it.comparison.pk}}/{part}", None, ANYONE) for part in ("", "progress/")),
+    ("/comparisons/{it.comparison.pk}/stop/", {}, OWNER),
     (f"{ADA}/stats/", None, ANYONE),
     (f"{ADA}/stats.csv", None, ANYONE),
     (f"{ADA}/favoritism/", None, ANYONE),
@@ -159,6 +165,9 @@ API = [  # under /api/v1/: a method, an address, and who is let through. Each se
     *(("get", f"matches/{rest}", ANYONE) for rest in ("", "{it.match.pk}/", "{it.match.pk}/moves/")),
     *(("get", address, ANYONE) for address in ("tournaments/", "tournaments/{it.cup.pk}/", "play/{it.live.pk}/")),
     ("post", "analysis/", ANYONE),
+    *(("get", address, ANYONE) for address in ("comparisons/", "comparisons/{it.comparison.pk}/")),
+    ("post", "comparisons/", TRAINERS),
+    ("post", "comparisons/{it.comparison.pk}/stop/", OWNER),
     ("get", "me/", SIGNED_IN),
     *(("post", address, SIGNED_IN) for address in ("games/", "play/")),
     *(("post", address, TRAINERS) for address in ("ais/", "ais/Ada/forks/", "imports/", "tournaments/")),
@@ -183,6 +192,8 @@ def it(cast):
     directory.create_bot("Tuned", "mcts", {"simulations": 5}, owner)
     return SimpleNamespace(
         proof=proof,
+        exam=exams.request_solved(ada, proof.game, owner),
+        comparison=comparisons.request(proof.game, ada, Player.named("Random"), owner=owner),
         ada=ada,
         experiment=experiments.start_softmax("Gentle", 0.01, owner),
         creator=cast["creator"],

@@ -3,6 +3,7 @@
 from itertools import cycle, islice
 
 from common.jobs import runner
+from curriculum.evaluation import comparisons, exams
 from curriculum.study import lessons
 from games.models import RuleSet
 from players import accounts, directory
@@ -27,6 +28,10 @@ class Site:
         self.plan = Tournament.named(planning.stock_name(GAMES[1]))
         self._study(Tournament.named(planning.stock_name(GAMES[0])))
         self.tournament = self._run([planning.SetPlan(self.game, [self.ai, self.random], 100)])
+        self.exam = exams.request_solved(self.ai, self.game, self.admin)
+        self.comparison = comparisons.request(self.game, self.ai, self.random, seed=0, owner=self.admin)
+        for measurement in (self.exam, self.comparison):
+            runner.finish(measurement.work)
         lessons.add(self.rival, [self.plan], [self.ai])
         self.live = seating.begin(self.game, self.admin.player, [self.random], self.ai, seat=0)
 
@@ -63,6 +68,9 @@ class Site:
             "pending curriculum": "/players/Bob/curriculum/",
             "stats": f"{ai}/stats/",
             "favoritism": f"{ai}/favoritism/?standing={pair.a_id}",
+            "exam": self.exam.get_absolute_url(),
+            "compare": "/compare/",
+            "comparison": self.comparison.get_absolute_url(),
             "avatars": f"{ai}/avatar/",
             "profile tab": f"{ai}/profile/",
             "profile": "/profile/?check=Ada&check=Bob",

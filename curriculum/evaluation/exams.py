@@ -1,0 +1,119 @@
+"""The job that sets a player an exam."""
+
+import time
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from common import jobs
+from common.errors import Refusal
+from common.names import MAX_TITLE, printable
+from common.progress import Step
+from common.seeds import chosen_seed
+from curriculum.evaluation import exam_files, marking
+from curriculum.evaluation.exam_files import Question
+from curriculum.models import EXAM, Exam
+from games.models import RuleSet
+from players import directory, weights
+from players.models import Account, Player
+from players.policies import catalogue
+
+SLICE_SECONDS = 1.0
+SOLVED = "Solved positions"  # the title of an exam that has no file
+
+
+def is_solved(game: RuleSet) -> bool:
+    """Whether its yardstick knows the value of every move."""
+    kind, _ = catalogue.stock()[catalogue.standard(game.family, game.rules)]
+    return catalogue.kinds()[kind].exact
+
+
+@transaction.atomic
+def request(player: Player, title: str, text: str, seed: int | None = None, owner: Account | None = None) -> list[Exam]:
+    """Have the workers set a player a file, as it plays now. Each game in the file makes an exam."""
+    by_game: dict[RuleSet, list[Question]] = {}
+    for name, questions in exam_files.questions(text).items():
+        try:
+            by_game.setdefault(RuleSet.named(name), []).extend(questions)
+        except Refusal as refusal:
+            raise Refusal(f"Line {questions[0].line}: {refusal}") from None
+    title, seed = printable(title)[:MAX_TITLE], chosen_seed(seed)
+    return [_create(player, game, title, questions, seed, owner) for game, questions in by_game.items()]
+
+
+@transaction.atomic
+def request_solved(player: Player, game: RuleSet, owner: Account | None = None) -> Exam:
+    """The same without a file. The job takes its questions from the solved game."""
+    if not is_solved(game):
+        raise Refusal(f"{game} is not solved here, so its exam needs a file.")
+    return _create(player, game, SOLVED, [], chosen_seed(), owner)
+
+
+def _create(
+    player: Player, game: RuleSet, title: str, questions: Sequence[Question], seed: int, owner: Account | None
+) -> Exam:
+    directory.check_ready_for(player, game)
+    paper = {"title": title, "questions": questions, "positions": len(questions), "seed": seed}
+    sitter = {"player": player, "game": game, "weights": player.kind.version(game), "taken": timezone.now()}
+    exam = Exam.objects.create(owner=owner, **paper, **sitter)
+    jobs.request(exam.work)
+    return exam
+
+
+@transaction.atomic
+def delete(exams: Iterable[Exam]) -> None:
+    for exam in exams:
+        jobs.cancel(EXAM, [exam.pk])
+        Exam.objects.filter(pk=exam.pk).delete()
+        weights.prune(exam.player)
+
+
+def marks_of(exam: Exam) -> marking.Marks:
+    return marking.Marks(**exam.marks)
+
+
+def progress(pk: int) -> Step | None:
+    """None once it is finished."""
+    for exam in Exam.objects.filter(pk=pk, finished=False).only("positions", "checked", "asked"):
+        if exam.checked < exam.positions or not exam.positions:
+            return Step("Checking the positions", exam.checked, exam.positions, "positions")
+        return Step("Taking the exam", exam.asked, exam.positions, "positions")
+    return None
+
+
+def step(lease: jobs.Lease) -> None:
+    unfinished, changes = Exam.objects.filter(pk=lease.subject, finished=False), {}
+    if exam := unfinished.first():
+        questions = [Question(*each) for each in exam.questions]
+        changes = (_compose if not questions else _check if exam.checked < len(questions) else _ask)(exam, questions)
+    with lease.commit() as then:
+        then.done = exam is None or "finished" in changes
+        if exam:
+            unfinished.update(**changes)
+            weights.prune(exam.player)
+
+
+def _compose(exam: Exam, _: list[Question]) -> dict[str, object]:
+    questions = marking.solved_questions(exam.game.engine, directory.standard(exam.game).kind.current_policy(exam.game))
+    if not questions:
+        raise Refusal(f"No position of {exam.game} was found in which a move is a mistake.")
+    return {"questions": questions, "positions": len(questions), "checked": len(questions)}
+
+
+def _check(exam: Exam, questions: list[Question]) -> dict[str, object]:
+    """A fault late in a file should not wait for a slow player to reach it."""
+    checked, deadline = exam.checked, time.monotonic() + SLICE_SECONDS
+    for question in questions[checked:]:
+        marking.posed(exam.game.engine, question)
+        checked += 1
+        if time.monotonic() >= deadline:
+            break
+    return {"checked": checked}
+
+
+def _ask(exam: Exam, questions: list[Question]) -> dict[str, object]:
+    policy, now = exam.player.kind.policy(exam.game, exam.weights), int(exam.taken.timestamp())
+    marks = marking.mark(exam.game.engine, policy, questions, exam.seed, now, marks_of(exam), SLICE_SECONDS)
+    changes: dict[str, object] = {"marks": vars(marks), "asked": marks.positions, "wrong": len(marks.mistakes)}
+    return changes | ({"finished": True, "weights": None, "questions": []} if marks.positions == len(questions) else {})

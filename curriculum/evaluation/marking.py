@@ -1,0 +1,144 @@
+"""Set a policy an exam, and mark it. A move is a mistake if another has a higher value. It needs no Django."""
+
+import math
+import random
+import time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from common.errors import Refusal
+from common.names import quoted
+from common.seeds import derive
+from curriculum.evaluation.exam_files import Question
+from games.interface import Game
+
+if TYPE_CHECKING:
+    from games.position import Position
+    from players.policies.interface import Policy
+
+SOLVED_POSITIONS, SOLVED_MATCHES = 500, 2_000  # an exam that needs no file has at most one position from each match
+STAGES = ("beginning", "middle", "end")
+_DIGITS = 6  # of a value; Perfect tells quick wins from slow ones only beyond these
+
+
+@dataclass
+class Marks:
+    """Those of the questions that have been asked so far. `vars` gives them as JSON."""
+
+    groups: list[list[Any]] = field(default_factory=list)  # each one's name, positions and mistakes
+    seconds: float = 0.0
+    mistakes: list[list[Any]] = field(default_factory=list)  # the question, and the move that was made
+
+    @property
+    def positions(self) -> int:
+        return sum(positions for _, positions, _ in self.groups)
+
+    def add(self, group: str, positions: int, mistakes: int) -> None:
+        row = next((row for row in self.groups if row[0] == group), None)
+        if row is None:
+            self.groups.append(row := [group, 0, 0])
+        row[1:] = row[1] + positions, row[2] + mistakes
+
+    def described(self) -> dict[str, Any]:
+        return {
+            "positions": self.positions,
+            "mistakes": len(self.mistakes) / self.positions,
+            "by_group": {group: mistakes / positions for group, positions, mistakes in self.groups},
+            "seconds_a_move": self.seconds / self.positions,
+        }
+
+
+def combined(parts: Iterable[Marks]) -> Marks:
+    whole = Marks()
+    for part in parts:
+        whole.seconds, whole.mistakes = whole.seconds + part.seconds, whole.mistakes + part.mistakes
+        for row in part.groups:
+            whole.add(*row)
+    return whole
+
+
+def posed(game: Game, question: Question) -> tuple["Position", dict[int, float]]:
+    """A question's position, and the value of each legal move. A refusal says what is wrong with it."""
+    from games.position import Position  # these load the engine, which showing marks does not need
+    from games.replay import play_numbered
+
+    position, values = Position.start(game), {}
+    try:
+        for number, text in enumerate(question.moves, 1):
+            position = play_numbered(position, number, text)
+        if position.mover is None:
+            raise Refusal(f"{'The match is over' if position.over else 'Chance comes next'}, so nobody has a move.")
+        for text, value in question.values.items():
+            values[_valued_move(position, text)] = round(value, _DIGITS)
+        for move in position.legal.tolist():
+            if move not in values:
+                raise Refusal(f"The legal move {quoted(game.move_text(move))} has no value.")
+    except Refusal as refusal:
+        raise Refusal(f"Line {question.line}: {refusal}") from None
+    return position, values
+
+
+def _valued_move(position: "Position", text: str) -> int:
+    try:
+        return position.read(text)
+    except Refusal as refusal:
+        raise Refusal(f"{quoted(text)} has a value, but is not legal. {refusal}") from None
+
+
+def mark(
+    game: Game,
+    policy: "Policy",
+    questions: Sequence[Question],
+    seed: int = 0,
+    now: int = 0,
+    marks: Marks | None = None,
+    seconds: float = math.inf,
+) -> Marks:
+    """Ask the questions that `marks` does not cover yet, until the time is up, and at least one.
+
+    The policy has no impulses, and sees every flag as Random. `now` is the time from which Faith counts days.
+    """
+    from players.policies.interface import Viewpoint
+    from players.policies.runner import load_engine
+
+    marks = marks or Marks()
+    load_engine(game, [policy])
+    deadline = time.monotonic() + seconds
+    for question in questions[marks.positions :]:
+        position, values = posed(game, question)
+        viewpoint, number = Viewpoint(position, policy, 0, now), derive(seed, "question", question.line)
+        started = time.perf_counter()
+        move = viewpoint.decision(number).move
+        marks.seconds += time.perf_counter() - started
+        if wrong := values[move] < max(values.values()):
+            marks.mistakes.append([question, game.move_text(move)])
+        marks.add(question.group, 1, wrong)
+        if time.monotonic() >= deadline:
+            break
+    return marks
+
+
+def solved_questions(game: Game, exact: "Policy") -> list[Question]:
+    """Distinct positions from random matches, in each of which some move is a mistake. They are always the same."""
+    from games.position import Position
+    from players.policies.interface import RandomPolicy, Viewpoint
+    from players.policies.runner import play
+    from tournaments.arithmetic import schedule
+
+    players, lots, seen, found = game.rules.players, random.Random(0), set(), list[Question]()
+    played = play(game, [RandomPolicy()] * players, schedule.series(0, players, range(SOLVED_MATCHES)), 0)
+    for start, end in zip(played.ends, played.ends[1:], strict=False):
+        moves = played.moves[start:end]
+        at = lots.choice((moves["seat"] >= 0).nonzero()[0].tolist())
+        position = Position.start(game).after(moves["move"][:at])
+        if position in seen:
+            continue
+        seen.add(position)
+        judged = Viewpoint(position, exact, 0, 0).judgements()
+        values = {game.move_text(each.move): round(each.score, _DIGITS) for each in judged}
+        if len(set(values.values())) > 1:
+            found.append(Question(len(found) + 1, STAGES[len(STAGES) * at // len(moves)], position.history, values))
+        if len(found) == SOLVED_POSITIONS:
+            break
+    return sorted(found, key=lambda question: STAGES.index(question.group))

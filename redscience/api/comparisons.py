@@ -1,0 +1,75 @@
+"""Comparisons: whether one player is stronger than another."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from curriculum import models
+from curriculum.evaluation import comparisons
+from games.models import RuleSet
+from players.accounts.access import check_manages
+from players.models import Player
+from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
+from tournaments.arithmetic import evidence
+
+
+class Rivals(serializers.Serializer):
+    game, a, b = (serializers.CharField() for _ in range(3))
+    margin = serializers.FloatField(default=evidence.DEFAULT_MARGIN, help_text="The least that matters, in Elo.")
+    seed = serializers.IntegerField(default=None, allow_null=True)
+
+
+class Comparison(serializers.Serializer):
+    id, matches, seed = (serializers.IntegerField() for _ in range(3))
+    game, a, b = (serializers.CharField() for _ in range(3))
+    state = serializers.ChoiceField(comparisons.STATES)
+    failure, note = (serializers.CharField(allow_null=True) for _ in range(2))
+    verdict = serializers.ChoiceField(
+        (evidence.STRONGER, evidence.WEAKER, evidence.EQUAL), allow_null=True, help_text="Of a; null until it is clear."
+    )
+    score, elo, margin = (serializers.FloatField() for _ in range(3))
+    interval = serializers.ListField(
+        child=serializers.FloatField(), help_text=f"Of the score: {evidence.CONFIDENCE:.0%}, whenever it is read."
+    )
+    openings = serializers.IntegerField(allow_null=True, help_text="How many there are to draw from.")
+
+
+def _comparison(pk: int) -> models.Comparison:
+    return found(models.Comparison.objects.filter(pk=pk).first(), "comparison")
+
+
+@extend_schema(tags=["comparisons"])
+class Comparisons(Paged):
+    permission_classes = [TrainersWrite]
+
+    @extend_schema(summary="List the comparisons, newest first", responses=Comparison(many=True))
+    def get(self, request: Request) -> Response:
+        paginator = self.pagination_class()
+        rows = paginator.paginate_queryset(comparisons.newest_first(), request) or []
+        return paginator.get_paginated_response(comparisons.each_described(rows))
+
+    @extend_schema(summary="Have the workers compare two players", request=Rivals, responses={202: Comparison})
+    def post(self, request: Request) -> Response:
+        asked = given(Rivals, request.data)
+        rivals = RuleSet.named(asked["game"]), Player.named(asked["a"]), Player.named(asked["b"])
+        comparison = comparisons.request(*rivals, asked["margin"], asked["seed"], user(request))
+        return Response(comparisons.described(comparison.pk), 202)
+
+
+class OneComparison(APIView):
+    @extend_schema(tags=["comparisons"], summary="Its evidence so far, and its verdict", responses=Comparison)
+    def get(self, request: Request, id: int) -> Response:
+        return Response(comparisons.described(_comparison(id).pk))
+
+
+class StopComparison(APIView):
+    permission_classes = [Trainers]
+
+    @extend_schema(tags=["comparisons"], summary="Stop it, and keep its evidence", request=None, responses=Comparison)
+    def post(self, request: Request, id: int) -> Response:
+        comparison = _comparison(id)
+        check_manages(request, comparison.owner_id, "this comparison")
+        comparisons.stop(comparison)
+        return Response(comparisons.described(id))

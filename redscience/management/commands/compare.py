@@ -1,0 +1,38 @@
+from functools import partial
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from curriculum.evaluation import comparisons
+from games.models import RuleSet
+from players.models import Player
+from redscience.management import foreground
+from redscience.management.base import RedscienceCommand, add_json, add_seed
+from tournaments.arithmetic.evidence import CONFIDENCE, DEFAULT_MARGIN
+
+
+class Command(RedscienceCommand):
+    help = "Find whether player A is stronger than player B, from as few matches as make it clear."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("game")
+        parser.add_argument("a", metavar="A")
+        parser.add_argument("b", metavar="B")
+        margin = f"the smallest difference that matters; {DEFAULT_MARGIN} by default"
+        parser.add_argument("--margin", type=float, default=DEFAULT_MARGIN, metavar="ELO", help=margin)
+        add_seed(parser)
+        add_json(parser)
+
+    def handle(self, *, game: str, a: str, b: str, margin: float, seed: int | None, **options: Any) -> None:
+        comparison = comparisons.request(RuleSet.named(game), Player.named(a), Player.named(b), margin, seed)
+        foreground.finish(comparison.work, partial(comparisons.progress, comparison.pk))
+        found = comparisons.described(comparison.pk)
+        if options["json"]:
+            self.write_json(found)
+            return
+        low, high = found["interval"]
+        self.stdout.write(f"At {found['game']}: {comparisons.headline(found)}{'.' * bool(found['verdict'])}")
+        self.stdout.write("{a} scored {score:.1%} in {matches:,} matches, which is {elo:+z.0f} Elo.".format(**found))
+        self.stdout.write(f"The {CONFIDENCE:.0%} interval of that score is from {low:.1%} to {high:.1%}.")
+        if found["note"]:
+            self.stdout.write(found["note"])

@@ -1,0 +1,42 @@
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from common.errors import Refusal
+from common.files import read_text
+from common.web.tags import duration
+from curriculum.evaluation import exams, marking
+from players.models import Player
+from redscience.management import foreground
+from redscience.management.base import RedscienceCommand, add_json, add_seed
+
+
+class Command(RedscienceCommand):
+    help = "Count a player's mistakes in positions whose values are known."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", help='JSON Lines, each with a "game", "moves", "values" and perhaps a "group"')
+        parser.add_argument("player")
+        add_seed(parser)
+        add_json(parser)
+
+    def handle(self, *, file: str, player: str, seed: int | None, **options: Any) -> None:
+        taken = exams.request(Player.named(player), Path(file).name, read_text(file), seed)
+        try:
+            for exam in taken:
+                foreground.finish(exam.work, partial(exams.progress, exam.pk))
+                exam.refresh_from_db()
+        except Refusal:
+            exams.delete(taken)
+            raise
+        marks = marking.combined(map(exams.marks_of, taken))
+        found = marks.described()
+        if options["json"]:
+            self.write_json(found | {"seed": taken[0].seed})
+            return
+        share, pace = f"{found['mistakes']:.1%} of {marks.positions:,} positions", duration(found["seconds_a_move"])
+        self.stdout.write(f"{taken[0].player} made a mistake in {share}, and took {pace} a move.")
+        rows = [(group, f"{asked:,}", f"{wrong / asked:.1%}") for group, asked, wrong in marks.groups]
+        self.write_table(("group", "positions", "mistakes"), rows)
