@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,12 @@ os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop 
 
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")  # the lightest first
 NO_BROWSER, NO_REFERENCE = "there is no Chromium on the PATH", "the reference data is not beside the project"
+# These test rules, searches and learning. What they store is stored as in the other tests.
+ABOUT_PLAY = re.compile(
+    r"tests/(games/|azul/|grid/|fowl/(?!test_lab)|players/test_(bots|scoring|toys|lookahead|roster_files)"
+    r"|curriculum/test_(acceptance|strength|pairs)|tournaments/test_(advice|factory|plan_files|search_budget|telling)"
+    r"|redscience/test_bench)"
+)
 
 
 def find_chromium():
@@ -33,7 +40,9 @@ def pytest_sessionstart(session):
     if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
         from games.registry import FAMILIES
 
-        commands = [[sys.executable, "-m", "players.precompile", family] for family in FAMILIES]
+        whole_suite = session.config.args_source == pytest.Config.ArgsSource.TESTPATHS
+        families = FAMILIES if whole_suite else ["line"]  # a few chosen tests seldom need the others
+        commands = [[sys.executable, "-m", "players.precompile", family] for family in families]
         with Path(__file__).open() as lock:  # the run on the other deployment may have begun at the same moment
             locks.lock(lock, locks.LOCK_EX)
             assert not any(process.wait() for process in [subprocess.Popen(each, cwd=ROOT) for each in commands])
@@ -57,7 +66,10 @@ def pytest_collection_modifyitems(config, items):
 def _suits_the_deployment(item):
     if item.get_closest_marker("full"):
         return bool(services.POSTGRES)
-    return not services.POSTGRES or item.get_closest_marker("django_db") or {"db", "empty"} & set(item.fixturenames)
+    if not services.POSTGRES:
+        return True
+    uses_a_database = item.get_closest_marker("django_db") or {"db", "empty"} & set(item.fixturenames)
+    return uses_a_database and not ABOUT_PLAY.match(item.nodeid)
 
 
 @pytest.hookimpl(wrapper=True, tryfirst=True)

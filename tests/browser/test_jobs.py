@@ -1,4 +1,4 @@
-"""The Admin's page of jobs, with a real worker."""
+"""An import of matches, and the Admin's page of jobs, with a real worker."""
 
 from playwright.sync_api import expect
 
@@ -16,6 +16,24 @@ lessons.add(ada := directory.create_ai("Ada", checked_settings(), None), [cup])
 lessons.study(ada)
 """
 MATCHES = "SELECT count(*) FROM tournaments_match"
+
+
+def test_importing_matches(admin, page):
+    page.goto("/tournaments/")
+    admin.follow("Import matches")
+    admin.fill("Name", "Club night")
+    admin.upload("File", b"minutes of the meeting")
+    admin.press("Import")
+    admin.error_beside("File", "No match can be read")
+    admin.audit("import-matches")
+    admin.upload("File", b"4545454\n3355 2\n")
+    admin.press("Import")
+    admin.sees("unfinished after 4 moves")
+    admin.audit("imported-matches")
+    admin.follow("1 match")
+    page.get_by_role("link", name="Replay match").click()
+    admin.button("Last").click()
+    admin.sees("A line of 4 wins")
 
 
 def test_cancel_on_a_batch_that_has_since_finished_stops_all_and_retry_revives_all(site, admin, page):

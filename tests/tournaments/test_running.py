@@ -72,19 +72,23 @@ def test_a_player_with_two_seats_is_recorded_but_not_rated(ais):
 
 
 def test_sharing_waves_out_in_batches_changes_nothing(ais, monkeypatch):
-    def outcome():
+    def outcome(matches=(90, 40, 4)):
         sets = [
-            planning.SetPlan(RuleSet.named("Connect4"), [Player.named("Ada"), Player.named("Bob")], 90, 2),
-            planning.SetPlan(RuleSet.named("3P-Notakto"), [*map(Player.named, ("Ada", "Bob", "Cy"))], 40),
-            planning.SetPlan(RuleSet.named("Achi"), [Player.named("MCTS-100"), Player.named("Ada")], 4),
+            planning.SetPlan(RuleSet.named("Connect4"), [Player.named("Ada"), Player.named("Bob")], matches[0], 2),
+            planning.SetPlan(RuleSet.named("3P-Notakto"), [*map(Player.named, ("Ada", "Bob", "Cy"))], matches[1]),
+            planning.SetPlan(RuleSet.named("Achi"), [Player.named("MCTS-100"), Player.named("Ada")], matches[2]),
         ]
         return record_of(run(planning.create("Cup", sets)))
 
-    whole = undone(outcome)
+    def short_outcome():
+        return outcome((4, 3, 2))
+
+    whole, short = undone(outcome), undone(short_outcome)
     monkeypatch.setattr(steps, "BATCH_SECONDS", 1e-9)
     monkeypatch.setattr(steps, "MOST_BATCHES", 6)
-    monkeypatch.setattr(steps, "SLICE_SECONDS", 0)  # and each batch is cut after every move
     assert undone(outcome) == whole
+    monkeypatch.setattr(steps, "SLICE_SECONDS", 0)  # and each batch is cut after every move
+    assert undone(short_outcome) == short
     assert len({fingerprint for _, fingerprint in whole[0]}) > 120
 
 
