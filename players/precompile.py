@@ -20,7 +20,7 @@ def precompile(*families: str) -> None:
     """What web requests use, for these families or else for all."""
     for family in (registry.FAMILIES[key] for key in families or registry.FAMILIES):
         game = registry.stock_game(next(iter(family.stock)))
-        load_engine(game, [catalogue.policy(catalogue.MCTS, game, {})])
+        load_engine(game, [catalogue.policy(kind, game, {}) for kind in (catalogue.MCTS, catalogue.RAVE)])
         play_at_random(game, 1)
         position = Position.start(game)
         position.allows(position.legal[:0], position.legal[:0])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from urllib.parse import urlencode
 
-from django.db.models import F, Max, Min, Q, Sum
+from django.db.models import F, Max, Min, Sum
 from django.urls import reverse
 
 from common.errors import Refusal
@@ -32,6 +32,11 @@ _FORMULAE: dict[str, tuple[str, Callable[[float], float]]] = {
     "f1": ("tactical", metrics.f1),
     "long_game": ("strategic", metrics.long_game),
 }
+
+
+@dataclass
+class StrengthSeries(Series):
+    opponent: str = ""
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,7 @@ class Curve:
                 for place, (each, suffix) in enumerate(suffixes)
             ]
         elif self.score in ("strength", "yardstick"):
-            found = [Series(self.label, self._strengths(), colour, marks=self._lessons())]
+            found = self._strengths(colour)
         else:
             found = [
                 Series(f"{self.label}, in study", self._tallies(in_play=False), colour, marks=self._lessons()),
@@ -96,14 +101,31 @@ class Curve:
                 points.append(Point(x, formula(metrics.WINDOW * correct / made)))
         return points
 
-    def _strengths(self) -> list[Point]:
+    def _strengths(self, colour: int) -> list[Series]:
+        """A series for each opponent, since a game's yardstick can change and the scores cannot be compared."""
         points = Strength.objects.filter(ai=self.player, game=self.game, measured=True).order_by("-moves_studied")
-        against_random = Q(opponent__algorithm="")
-        rows = list(points.filter(against_random if self.score == "strength" else ~against_random))
-        kept = reversed(rows[:: len(rows) // MAX_POINTS + 1])
+        by_yardstick = self.score == "yardstick"
+        by_opponent: dict[str, list[Strength]] = {}
+        for row in (points.exclude if by_yardstick else points.filter)(opponent__algorithm="").select_related(
+            "opponent"
+        ):
+            by_opponent.setdefault(row.opponent.name, []).append(row)
         return [
-            Point(each.moves_studied, each.points / each.matches, *wilson(each.points, each.matches, each.distinct))
-            for each in kept
+            StrengthSeries(
+                self.label + f", against {opponent}" * by_yardstick,
+                [
+                    Point(
+                        each.moves_studied,
+                        each.points / each.matches,
+                        *wilson(each.points, each.matches, each.distinct),
+                    )
+                    for each in reversed(rows[:: len(rows) // MAX_POINTS + 1])
+                ],
+                (colour + place * COLOURS // 2) % COLOURS,
+                marks=() if place else self._lessons(),
+                opponent=opponent,
+            )
+            for place, (opponent, rows) in enumerate(by_opponent.items())
         ]
 
     def _lessons(self) -> list[tuple[float, str]]:

@@ -2,9 +2,8 @@
 
 from common.web.charts import COLOURS, LineChart, Series
 from curriculum.evaluation import strength
-from curriculum.evaluation.curves import SCORES, Curve
+from curriculum.evaluation.curves import SCORES, Curve, StrengthSeries
 from players.models import RANDOM
-from players.policies import catalogue
 
 _CHARTS = (  # the scores that share a chart; its title, axes and number format
     (("strength",), "Strength", "Moves studied", "Score against Random", ".1%"),
@@ -40,15 +39,17 @@ def _chart(shown: dict[Curve, list[Series]], *looks: str) -> LineChart:
     """Chart some curves. What they all share goes in the title, and the rest in the legend."""
     title, x_label, y_label, y_spec = looks
     scores, games = {SCORES[curve.score] for curve in shown}, {curve.game.name for curve in shown}
+    every = [series for own in shown.values() for series in own]
+    opponents = {series.opponent for series in every if isinstance(series, StrengthSeries)}
     for curve, own in shown.items():
         telling_apart = (SCORES[curve.score] if len(scores) > 1 else "", curve.game.name if len(games) > 1 else "")
         for series in own:
             series.short_label = ", ".join(filter(None, (series.short_label or curve.player.name, *telling_apart)))
-    yardsticks = {catalogue.standard(curve.game.family, curve.game.rules) for curve in shown}
-    yardstick = yardsticks.pop() if len(yardsticks) == 1 else "each game’s standard bot"
+            if len(opponents) > 1 and isinstance(series, StrengthSeries):
+                series.short_label += f", against {series.opponent}"
+    yardstick = opponents.pop() if len(opponents) == 1 else "the bot that the legend names"
     y_label, note = y_label.format(yardstick=yardstick), _measured_on(next(iter(shown)).score, yardstick)
     title = (scores.pop() if len(scores) == 1 else title) + (f" at {games.pop()}" if len(games) == 1 else "")
-    every = [series for own in shown.values() for series in own]
     return LineChart(title, x_label, y_label, y_spec, every, rings="Predictions made in play", note=note)
 
 

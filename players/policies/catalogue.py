@@ -19,7 +19,9 @@ MAX_SIMULATIONS = 20_000
 SEARCH_WORK = 750_000_000  # for a move, in the units of `Rules.move_work`; no stock game needs as much
 _GROUPED = re.compile(r"\d{1,3}(,\d{3})+")  # as the hints write a number
 _THOUSANDS_DOT = re.compile(r"\.\d{3}$")  # 1.000 may mean a thousand, and must not pass for 1
-_FALLBACK_STANDARD = "MCTS-1000"
+YARDSTICK_SIMULATIONS = 1_000
+_YARDSTICK_WORK = SEARCH_WORK // 5  # for a move: each point of Strength takes a few thousand
+_TINY = 9  # moves in a match; plain MCTS sees to the end of such a game, and RAVE plays it no better
 
 
 def _tree_search(label: str, module: str, move_work: Callable[[Rules], int]) -> BotKind:
@@ -61,7 +63,17 @@ def stock() -> dict[str, tuple[str, Mapping[str, Any]]]:
 def standard(family: str, rules: Rules) -> str:
     """The name of the bot that others are measured against at a game."""
     name = registry.FAMILIES[family].standard
-    return name if name and not kinds()[stock()[name][0]].unfit(rules) else _FALLBACK_STANDARD
+    return (
+        name
+        if name and not kinds()[stock()[name][0]].unfit(rules)
+        else f"{search_for(rules).upper()}-{YARDSTICK_SIMULATIONS}"
+    )
+
+
+def search_for(rules: Rules) -> str:
+    """The kind of general search to measure by. RAVE is the stronger at all but tiny games, and can be too slow."""
+    work = YARDSTICK_SIMULATIONS * rules.rollout_moves * rules.alert_work
+    return RAVE if rules.rollout_moves > _TINY and work <= _YARDSTICK_WORK else MCTS
 
 
 def filled(kind: str, options: Mapping[str, Any]) -> dict[str, Any]:

@@ -24,10 +24,10 @@ class Rivals(serializers.Serializer):
 class Comparison(serializers.Serializer):
     id, matches, seed = (serializers.IntegerField() for _ in range(3))
     game, a, b = (serializers.CharField() for _ in range(3))
-    state = serializers.ChoiceField(comparisons.STATES)
+    state = serializers.CharField(help_text=f"One of {', '.join(comparisons.STATES)}.")
     failure, note = (serializers.CharField(allow_null=True) for _ in range(2))
-    verdict = serializers.ChoiceField(
-        (evidence.STRONGER, evidence.WEAKER, evidence.EQUAL), allow_null=True, help_text="Of a; null until it is clear."
+    verdict = serializers.CharField(
+        allow_null=True, help_text="Whether a is stronger, weaker or equal; null until clear."
     )
     score, elo, margin = (serializers.FloatField() for _ in range(3))
     interval = serializers.ListField(

@@ -2,6 +2,7 @@
 
 # Those that run unless one is named, and the slow ones that run only by name.
 USUAL = (
+    "bitboards",
     "playouts",
     "mcts",
     "azul",
@@ -14,5 +15,5 @@ USUAL = (
     "fowl-play",
     "records",
 )
-SLOW = ("first-lesson", "coaching", "yardstick")
+SLOW = ("first-lesson", "coaching", "yardstick", "rave", "compare")
 SITE = ("pages", "playground", "load")  # these run by name, or with --site

@@ -13,11 +13,15 @@ from redscience.bench import fixtures
 from redscience.bench.figures import Figure
 
 SEEDS, MATCHES = (1, 2, 3), 402  # a whole number of rounds for two or three players
-TARGETS = {  # by game: the matches of coaching, and the least score against each opponent
+TARGETS: dict[
+    str, tuple[int, dict[str, int | None]]
+] = {  # by game: the matches of coaching, and the least score against each opponent
     "3on5sq": (20_000, {"MCTS-1000": 49}),
     "Tapatan": (20_000, {"Perfect": 45}),
-    "Connect4": (50_000, {"MCTS-100": 80, "MCTS-1000": 50}),
-    **dict.fromkeys(("4on7sq", "Qubic-4", "5on15sq"), (20_000, {"MCTS-1000": 60})),
+    "Connect4": (50_000, {"MCTS-100": 80, "MCTS-1000": 50, "RAVE-1000": None}),
+    **dict.fromkeys(
+        ("4on7sq", "Qubic-4", "5on15sq"), (20_000, {"MCTS-1000": 60, "RAVE-1000": None, "RAVE-10000": None})
+    ),
 }
 
 

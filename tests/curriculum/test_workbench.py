@@ -100,7 +100,7 @@ def test_benchmark_opens_the_main_games_leaderboard_with_the_core_players_checke
     directory.create_ai("Cy", checked_settings())
     run(plan("3on5sq", "Bob", "Cy", matches=2))
     lessons.add(ada, [plan("Achi", "Random", "Random"), Tournament.named("Random 3on5sq 500")])
-    checked = "&".join(f"check={name}" for name in ("Ada", "Bob", "Cy", "MCTS-1000", "Random"))
+    checked = "&".join(f"check={name}" for name in ("Ada", "Bob", "Cy", "RAVE-1000", "Random"))
     assert client.post(EDIT, FORM | {"do": "benchmark"}).url == f"/games/3on5sq/?{checked}"
 
 

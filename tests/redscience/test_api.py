@@ -115,6 +115,10 @@ def test_every_operation_works_and_answers_as_the_schema_says(api, schema, comma
     first = api("get", f"matches/?game=Mine&player=Ada&tournament={cup}")
     assert len(first["results"]) == 50 and len(api("get", first["next"].partition("/v1/")[2])["results"]) == 10
 
+    compared = api("post", "comparisons/", {"game": "Mine", "a": "Ada", "b": "Random"})["id"]
+    assert api("post", f"comparisons/{compared}/stop/")["state"] == "stopped"
+    assert api("get", "comparisons/")["results"] == [api("get", f"comparisons/{compared}/")]
+
     live = api("post", "play/", {"game": "Connect4", "opponents": ["Random"], "seat": 1})
     move = {"step": live["step"], "move": "4"}
     assert len(api("post", f"play/{live['id']}/moves/", move)["moves"]) == 2
@@ -214,6 +218,7 @@ def test_any_body_gives_a_result_or_a_refusal(api, schema, body):
         "games/": {"name": "Mine", "rules": {}},
         "play/": {"game": "Achi", "opponents": ["Random"]},
         "analysis/": {"game": "Achi", "player": "Random"},
+        "comparisons/": {"game": "Achi", "a": "Random", "b": "Random"},
         "tournaments/": {"name": "Cup", "sets": [{"game": "Achi", "players": ["Random"] * 2, "matches": 1}]},
     }
     for path, data in sound.items():

@@ -69,11 +69,11 @@ def test_the_form_suggests_a_ready_made_ai_or_else_the_standard(client, command)
         client.post("/play/", {"game": "connect4", "seat": 0})
         return LiveSeat.objects.latest("pk").player.name
 
-    assert opponent() == "MCTS-1000"
+    assert opponent() == "RAVE-1000"
     command("ai", "create", "Ready-Connect4")
     assert opponent() == "Ready-Connect4"
     Player.objects.filter(name="Ready-Connect4").update(pending=1)
-    assert opponent() == "MCTS-1000"
+    assert opponent() == "RAVE-1000"
 
 
 def test_an_ai_with_pending_curriculum_cannot_be_chosen(client, command):

@@ -6,14 +6,13 @@ from typing import Any
 from common.seeds import chosen_seed
 from games.interface import Game
 from games.position import Position
+from players.policies import catalogue, mcts, rave
 from players.policies.bots import BotPolicy
-from players.policies.catalogue import SEARCH_WORK
 from players.policies.interface import Viewpoint
-from players.policies.mcts import Mcts, parameters_for
 from tournaments.playground.table import whole_move
 
-SIMULATIONS = 100
-WORK = SEARCH_WORK // 3  # a request may hold six replies: two pieces from each of three opponents
+QUICK_SIMULATIONS = 100  # of plain MCTS, at a game that is tiny or slow
+WORK = catalogue.SEARCH_WORK // 3  # a request may hold six replies: two pieces from each of three opponents
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,12 @@ class Tryout:
         return position.game.board(position.state, None, dict.fromkeys(position.legal.tolist()), look or self.pick)
 
 
+def _opponent(game: Game) -> BotPolicy:
+    if catalogue.search_for(game.rules) == catalogue.RAVE:
+        return BotPolicy(rave.parameters_for(game, catalogue.YARDSTICK_SIMULATIONS, WORK), rave.Rave)
+    return BotPolicy(mcts.parameters_for(game, QUICK_SIMULATIONS, WORK), mcts.Mcts)
+
+
 def play(game: Game, earlier: list[str], pick: str) -> Tryout:
     """Replay the earlier moves as far as they are legal; then make the picked one, if it is whole, and the replies."""
     position, made = Position.start(game), []
@@ -46,7 +51,7 @@ def play(game: Game, earlier: list[str], pick: str) -> Tryout:
         made.append(move)
     if (move := whole_move(position, pick)) is not None:
         position, made, pick = position.after([move]), [*made, move], ""
-    policy, replies = BotPolicy(parameters_for(game, SIMULATIONS, WORK), Mcts), []
+    policy, replies = _opponent(game), []
     while position.mover:  # one round at most: the person makes even a forced move themselves
         replies.append(Viewpoint(position, policy, 0, 0).decision(chosen_seed()).move)
         position = position.after(replies[-1:])
