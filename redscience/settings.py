@@ -115,6 +115,7 @@ AUTH_USER_MODEL = "players.Account"
 AUTHENTICATION_BACKENDS = ["players.sessions.Accounts"]
 LOGIN_URL = "sign-in"
 CSRF_FAILURE_VIEW = "redscience.middleware.kept_forms.csrf_failure"
+SESSION_ENGINE = "players.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -3,10 +3,11 @@
 import itertools
 import sys
 import time
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 
+from common.compiled import entry
 from common.errors import Refusal
 from common.seeds import derive
 from games import fowl, registry
@@ -55,16 +56,26 @@ def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy
 
 def _scoring(game: Game, policy: AiPolicy) -> Strategy:
     """An AI as of now, with Basic and Common impulses and an opponent flagged Random."""
-    now = int(time.time())
+    now, buffers, judged = int(time.time()), rows.buffers_for(game), np.empty((len(_MOVES), scorer.JUDGEMENT))
+    ai = policy.scorer.unshared()
 
     def strategy(situations: np.ndarray) -> np.ndarray:
-        states = first_seat_states(situations)
-        plain = np.zeros(len(states), np.int64)
-        draw, hold = (policy.judge(game, rows.Moves(states, plain + move, plain), now) for move in (DRAW, HOLD))
-        lead = draw[:, scorer.SCORE] - hold[:, scorer.SCORE]
-        return np.where(abs(lead) <= TIE * draw[:, scorer.FAITH_FACTOR], 0.5, lead > 0)
+        chances = np.empty(situations.shape[1])
+        _fill_chances(ai, game.tables, first_seat_states(situations), _MOVES, now, buffers, judged, chances)
+        return chances
 
     return strategy
+
+
+@entry
+def _fill_chances(
+    ai: Any, tables: Any, states: np.ndarray, moves: np.ndarray, now: int, buffers: Any, judged: Any, chances: Any
+) -> None:
+    """Write the AI's chance of drawing in each state. It draws lots between equal scores."""
+    for i in range(len(states)):
+        scorer.judge(ai, tables, states[i], moves, 0, now, buffers, judged)
+        lead = judged[0, scorer.SCORE] - judged[1, scorer.SCORE]
+        chances[i] = 0.5 if abs(lead) <= TIE * judged[0, scorer.FAITH_FACTOR] else 1.0 * (lead > 0)
 
 
 def _searching(game: Game, policy: Policy, seed: int) -> Strategy:
