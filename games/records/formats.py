@@ -10,7 +10,7 @@ from common.errors import Refusal
 from games.records import connectx, digits, psq, sgf
 from games.records.record import Described, Record
 
-MAX_RECORD = 1_000_000  # characters of one match in SGF or .psq
+MAX_RECORD = 1_000_000  # characters of one match, unless it is JSON
 
 Span = tuple[int, int]
 
@@ -33,10 +33,12 @@ def split(text: str) -> Iterator[tuple[int, str]]:
 def read(text: str) -> Record:
     """Read one record of any format."""
     text = text.strip()
-    if sgf.START.match(text) or psq.START.match(text):
-        if len(text) > MAX_RECORD:
-            raise Refusal(f"The match has more than {MAX_RECORD:,} characters.")
-        return sgf.read(text) if text[0] == "(" else psq.read(text)
+    if len(text) > MAX_RECORD and text[0] != "{":
+        raise Refusal(f"The match has more than {MAX_RECORD:,} characters.")
+    if sgf.START.match(text):
+        return sgf.read(text)
+    if psq.START.match(text):
+        return psq.read(text)
     if text.lstrip('"')[:1].isdecimal():
         return digits.read(text)
     try:
@@ -72,7 +74,8 @@ def _json_values(text: str, first: int) -> Iterator[Span] | None:
     try:
         whole = json.loads(text)
     except (ValueError, RecursionError) as error:
-        if isinstance(error, json.JSONDecodeError) and re.compile(r'.\s*\n\s*(\{\s*\n\s*)?"').match(text, first):
+        indented = text[first:].partition("\n")[0].strip() in ("{", "[", "[{") and '"steps"' in text
+        if indented and isinstance(error, json.JSONDecodeError):
             raise Refusal(f"The file is not JSON: {error.msg}, on line {error.lineno}.") from None
         return None
     if isinstance(whole, dict):

@@ -126,6 +126,7 @@ def test_hex_swaps_either_way_and_may_be_resigned(rest, outcomes):
         (FIVE.replace("FF[4]", "AB[hh]"), "sets up pieces"),
         ("(;" + "(;" * 600_000, "characters"),
         ("(;" + "[" * 500_000, "not well-formed"),
+        ("{" + " \n" * 500_000 + "x", "not JSON"),
     ],
     ids=lambda value: value[:24],
 )

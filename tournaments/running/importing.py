@@ -28,8 +28,8 @@ from tournaments.record import recording
 from tournaments.record.standings import Key
 from tournaments.running import lifecycle
 
-MAX_BYTES, MAX_MATCHES = 16 << 20, 200_000
-MAX_BRACKETS = 500_000  # SGF's games and variations, each of which is a step of Python's to split at
+MAX_BYTES, MAX_MATCHES = 8 << 20, 200_000
+MAX_BRACKETS = 250_000  # SGF's games and variations, each of which is a step of Python's to split at
 PIECE_CHARACTERS, PIECE_MATCHES = 100_000, 1_000
 SLICE_SECONDS = 1.0
 
