@@ -82,7 +82,7 @@ def game_to_compare_at(context: template.Context, fork: Player) -> RuleSet | Non
     account, parent = account_of(context["request"]), fork.forked_from
     if not (parent and account and account.is_trainer) or fork.pending or parent.pending:
         return None
-    return _latest_game(fork) or _latest_game(parent)
+    return _latest_game(fork)
 
 
 @register.filter(is_safe=True)
@@ -92,6 +92,6 @@ def without_ids(html: str) -> str:
 
 
 def _latest_game(player: Player) -> RuleSet | None:
-    """The one that it studied last."""
-    studied = weights.studied(player.pk)
+    """The one that it studied last; for a fork that has studied nothing, its parent's."""
+    studied = weights.studied(player.pk) or (player.forked_from_id and weights.studied(player.forked_from_id))
     return max(studied, key=lambda each: each.pk).game if studied else None

@@ -2,8 +2,8 @@
 
 # Those that run unless one is named, and the slow ones that run only by name.
 USUAL = (
-    "bitboards",
     "playouts",
+    "bitboards",
     "mcts",
     "azul",
     "tournaments",

@@ -44,7 +44,7 @@ def against_mcts(name: str) -> Figure:
     (rave, mcts), players = _bots(game), game.rules.players
     detail = f"its yardstick is {catalogue.standard(game.rules.family, game.rules)}"
     if players == 2:
-        return Figure(name, score(game, rave, mcts, SEEDS[0]), "% score", detail=detail)
+        return Figure(name, score(game, rave, mcts, SEEDS[0], MATCHES // 2), "% score", detail=detail)
     ours, theirs = (score(game, bot, mcts, SEEDS[0], 5 * MATCHES) for bot in (rave, mcts))
     return Figure(name, ours, "% score", "MCTS-1000 in its place", theirs, detail=detail)
 

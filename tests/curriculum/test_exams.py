@@ -153,7 +153,7 @@ def test_the_stats_tab_takes_a_file_and_shows_the_mistakes_as_boards(cast):
     )
     drain()
     page = browser.open(browser.page.address)
-    assert page.text.count('<table class="board"') == 6 and "A win: 3,1." in page.text and "<b>wins" not in page.text
+    assert page.text.count('<table class="board"') == 6 and "3,1 is a win." in page.text and "<b>wins" not in page.text
     assert 'id="space' not in page.text
     browser.open("/players/Random/stats/")
     assert "my.jsonl" in browser.page.text
