@@ -26,6 +26,11 @@ class Rules(ABC):
     rollout_moves: int = 100  # in a long random match
 
     @property
+    def rollout_work(self) -> int:
+        """The work of a move in a random match, which is less where the family has a `play_out` of its own."""
+        return self.move_work
+
+    @property
     @abstractmethod
     def winners(self) -> int:
         """How many players win a typical decided match."""

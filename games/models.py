@@ -57,12 +57,12 @@ def _read(family: str, record: str) -> Rules:
     return registry.read_rules(family, json.loads(record))
 
 
-def _digest(family: str, rules: Rules) -> str:
+def digest_of(family: str, rules: Rules) -> str:
     return hashlib.sha256(json.dumps([family, rules.record()], sort_keys=True).encode()).hexdigest()
 
 
 def with_rules(family: str, rules: Rules) -> RuleSet | None:
-    return RuleSet.objects.filter(digest=_digest(family, rules)).first()
+    return RuleSet.objects.filter(digest=digest_of(family, rules)).first()
 
 
 def check_name_is_free(name: str) -> None:
@@ -80,7 +80,7 @@ def check_may_make(creator: Any) -> None:
 def save_rule_set(name: str, family: str, record: Mapping[str, Any], creator: Any = None) -> RuleSet:
     """`creator` is an account, or None for the site itself."""
     rules = registry.read_rules(family, record)
-    fields = {"family": family, "record": rules.record(), "digest": _digest(family, rules), "creator": creator}
+    fields = {"family": family, "record": rules.record(), "digest": digest_of(family, rules), "creator": creator}
     with contextlib.suppress(IntegrityError), transaction.atomic():  # a twin may be saved at the same moment
         if creator:
             check_may_make(get_user_model()._default_manager.select_for_update().get(pk=creator.pk))

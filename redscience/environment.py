@@ -18,6 +18,13 @@ def log_level() -> str:
     return level
 
 
+def report_seconds() -> int:
+    text = os.environ.get("REPORT_SECONDS") or "60"
+    if not (text.isdecimal() and len(text) < 5 and 1 <= int(text) <= 3_600):
+        raise Refusal(f"REPORT_SECONDS must be a whole number from 1 to 3600, not {quoted(text)}.")
+    return int(text)
+
+
 def site_address() -> SplitResult | None:
     return _url("REDSCIENCE_URL", ("http", "https"), "https://games.example.org")
 

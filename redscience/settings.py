@@ -13,6 +13,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent  # 
 SECRET_KEY = os.environ.get("SECRET_KEY") or data_folder.secret_key()
 REDIS_URL = environment.redis()
 LEASE_SECONDS = 30
+REPORT_SECONDS = environment.report_seconds()
 _ADDRESS = environment.site_address()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("ALLOWED_HOSTS", "").replace(",", " ").split()]
 if _ADDRESS:
@@ -47,6 +48,7 @@ INSTALLED_APPS = [
     "curriculum",
     "curriculum.lab",
     "tournaments",
+    "tournaments.report",
     "players",
     "games",
     "common",

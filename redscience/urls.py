@@ -20,5 +20,6 @@ urlpatterns = [
     path("tournaments/<int:pk>/delete/", storage.delete_tournament, name="tournament-delete"),
     path("players/<name:name>/delete/", storage.delete_ai, name="ai-delete"),
     path("games/<name:name>/delete/", storage.delete_game, name="game-delete"),
+    path("", include("tournaments.report.urls")),
     *(path("", include(f"{app}.urls")) for app in ("curriculum", "curriculum.lab", "tournaments", "players", "games")),
 ]

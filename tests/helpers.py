@@ -4,6 +4,8 @@ from common.jobs import runner
 from games.models import RuleSet
 from players.models import Player
 from tournaments.models import Match, Seat, Tournament
+from tournaments.report import reports
+from tournaments.report.models import Report
 from tournaments.running import lifecycle, planning
 
 
@@ -29,3 +31,11 @@ def record_of(tournament):
     matches = Match.objects.filter(set__tournament=tournament).order_by("pk").values_list("number", "fingerprint")
     seats = Seat.objects.filter(match__set__tournament=tournament).order_by("pk")
     return list(matches), list(seats.values_list("seat", "context", "outcome", "mu_after", "sigma_after"))
+
+
+def brief_report(game):
+    """A finished report that took a moment."""
+    report = reports.request(RuleSet.named(game).rules, None)
+    Report.objects.filter(pk=report.pk).update(measured=report.measured | {"budget": 10**7})
+    runner.finish(report.work)
+    return report

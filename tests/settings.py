@@ -9,6 +9,7 @@ from tests import services
 
 os.environ["REDSCIENCE_HOME"] = tempfile.mkdtemp(prefix="redscience-tests-")
 atexit.register(shutil.rmtree, os.environ["REDSCIENCE_HOME"], ignore_errors=True)
+os.environ["REPORT_SECONDS"] = "2"
 for variable in ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "REDSCIENCE_URL", "ALLOWED_HOSTS", "LOG_LEVEL"):
     os.environ.pop(variable, None)  # never a real site's
 if services.POSTGRES:

@@ -13,6 +13,7 @@ urlpatterns = [
     path("games/<name:name>/moves.csv", leaderboard.moves_csv, name="moves-csv"),
     path("games/<name:name>/", leaderboard.game, name="game"),
     path("games/<name:name>/benchmark/", leaderboard.benchmark, name="benchmark"),
+    path("games/<name:name>/bots-play/", leaderboard.bots_play, name="bots-play"),
     path("tournaments/", tournament.tournaments, name="tournaments"),
     path("tournaments/<int:pk>/", tournament.tournament, name="tournament"),
     path("tournaments/<int:pk>/progress/", tournament.progress, name="tournament-progress"),

@@ -13,6 +13,7 @@ from curriculum.study import entries
 from games.models import RuleSet
 from players.models import Player, Weights
 from tournaments.models import Entrant, LiveMatch, Match, Set, Standing, Tournament
+from tournaments.running import unrated
 
 ABANDONED_AFTER = timedelta(hours=1)  # an unfinished match in the playground
 
@@ -53,11 +54,13 @@ def of_game(game: RuleSet) -> list[Dependant]:
     learners |= Q(pk__in=Weights.objects.filter(game=game).values("player"))
     learners |= Q(pk__in=Coaching.objects.filter(game=game, lessons__pending=True).values("ai"))
     experienced = Standing.objects.filter(game=game).values("player")
+    tournaments = Tournament.objects.filter(sets__game=game)  # its maker's unrated ones go with it
     people = Player.objects.filter(pk__in=experienced, type=Player.Type.HUMAN, owner__isnull=False)
     found = [
         *_each(Player.objects.filter(learners), "has studied it"),
         *_each(_ais(_about_to_study(experienced)), "is about to study a player's matches of it"),
-        *_each(Tournament.objects.filter(sets__game=game).distinct(), "is a tournament with a set of it"),
+        *_each(tournaments.exclude(pk__in=unrated.at(game)).distinct(), "is a tournament with a set of it"),
+        *_students(unrated.at(game), Lesson.objects.all(), "an unrated tournament of it"),
         *_each(people.exclude(owner=game.creator_id), "has matches of it on record"),
         *_under_way(LiveMatch.objects.filter(game=game)),
     ]

@@ -23,7 +23,7 @@ from players import directory
 from players.models import Player
 from tournaments.models import LiveMatch, Match, Seat, Set, Standing, Tournament
 from tournaments.models.plans import TOURNAMENT
-from tournaments.running import lifecycle
+from tournaments.running import lifecycle, unrated
 
 AT_ONCE = 20_000  # matches deleted in one request, or in one slice of a job
 NAMED = 5  # dependants in a refusal
@@ -58,7 +58,10 @@ def delete_game(game: RuleSet) -> bool:
     _drop_measurements(*[Q(game=game)] * 3)
     Coaching.objects.filter(game=game).delete()
     LiveMatch.objects.filter(game=game).delete()
+    own = Tournament.objects.filter(pk__in=list(unrated.at(game).values_list("pk", flat=True)))
+    _stop(own)
     _delete_matches(Match.objects.filter(game=game))
+    own.delete()
     Standing.objects.filter(game=game).delete()
     RuleSet.objects.filter(pk=game.pk).delete()
     space.reclaim_soon()
@@ -119,10 +122,14 @@ def _lock_entrants(tournaments: QuerySet[Tournament]) -> None:
     list(Player.objects.filter(pk__in=entrants).order_by("pk").select_for_update().values_list("pk"))
 
 
-def _delete_tournaments(tournaments: QuerySet[Tournament]) -> bool:
+def _stop(tournaments: QuerySet[Tournament]) -> None:
     jobs.cancel(TOURNAMENT, [each.pk for each in tournaments])
     for each in tournaments.filter(state__in=(Tournament.State.RUNNING, Tournament.State.FAILED)):
         lifecycle.abort(each)
+
+
+def _delete_tournaments(tournaments: QuerySet[Tournament]) -> bool:
+    _stop(tournaments)
     if (tournaments.aggregate(matches=Sum("sets__recorded"))["matches"] or 0) > AT_ONCE:
         tournaments.update(archived=True)
         for each in tournaments:

@@ -5,4 +5,4 @@ from games.grid.reading import read_rules
 from games.grid.stock import STOCK
 from games.interface import Family
 
-FAMILY = Family("grid", read_rules, "games.grid.game.GridGame", picture.draw, STOCK)
+FAMILY = Family("grid", read_rules, "games.grid.game.GridGame", picture.draw, STOCK, designable=True)

@@ -8,7 +8,7 @@ import numpy as np
 from games import kernel
 from games.geometry import moves
 from games.geometry.board import TEMPLATE, Board
-from games.grid import board, engine, notation, picture, rollouts, tables, views
+from games.grid import alerts, board, engine, notation, picture, rollouts, tables, views
 from games.grid.features import measures, reasons, rows
 from games.grid.features import tables as feature_tables
 from games.grid.layout import BLACK, COLOUR_NAMES, WHITE
@@ -18,7 +18,8 @@ from games.position import Position
 
 kernel.implement(
     tables.Tables,
-    *(engine.legal_moves, engine.apply, engine.chance, rollouts.play_out, rows.turn_features, rows.move_features),
+    *(engine.legal_moves, engine.apply, engine.chance, rows.turn_features, rows.move_features),
+    *(rollouts.play_out, rollouts.play_out_alertly, alerts.winning_move),
 )
 _WON = {
     "connect": "has a chain between its two sides",

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from common.compiled import kernel
+from common.compiled import inlined, kernel
 from common.compiled.randomness import below
 from games.geometry.moves import PASS, SWAP
 from games.grid.bits import Pointer, add, at, clear, has, lowest, rest, room, size
@@ -22,14 +22,15 @@ from games.grid.engine import (
 )
 from games.grid.layout import CONNECT, NO_CAPTURE, WORDS
 from games.grid.tables import Record, Tables, edge, every_word
-from games.kernel import MOVER, OVER
-from games.outcomes import DRAW, WIN
+from games.kernel import MOVER, OVER, play_alertly_by_trial
+from games.outcomes import DRAW, MAX_PLAYERS, WIN
+from games.search import AlertMemory
 
 _TWO_SETS = 2 * WORDS
 
 
 @kernel
-def nth_move(rules: Record, colour: int, sets: Pointer, place: int) -> int:
+def _nth_move(rules: Record, colour: int, sets: Pointer, place: int) -> int:
     word, way, found = 0, 0, sets[0]
     while place >= size(found):
         place -= size(found)
@@ -40,9 +41,17 @@ def nth_move(rules: Record, colour: int, sets: Pointer, place: int) -> int:
     return move_to(rules, colour, way, 64 * word + lowest(found))
 
 
+@inlined
+def _only_places(rules: Record, state: Pointer) -> bool:
+    return rules.goal == CONNECT and rules.capture == NO_CAPTURE and not rules.stepping and not state[OPENING]
+
+
 @kernel
 def _connect_by_placing(rules: Record, state: Pointer, free: Pointer, generator: np.ndarray) -> int:
-    """Pieces stay, so the chains from each colour's first side only grow, and each piece joins them once."""
+    """Pieces stay, so the chains from each colour's first side only grow, and each piece joins them once.
+
+    The moves that it makes are left at the end of those that were `free`, from the last backwards.
+    """
     count, made, groups, arounds = list_moves(rules, state, free), 0, room(_TWO_SETS), room(_TWO_SETS)
     for colour in range(2):
         clear(at(groups, colour * WORDS))
@@ -53,7 +62,7 @@ def _connect_by_placing(rules: Record, state: Pointer, free: Pointer, generator:
     while count:
         place = below(generator, count)
         space, count, made = free[place], count - 1, made + 1
-        free[place] = free[count]
+        free[place], free[count] = free[count], space
         own, group, around = held(rules, state, colour), at(groups, colour * WORDS), at(arounds, colour * WORDS)
         add(own, space)
         if has(around, space):
@@ -70,16 +79,19 @@ def _connect_by_placing(rules: Record, state: Pointer, free: Pointer, generator:
 def _play_out(rules: Record, state: Pointer, moves: Pointer, generator: np.ndarray) -> int:
     if state[MOVER] == OVER:
         return 0
-    only_places = rules.goal == CONNECT and rules.capture == NO_CAPTURE and not rules.stepping
     sets, made = room(SETS), 0
     count = destinations(rules, state, colour_to_move(state), sets)
     while state[MOVER] != OVER:
-        if only_places and not state[OPENING]:
+        if _only_places(rules, state):
             return made + _connect_by_placing(rules, state, moves, generator)
         choices = max(count, 1)
         place = below(generator, choices + (state[OPENING] == MAY_SWAP))
         move = (
-            nth_move(rules, colour_to_move(state), sets, place) if place < count else SWAP if place == choices else PASS
+            _nth_move(rules, colour_to_move(state), sets, place)
+            if place < count
+            else SWAP
+            if place == choices
+            else PASS
         )
         count, made = play(rules, state, move, sets), made + 1
     return made
@@ -88,3 +100,19 @@ def _play_out(rules: Record, state: Pointer, moves: Pointer, generator: np.ndarr
 @kernel
 def play_out(tables: Tables, state: np.ndarray, moves: np.ndarray, generator: np.ndarray) -> int:
     return _play_out(tables.rules[0], at(state, 0), at(moves, 0), generator)
+
+
+@kernel
+def play_out_alertly(
+    tables: Tables, state: np.ndarray, moves: np.ndarray, memory: AlertMemory, generator: np.ndarray
+) -> int:
+    """Where pieces are only placed to connect, it plays at random: many quick rollouts are worth more there."""
+    rules, cells, seat = tables.rules[0], at(state, 0), state[MOVER]
+    if seat == OVER or not _only_places(rules, cells):
+        return play_alertly_by_trial(tables, state, moves, memory, generator, np.int64(0))  # type: ignore[arg-type]
+    last = destinations(rules, cells, colour_to_move(cells), room(SETS)) - 1
+    made = _connect_by_placing(rules, cells, at(moves, 0), generator)
+    for i in range(made):
+        memory.played[i] = moves[last - i] * MAX_PLAYERS + (seat + i & 1)
+    memory.looks[0] -= made
+    return made

@@ -90,9 +90,26 @@ class GridRules(Rules):
         words, ways = -(-self.grid.spaces // 64), len(self.ways((*self.steps, *self.capture_steps), BLACK))
         flanking = (70 if words == 1 else 250 * words) if self.must_capture and self.capture == "flip" else 0
         work = 40 + (10 + 14 * ways) * words + 70 * (self.capture == "flip") + flanking
-        if self.goal == "connect" and (self.action, self.capture) != ("place", "none"):
+        if self.goal == "connect" and not self._only_places_to_connect:
             work += self.grid.spaces * (2 + words) // 2
         return work + 50 * words * (self.goal == "line")
+
+    @property
+    def rollout_work(self) -> int:
+        return self.move_work // 2 if self._only_places_to_connect else self.move_work * 3 // 4
+
+    @property
+    def alert_work(self) -> int:
+        """Where a flipped run can win from afar, every move is tried."""
+        if self._only_places_to_connect:
+            return self.move_work
+        if self.capture == "flip" and self.goal in ("connect", "line"):
+            return self.move_work * (3 + self.grid.spaces // (6 if self.must_capture or self.action == "step" else 2))
+        return self.move_work * (5 if self.goal in ("connect", "last-move", "line") else 3)
+
+    @property
+    def _only_places_to_connect(self) -> bool:
+        return (self.action, self.capture, self.goal) == ("place", "none", "connect")
 
     @property
     def rollout_moves(self) -> int:  # type: ignore[override]
@@ -251,7 +268,7 @@ class GridRules(Rules):
         elif not self.stuck_loses:
             said += ["A player with no move passes."] * (self.action == "step" or self.must_capture)
             ends.insert(0, "when neither can move")
-        if ends and (self.locked or (self.grid.hexes, self._kind[:4]) != (True, ("place", "none", False, "connect"))):
+        if ends and not (self._only_places_to_connect and self.grid.hexes and not self.locked):  # Hex has no draws
             said.append(f"{'The match ends' if self.goal == 'most' else 'It is a draw'} {', or '.join(ends)}.")
         return said
 

@@ -3,9 +3,25 @@
 from typing import Any
 
 
-def reversi(columns: int, rows: int) -> dict[str, Any]:
+def four_in_the_middle(columns: int, rows: int) -> dict[str, str]:
     x, y = columns // 2, rows // 2
-    placed = {f"{x + i},{y + j}": "white" if i == j else "black" for i in (0, 1) for j in (0, 1)}
+    return {f"{x + i},{y + j}": "white" if i == j else "black" for i in (0, 1) for j in (0, 1) if x and y}
+
+
+def home_rows(columns: int, rows: int, deep: int) -> dict[str, str]:
+    """On a short board each has as many rows as fit."""
+    near = range(min(deep, rows // 2))
+    homes = {1 + i: "black" for i in near} | {rows - i: "white" for i in near}
+    return {f"{column},{row}": colour for row, colour in homes.items() for column in range(1, columns + 1)}
+
+
+def chequered(columns: int, rows: int) -> dict[str, str]:
+    spaces = [(column, row) for column in range(1, columns + 1) for row in range(1, rows + 1)]
+    return {f"{column},{row}": "white" if (column + row) % 2 else "black" for column, row in spaces}
+
+
+def reversi(columns: int, rows: int) -> dict[str, Any]:
+    placed = four_in_the_middle(columns, rows)
     return {"sides": [columns, rows], "placed": placed, "capture": "flip", "must_capture": True, "goal": "most"}
 
 
@@ -14,10 +30,9 @@ def hex_game(columns: int, rows: int) -> dict[str, Any]:
 
 
 def breakthrough(columns: int, rows: int) -> dict[str, Any]:
-    homes = {1: "black", 2: "black", rows - 1: "white", rows: "white"}
     return {
         "sides": [columns, rows],
-        "placed": {f"{column},{row}": colour for row, colour in homes.items() for column in range(1, columns + 1)},
+        "placed": home_rows(columns, rows, 2),
         "action": "step",
         "steps": ["forward", "forward-diagonal"],
         "capture": "cover",
@@ -27,10 +42,9 @@ def breakthrough(columns: int, rows: int) -> dict[str, Any]:
 
 
 def clobber(columns: int, rows: int) -> dict[str, Any]:
-    spaces = [(column, row) for column in range(1, columns + 1) for row in range(1, rows + 1)]
     return {
         "sides": [columns, rows],
-        "placed": {f"{column},{row}": "white" if (column + row) % 2 else "black" for column, row in spaces},
+        "placed": chequered(columns, rows),
         "action": "step",
         "capture": "cover",
         "capture_steps": ["orthogonal"],

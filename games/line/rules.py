@@ -86,6 +86,10 @@ class LineRules(Rules):
         return 2 * (self.move_work + grid.spaces) + checks
 
     @property
+    def rollout_work(self) -> int:
+        return self.move_work * 2 // 5 if self.movement == "none" and self.colours != "chosen" else self.move_work
+
+    @property
     def rollout_moves(self) -> int:  # type: ignore[override]
         steps = min(MAX_STEPS, 8 * self.grid.spaces)  # on a small board a move is soon repeated
         return min(self.grid.spaces, sum(self.reserve)) + steps * (self.movement != "none")

@@ -1,11 +1,16 @@
 """Games and their leaderboards."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from common import jobs
 from common.web import named_or_404
 from curriculum.storage import removal
 from games.models import RuleSet, save_rule_set
@@ -13,6 +18,7 @@ from games.rule_files import described
 from players.accounts.access import own_game
 from redscience.api.base import Paged, given, user
 from tournaments.record import standings
+from tournaments.report import models, reports
 
 
 class NewGame(serializers.Serializer):
@@ -35,6 +41,21 @@ class Leader(serializers.Serializer):
     played = serializers.IntegerField()
 
 
+class Report(serializers.Serializer):
+    finished = serializers.BooleanField(help_text="Until it is, the figures are left out.")
+    failure = serializers.CharField(allow_blank=True, help_text="Why it stopped, if it did. Post again to go on.")
+    first_seat = serializers.FloatField(required=False, help_text="Its score at the highest skill.")
+    draws = serializers.FloatField(required=False)
+    moves_a_match = serializers.FloatField(required=False)
+    choices = serializers.FloatField(required=False, help_text="Legal moves a turn.")
+    depth = serializers.IntegerField(required=False, help_text="The gains of each doubling of a search, in Elo.")
+    solved = serializers.CharField(required=False, allow_null=True, help_text="first, second or draw.")
+    words = serializers.ListField(child=serializers.CharField(), required=False)
+    intervals = serializers.DictField(child=serializers.ListField(child=serializers.FloatField()), required=False)
+    simulations = serializers.IntegerField(required=False, help_text="The highest skill, as simulations a move.")
+    seed = serializers.IntegerField(required=False)
+
+
 class Games(Paged):
     @extend_schema(summary="List the games", responses=Game(many=True))
     def get(self, request: Request) -> Response:
@@ -55,6 +76,27 @@ class OneGame(APIView):
     def delete(self, request: Request, name: str) -> Response:
         removal.delete_game(own_game(user(request), name))
         return Response(status=204)
+
+
+class GameReport(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(summary="A game's report, once it has been asked for", responses=Report)
+    def get(self, request: Request, name: str) -> Response:
+        if not (report := reports.find(named_or_404(RuleSet, name).rules)):
+            raise NotFound("Nobody has asked for a report on this game. Post to this address to ask.")
+        return Response(_report(report))
+
+    @extend_schema(summary="Ask for a game's report", request=None, responses={200: Report, 202: Report})
+    def post(self, request: Request, name: str) -> Response:
+        report = reports.request(named_or_404(RuleSet, name).rules, user(request))
+        return Response(_report(report), 200 if report.finished else 202)
+
+
+def _report(report: models.Report) -> dict[str, Any]:
+    job = jobs.find(report.work)
+    state = {"finished": report.finished, "failure": job.failure if job else ""}
+    return state | (reports.described(report) if report.finished else {})
 
 
 class Leaderboard(Paged):

@@ -8,6 +8,7 @@ _VIEWS = {
     "games/": games.Games,
     "games/<name:name>/": games.OneGame,
     "games/<name:name>/leaderboard/": games.Leaderboard,
+    "games/<name:name>/report/": games.GameReport,
     "me/": players.Myself,
     "players/": players.Players,
     "players/<name:name>/": players.OnePlayer,

@@ -5,6 +5,7 @@ USUAL = (
     "playouts",
     "bitboards",
     "mcts",
+    "grid",
     "azul",
     "tournaments",
     "lesson",
@@ -15,5 +16,5 @@ USUAL = (
     "fowl-play",
     "records",
 )
-SLOW = ("first-lesson", "coaching", "yardstick", "rave", "compare")
+SLOW = ("first-lesson", "coaching", "grid-coaching", "reports", "yardstick", "rave", "compare")
 SITE = ("pages", "playground", "load")  # these run by name, or with --site

@@ -91,7 +91,7 @@ def delete_game(request: HttpRequest, account: Account, name: str) -> HttpRespon
         return gone
     goes, found = ["Its rules"], dependants.of_game(game)
     if not found and (matches := Match.objects.filter(game=game).count()):
-        goes.append(f"{_count(matches, 'match', 'es')} from the playground")
+        goes.append(f"{_count(matches, 'match', 'es')} from the playground, or unrated between bots")
     if Standing.objects.filter(game=game).exists():
         goes.append("Its leaderboard")
     return _ask(request, game, found, goes=goes)

@@ -89,7 +89,24 @@
     button.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, detail }));
   });
 
-  htmx.config.attributesToSettle = []; // nothing here is animated, and a large board has hundreds of ids to match
+  // A piece that has stepped slides from where it was, and one that has changed colour turns over.
+  const pieces = () => new Map([...document.querySelectorAll(".table-top .cell .piece:not(.ghost), #draft .cell .piece:not(.ghost)")].map((piece) => [piece.closest(".cell").dataset.space, piece]));
+  let before;
+  document.addEventListener("htmx:beforeSwap", () => (before = pieces()));
+  document.addEventListener("htmx:afterSwap", () => {
+    if (!before?.size || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+    const now = pieces();
+    for (const [space, piece] of now) {
+      if (before.get(space)?.className === piece.className) continue;
+      const left = piece.closest(".last") && [...document.querySelectorAll(".cell.left")].find(({ dataset }) => before.get(dataset.space)?.className === piece.className && !now.has(dataset.space));
+      if (left) {
+        const [from, to] = [left, piece.closest(".cell")].map((cell) => cell.getBoundingClientRect());
+        piece.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"], zIndex: [2, 2] }, { duration: 220, easing: "ease-out" });
+      } else if (before.has(space)) piece.animate({ scale: ["0 1", "1 1"] }, { duration: 260, easing: "ease-out" });
+    }
+  });
+
+  htmx.config.attributesToSettle = []; // no style needs it, and a large board has hundreds of ids to match
   let hadFocus;
   document.addEventListener("htmx:beforeSwap", () => (hadFocus = document.activeElement));
   document.addEventListener("htmx:afterSwap", () => {

@@ -6,7 +6,7 @@
   const form = document.getElementById("pick"), waiting = [];
   const byId = (id) => document.getElementById(id);
   const brush = () => form.querySelector("[name=brush]:checked");
-  let timer, current, saving = false, pressed;
+  let timer, current, leaving, pressed;
 
   function ask(values) {
     if (Object.keys(values).length || !waiting.length) waiting.push(values); // any request carries the rules
@@ -17,8 +17,8 @@
     byId("draft").ariaBusy = true;
     while ((current = waiting.shift())) await htmx.ajax("POST", form.action, { source: form }).catch(() => {});
     byId("draft").ariaBusy = null;
-    if (saving) form.requestSubmit(byId("save"));
-    saving = false;
+    if (byId(leaving)) form.requestSubmit(byId(leaving));
+    leaving = null;
   }
 
   form.addEventListener("htmx:configRequest", ({ detail }) => {
@@ -36,13 +36,13 @@
     timer = setTimeout(() => htmx.trigger(form, "redraw"), target.matches("select, [type=checkbox]") ? 0 : TYPING_MS);
   });
 
-  // Saving is the one request that loads a page.
+  // Only saving and asking for a report load a page.
   form.addEventListener("submit", (event) => {
-    const { id, name, value } = event.submitter;
+    const { id, name, value, dataset } = event.submitter;
     clearTimeout(timer);
-    if (id === "save" && !current) return;
+    if ("loads" in dataset && !current) return;
     event.preventDefault();
-    if (id === "save") return void (saving = true);
+    if ("loads" in dataset) return void (leaving = id);
     if (brush() && name === "pick") form.dataset.unsaved = "";
     ask({ [name]: value, ...(brush() && { brush: brush().value }) });
   });

@@ -27,6 +27,8 @@ from tests.pages import Browser, Page
 from tests.processes import ROOT
 from tournaments.models import LiveMatch
 from tournaments.playground import seating
+from tournaments.report import reports
+from tournaments.report.models import Report
 from tournaments.running import lifecycle
 
 NONSENSE = "no * such, thing"
@@ -171,6 +173,8 @@ def admin(cast):
     Job.objects.filter(kind="experiment").update(failure="The disk was full.")
     save_rule_set("Mine", "line", {"clock": 99}, admin)
     accounts.issue_token(admin)
+    reports.request(achi.rules, admin)
+    Job.objects.filter(kind="report").update(failure="The disk was full.")
     seating.begin(achi, admin.player, [random], ada, seat=0, augmentation="debating")
     seating.begin(achi, admin.player, [None], seat=0)
     return admin
@@ -182,7 +186,7 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
         {"import": writing.export(Player.named("Ada")), "game-import": rules, "matches-import": b"4545454"}
     )
     matches = [live.get_absolute_url() for live in LiveMatch.objects.all()]
-    crawler.crawl(Browser(admin), "/games/Mine/", *matches, "/")
+    crawler.crawl(Browser(admin), "/games/Mine/", Report.objects.get().get_absolute_url(), *matches, "/")
     crawler.crawl(Browser(), *matches, "/sign-in/", accounts.sign_in_path(cast["creator"]))
     assert crawler.faults == []
 

@@ -18,7 +18,7 @@ from players import accounts, directory
 from players.ai.algorithms import checked_settings
 from players.models import Player
 from redscience.bench.site.crowd import Site
-from tests.helpers import plan, run
+from tests.helpers import brief_report, plan, run
 from tournaments.models import Favoritism, Match
 from tournaments.playground import seating
 
@@ -124,6 +124,10 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/new-game/?copy=Achi", None, SIGNED_IN),
     ("/new-game/", {"do": "save", "name": "New"}, SIGNED_IN),
     ("/import-game/", None, TRAINERS),
+    ("/games/Achi/report/", {}, SIGNED_IN),
+    ("/games/Achi/bots-play/", {"bot": "Random"}, ADMIN),
+    ("/reports/{it.report.pk}/", {}, SIGNED_IN),
+    *((f"/reports/{{it.report.pk}}/{part}", None, SIGNED_IN) for part in ("", "progress/", "tallies.csv")),
     ("/games/Achi/moves.csv", None, TRAINERS),
     ("/games/Achi/benchmark/", {"check": "Random", "add": "Ada"}, TRAINERS),
     ("/lab/", None, ANYONE),
@@ -169,6 +173,7 @@ API = [  # under /api/v1/: a method, an address, and who is let through. Each se
     ("post", "comparisons/", TRAINERS),
     ("post", "comparisons/{it.comparison.pk}/stop/", OWNER),
     ("get", "me/", SIGNED_IN),
+    *((method, "games/Tic-Tac-Toe/report/", SIGNED_IN) for method in ("get", "post")),
     *(("post", address, SIGNED_IN) for address in ("games/", "play/")),
     *(("post", address, TRAINERS) for address in ("ais/", "ais/Ada/forks/", "imports/", "tournaments/")),
     ("post", "tournaments/1/start/", TRAINERS),
@@ -194,6 +199,7 @@ def it(cast):
         proof=proof,
         exam=exams.request_solved(ada, proof.game, owner),
         comparison=comparisons.request(proof.game, ada, Player.named("Random"), owner=owner),
+        report=brief_report("Tic-Tac-Toe"),
         ada=ada,
         experiment=experiments.start_softmax("Gentle", 0.01, owner),
         creator=cast["creator"],

@@ -5,11 +5,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given, settings
 
 from common.errors import Refusal
+from games import registry
+from games.grid import stock
 from games.line.reading import read_rules
 from games.line.stock import STOCK
 from games.models import RuleSet, save_rule_set
-from redscience.pages.factory import line_form
+from redscience.pages.factory import grid_form, line_form
 from tests.games import strategies
+from tests.grid import mixes
 
 
 def fields(game="Tic-Tac-Toe", **changes):
@@ -118,3 +121,43 @@ def test_an_admin_renames_a_game_unless_the_name_is_taken(client, cast):
     assert "already a game" in client.post("/games/Achi/rename/", {"name": "tapatan"}, follow=True).text
     assert client.post("/games/Achi/rename/", {"name": "Ghana"}).url == "/games/Ghana/"
     assert RuleSet.named("ghana").record["reserve"] == [4, 4]
+
+
+def grid_fields(game, **changes):
+    filled = grid_form.fields_of(registry.read_rules("grid", stock.STOCK[game])) | {"family": "grid"} | changes
+    return {key: value for key, value in filled.items() if value is not False}
+
+
+@settings(max_examples=40)
+@given(mixes.games())
+def test_a_copy_of_any_grid_game_has_its_rules(game):
+    form = grid_form.RulesForm(grid_form.fields_of(game.rules))
+    assert form.is_valid() and form.rules() == game.rules
+
+
+def test_a_stock_grid_game_stays_whole_as_its_board_changes_and_clicks_amend_it(client, cast):
+    client.force_login(cast["creator"])
+    for name in stock.STOCK:
+        assert client.get(f"/new-game/?copy={name}").context["twin"].name == name
+    page = client.post("/new-game/", grid_fields("Breakthrough", columns=5, rows=6, pick=0, brush="black"))
+    placed = page.context["rules"].record()["placed"]
+    assert placed | {"1,1": "black"} == stock.breakthrough(5, 6)["placed"] != placed
+    start = page.context["form"].cleaned_data["start"]
+    page = client.post("/new-game/", grid_fields("Breakthrough", start=start, pick=0, brush="black"))
+    assert page.context["twin"].name == "Breakthrough" and not page.context["form"].cleaned_data["start"]
+
+
+def test_fields_that_the_parts_do_not_use_count_for_nothing(client, cast):
+    client.force_login(cast["creator"])
+    changes = {"action": "place", "capture": "none", "goal": "connect", "pieces": "none", "line": "many"}
+    page = client.post("/new-game/", grid_fields("Breakthrough", must_capture=True, **changes))
+    assert page.context["rules"] == registry.read_rules("grid", {"goal": "connect"})
+    assert "pieces must step" in client.post("/new-game/", grid_fields("Hex7", capture="cover")).context["problem"]
+
+
+def test_a_draft_comes_back_from_its_report_as_it_was(client, cast):
+    client.force_login(cast["creator"])
+    sent = client.post("/new-game/", grid_fields("Hex7", rows=5, swap=True, do="report", name="Short&hex"))
+    page = client.get(client.get(sent.url).context["factory"])
+    assert page.context["rules"] == registry.read_rules("grid", stock.hex_game(7, 5) | {"swap": True})
+    assert page.context["naming"]["name"].value() == "Short&hex"

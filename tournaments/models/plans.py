@@ -23,6 +23,7 @@ class Tournament(Named):
         BENCHMARK = "benchmark"
         SOCIAL = "social"
         IMPORTED = "imported"
+        UNRATED = "unrated"
         OTHER = "other"
 
     noun = "tournament"

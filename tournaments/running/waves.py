@@ -50,7 +50,7 @@ class RunningTournament:
     def __init__(self, tournament: Tournament) -> None:
         assert tournament.seed is not None and tournament.started is not None, "it has not begun"
         self.seed, self.now = tournament.seed, int(tournament.started.timestamp())
-        self.sets = list(tournament.sets.all())
+        self.sets, self.rated = list(tournament.sets.all()), tournament.type != Tournament.Type.UNRATED
         self.lineups = _lineups(tournament, self.sets)
         self.books = schedule.opening_books((each.game.pk, (p.pk for p in each.players)) for each in self.lineups)
         self.searches = any(
@@ -109,7 +109,7 @@ class RunningTournament:
             packed[fixture.set].append(moves)
             for seat, entrant in enumerate(setup.seating):
                 row.outcomes[entrant][seat][outcomes[seat]] += 1
-        recording.record(finished)
+        recording.record(finished if self.rated else [match._replace(rated=False) for match in finished])
         total = 0.0
         for place, matches in packed.items():
             row, made = self.sets[place], unpack(b"".join(matches))

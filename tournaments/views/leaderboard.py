@@ -16,11 +16,11 @@ from common.web import csv_download, named_or_404, page_of
 from games import registry
 from games.models import RuleSet
 from players import directory
-from players.accounts.access import for_trainers
+from players.accounts.access import for_trainers, own_game, signed_in
 from players.models import RANDOM, Account, Player
 from tournaments.models import Standing, Tournament
 from tournaments.record import sheets, standings
-from tournaments.running import lifecycle, round_robins
+from tournaments.running import lifecycle, round_robins, unrated
 
 LEADERS_SHOWN = 15
 
@@ -59,6 +59,16 @@ def benchmark(request: HttpRequest, account: Account, name: str) -> HttpResponse
     return redirect(tournament)
 
 
+@require_POST
+@signed_in
+def bots_play(request: HttpRequest, account: Account, name: str) -> HttpResponse:
+    rule_set, names = own_game(account, name), request.POST.getlist("bot")
+    try:
+        return redirect(unrated.start(rule_set, [*map(Player.named, names)], account))
+    except Refusal as refusal:
+        return page(request, rule_set, (), unrated_error=str(refusal))
+
+
 @require_safe
 def standings_csv(request: HttpRequest, name: str) -> HttpResponseBase:
     rule_set = named_or_404(RuleSet, name)
@@ -88,14 +98,16 @@ def page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **erro
         wanted |= Q(
             owner=request.user, type=Player.Type.AI, archived=False, standings__game=rule_set, standings__rated=0
         )
-    unrated = Player.objects.filter(wanted).exclude(pk__in=[place.player.pk for place in places]).distinct()
+    newcomers = Player.objects.filter(wanted).exclude(pk__in=[place.player.pk for place in places]).distinct()
     engine = rule_set.engine
     context = {
         "game": rule_set,
         "copyable": registry.FAMILIES[rule_set.family].designable,
-        "places": places + [Place(player) for player in unrated.order_by("type", "key")],
+        "places": places + [Place(player) for player in newcomers.order_by("type", "key")],
         "checked": keys,
         "benchmark": {"matches": round_robins.MATCHES, "opening": round_robins.OPENING},
+        "unrated": {"matches": unrated.MATCHES, "opening": unrated.OPENING},
+        "seated": request.POST.getlist("bot") or ["MCTS-1000", *["MCTS-100"] * (rule_set.rules.players - 1)],
         "page": shown,
         "bots": [
             bot.name for bot in directory.bots().only("name", "type", "algorithm") if not bot.kind.unfit(rule_set)

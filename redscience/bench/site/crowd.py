@@ -12,6 +12,7 @@ from players.models import RANDOM, Player
 from redscience.bench import fixtures
 from tournaments.models import Favoritism, Match, Tournament
 from tournaments.playground import seating
+from tournaments.report import reports
 from tournaments.running import lifecycle, planning
 
 GAMES = ("Tic-Tac-Toe", "3on15line", "3on5sq", "Connect4")
@@ -33,6 +34,8 @@ class Site:
         for measurement in (self.exam, self.comparison):
             runner.finish(measurement.work)
         lessons.add(self.rival, [self.plan], [self.ai])
+        self.report = reports.request(self.game.rules, self.admin)
+        runner.finish(self.report.work)
         self.live = seating.begin(self.game, self.admin.player, [self.random], self.ai, seat=0)
 
     def fill(self, players: int, matches: int) -> None:
@@ -77,6 +80,8 @@ class Site:
             "curves": f"/curves/?{curves}",
             "game": f"{game}/",
             "game factory": f"/new-game/?copy={self.game}",
+            "grid game factory": "/new-game/?copy=Hex11",
+            "report": self.report.get_absolute_url(),
             "import a game": "/import-game/",
             "tournament": self.tournament.get_absolute_url(),
             "plan editor": f"/tournaments/{self.plan.pk}/edit/",

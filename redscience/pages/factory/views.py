@@ -1,28 +1,31 @@
 """The game factory, and a rule set's export, import and name."""
 
 import functools
+from types import ModuleType
 from typing import Any
+from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from common.errors import Refusal
 from common.names import quoted
-from common.web import Form, download, named_or_404, number_in, uploaded_text
+from common.web import Form, download, named_or_404, number_in, telling, uploaded_text
 from games import registry, rule_files
-from games.geometry import board
-from games.interface import Game
-from games.line import layout
-from games.line.reading import read_rules
-from games.line.rules import LineRules
+from games.interface import Game, Rules
 from games.models import RuleSet, check_may_make, check_name_is_free, save_rule_set, with_rules
 from players.accounts.access import for_admins, for_trainers, signed_in
 from players.models import Account
-from redscience.pages.factory import line_form, tryout
+from redscience.pages.factory import grid_form, line_form, tryout
+from redscience.pages.factory.board_form import LOCKED, BoardForm
+from tournaments.report import reports
+from tournaments.report.models import Report
 from tournaments.views import leaderboard
+
+_FORMS: dict[str, ModuleType] = {"line": line_form, "grid": grid_form}  # by family
 
 
 class NameForm(Form):
@@ -42,19 +45,25 @@ class ImportForm(NameForm):
 def new_game(request: HttpRequest, account: Account) -> HttpResponse:
     """Show the factory. The draft lives in the form, so each change, click and move of a try sends all of it."""
     given, source = request.POST, None
-    if request.method != "POST":
+    if request.method == "POST":
+        form = _FORMS.get(given.get("family", ""), line_form).RulesForm(given)
+    else:
         source = named_or_404(RuleSet, request.GET["copy"]) if request.GET.get("copy") else None
-        if source and not isinstance(source.rules, LineRules):
-            messages.error(request, f"{source} is not a line game, so the factory cannot change it.")
-            return redirect(source)
-    form = line_form.RulesForm(given if request.method == "POST" else line_form.fields_of(_copied(source)))
+        if (rules := source.rules if source else _reported(request)).family not in _FORMS:
+            messages.error(request, f"The factory makes line games and grid games, and {source or 'that'} is neither.")
+            return redirect(source or "games")
+        form = _FORMS[rules.family].RulesForm(_FORMS[rules.family].fields_of(rules))
     form.is_valid()
-    naming = NameForm(given if given.get("do") == "save" else None, initial={"name": given.get("name", "")})
+    name = given.get("name", request.GET.get("name", ""))
+    naming = NameForm(given if given.get("do") == "save" else None, initial={"name": name})
     page = _draft(form, given)
-    page |= {"form": form, "naming": naming, "source": source or given.get("source", "")}
+    page |= {"form": form, "naming": naming, "source": source or given.get("source", ""), "stock": _stock_games()}
+    if given.get("do") == "report" and "rules" in page:
+        with telling(request):
+            return redirect(f"{reports.request(page['rules'], account).get_absolute_url()}?{urlencode({'name': name})}")
     if naming.is_valid() and "rules" in page and not page["twin"]:
         with naming.blaming("name"):
-            game = save_rule_set(naming.cleaned_data["name"], line_form.FAMILY, page["rules"].record(), account)
+            game = save_rule_set(naming.cleaned_data["name"], form.family, page["rules"].record(), account)
             messages.success(request, f"Saved {game}. It can now be played, benchmarked and studied.")
             return redirect(game)
     try:
@@ -64,25 +73,32 @@ def new_game(request: HttpRequest, account: Account) -> HttpResponse:
     return render(request, "tournaments/factory.html", page)
 
 
-def _copied(source: RuleSet | None) -> LineRules:
-    return source.rules if source and isinstance(source.rules, LineRules) else read_rules({})
+def _reported(request: HttpRequest) -> Rules:
+    """The draft that the visitor has come back to from its report, or else Tic-Tac-Toe."""
+    if "report" not in request.GET:
+        return registry.read_rules(line_form.RulesForm.family, {})
+    return get_object_or_404(Report, pk=number_in(request.GET["report"])).rules
 
 
-def _draft(form: line_form.RulesForm, given: QueryDict) -> dict[str, Any]:
+def _stock_games() -> dict[str, list[str]]:
+    """The names of the stock games that can be started from, by family."""
+    games = list(RuleSet.objects.filter(creator=None, family__in=_FORMS).order_by("pk").values_list("family", "name"))
+    return {key: [name for family, name in games if family == key] for key in _FORMS}
+
+
+def _draft(form: BoardForm, given: QueryDict) -> dict[str, Any]:
     """The picture, with the rules or the reason why they cannot work; or a try of them."""
     pick = str(given.get("pick", ""))
-    brushes = (line_form.LOCKED, *layout.COLOUR_NAMES)
-    brush = str(given.get("brush")) if given.get("brush") in brushes else line_form.LOCKED
-    draft: dict[str, Any] = {"brushes": brushes, "brush": brush}
+    brush = str(given.get("brush")) if given.get("brush") in form.brushes else LOCKED
+    draft: dict[str, Any] = {"brushes": form.brushes, "brush": brush}
     try:
-        grid = form.grid()
         if "moves" not in given and (space := number_in(pick)) is not None:
             form.paint(space, brush)
-        draft["board"] = board.sketch(grid, form.start_of(grid))
+        draft["board"] = form.sketch(None)
         draft["rules"] = rules = form.rules()
     except Refusal as refusal:
         return draft | {"problem": str(refusal)}
-    draft["twin"] = with_rules(line_form.FAMILY, rules)
+    draft |= {"twin": with_rules(form.family, rules), "board": form.sketch(rules)}
     # A try goes on only through its own board: any other request comes from a change to the rules.
     if given.get("do") == "try" or ("moves" in given and (pick or "look" in given)):
         earlier = "" if given.get("do") == "try" else str(given["moves"])
@@ -92,7 +108,7 @@ def _draft(form: line_form.RulesForm, given: QueryDict) -> dict[str, Any]:
 
 
 @functools.lru_cache(maxsize=8)
-def _engine(rules: LineRules) -> Game:
+def _engine(rules: Rules) -> Game:
     """Build a draft's engine, in a cache of its own so that drafts do not push out the games being played."""
     return registry.build(rules)
 

@@ -1,0 +1,98 @@
+"""What a report's matches show, as figures with their 95% intervals."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from common.intervals import wilson
+from games.outcomes import DRAW, WIN
+from tournaments.report.measuring import Measurement
+from tournaments.report.series import FAIRNESS, LADDER, OPENINGS, Series
+
+_Z = 1.959964
+_ELO = 400 / math.log(10)
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def margin(self) -> float:
+        return (self.high - self.low) / 2
+
+
+def share(count: float, matches: int) -> Estimate:
+    return Estimate(count / matches, *wilson(count, matches))
+
+
+def score(outcomes: Sequence[int]) -> Estimate:
+    """The share of wins, with half for a draw."""
+    return share(outcomes[WIN] + outcomes[DRAW] / 2, sum(outcomes))
+
+
+def _moments(outcomes: Sequence[float]) -> tuple[float, float]:
+    """The mean and the variance of one match's score."""
+    mean = (outcomes[WIN] + outcomes[DRAW] / 2) / sum(outcomes)
+    return mean, (outcomes[WIN] + outcomes[DRAW] / 4) / sum(outcomes) - mean**2
+
+
+def differ(samples: Sequence[Sequence[int]]) -> bool:
+    """Whether scores differ by more than chance would make them once in a hundred times: a chi-squared test.
+
+    Among hundreds of equal moves, the best and the worst would have intervals that lie apart.
+    """
+    mean, variance = _moments([*map(sum, zip(*samples, strict=True))])
+    freedom, ninth = len(samples) - 1, 2 / 9 / (len(samples) - 1)
+    limit = freedom * (1 - ninth + 2.326 * math.sqrt(ninth)) ** 3  # Wilson and Hilferty's approximation
+    return sum(sum(each) * (_moments(each)[0] - mean) ** 2 for each in samples) > limit * variance
+
+
+def gain(rung: Series) -> Estimate:
+    """In Elo. Each seat is a sample of its own, since what the seat decides is not chance.
+
+    Half a win and half a loss are shared among them, so that a clean sweep, or all draws, still has an interval.
+    """
+    extra = 0.5 / len(rung.outcomes)
+    means, variances = zip(
+        *(_moments([lost + extra, drawn, won + extra]) for lost, drawn, won in rung.outcomes), strict=True
+    )
+    mean, spread = fmean(means), math.sqrt(fmean(variances) / rung.matches)
+    elo, margin = _ELO * math.log(mean / (1 - mean)), _Z * _ELO * spread / (mean * (1 - mean))
+    return Estimate(elo, elo - margin, elo + margin)
+
+
+def added(gains: Sequence[Estimate]) -> Estimate:
+    total, margin = sum(each.value for each in gains), math.hypot(*(each.margin for each in gains))
+    return Estimate(total, total - margin, total + margin)
+
+
+class Findings:
+    def __init__(self, measured: Measurement) -> None:
+        self.measured, self.solved = measured, measured.solved
+        self.fairness = [each for each in measured.series if each.part == FAIRNESS]
+        self.ladder = [each for each in measured.series if each.part == LADDER]
+        self.openings = next((each for each in measured.series if each.part == OPENINGS), None)
+        self.top = self.fairness[-1]
+        self.scores = [*map(score, self.top.outcomes)]
+        self.draws = share(self.top.outcomes[0][DRAW], self.top.matches)
+        self.gains = [*map(gain, self.ladder)]
+        self.depth = added(self.gains)
+
+    def first_moves(self) -> list[tuple[int, Estimate]]:
+        """Each first move with its maker's score, best first."""
+        scores = map(score, self.openings.outcomes if self.openings else ())
+        return sorted(zip(self.measured.first_moves, scores, strict=False), key=lambda pair: -pair[1].value)
+
+    def figures(self) -> dict[str, Any]:
+        """The headline figures, at the highest skill."""
+        return {
+            "first_seat": round(self.scores[0].value, 4),
+            "draws": round(self.draws.value, 4),
+            "moves_a_match": round(self.top.moves / self.top.matches, 2),
+            "choices": round(self.top.choices / self.top.turns, 2),
+            "depth": round(self.depth.value),
+            "solved": self.solved,
+        }

@@ -1,0 +1,93 @@
+"""A report in plain sentences, each with its uncertainty."""
+
+from collections.abc import Iterator
+from statistics import fmean
+
+from games.interface import Game
+from games.position import Position
+from tournaments.report import stock
+from tournaments.report.findings import Estimate, Findings, added, differ
+from tournaments.report.series import AT_RANDOM
+
+SEATS = ("first", "second", "third", "fourth")
+SLIGHT_GAIN = 40  # Elo for a doubling
+_LOWEST_TELLING_SKILL = 64  # a search that is weaker may have yet to start gaining
+_SOLVED = {"first": "the first player wins", "second": "the second player wins", "draw": "it is a draw"}
+
+
+def sentences(found: Findings, game: Game) -> list[str]:
+    solved = [f"It is solved: with best play, {_SOLVED[found.solved]}."] if found.solved else []
+    return [*solved, *_fairness(found), _length(found), *_depth(found), *_openings(found, game)]
+
+
+def players(skill: int) -> str:
+    return "random players" if skill == AT_RANDOM else f"searches of {skill:,} simulations a move"
+
+
+def _share(estimate: Estimate) -> str:
+    return f"{estimate.value:.0%} ({estimate.low * 100:.0f}–{estimate.high:.0%})"
+
+
+def _elo(estimate: Estimate) -> str:
+    return f"{estimate.value:z,.0f} ± {estimate.margin:,.0f} Elo".replace("-", "−")
+
+
+def _fairness(found: Findings) -> Iterator[str]:
+    scores, top = found.scores, found.top
+    best = max(range(len(scores)), key=lambda seat: scores[seat].value)
+    even = fmean(each.value for each in scores)
+    among = f"{top.matches:,} match{'es' * (top.matches != 1)} between {players(top.skill)}"
+    if scores[best].low > even:
+        yield f"It favours the {SEATS[best]} seat, which scores {_share(scores[best])} in {among}."
+    else:
+        yield f"No seat is clearly favoured: the first scores {_share(scores[0])} in {among}."
+    if found.draws.value:
+        yield f"Of those, {_share(found.draws)} are drawn."
+    else:
+        yield f"None of those is drawn, so at most {found.draws.high:.1%} would be."
+
+
+def _length(found: Findings) -> str:
+    figures, random = found.figures(), found.fairness[0]
+    said = (
+        f"A match lasts about {figures['moves_a_match']:.0f} moves, with about {figures['choices']:.0f} to choose from"
+    )
+    return said + ("." if random is found.top else f"; at random, {random.moves / random.matches:.0f} moves.")
+
+
+def _depth(found: Findings) -> Iterator[str]:
+    if not found.ladder:
+        yield "Its matches are too slow to search within a report's budget, so its depth is not known."
+        return
+    skills, gains = [rung.skill for rung in found.ladder], found.gains
+    last, rungs = added(gains[-2:]), len(gains[-2:])
+    lately = f"from {skills[-rungs] // 2:,} to {skills[-1]:,} simulations a move, a search gains {_elo(last)}"
+    if last.high < SLIGHT_GAIN * rungs and skills[-1] >= _LOWEST_TELLING_SKILL:
+        enough = next(skill for at, skill in enumerate(skills, 1) if added(gains[at:]).value < SLIGHT_GAIN)
+        yield f"It is shallow: thinking stops paying at about {enough:,} simulations, and {lately}."
+    elif last.low > 0:
+        yield f"Thinking keeps paying: {lately}."
+    else:
+        yield f"Whether more thinking would pay is not clear: {lately}."
+    others = sorted((row["depth"], name) for name, row in stock.figures().items() if row != found.figures())
+    below = [f"above {name}'s {depth:,}" for depth, name in others if depth < found.depth.low]
+    above = [f"below {name}'s {depth:,}" for depth, name in others if depth > found.depth.high]
+    beside = " and ".join(below[-1:] + above[:1])
+    yield f"Its depth, from random play to the strongest search, is {_elo(found.depth)}{', ' * bool(beside)}{beside}."
+
+
+def opening_position(found: Findings, game: Game) -> Position:
+    return Position.start(game).after([move for move, _ in found.measured.lead_in])
+
+
+def _openings(found: Findings, game: Game) -> Iterator[str]:
+    if not found.openings:
+        return
+    (best, high), *_, (worst, low) = found.first_moves()
+    where = "From one random start, the" if found.measured.chance and found.measured.lead_in else "The"
+    if differ(found.openings.outcomes):
+        compared = f"{game.move_text(best)} scores {_share(high)}, and {game.move_text(worst)} {_share(low)}"
+        yield f"{where} first move matters: between {players(found.openings.skill)}, {compared}."
+    else:
+        spread = f"from {low.value:.0%} to {high.value:.0%}"
+        yield f"{where} first moves cannot be told apart: their scores, {spread}, may differ by chance alone."
