@@ -21,7 +21,7 @@ from tournaments.arithmetic import evidence
 
 SLICE_SECONDS = 0.5
 RUNNING, FINISHED, STOPPED, FAILED = STATES = "running", "finished", "stopped", "failed"
-_WIDEST = 5  # the chart begins once the interval is at most this many times as wide as it is now
+_WIDE, _TIMES_AS_WIDE = 0.3, 5  # the chart leaves out the first intervals, if they would dwarf the latest
 
 
 @transaction.atomic
@@ -111,7 +111,7 @@ def chart(comparison: Comparison) -> LineChart | None:
     if not (trail := [Point(*each) for each in pairs.trail(comparison.progress)]):
         return None
     widths = [(each.high or 0) - (each.low or 0) for each in trail]
-    points = [each for each, width in zip(trail, widths, strict=True) if width <= _WIDEST * widths[-1]]
+    points = [each for each, width in zip(trail, widths, strict=True) if width <= max(_WIDE, _TIMES_AS_WIDE * widths[-1])]
     margin = pairs.findings(comparison.progress)["margin"]
     own = f"{comparison.a}’s score, in its {evidence.CONFIDENCE:.0%} interval"
     levels = [(0.5, "Even", 7), *((evidence.expected_score(elo), f"±{margin:g} Elo", 1) for elo in (margin, -margin))]
