@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from common.errors import Refusal
+from games.agent import Agent
 from games.fowl.own_player import FowlPlayPlayer
 
 if TYPE_CHECKING:
     from games.position import Position
 
-__all__ = ["FowlPlayPlayer", "Position", "Refusal", "start"]
+__all__ = ["Agent", "FowlPlayPlayer", "Position", "Refusal", "pettingzoo_env", "start"]
 
 
 def start(game: str | os.PathLike[str] | Mapping[str, Any]) -> "Position":
@@ -19,6 +20,17 @@ def start(game: str | os.PathLike[str] | Mapping[str, Any]) -> "Position":
     from games.registry import given_game
 
     return Position.start(given_game(game))
+
+
+def pettingzoo_env(game: str | os.PathLike[str] | Mapping[str, Any], render_mode: str | None = None) -> Any:
+    """A PettingZoo environment for whatever `start` takes. It needs the optional extra `pettingzoo`."""
+    try:
+        from games.environment import Environment
+    except ModuleNotFoundError as error:
+        if error.name not in ("gymnasium", "pettingzoo"):
+            raise
+        raise Refusal("This needs PettingZoo. Install it with `pip install pettingzoo`.") from None
+    return Environment(start(game), render_mode)
 
 
 def __getattr__(name: str) -> Any:

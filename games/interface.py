@@ -193,6 +193,24 @@ class BotKind(NamedTuple):
     caveat: Callable[[Rules, Mapping[str, Any]], str | None] = lambda rules, options: None  # on its play, at a game
 
 
+class ExactMark(ABC):
+    """An agent's exact chance against best play, where its choices depend on the state alone.
+
+    It is surveyed in `parts`, which may be spread over a job's slices. Its adapter answers each question.
+    """
+
+    label: str  # of the figure, as a column's heading
+    parts: int  # 0 if these rules are too large
+
+    @abstractmethod
+    def survey(self, part: int, ask: Callable[[bytes], bytes]) -> bytes:
+        """What the agent does in one part of the game. Its answers are not trusted: a bad one raises a `Refusal`."""
+
+    @abstractmethod
+    def chance(self, surveys: Sequence[bytes]) -> float:
+        """Its chance of winning, over both seats."""
+
+
 class Family(NamedTuple):
     """What a package of games registers."""
 
@@ -205,4 +223,8 @@ class Family(NamedTuple):
     bots: Mapping[str, tuple[str, Mapping[str, Any]]] = {}  # each stock bot's kind and options, by name
     standard: str = ""  # the stock bot that others are measured against, in the games that it plays
     designable: bool = False  # whether the game factory has a form for its rule sets
+    # Dotted paths. The adapter takes a class or function from an agent's file and the rules in play, if any. For a kind
+    # of player that the family knows, it returns a subclass of `Agent`, or refuses the rules; otherwise None.
+    adapter: str = ""
+    exact_mark: str = ""  # an `ExactMark`, which takes the rules
     features_version: int = 1  # raise it when its features change: AIs then study its games again

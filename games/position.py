@@ -1,5 +1,6 @@
 """One moment of a match, for code that makes a move at a time. Text is read and written here, at the edge."""
 
+import functools
 import operator
 from collections.abc import Sequence
 from typing import Any
@@ -121,6 +122,10 @@ class Position:
         _, counts = play_at_random(self.game, n, None if seed is None else operator.index(seed), self.state)
         return [{name: count / n for name, count in zip(OUTCOME_NAMES, own, strict=True)} for own in counts]
 
+    def texts(self, moves: Sequence[int]) -> list[str]:
+        """Any moves of this game, as text."""
+        return [*map(self._stepper.text_of, moves)]
+
     def read(self, text: str) -> int:
         if self.over:
             raise Refusal("The match is already over.")
@@ -191,7 +196,7 @@ class Position:
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _replayed, (self.game.rules, self.history + [OFFER_DRAW] * self.draw_refused)
+        return _replayed, (type(self.game), self.game.rules, self.history + [OFFER_DRAW] * self.draw_refused)
 
     def __repr__(self) -> str:
         name = self.game.seat_name
@@ -206,10 +211,13 @@ class Position:
         return self.game.drawing(self.state).replace("<svg ", '<svg width="420" height="320" ', 1)
 
 
-def _replayed(rules: Any, history: list[str]) -> Position:
-    from games.registry import load
+@functools.lru_cache(maxsize=8)
+def _start_of(game_class: Any, rules: Any) -> Position:
+    return Position.start(game_class(rules))
 
-    position = Position.start(load(rules))
+
+def _replayed(game_class: Any, rules: Any, history: list[str]) -> Position:
+    position = _start_of(game_class, rules)
     for move in history:
         position = position.play(move)
     return position

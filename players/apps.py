@@ -6,5 +6,6 @@ class PlayersConfig(AppConfig):
 
     def ready(self) -> None:
         from players import interface, kinds
+        from players.agents.versions import StoredAgent
 
-        interface.KINDS.update(human=kinds.Person, bot=kinds.BuiltInBot, ai=kinds.Ai)
+        interface.KINDS.update(human=kinds.Person, bot=kinds.BuiltInBot, ai=kinds.Ai, agent=StoredAgent)

@@ -58,7 +58,8 @@ def standard(game: RuleSet) -> Player:
 def ai_named(name: str) -> Player:
     player = Player.named(name)
     if not player.is_ai:
-        raise Refusal(f"{player} is a {player.get_type_display().lower()}, not an AI.")
+        what = player.get_type_display().lower()
+        raise Refusal(f"{player} is {'an' if what[0] in 'aeiou' else 'a'} {what}, not an AI.")
     return player
 
 
@@ -101,9 +102,11 @@ def check_plays(player: Player, game: RuleSet) -> None:
         raise Refusal(f"{player} cannot play {game}: {reason}.")
 
 
-def check_ready_for(player: Player, game: RuleSet) -> None:
-    """Refuse a player that cannot play this game right now."""
+def check_ready_for(player: Player, game: RuleSet, by_worker: bool = False) -> None:
+    """Refuse a player that cannot play this game right now. `by_worker` says that it will only play, and in a job."""
     check_bot(player)
+    if player.kind.needs_worker and not by_worker:
+        raise Refusal(f"{player} is an agent, which only plays matches. It gives no scores and no advice.")
     if not player.kind.is_ready(game):
         raise Refusal(f"{player} has pending curriculum, and cannot play until it has studied it.")
     check_plays(player, game)

@@ -16,6 +16,7 @@ class PlayerKind(Generic[Row]):
     label = "Built-in bot"
     samples = True  # whether it chooses at random, so that a game that it repeats is still fresh evidence
     is_slow = False  # whether its matches are worth sharing among workers before their pace is known
+    needs_worker = False  # whether only a worker or a command may ask it to move; if so, it cannot advise either
     exact = False  # whether the results that it expects are those of best play, rather than estimates
 
     def __init__(self, player: Row) -> None:

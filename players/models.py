@@ -50,9 +50,10 @@ class Account(AbstractBaseUser):
 
 
 class SiteSettings(models.Model):
-    """The one row that says whether a new address may sign up."""
+    """The one row that says whether a new address may sign up, and whether agents may be uploaded."""
 
     open = models.BooleanField(default=True)
+    agent_uploads = models.BooleanField(default=False)
 
     class Meta:
         db_table = "players_door"
@@ -87,6 +88,7 @@ class Player(Named):
         HUMAN = "human", "Human"
         BOT = "bot", "Built-in bot"
         AI = "ai", "AI"
+        AGENT = "agent", "Agent"
 
     noun = "player"
     type = models.CharField(max_length=10, choices=Type)
@@ -114,6 +116,10 @@ class Player(Named):
     @property
     def is_ai(self) -> bool:
         return self.type == self.Type.AI
+
+    @property
+    def is_agent(self) -> bool:
+        return self.type == self.Type.AGENT
 
     @property
     def is_human(self) -> bool:
@@ -160,3 +166,57 @@ class Weights(models.Model):
                 fields=["player", "game", "state"], condition=~models.Q(state="past"), name="one_current_version"
             )
         ]
+
+
+class WithoutFiles(models.Manager["AgentVersion"]):
+    def get_queryset(self) -> models.QuerySet["AgentVersion"]:
+        return super().get_queryset().defer("files")
+
+
+class AgentVersion(models.Model):
+    """An agent's files, and how to run them. It never changes, so a match can pin it."""
+
+    player = models.ForeignKey(Player, models.CASCADE, null=True, related_name="agent_versions")  # null for a hand-in
+    number = models.PositiveIntegerField()
+    created = models.DateTimeField(default=timezone.now)
+    origin = models.TextField()  # the file's name or path, or the command as it was typed
+    uploaded = models.BooleanField()  # if so, it never runs outside the sandbox
+    entry = models.TextField(blank=True)  # these three are a `players.agents.bundles.Bundle`
+    command = models.JSONField(default=list)
+    digest = models.CharField(max_length=64)
+    size = models.PositiveIntegerField()
+    files = models.BinaryField()
+
+    objects = WithoutFiles()
+
+    class Meta:
+        base_manager_name = "objects"
+        constraints = [models.UniqueConstraint(fields=["player", "number"], name="one_version_a_number")]
+
+
+class AgentLog(models.Model):
+    """The end of what a version has printed. It has a row of its own, since SQLite rewrites the whole of a row."""
+
+    version = models.OneToOneField(AgentVersion, models.CASCADE, primary_key=True)
+    text = models.TextField(blank=True)
+
+
+class Pinning(models.Model):
+    """A row that holds a player to one version, of whichever sort its kind has."""
+
+    weights = models.ForeignKey(Weights, models.PROTECT, null=True)
+    agent_version = models.ForeignKey(AgentVersion, models.PROTECT, null=True, related_name="+")
+
+    PINS = ("weights", "agent_version")
+
+    class Meta:
+        abstract = True
+
+    @property
+    def pinned(self) -> Weights | AgentVersion | None:
+        return self.weights or self.agent_version
+
+    @pinned.setter
+    def pinned(self, version: Weights | AgentVersion | None) -> None:
+        self.weights = version if isinstance(version, Weights) else None
+        self.agent_version = version if isinstance(version, AgentVersion) else None

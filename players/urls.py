@@ -1,7 +1,7 @@
 from django.urls import path
 
 from players.accounts.views import account, people, signing_in
-from players.views import bot_options, gallery, listing, profile
+from players.views import agents, bot_options, gallery, listing, profile
 
 urlpatterns = [
     path("sign-in/", signing_in.ask_for_code, name="sign-in"),
@@ -19,6 +19,9 @@ urlpatterns = [
     path("people/", people.page, name="people"),
     path("people/<int:pk>/", people.person, name="person"),
     path("people/links.csv", people.links, name="people-links"),
+    path("new-agent/", agents.new_agent, name="new-agent"),
+    path("players/<name:name>/versions/", agents.tab, name="agent"),
+    path("players/<name:name>/versions/<int:number>.zip", agents.code, name="agent-code"),
     path("new-ai/", listing.new_ai, name="new-ai"),
     path("avatars/<str:kind>/<int:number>.svg", gallery.avatar, name="avatar"),
 ]

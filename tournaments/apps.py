@@ -6,6 +6,8 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from common import jobs
+        from tournaments.models.contests import CONTEST, FINAL, PRACTICE
+        from tournaments.models.live import LIVE_MOVE
         from tournaments.models.plans import BATCH, TOURNAMENT
 
         jobs.KINDS[TOURNAMENT] = jobs.Kind(
@@ -16,3 +18,19 @@ class TournamentsConfig(AppConfig):
         )
         part_of = jobs.About("tournaments.Batch", "tournament__name", "tournament__owner")
         jobs.KINDS[BATCH] = jobs.Kind("tournaments.running.steps.play_batch", about=part_of, part_of=TOURNAMENT)
+        jobs.KINDS[LIVE_MOVE] = jobs.Kind(
+            "tournaments.playground.worker_moves.step",
+            failed="tournaments.playground.worker_moves.fail",
+            priority=jobs.URGENT,
+            about=jobs.About("tournaments.LiveSeat", "player__name", "player__owner"),
+        )
+        jobs.KINDS[CONTEST] = jobs.Kind(
+            "tournaments.contests.steps.lead_final",
+            failed="tournaments.contests.lifecycle.fail",
+            retried="tournaments.contests.lifecycle.retry",
+            about=jobs.About("tournaments.Contest"),
+        )
+        entry = jobs.About("tournaments.Entry", "contest__name", "contest__owner")
+        jobs.KINDS[PRACTICE] = jobs.Kind("tournaments.contests.steps.practise", about=entry)
+        jobs.KINDS[FINAL] = jobs.Kind("tournaments.contests.steps.play_final", about=entry, part_of=CONTEST)
+        jobs.TIMERS.append("tournaments.contests.lifecycle.start_due")

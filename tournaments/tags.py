@@ -7,8 +7,10 @@ from django.urls import reverse
 
 from games.models import RuleSet
 from players.models import Player
+from players.policies import forfeits
 
 register = template.Library()
+register.filter("forfeits", forfeits.in_words)
 
 
 @register.simple_tag

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from tournaments.playground.views import actions, new_match
 from tournaments.views import editor, favoritism, imports, leaderboard, matches, stats, tournament
@@ -21,6 +21,7 @@ urlpatterns = [
     path("tournaments/<int:pk>/edit/", editor.edit, name="tournament-edit"),
     path("tournaments/new/", editor.edit, name="tournament-new"),
     path("tournaments/import/", imports.upload, name="matches-import"),
+    path("contests/", include("tournaments.contests.urls")),
     path("sets/<int:pk>/", matches.of_set, name="set"),
     path("head-to-head/<int:pk>/", matches.head_to_head, name="head-to-head"),
     path("matches/<int:pk>/", matches.replay, name="match"),

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from django.apps import apps
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Now
 from django.dispatch import Signal
 from django.utils import timezone
@@ -28,7 +28,8 @@ from common.models import Job, Turn
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 # By the database's clock, which all hosts share. A lease that ends too far ahead is from before the clock was set back.
 LEASED = Q(leased_until__isnull=False, leased_until__gte=Now(), leased_until__lte=Now() + 2 * LEASE)
-NORMAL, BACKGROUND, IDLE = range(3)
+URGENT, NORMAL, BACKGROUND, IDLE = range(-1, 3)  # an urgent job is one that a person sits waiting for
+STAY = LEASE / 3  # how long a job that asks to stay with its worker waits for it
 _CANCELLED = ", an Admin, cancelled it."  # it is stored, as the end of a cause
 
 doorbell = Signal()  # sent once new work is committed; a process that wants workers to hear of it connects to this
@@ -57,6 +58,7 @@ class Kind(NamedTuple):
 
 
 KINDS: dict[str, Kind] = {}
+TIMERS: list[str] = []  # dotted paths of functions that request work whose time has come; workers call them often
 
 
 class Work(NamedTuple):
@@ -106,7 +108,12 @@ def ring() -> None:
 
 
 def claimable() -> QuerySet[Job]:
-    return Job.objects.filter(~LEASED, failure="", waits_for=None)
+    return Job.objects.filter(~LEASED | Q(lease=None, worker=worker_name()), failure="", waits_for=None)
+
+
+def request_due() -> None:
+    for timer in TIMERS:
+        import_string(timer)()
 
 
 def forget_future_turns() -> None:
@@ -127,7 +134,8 @@ def needed_for(job: Job) -> set[int]:
 def claim(among: QuerySet[Job]) -> "Lease | None":
     """Lease the most pressing of these claimable jobs. Owners take turns, however many jobs each has waiting."""
     last_served = Subquery(Turn.objects.filter(pk=OuterRef("owner")).values("served"))
-    while job := among.order_by("priority", last_served.asc(nulls_first=True), "turn", "pk").first():
+    staying = Case(When(lease=None, leased_until__isnull=False, then=0), default=1)
+    while job := among.order_by("priority", last_served.asc(nulls_first=True), staying, "turn", "pk").first():
         token, job.attempts = uuid.uuid4(), job.attempts + 1
         unchanged = Job.objects.filter(pk=job.pk, lease=job.lease, turn=job.turn, requests=job.requests)
         if unchanged.update(lease=token, leased_until=Now() + LEASE, attempts=job.attempts, worker=worker_name()):
@@ -184,6 +192,7 @@ class Next:
 
     done: bool = False
     after: list[Work] = field(default_factory=list)  # jobs that must finish first; they are started if need be
+    stay: bool = False  # whether the next slice should be this worker's, which holds something that it needs
 
 
 @dataclass(frozen=True)
@@ -202,8 +211,10 @@ class Lease:
     def renew(self) -> bool:
         return bool(self.held.update(leased_until=Now() + LEASE))
 
-    def release(self, attempts: int = 0) -> None:
-        self.held.update(lease=None, leased_until=None, attempts=attempts, turn=timezone.now())
+    def release(self, attempts: int = 0, stay: bool = False) -> None:
+        self.held.update(
+            lease=None, leased_until=Now() + STAY if stay else None, attempts=attempts, turn=timezone.now()
+        )
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -225,4 +236,4 @@ class Lease:
                     return
                 priority = self.held.get().priority  # what a job waits for is as pressing as the job itself
                 self.job.waits_for.add(*(_ensure(work, priority, self.job.owner) for work in then.after))
-            self.release()
+            self.release(stay=then.stay)

@@ -7,5 +7,14 @@ from games.interface import Family
 
 GAME = "FowlPlay"
 FAMILY = Family(
-    "fowl", read_rules, "games.fowl.game.FowlGame", picture.draw, {GAME: {}}, KINDS, BOTS, standard="Optimal"
+    "fowl",
+    read_rules,
+    "games.fowl.game.FowlGame",
+    picture.draw,
+    {GAME: {}},
+    KINDS,
+    BOTS,
+    standard="Optimal",
+    adapter="games.fowl.adapter.adapt",
+    exact_mark="games.fowl.adapter.AgainstOptimal",
 )

@@ -8,7 +8,7 @@ import traceback
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from common.errors import Refusal
 from common.files import opened
@@ -44,8 +44,6 @@ def names_a_file(name: str) -> bool:
 
 def own_strategy(rules: FowlRules, name: str) -> "Strategy":
     """Load a strategy from FILE.py:Class."""
-    import numpy as np
-
     if name.lower().endswith(".py"):
         raise Refusal(f"Name the class as well, as in {quoted(name + ':MyPlayer')}.")
     path, _, class_name = name.rpartition(":")
@@ -56,19 +54,26 @@ def own_strategy(rules: FowlRules, name: str) -> "Strategy":
     def strategy(situations: "np.ndarray") -> "np.ndarray":
         with _blaming(path):
             answers = list(map(player.will_draw, *situations.tolist()))
-        kinds = numbers.Real, np.bool_
-        if all(issubclass(kind, kinds) for kind in set(map(type, answers))):
-            with contextlib.suppress(OverflowError):
-                chances = np.array(answers, float)
-                if ((chances >= 0) & (chances <= 1)).all():
-                    return chances
-        at = next(n for n, answer in enumerate(answers) if not (isinstance(answer, kinds) and 0 <= answer <= 1))
-        raise Refusal(
-            f"{class_name}.will_draw{tuple(situations[:, at].tolist())} returned {quoted(repr(answers[at]))}. "
-            "It must return True, False or a chance from 0 to 1."
-        )
+        return checked_chances(class_name, situations, answers)
 
     return strategy
+
+
+def checked_chances(class_name: str, situations: "np.ndarray", answers: list[Any]) -> "np.ndarray":
+    """What `will_draw` returned for each situation, as chances of drawing."""
+    import numpy as np
+
+    kinds: Any = numbers.Real, np.bool_
+    if all(issubclass(kind, kinds) for kind in set(map(type, answers))):
+        with contextlib.suppress(OverflowError):
+            chances = np.array(answers, float)
+            if ((chances >= 0) & (chances <= 1)).all():
+                return chances
+    at = next(n for n, answer in enumerate(answers) if not (isinstance(answer, kinds) and 0 <= answer <= 1))
+    raise Refusal(
+        f"{class_name}.will_draw{tuple(situations[:, at].tolist())} returned {quoted(repr(answers[at]))}. "
+        "It must return True, False or a chance from 0 to 1."
+    )
 
 
 def _load(path: str, class_name: str) -> FowlPlayPlayer:

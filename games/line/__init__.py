@@ -16,4 +16,5 @@ FAMILY = Family(
     BOTS,
     standard="Perfect",
     designable=True,
+    adapter="games.line.connectx.adapt",
 )

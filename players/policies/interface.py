@@ -1,7 +1,8 @@
 """The policy interface: how one player chooses moves at one game, and what it can say of them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -32,6 +33,29 @@ class Shift(NamedTuple):
     shift: float
 
 
+class Terms(NamedTuple):
+    """What holds for one seat throughout a match."""
+
+    seed: int  # the match's, as it was dealt
+    seat: int
+    opening: int  # this many of the players' first moves are made for them
+    move_time: float
+
+
+class Session:
+    """A policy's part in one match, for one that remembers things between its moves. Any method may raise `Forfeit`."""
+
+    def catch_up(self, moves: np.ndarray) -> bool:
+        """Take in the match so far, of MOVE. Call it before each decision, until it says that it is ready."""
+        return True
+
+    def decision(self, seen: "Viewpoint", number: int) -> Judgement:
+        return seen.decision(number)
+
+    def leave(self, over: bool) -> None:
+        """If the match is not over, a later session on the same terms goes on with it."""
+
+
 class Policy(ABC):
     """A policy is only read, so threads share it."""
 
@@ -51,6 +75,18 @@ class Policy(ABC):
     def shifts(self, seen: "Viewpoint", move: int) -> list[Shift]:
         """How the move's score shifts as each property of the position changes."""
         return []
+
+    def check(self) -> None:
+        """Raise the `Forfeit` that it would meet before its first move, if there is one."""
+        return
+
+    def surveying(self, seconds: float) -> AbstractContextManager[Callable[[bytes], bytes] | None]:
+        """Give the function that a family's `ExactMark` asks, with so long for each answer; None if it has none."""
+        return nullcontext()
+
+    def session(self, terms: Terms) -> Session:
+        """The runner opens one for each seat of a policy that has no chooser."""
+        return Session()
 
     def chooser(self, game: Any, advising: bool = False) -> Any:
         """Its compiled form, for `players.policies.loop`. With None, the runner asks for each decision in turn."""

@@ -10,10 +10,12 @@ import numpy as np
 from common.seeds import derive
 from games.interface import Game
 from games.kernel import HEADER, MOVER, OUTCOMES, OVER
+from games.outcomes import LOSE, WIN
 from games.position import Position
 from games.search import BotParameters
 from players.policies.bots import BotPolicy
-from players.policies.interface import Policy, RandomPolicy, Viewpoint
+from players.policies.forfeits import MOVE_TIME, Forfeit, Forfeited
+from players.policies.interface import Policy, RandomPolicy, Session, Terms, Viewpoint
 from players.policies.loop import AT_RANDOM, Matches, play_turns
 from players.policies.moves import MOVE, unpack
 
@@ -29,6 +31,11 @@ class MatchSetup(NamedTuple):
     opening_seed: int
     opening: int  # how many moves are played at random first
     moves: bytes = b""  # those made so far
+    first_seed: int | None = None  # once it has been cut, and `seed` has moved on
+
+    @property
+    def dealt_seed(self) -> int:
+        return self.seed if self.first_seed is None else self.first_seed
 
     def progress(self) -> list[Any]:
         """What has changed since it was dealt, as JSON."""
@@ -38,12 +45,15 @@ class MatchSetup(NamedTuple):
         if progress is None:
             return self
         seed, opening_seed, opening, moves = progress
-        return MatchSetup(self.seating, self.contexts, seed, opening_seed, opening, bytes.fromhex(moves))
+        return MatchSetup(
+            self.seating, self.contexts, seed, opening_seed, opening, bytes.fromhex(moves), self.dealt_seed
+        )
 
 
 class Result(NamedTuple):
     moves: bytes  # of MOVE
     outcomes: list[int]  # by seat
+    forfeit: Forfeited | None = None
 
 
 class Played(NamedTuple):
@@ -60,7 +70,12 @@ def play(game: Game, policies: Sequence[Policy], setups: Sequence[MatchSetup], n
 
 
 def play_for(
-    seconds: float, game: Game, policies: Sequence[Policy], setups: Sequence[MatchSetup], now: int
+    seconds: float,
+    game: Game,
+    policies: Sequence[Policy],
+    setups: Sequence[MatchSetup],
+    now: int,
+    move_time: float = MOVE_TIME,
 ) -> list[Result | MatchSetup]:
     """Play until the time is up, and at least one move. An unfinished match gives the set-up that goes on with it.
 
@@ -78,7 +93,10 @@ def play_for(
         if found and time.monotonic() >= deadline:
             return [*found, *setups[start:]]
         matches = _set_up(game, numbers, setups[start : start + size])
-        while _play_compiled(game, compiled, matches, now, deadline) and _step(game, stepped, matches, now, deadline):
+        if stepped:
+            found.append(_play_stepped(game, compiled, stepped, matches, setups[start], now, deadline, move_time))
+            continue
+        while _play_compiled(game, compiled, matches, now, deadline):
             pass
         found += _results(matches, setups[start : start + size])
     return found
@@ -100,17 +118,48 @@ def _play_compiled(game: Game, choosers: dict[int, Any], matches: Matches, now: 
     )
 
 
-def _step(game: Game, policies: dict[int, Policy], matches: Matches, now: int, deadline: float) -> bool:
-    """Make the next move of the one match, if a policy that is not compiled has it. False if it took the last time."""
-    seat, made = matches.states[0, MOVER], int(matches.lengths[0])
-    if seat < 0 or matches.openings[0] > 0 or not (policy := policies.get(matches.seating[0, seat])):
-        return True
-    position, started = Position.start(game).after(matches.moves[0, :made]["move"]), time.perf_counter()
-    number = derive(int(matches.generators[0, 0]) >> 1, "step", made)
-    chosen = Viewpoint(position, policy, int(matches.contexts[0, seat]), now).decision(number)
-    matches.moves[0, made] = chosen.move, seat, chosen.label, chosen.s_score, time.perf_counter() - started
-    matches.states[0], matches.lengths[0] = position.after([chosen.move]).state, made + 1
-    return time.monotonic() < deadline
+def _play_stepped(
+    game: Game,
+    choosers: dict[int, Any],
+    policies: dict[int, Policy],
+    matches: Matches,
+    setup: MatchSetup,
+    now: int,
+    deadline: float,
+    move_time: float,
+) -> Result | MatchSetup:
+    """Play one match, in which the policies that are not compiled are asked for each decision."""
+    state, moves, by_seat = matches.states[0], matches.moves[0], [*map(policies.get, matches.seating[0].tolist())]
+    sessions: dict[int, Session] = {}
+    position, known, forfeit, in_time = Position.start(game), 0, None, True
+    try:
+        while in_time and (seat := state.item(MOVER)) != OVER:
+            if seat < 0 or matches.openings[0] > 0 or not (policy := by_seat[seat]):
+                in_time = _play_compiled(game, choosers, matches, now, deadline)
+                continue
+            made = matches.lengths.item(0)
+            if made > known:
+                position, known = position.after(moves["move"][known:made]), made
+            if seat not in sessions:
+                opening = int(np.count_nonzero(moves["seat"][:made] >= 0) + matches.openings[0])
+                sessions[seat] = policy.session(Terms(setup.dealt_seed, seat, opening, move_time))
+            if sessions[seat].catch_up(moves[:made]):
+                number, started = derive(matches.generators.item(0) >> 1, "step", made), time.perf_counter()
+                chosen = sessions[seat].decision(Viewpoint(position, policy, setup.contexts[seat], now), number)
+                moves[made] = chosen.move, seat, chosen.label, chosen.s_score, time.perf_counter() - started
+                position, known = position.after([chosen.move]), made + 1
+                state[:], matches.lengths[0] = position.state, known
+                matches.openings[0] -= 1  # as the compiled loop does
+            in_time = time.monotonic() < deadline
+    except Forfeit as lost:
+        forfeit = Forfeited(seat, lost.cause, lost.reason)
+    finally:
+        for session in sessions.values():
+            session.leave(over=bool(forfeit or state[MOVER] == OVER))
+    if not forfeit:
+        return next(_results(matches, [setup]))
+    outcomes = [LOSE if seat == forfeit.seat else WIN for seat in range(len(by_seat))]
+    return Result(moves[: matches.lengths[0]].tobytes(), outcomes, forfeit)
 
 
 def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Matches:
@@ -142,4 +191,5 @@ def _results(matches: Matches, setups: Sequence[MatchSetup]) -> Iterator[Result 
             yield Result(moves, header[OUTCOMES : OUTCOMES + len(setup.seating)])
         else:
             seed, opening_seed = matches.generators[match].tolist()
-            yield MatchSetup(setup.seating, setup.contexts, seed, opening_seed, int(matches.openings[match]), moves)
+            opening = int(matches.openings[match])
+            yield MatchSetup(setup.seating, setup.contexts, seed, opening_seed, opening, moves, setup.dealt_seed)

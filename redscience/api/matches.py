@@ -26,6 +26,7 @@ class Seat(serializers.Serializer):
     adviser = serializers.CharField(allow_null=True)
     outcome = serializers.CharField(source="outcome_name")
     rating, rating_after = serializers.FloatField(), serializers.FloatField()
+    version = serializers.IntegerField(allow_null=True, help_text="An agent's.")
 
 
 class Match(serializers.Serializer):
@@ -34,8 +35,16 @@ class Match(serializers.Serializer):
     tournament = serializers.IntegerField(source="set.tournament_id", allow_null=True)
     played = serializers.DateTimeField()
     ending = serializers.CharField()
+    reason = serializers.CharField(allow_null=True, help_text="Why an agent forfeited it.")
     length = serializers.IntegerField()
     seats = Seat(many=True, help_text="In the order of play.")
+
+
+class WholeMatch(Match):
+    scores = serializers.ListField(
+        child=serializers.IntegerField(), allow_null=True, help_text="Final points, by seat."
+    )
+    view = serializers.JSONField(help_text="The table at the end.")
 
 
 class Move(serializers.Serializer):
@@ -72,9 +81,14 @@ class Matches(Paged):
 
 
 class OneMatch(APIView):
-    @extend_schema(summary="A finished match", responses=Match)
+    @extend_schema(summary="A finished match", responses=WholeMatch)
     def get(self, request: Request, id: int) -> Response:
-        return Response(Match(found(_matches().filter(pk=id).first(), "match")).data)
+        from games.position import Position  # these load the engine, which most requests do without
+        from players.policies.moves import unpack
+
+        match = found(_matches().filter(pk=id).first(), "match")
+        end = Position.start(match.game.engine).after(unpack(match.moves)["move"])
+        return Response({**Match(match).data, "scores": end.scores, "view": end.view})
 
 
 class MatchMoves(APIView):

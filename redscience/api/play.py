@@ -1,10 +1,11 @@
 """Playing a live match from a script. It is the playground's match: rated, on the clock, and open to watch."""
 
 import uuid
+from typing import Any
 
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.permissions import IsAuthenticated
+from rest_framework.permissions import AllowAny, IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -12,26 +13,33 @@ from rest_framework.views import APIView
 from common.errors import Refusal
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
+from games.position import Position
+from games.replay import play_numbered
 from players import directory
 from players.accounts.access import account_of
-from players.models import Player
-from redscience.api.base import given, user
+from players.models import Account, Player
+from redscience.api.base import Paged, given, user
 from tournaments.models import LiveSeat
-from tournaments.playground import quota, seating
+from tournaments.playground import quota, seating, waiting
 from tournaments.playground.budget import SearchBudget
 from tournaments.playground.table import Table, table_or_404
 from tournaments.playground.visitors import Visitor
 
+MAX_MOVES = 20_000
 
-class NewMatch(serializers.Serializer):
+
+class Persona(serializers.Serializer):
+    persona = serializers.CharField(required=False, help_text="One of your personas, to keep a bot's rating apart.")
+
+
+class NewMatch(Persona):
     game = serializers.CharField()
     opponents = serializers.ListField(
         child=serializers.CharField(allow_null=True),
         max_length=MAX_PLAYERS - 1,
-        help_text="Bots and AIs by name; null is a seat for whoever opens `url`.",
+        help_text="Bots, AIs and agents by name; null is a seat for whoever opens `url`.",
     )
     seat = serializers.IntegerField(default=None, allow_null=True, min_value=1, help_text="From 1; by default, drawn.")
-    persona = serializers.CharField(required=False, help_text="One of your personas, to keep a bot's rating apart.")
 
 
 class Step(serializers.Serializer):
@@ -42,7 +50,37 @@ class NextMove(Step):
     move = serializers.CharField()
 
 
-class Live(serializers.Serializer):
+class Patience(serializers.Serializer):
+    seconds = serializers.FloatField(default=waiting.MOST_SECONDS, min_value=0, max_value=waiting.MOST_SECONDS)
+
+
+class Moment(serializers.Serializer):
+    game = serializers.CharField()
+    moves = serializers.ListField(child=serializers.CharField(), default=list, max_length=MAX_MOVES)
+
+
+class Seen(serializers.Serializer):
+    view = serializers.JSONField(help_text="What is on the table, as in Python: its lists by seat count from 0.")
+    chances = serializers.DictField(child=serializers.FloatField(), allow_null=True, help_text="If chance is next.")
+    scores = serializers.ListField(child=serializers.IntegerField(), allow_null=True, help_text="Points, by seat.")
+    mover = serializers.IntegerField(allow_null=True, help_text="From 1; null for chance, and at the end.")
+
+
+class Reached(Seen):
+    legal = serializers.ListField(child=serializers.CharField(), help_text="The moves, or the events of chance.")
+    outcomes = serializers.ListField(child=serializers.CharField(), allow_null=True)
+
+
+class OpenMatch(serializers.Serializer):
+    id = serializers.UUIDField()
+    game = serializers.CharField()
+    step = serializers.IntegerField()
+    waiting = serializers.BooleanField(help_text="For somebody to take a seat.")
+    your_move = serializers.BooleanField(source="their_move")
+    deadline = serializers.DateTimeField(allow_null=True)
+
+
+class Live(Seen):
     id = serializers.UUIDField()
     url = serializers.CharField(help_text="Its page.")
     game = serializers.CharField()
@@ -50,7 +88,7 @@ class Live(serializers.Serializer):
     players = serializers.ListField(child=serializers.CharField(allow_null=True), help_text="By seat.")
     seat = serializers.IntegerField(allow_null=True, help_text="Yours, from 1.")
     moves = serializers.ListField(child=serializers.CharField(), help_text="So far, chance included.")
-    legal = serializers.ListField(child=serializers.CharField(), help_text="Empty unless it is your turn: ask again.")
+    legal = serializers.ListField(child=serializers.CharField(), help_text="Empty unless it is your turn.")
     deadline = serializers.DateTimeField(allow_null=True)
     outcomes = serializers.ListField(child=serializers.CharField(), allow_null=True, help_text="By seat, at the end.")
     match = serializers.IntegerField(allow_null=True, help_text="Its id in the record, at the end.")
@@ -62,6 +100,18 @@ def _table(request: Request, pk: uuid.UUID, budget: SearchBudget | None = None) 
 
 def _seat(request: Request, table: Table) -> LiveSeat:
     return table.seat_to_act(Visitor(user(request)))
+
+
+def _person(account: Account, sent: dict[str, Any]) -> Player:
+    person = Player.named(sent["persona"]) if "persona" in sent else account.player
+    if not person.is_human or person.owner_id != account.pk:
+        raise Refusal(f"{person} is not one of your personas.")
+    return person
+
+
+def _seen(position: Position) -> dict[str, Any]:
+    mover = None if position.mover is None else position.mover + 1
+    return {"view": position.view, "chances": position.chances, "scores": position.scores, "mover": mover}
 
 
 def _described(request: Request, table: Table, status: int = 200) -> Response:
@@ -78,19 +128,23 @@ def _described(request: Request, table: Table, status: int = 200) -> Response:
         "deadline": live.deadline,
         "outcomes": [seat.outcome_name for seat in table.recorded()] or None,
         "match": live.match_id,
+        **_seen(table.position),
+        **({} if table.in_play else {"mover": None}),
     }
     return Response(found, status)
 
 
-class Begin(APIView):
+class Begin(Paged):
     permission_classes = [IsAuthenticated]
+
+    @extend_schema(summary="List your open matches, the latest first", responses=OpenMatch(many=True))
+    def get(self, request: Request) -> Response:
+        return self.paged(Visitor(user(request)).unfinished(), lambda live: OpenMatch(live).data)
 
     @extend_schema(summary="Start a match", request=NewMatch, responses={201: Live})
     def post(self, request: Request) -> Response:
         new, account = given(NewMatch, request.data), user(request)
-        person = Player.named(new["persona"]) if "persona" in new else account.player
-        if not person.is_human or person.owner_id != account.pk:
-            raise Refusal(f"{person} is not one of your personas.")
+        person = _person(account, new)
         opponents = [None if name is None else Player.named(name) for name in new["opponents"]]
         for opponent in filter(None, opponents):
             directory.check_bot(opponent)
@@ -105,6 +159,43 @@ class OneLive(APIView):
     @extend_schema(summary="The match as it stands", responses=Live)
     def get(self, request: Request, id: uuid.UUID) -> Response:
         return _described(request, _table(request, id))
+
+
+class Join(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(summary="Take a free seat, or one that is kept for you", request=Persona, responses=Live)
+    def post(self, request: Request, id: uuid.UUID) -> Response:
+        person, table = _person(user(request), given(Persona, request.data)), table_or_404(id)
+        if not any(seat.player == person for seat in table.seats):
+            seating.join(id, None, person, None, None)
+        seating.sit_down(id, Visitor(user(request)))
+        return _described(request, _table(request, id))
+
+
+class Wait(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(summary="Wait for your turn or the end, for some seconds", parameters=[Patience], responses=Live)
+    def get(self, request: Request, id: uuid.UUID) -> Response:
+        seconds = given(Patience, request.query_params)["seconds"]
+        table, could_wait = waiting.wait_for_turn(id, Visitor(user(request)), seconds)
+        response = _described(request, table)
+        if not could_wait:
+            response["Retry-After"] = "1"
+        return response
+
+
+class Positions(APIView):
+    permission_classes = [AllowAny]
+
+    @extend_schema(summary="The position after some moves, with chance's", request=Moment, responses=Reached)
+    def post(self, request: Request) -> Response:
+        sent = given(Moment, request.data)
+        position = Position.start(RuleSet.named(sent["game"]).engine)
+        for number, move in enumerate(sent["moves"], 1):
+            position = play_numbered(position, number, move)
+        return Response(_seen(position) | {"legal": position.moves, "outcomes": position.outcomes})
 
 
 class MakeMove(APIView):

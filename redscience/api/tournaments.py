@@ -10,6 +10,7 @@ from rest_framework.views import APIView
 from curriculum.storage import removal
 from games.outcomes import MAX_PLAYERS
 from players.accounts.access import check_manages
+from players.policies.forfeits import MOVE_TIME
 from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
 from tournaments.models import Tournament
 from tournaments.record.results import results
@@ -21,6 +22,7 @@ class SetPlan(serializers.Serializer):
     players = serializers.ListField(child=serializers.CharField(), max_length=MAX_PLAYERS)
     matches = serializers.IntegerField()
     opening = serializers.IntegerField(default=0, help_text="Each match opens with up to this many random moves.")
+    move_time = serializers.FloatField(default=MOVE_TIME, help_text="An agent's seconds of processor time for a move.")
 
 
 class Start(serializers.Serializer):
@@ -50,11 +52,14 @@ class Counts(serializers.Serializer):
 class Entrant(Counts):
     name = serializers.CharField()
     by_seat = Counts(many=True)
+    forfeits = serializers.DictField(child=serializers.IntegerField(), help_text="By cause: time, illegal and crash.")
+    forfeit_reason = serializers.CharField(allow_null=True, help_text="Of the first.")
 
 
 class SetResults(serializers.Serializer):
     game = serializers.CharField()
     planned, matches, opening = (serializers.IntegerField() for _ in range(3))
+    move_time = serializers.FloatField()
     rated = serializers.BooleanField()
     moves_a_match = serializers.FloatField(allow_null=True)
     seconds = serializers.FloatField()

@@ -35,6 +35,9 @@ _VIEWS = {
     "matches/<int:id>/moves/": matches.MatchMoves,
     "play/": play.Begin,
     "play/<uuid:id>/": play.OneLive,
+    "play/<uuid:id>/join/": play.Join,
+    "play/<uuid:id>/wait/": play.Wait,
+    "positions/": play.Positions,
     "play/<uuid:id>/moves/": play.MakeMove,
     "play/<uuid:id>/resign/": play.Resign,
 }

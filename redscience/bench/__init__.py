@@ -14,7 +14,9 @@ USUAL = (
     "moves",
     "startup",
     "fowl-play",
+    "positions",
+    "agents",
     "records",
 )
-SLOW = ("first-lesson", "coaching", "grid-coaching", "reports", "yardstick", "rave", "compare")
+SLOW = ("first-lesson", "coaching", "grid-coaching", "reports", "yardstick", "rave", "compare", "contest")
 SITE = ("pages", "playground", "load")  # these run by name, or with --site

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from common.errors import Refusal
 
-_PACKAGES = {"pyspiel": "open_spiel"}
+_PACKAGES = {"pyspiel": "open_spiel", "kaggle_environments": "--no-deps kaggle-environments"}
 
 
 class Figure(NamedTuple):

@@ -11,6 +11,7 @@ from django.db import DatabaseError
 from common import interrupts
 from common.errors import Refusal
 from common.files import disk, reserved
+from players.policies.forfeits import MOVE_TIME
 from redscience.operations import occupancy
 from redscience.preparation import prepare
 
@@ -71,6 +72,11 @@ def add_json(parser: CommandParser) -> None:
 
 def add_seed(parser: CommandParser) -> None:
     parser.add_argument("--seed", type=int, help="the same seed on the same data gives the same result")
+
+
+def add_move_time(parser: CommandParser) -> None:
+    words = f"an agent's processor time for each move (default {MOVE_TIME:g})"
+    parser.add_argument("--move-time", type=float, default=MOVE_TIME, metavar="SECONDS", help=words)
 
 
 def within(option: str, value: int, low: int, high: int) -> int:

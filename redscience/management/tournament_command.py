@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from players.models import Account
+from players.policies.forfeits import in_words
 from redscience.management import foreground
 from redscience.management.base import RedscienceCommand
 from tournaments.models import Tournament
@@ -42,15 +43,18 @@ class TournamentCommand(RedscienceCommand):
             unrated = "" if each["rated"] else ", unrated"
             self.stdout.write(f"\n{each['game']}: {each['matches']:,} matches{length}{distinct}{unrated}")
             rows = [
-                (p["name"], p["wins"], p["draws"], p["losses"], _share(p["score"], p["intervals"]["score"]))
+                (p["name"], p["wins"], p["draws"], p["losses"], share(p["score"], p["intervals"]["score"]))
                 for p in each["players"]
             ]
             self.write_table(("player", "wins", "draws", "losses", "score (95% interval)"), rows)
+            for player in each["players"]:
+                if reason := player["forfeit_reason"]:
+                    self.stdout.write(f"{player['name']} forfeited {in_words(player['forfeits'])}. First: {reason}")
             if each["advice"]:
                 self.stdout.write(each["advice"])
         for each in left_out:
             self.stdout.write("Left out line {line}: {reason}".format(**each))
 
 
-def _share(score: float | None, interval: tuple[float, float]) -> str | None:
+def share(score: float | None, interval: tuple[float, float]) -> str | None:
     return None if score is None else f"{score:.1%} ({interval[0]:.1%} to {interval[1]:.1%})"

@@ -23,8 +23,10 @@ ENGINE_LOCK = "engine-lock"  # web processes load the engine one after another, 
 def server(listener: socket.socket) -> Any:
     application = get_wsgi_application()
     from curriculum.exchange.format import MAX_PACKED
+    from players.agents import boxes
     from redscience.server import queue
 
+    boxes.forbid()
     queue.connect_doorbell()
     options = {"threads": THREADS, "connection_limit": MAX_CONNECTIONS, "asyncore_use_poll": True}
     options["max_request_body_size"] = MAX_PACKED + (1 << 20)  # the largest upload is an AI

@@ -57,6 +57,7 @@ def _sweep() -> None:
         try:
             heartbeats.beat()
             jobs.forget_future_turns()
+            jobs.request_due()
             if jobs.claimable().exists():
                 jobs.ring()
         except Exception as error:

@@ -251,8 +251,9 @@ def test_deleting_knows_of_every_row_that_could_keep_something():
         for field in model._meta.get_fields(include_hidden=True)
         if field.auto_created and not field.concrete and (model is Match or field.on_delete.__name__ == "PROTECT")
     }
-    games = "Coaching Comparison Exam Part Strength Proof Weights Set Standing Match LiveMatch"
-    others = """Account.player Entrant.player Lesson.player Lesson.tournament LiveMatch.match LiveSeat.adviser
+    games = "Coaching Comparison Contest Exam Part Strength Proof Weights Set Standing Match LiveMatch"
+    others = """Account.player Entrant.player
+    Entry.player Lesson.player Lesson.tournament LiveMatch.match LiveSeat.adviser
     LiveSeat.player Match.set Seat.adviser Seat.match Seat.standing Standing.player Strength.opponent"""
     assert keeping == {*(f"{model}.game" for model in games.split()), *others.split()}
 

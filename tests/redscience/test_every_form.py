@@ -21,7 +21,8 @@ from games import rule_files
 from games.models import RuleSet, save_rule_set
 from players import accounts, directory
 from players.ai.algorithms import checked_settings
-from players.models import Player
+from players.models import Player, SiteSettings
+from redscience.bench.site.crowd import contest_with_a_match
 from tests.helpers import drain, plan, run
 from tests.pages import Browser, Page
 from tests.processes import ROOT
@@ -38,6 +39,8 @@ TYPED = {  # what to enter, by the route that takes a form, where the page's own
     "account": {"persona-name": "Alias", "token-name": "Laptop"},
     "benchmark": {"check": ["Random", "Ada"]},
     "compare": {"a": "Ada", "b": "Random", "game": "Achi"},
+    "contest-edit": {"name": "Renamed"},
+    "contest-new": {"name": "New"},
     "curriculum-edit": {"tournament": "Random 3on5sq 500", "player": "Ada"},
     "game-import": {"name": "New"},
     "game-new": {"name": "New", "rows": "7"},
@@ -45,6 +48,7 @@ TYPED = {  # what to enter, by the route that takes a form, where the page's own
     "import": {"name": "New"},
     "lab": {"name": "Hen", "softmax-name": "Mild"},
     "matches-import": {"name": "Theirs"},
+    "new-agent": {"name": "New"},
     "new-ai": {"name": "New"},
     "one-of-each": {"name_prefix": "Lab"},
     "people": {"text": "new@example.org"},
@@ -175,6 +179,8 @@ def admin(cast):
     accounts.issue_token(admin)
     reports.request(achi.rules, admin)
     Job.objects.filter(kind="report").update(failure="The disk was full.")
+    contest_with_a_match(admin, admin)
+    SiteSettings.objects.update_or_create(pk=1, defaults={"agent_uploads": True})
     seating.begin(achi, admin.player, [random], ada, seat=0, augmentation="debating")
     seating.begin(achi, admin.player, [None], seat=0)
     return admin
@@ -185,8 +191,11 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
     crawler = Crawler(
         {"import": writing.export(Player.named("Ada")), "game-import": rules, "matches-import": b"4545454"}
     )
+    crawler.files |= dict.fromkeys(("agent", "new-agent", "contest"), b"print()")
     matches = [live.get_absolute_url() for live in LiveMatch.objects.all()]
-    crawler.crawl(Browser(admin), "/games/Mine/", Report.objects.get().get_absolute_url(), *matches, "/")
+    crawler.crawl(
+        Browser(admin), "/games/Mine/", "/players/Bot/versions/", Report.objects.get().get_absolute_url(), *matches, "/"
+    )
     crawler.crawl(Browser(), *matches, "/sign-in/", accounts.sign_in_path(cast["creator"]))
     assert crawler.faults == []
 

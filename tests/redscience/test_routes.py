@@ -17,7 +17,7 @@ from games.models import RuleSet
 from players import accounts, directory
 from players.ai.algorithms import checked_settings
 from players.models import Player
-from redscience.bench.site.crowd import Site
+from redscience.bench.site.crowd import Site, contest_with_a_match
 from tests.helpers import brief_report, plan, run
 from tournaments.models import Favoritism, Match
 from tournaments.playground import seating
@@ -153,6 +153,21 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/sets/{it.match.set_id}/", None, ANYONE),
     ("/head-to-head/{it.pair.pk}/", None, ANYONE),
     ("/matches/{it.match.pk}/?at=3&ai=Ada", None, ANYONE),
+    ("/new-agent/", {"name": "New"}, TRAINERS),
+    ("/players/Bot/versions/", None, ANYONE),
+    ("/players/Bot/versions/", {}, OWNER),
+    ("/players/Bot/versions/1.zip", None, OWNER),
+    ("/people/", {"do": "forbid-agents"}, ADMIN),
+    *((f"/contests/{rest}", None, ANYONE) for rest in ("", "{it.contest.pk}/", "{it.contest.pk}/progress/")),
+    ("/contests/new/", None, TRAINERS),
+    *((f"/contests/{{it.contest.pk}}/{rest}", None, OWNER) for rest in ("edit/", "grades.csv")),
+    *(("/contests/{it.contest.pk}/", {"do": do}, OWNER) for do in ("run", "extend", "delete")),
+    *(("/contests/{it.contest.pk}/", {"do": do}, SIGNED_IN) for do in ("join", "hand-in")),
+    *(
+        (f"/contests/entries/{{it.entry.pk}}/{rest}", None, OWNER | {"creator"})
+        for rest in ("", "progress/", "code.zip")
+    ),
+    ("/contests/matches/{it.practice.pk}/", None, OWNER | {"creator"}),
     ("/play/", {"game": "Achi", "opponent": "Ada"}, ANYONE),
     ("/play/{it.live.pk}/", None, ANYONE),
     ("/play/{it.live.pk}/news/", None, ANYONE),
@@ -174,6 +189,10 @@ API = [  # under /api/v1/: a method, an address, and who is let through. Each se
     ("post", "comparisons/{it.comparison.pk}/stop/", OWNER),
     ("get", "me/", SIGNED_IN),
     *((method, "games/Tic-Tac-Toe/report/", SIGNED_IN) for method in ("get", "post")),
+    ("post", "positions/", ANYONE),
+    *(("get", address, SIGNED_IN) for address in ("me/", "play/")),
+    ("post", "play/{it.live.pk}/join/", SIGNED_IN),
+    ("get", "play/{it.live.pk}/wait/", {"owner"}),
     *(("post", address, SIGNED_IN) for address in ("games/", "play/")),
     *(("post", address, TRAINERS) for address in ("ais/", "ais/Ada/forks/", "imports/", "tournaments/")),
     ("post", "tournaments/1/start/", TRAINERS),
@@ -195,11 +214,15 @@ def it(cast):
     Player.objects.filter(pk=directory.create_ai("Secret", checked_settings(), owner).pk).update(shared=False)
     runner.finish((proof := proofs.request(ada, RuleSet.named("Achi"))).work)
     directory.create_bot("Tuned", "mcts", {"simulations": 5}, owner)
+    contest = (practice := contest_with_a_match(owner, cast["creator"])).entry.contest
     return SimpleNamespace(
         proof=proof,
         exam=exams.request_solved(ada, proof.game, owner),
         comparison=comparisons.request(proof.game, ada, Player.named("Random"), owner=owner),
         report=brief_report("Tic-Tac-Toe"),
+        contest=contest,
+        entry=practice.entry,
+        practice=practice,
         ada=ada,
         experiment=experiments.start_softmax("Gentle", 0.01, owner),
         creator=cast["creator"],
@@ -252,6 +275,8 @@ def test_each_role_gets_what_it_may_and_nothing_else(it, cast, who):
             assert refused == (who not in allowed), (address, data)
             assert not refused or all(query["sql"].startswith("SELECT") for query in queries), (address, data)
             private = {f"{other}@example.org" for other in cast if who not in (other, "admin")}
+            if who == "owner" and address.startswith(it.contest.get_absolute_url()):
+                private.remove("creator@example.org")  # their student's
             assert not any(email in body for email in private), address
             transaction.set_rollback(True)
 

@@ -7,8 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from games.models import RuleSet
-from players.models import Player, Weights
+from players.models import Pinning, Player
 from tournaments.models.record import Augmentation, Match
+
+LIVE_MOVE = "move"  # the kind of job that makes a move which a request may not; its subject is a seat
 
 
 class LiveMatch(models.Model):
@@ -36,7 +38,9 @@ class LiveMatch(models.Model):
         return reverse("playground", args=[self.pk])
 
 
-class LiveSeat(models.Model):
+class LiveSeat(Pinning):
+    """The version that it pins is the bot's own, or the adviser's."""
+
     live = models.ForeignKey(LiveMatch, models.CASCADE, related_name="seats")
     seat = models.SmallIntegerField()
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")  # null for a guest or a free seat
@@ -45,7 +49,6 @@ class LiveSeat(models.Model):
     saw_start = models.BooleanField(default=True)  # if not, the match began while they were away: their clock waits
     augmentation = models.CharField(max_length=10, choices=Augmentation, default=Augmentation.ALONE)
     adviser = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")
-    weights = models.ForeignKey(Weights, models.PROTECT, null=True)  # the bot's own, or the adviser's
     context = models.SmallIntegerField(default=0)
 
     pick = models.CharField(max_length=40, blank=True)  # the selected move, or the beginning of one
@@ -61,6 +64,10 @@ class LiveSeat(models.Model):
     @property
     def is_human(self) -> bool:
         return self.player is None or self.player.is_human
+
+    @property
+    def needs_worker(self) -> bool:
+        return self.player is not None and self.player.kind.needs_worker
 
     @property
     def is_free(self) -> bool:

@@ -6,7 +6,8 @@ from django.urls import reverse
 from common.jobs import Work
 from common.models import Named
 from games.models import RuleSet
-from players.models import Account, Player, Weights
+from players.models import Account, Pinning, Player
+from players.policies.forfeits import MOVE_TIME
 
 TOURNAMENT, BATCH = "tournament", "batch"  # kinds of job
 
@@ -64,21 +65,24 @@ class Set(models.Model):
     game = models.ForeignKey(RuleSet, models.PROTECT)
     planned = models.PositiveIntegerField()
     opening = models.PositiveSmallIntegerField(default=0)
+    move_time = models.FloatField(default=MOVE_TIME)
 
     recorded = models.PositiveIntegerField(default=0)
     moves = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0)  # spent on moves
     outcomes = models.JSONField(default=list)  # counts by entrant, seat and outcome
+    forfeits = models.JSONField(default=dict)  # by entrant, if it has any: counts by cause, and the first `reason`
     distinct = models.PositiveIntegerField(null=True)  # different games, counted when the tournament ends
 
     class Meta:
         ordering = ["pk"]
 
 
-class Entrant(models.Model):
+class Entrant(Pinning):
+    """Its version is pinned while the tournament runs."""
+
     set = models.ForeignKey(Set, models.CASCADE, related_name="entrants")
     player = models.ForeignKey(Player, models.PROTECT)
-    weights = models.ForeignKey(Weights, models.PROTECT, null=True)  # pinned while the tournament runs
 
     class Meta:
         ordering = ["pk"]

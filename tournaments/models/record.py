@@ -24,6 +24,8 @@ class Ending(models.TextChoices):
     RESIGNED = "resigned", "by resignation"
     TIME = "time", "on time"
     AGREED = "agreed", "by agreement"
+    ILLEGAL = "illegal", "by an illegal move"
+    CRASH = "crash", "by a crash"
 
 
 class Standing(models.Model):
@@ -120,6 +122,7 @@ class Match(models.Model):
     length = models.PositiveIntegerField()
     fingerprint = models.BigIntegerField()  # the same for matches with the same moves
     moves = models.BinaryField()  # see players.policies.moves
+    reason = models.TextField(null=True)  # noqa: DJ001 (few matches have one): why its loser forfeited it
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["set", "number"], name="recorded_once")]
@@ -142,6 +145,7 @@ class Seat(models.Model):
     number = models.PositiveIntegerField(null=True)  # among the standing's rated matches, from 1; null if unrated
     mu_after = models.FloatField()
     sigma_after = models.FloatField()
+    version = models.PositiveIntegerField(null=True)  # the number of the agent's version that played
 
     class Meta:
         indexes = [models.Index(fields=["standing", "number"], name="rating_history")]

@@ -90,7 +90,7 @@ def costliest(seat: LiveSeat) -> list[Decision]:
 def saved_policy(seat: LiveSeat, game: RuleSet) -> Policy:
     """How the bot in a seat, or the adviser at its side, plays."""
     bot = seat.adviser or seat.player
-    return bot.kind.policy(game, _usable(bot, seat.weights, game)) if bot else RandomPolicy()
+    return bot.kind.policy(game, seat.agent_version or _usable(bot, seat.weights, game)) if bot else RandomPolicy()
 
 
 def policy(seat: LiveSeat, game: RuleSet, now: int) -> Policy:

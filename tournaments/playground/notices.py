@@ -24,6 +24,7 @@ class Event(models.TextChoices):
     CLOCK_STARTED = "clock-started", "{who} started the clock again. The match stays unrated."
     SELECTION_PLAYED = "selection-played", "{who} ran out of time, so the selected move was played."
     ADVISER_MOVED = "adviser-moved", "{who} ran out of time, so the advising bot moved."
+    STUCK = "stuck", "{who} cannot be run just now, by no fault of its own. The match is unrated."
     REMATCH_ASKED = "rematch-asked", "{who} asked for a rematch."
     REMATCH_CANCELLED = "rematch-cancelled", "{who} called off the rematch. No rating has changed."
 

@@ -118,8 +118,10 @@ def _occasion(table: Table, kind: Offer) -> int:
 def _takes_a_draw(table: Table, bot: LiveSeat) -> bool:
     """Whether a bot accepts a draw: if its best move looks worse, once the others have played as it would.
 
-    Random takes half of them. Another bot declines if the request has no time left to find out.
+    Random takes half of them. Another bot declines if the request has no time left to find out, or may not ask it.
     """
+    if bot.needs_worker:
+        return False
     policy = advice.saved_policy(bot, table.game)
     if not policy.has_opinion and not (bot.player and bot.player.is_ai):
         return table.number(f"draw {bot.seat}", _occasion(table, Offer.DRAW)) % 2 == 0

@@ -157,7 +157,7 @@ def _bot_of(seat: LiveSeat) -> Player | None:
 
 def _check(seat: LiveSeat, game: RuleSet) -> None:
     if bot := _bot_of(seat):
-        directory.check_ready_for(bot, game)
+        directory.check_ready_for(bot, game, by_worker=not seat.is_human)
 
 
 def _locked(pk: uuid.UUID) -> tuple[LiveMatch, list[LiveSeat]]:
@@ -176,7 +176,7 @@ def _create(live: LiveMatch, seats: list[LiveSeat]) -> None:
 
 
 def _seat(live: LiveMatch, seats: list[LiveSeat]) -> None:
-    """Save who sits where. Once all do, deal their impulses and flags, and pin what the AIs have learned."""
+    """Save who sits where. Once all do, deal their impulses and flags, and pin the bots' versions."""
     live.waiting, live.version = not all(seat.taken for seat in seats), live.version + 1
     live.started = live.last_moved = clock.now()
     if live.waiting:
@@ -186,7 +186,7 @@ def _seat(live: LiveMatch, seats: list[LiveSeat]) -> None:
         [flags] = standings.flags_at([[key_of(seat, live.game_id) for seat in seats]])
         for seat, context in zip(seats, schedule.contexts(live.seed, tuple(range(len(seats))), flags), strict=True):
             bot = _bot_of(seat)
-            seat.context, seat.weights = context, bot.kind.version(live.game) if bot else None
+            seat.context, seat.pinned = context, bot.kind.version(live.game) if bot else None
     live.save()
     for seat in seats:
         seat.save()

@@ -10,6 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import Http404
 
+from common import jobs
 from common.database import bulk, lookups
 from common.errors import Refusal
 from common.names import printable
@@ -20,9 +21,11 @@ from games.outcomes import LOSE, WIN
 from games.position import Position
 from players.ai.labels import NO_LABEL
 from players.models import Player, Weights
-from players.policies.interface import Viewpoint
+from players.policies.forfeits import MOVE_TIME, Forfeit
+from players.policies.interface import Terms, Viewpoint
 from players.policies.moves import MOVE, unpack
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
+from tournaments.models.live import LIVE_MOVE
 from tournaments.playground import advice, clock
 from tournaments.playground.advice import Advice, Decision
 from tournaments.playground.budget import SearchBudget
@@ -100,6 +103,12 @@ class Table:
         if not self.in_play or self.position.mover is None or len(self.position.legal) == 1:
             return None
         return seat if (seat := self.seats[self.position.mover]).is_human else None
+
+    @property
+    def awaited(self) -> LiveSeat | None:
+        """The seat that has the move, if only a worker may make it."""
+        mover = self.position.mover
+        return self.seats[mover] if self.in_play and mover is not None and self.seats[mover].needs_worker else None
 
     @property
     def absentee(self) -> LiveSeat | None:
@@ -197,7 +206,7 @@ class Table:
 
     def play_on(self, *changed: LiveSeat) -> None:
         """Play chance, the bots and forced moves, for as long as one request may, and save."""
-        while not (self.position.over or self.chooser or self.budget.spent):
+        while not (self.position.over or self.chooser or self.awaited or self.budget.spent):
             mover, started = self.position.mover, time.perf_counter()
             if mover is None:
                 self._make(self.position.chance_event(self.number()))
@@ -212,7 +221,29 @@ class Table:
             self.advice_for(self.chooser)  # before the clock is wound, so that a slow adviser costs no time
         self.save(*changed)
 
-    def save(self, *seats: LiveSeat, outcomes: Sequence[int] | None = None, ending: Ending = Ending.RULES) -> None:
+    def play_awaited(self, seat: LiveSeat) -> None:
+        """In a worker: make the awaited seat's move, and all that follows. It may only get nearer to doing so."""
+        policy = advice.saved_policy(seat, self.game)
+        session, over = policy.session(Terms(self.live.seed, seat.seat, 0, MOVE_TIME)), False
+        try:
+            if session.catch_up(self.moves):
+                viewpoint, started = Viewpoint(self.position, policy, seat.context, self.now), time.perf_counter()
+                self._make(session.decision(viewpoint, self.number()).move, time.perf_counter() - started)
+                over = self.position.over
+        except Forfeit as lost:
+            self._forfeit(seat, Ending(lost.cause), lost.reason)
+            return
+        finally:
+            session.leave(over)
+        self.play_on()
+
+    def save(
+        self,
+        *seats: LiveSeat,
+        outcomes: Sequence[int] | None = None,
+        ending: Ending = Ending.RULES,
+        reason: str | None = None,
+    ) -> None:
         """Write the match and what these seats have done in it. If it is over, record it."""
         live, seen = self.live, self.live.version
         outcomes = self.position.outcome_codes if self.position.over else outcomes
@@ -229,7 +260,9 @@ class Table:
             if seats:
                 bulk.update(LiveSeat, ("decisions", "offered"), seats)
             if outcomes:
-                self._record(outcomes, ending)
+                self._record(outcomes, ending, reason)
+            elif awaited := self.awaited:
+                jobs.request(jobs.Work(LIVE_MOVE, awaited.pk))
 
     def _advice_key(self, seat: LiveSeat) -> tuple[int, int]:
         return self.live.step, derive(0, repr(seat.trials))
@@ -243,7 +276,7 @@ class Table:
     def _catch_up(self) -> None:
         live, seat = self.live, self.chooser
         if not seat or live.mover is None:  # it has no mover until the first save after it has begun
-            if self.in_play:
+            if self.in_play and (live.mover is None or not self.awaited):
                 self.play_on()
         elif clock.overdue(live, self.arrived):
             live.deadline, self._timed_out = None, True
@@ -268,14 +301,14 @@ class Table:
             self.play_on(seat)
             return
         self.save(seat)  # at once, so that the move counts however long the bots search for their replies
-        if self.in_play and not self.chooser:
+        if self.in_play and not (self.chooser or self.awaited):
             try:
                 self.play_on()
             except Stale:  # another request has played the replies
                 self._load(self.live.pk)
 
-    def _forfeit(self, loser: LiveSeat, ending: Ending) -> None:
-        self.save(outcomes=[LOSE if seat is loser else WIN for seat in self.seats], ending=ending)
+    def _forfeit(self, loser: LiveSeat, ending: Ending, reason: str | None = None) -> None:
+        self.save(outcomes=[LOSE if seat is loser else WIN for seat in self.seats], ending=ending, reason=reason)
 
     def _make(self, move: int, seconds: float = 0, label: int = NO_LABEL, s_score: float = 0) -> None:
         live, mover = self.live, CHANCE if self.position.mover is None else self.position.mover
@@ -288,19 +321,16 @@ class Table:
             self.announce(Event.LAPSED, mover, live.offer["kind"])
             live.offer = {}
 
-    def _record(self, outcomes: Sequence[int], ending: Ending) -> None:
+    def _record(self, outcomes: Sequence[int], ending: Ending, reason: str | None) -> None:
         live, game = self.live, self.game
-        occupants = [
-            recording.Occupant(key_of(seat, game.pk), seat.adviser_id, recording.moves_studied(seat.weights, game))
-            for seat in self.seats
-        ]
+        occupants = [recording.occupant_of(key_of(seat, game.pk), seat.pinned, seat.adviser_id) for seat in self.seats]
         contexts = [seat.context for seat in self.seats]
         finished = recording.Finished(game, occupants, contexts, outcomes, self.moves.tobytes(), live.seed)
-        [live.match_id] = recording.record([finished._replace(ending=ending.value, rated=live.rated)])
+        [live.match_id] = recording.record([finished._replace(ending=ending.value, rated=live.rated, reason=reason)])
         for seat in self.seats:
-            seat.weights, seat.trials = None, []
+            seat.pinned, seat.trials = None, []
         bulk.update(LiveMatch, ["match"], [live])
-        bulk.update(LiveSeat, ["weights", "trials"], self.seats)
+        bulk.update(LiveSeat, [*LiveSeat.PINS, "trials"], self.seats)
 
 
 def table_or_404(pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> Table:

@@ -18,7 +18,7 @@ from games.models import RuleSet
 from games.outcomes import DRAW, LOSE, WIN
 from players.ai import labels
 from players.ai.marking import mark
-from players.models import Weights
+from players.models import AgentVersion, Weights
 from players.policies.moves import MOVE, unpack
 from tournaments.arithmetic import ratings
 from tournaments.arithmetic.favors import Meeting
@@ -43,6 +43,7 @@ class Occupant(NamedTuple):
     key: Key
     adviser: int | None = None
     moves_studied: int = 0  # of this game, by the weights that it played with
+    version: int | None = None  # an agent's
 
 
 class Finished(NamedTuple):
@@ -57,10 +58,14 @@ class Finished(NamedTuple):
     ending: str = Ending.RULES.value
     played: datetime | None = None  # if not now
     rated: bool = True  # unless a guest played, or a player held two seats
+    reason: str | None = None  # why its loser forfeited it
 
 
-def moves_studied(weights: Weights | None, game: RuleSet) -> int:
-    return weights.moves_studied if weights and weights.game_id == game.pk else 0
+def occupant_of(key: Key, pinned: Weights | AgentVersion | None, adviser: int | None = None) -> Occupant:
+    """Who has a seat, and with which version."""
+    if isinstance(pinned, AgentVersion):
+        return Occupant(key, adviser, version=pinned.number)
+    return Occupant(key, adviser, pinned.moves_studied if pinned and pinned.game_id == key.game else 0)
 
 
 def record(matches: Sequence[Finished]) -> list[int]:
@@ -72,6 +77,7 @@ def record(matches: Sequence[Finished]) -> list[int]:
     ids = bulk.insert(Match, _MATCH_COLUMNS, _match_rows(matches, moves, now))
     seats = [row for pk, match in zip(ids, matches, strict=True) for row in ledger.enter(pk, match)]
     bulk.append(Seat, _SEAT_COLUMNS, seats)
+    _note_agents(ids, matches, ledger)
     _credit_moves(matches, moves, ledger.standings)
     ledger.save(now)
     return ids
@@ -146,6 +152,15 @@ class _Ledger:
         earlier, stored = standings.dealings_of(self.meetings), connection.ops.adapt_datetimefield_value(now)
         pairs = [(*pair, json.dumps(earlier[pair].after(met)), stored) for pair, met in self.meetings.items()]
         bulk.upsert(Favoritism, ("a_id", "b_id"), ("history", "last_match"), pairs)
+
+
+def _note_agents(ids: Sequence[int], matches: Sequence[Finished], ledger: _Ledger) -> None:
+    """Write the columns that most matches leave empty: agents' versions, and the reasons for forfeits."""
+    for occupant in {each for table in ledger.tables for each in table if each.version}:
+        own = [pk for pk, match in zip(ids, matches, strict=True) if occupant in match.occupants]
+        Seat.objects.filter(match__in=own, standing=ledger.ids[occupant.key]).update(version=occupant.version)
+    if lost := [Match(pk=pk, reason=match.reason) for pk, match in zip(ids, matches, strict=True) if match.reason]:
+        bulk.update(Match, ["reason"], lost)
 
 
 def _credit_moves(matches: Sequence[Finished], moves: np.ndarray, locked: dict[Key, Standing]) -> None:

@@ -7,6 +7,7 @@ from django.db.models import Count, Prefetch, QuerySet
 
 from common.intervals import wilson
 from games.outcomes import DRAW, LOSE, WIN
+from players.policies.forfeits import CAUSES
 from tournaments.models import Match, Seat, Set, Tournament
 
 COUNTED_WHILE_RUNNING = 20_000  # until the end, only these first matches are searched for distinct games
@@ -54,6 +55,7 @@ def _set_results(row: Set, distinct_so_far: int) -> dict[str, Any]:
         "planned": row.planned,
         "matches": row.recorded,
         "opening": row.opening,
+        "move_time": row.move_time,
         "rated": len(set(players)) == len(names),
         "moves_a_match": row.moves / row.recorded if row.recorded else None,
         "seconds": row.seconds,
@@ -64,8 +66,10 @@ def _set_results(row: Set, distinct_so_far: int) -> dict[str, Any]:
                 "name": name,
                 **_counts([sum(counts) for counts in zip(*by_seat, strict=True)], fresh),
                 "by_seat": [_counts(counts, fresh) for counts in by_seat],
+                "forfeits": {cause: row.forfeits.get(str(entrant), {}).get(cause, 0) for cause in CAUSES},
+                "forfeit_reason": row.forfeits.get(str(entrant), {}).get("reason"),
             }
-            for name, by_seat in zip(names, row.outcomes, strict=True)
+            for entrant, (name, by_seat) in enumerate(zip(names, row.outcomes, strict=True))
         ],
     }
 

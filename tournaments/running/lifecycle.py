@@ -82,7 +82,7 @@ def close(tournament: Tournament, state: str) -> None:
         tournament.pieces.all().delete()
     counted = distinct_games(Match.objects.filter(set__tournament=tournament))
     bulk.update(Set, ["distinct"], [Set(pk=pk, distinct=distinct) for pk, distinct in counted.items()])
-    Entrant.objects.filter(set__tournament=tournament).update(weights=None)
+    Entrant.objects.filter(set__tournament=tournament).update(weights=None, agent_version=None)
     for player in entrants(tournament):
         weights.prune(player)
 

@@ -4,6 +4,8 @@ from collections.abc import Callable
 
 from common.errors import Refusal
 from common.files import sheets
+from common.names import quoted
+from players.policies.forfeits import MOVE_TIME
 from tournaments.running import planning
 from tournaments.running.planning import SetPlan
 
@@ -12,7 +14,7 @@ _PLAYERS = ("player1", "player2", "player3", "player4")
 
 def read_plan(text: str, warn: Callable[[str], None] = lambda _: None) -> list[SetPlan]:
     """Read a plan's sets. `warn` is told of each column that is not read."""
-    rows = sheets.read_rows(text, ("game", "matches", *_PLAYERS[:2]), (*_PLAYERS[2:], "opening"), warn)
+    rows = sheets.read_rows(text, ("game", "matches", *_PLAYERS[:2]), (*_PLAYERS[2:], "opening", "movetime"), warn)
     if not rows:
         raise Refusal("The plan has a header but no sets.")
     planning.check_set_count(len(rows))
@@ -33,4 +35,13 @@ def _read_set(row: dict[str, str], names: planning.Names) -> SetPlan:
         players=[row[column] for column in _PLAYERS if row[column]],
         matches=sheets.whole_number("matches", row["matches"]),
         opening=sheets.whole_number("opening", row["opening"] or "0"),
+        move_time=_seconds(row["movetime"]) if row["movetime"] else MOVE_TIME,
     )
+
+
+def _seconds(text: str) -> float:
+    """No move may take a thousand seconds, so a comma can only be a decimal one."""
+    try:
+        return float(text.replace(",", ".").removesuffix("s"))
+    except ValueError:
+        raise Refusal(f"move_time must be a number of seconds, such as 0.5, not {quoted(text)}.") from None

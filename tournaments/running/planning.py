@@ -14,6 +14,7 @@ from games.models import RuleSet
 from games.outcomes import OUTCOME_NAMES
 from players import directory
 from players.models import RANDOM, Account, Player
+from players.policies import forfeits
 from tournaments.models import Entrant, Set, Tournament
 from tournaments.models.plans import TOURNAMENT
 
@@ -29,6 +30,7 @@ class SetPlan:
     players: Sequence[Player]
     matches: int
     opening: int = 0
+    move_time: float = forfeits.MOVE_TIME
 
     def __post_init__(self) -> None:
         self.game.check_players(len(self.players))
@@ -37,6 +39,7 @@ class SetPlan:
             directory.check_plays(player, self.game)
         if not 1 <= self.matches <= MAX_MATCHES:
             raise Refusal(f"The number of matches must be from 1 to {MAX_MATCHES:,}, not {self.matches}.")
+        forfeits.checked_move_time(self.move_time)
         if not 0 <= self.opening <= MAX_OPENING:
             raise Refusal(f"The opening must be from 0 to {MAX_OPENING} moves, not {self.opening}.")
 
@@ -47,8 +50,10 @@ class Names:
     def __init__(self) -> None:
         self.game, self.player = functools.cache(RuleSet.named), functools.cache(Player.named)
 
-    def set_plan(self, game: str, players: Sequence[str], matches: int, opening: int = 0) -> SetPlan:
-        return SetPlan(self.game(game), [*map(self.player, players)], matches, opening)
+    def set_plan(
+        self, game: str, players: Sequence[str], matches: int, opening: int = 0, move_time: float = forfeits.MOVE_TIME
+    ) -> SetPlan:
+        return SetPlan(self.game(game), [*map(self.player, players)], matches, opening, move_time)
 
 
 @transaction.atomic
@@ -92,7 +97,9 @@ def plan_of(tournament: Tournament) -> list[SetPlan]:
     if tournament.is_imported:
         raise Refusal(f"{tournament} was imported, so it has no plan to copy or edit.")
     return [
-        SetPlan(each.game, [entrant.player for entrant in each.entrants.all()], each.planned, each.opening)
+        SetPlan(
+            each.game, [entrant.player for entrant in each.entrants.all()], each.planned, each.opening, each.move_time
+        )
         for each in tournament.full_sets()
     ]
 
@@ -110,12 +117,15 @@ def check_size(sets: Sequence[SetPlan]) -> None:
 
 def _add_sets(tournament: Tournament, sets: Sequence[SetPlan]) -> None:
     check_size(sets)
+    if tournament.owner_id:
+        forfeits.checked_move_time(max(plan.move_time for plan in sets), forfeits.MOST_SITE_MOVE_TIME)
     rows = Set.objects.bulk_create(
         Set(
             tournament=tournament,
             game=plan.game,
             planned=plan.matches,
             opening=plan.opening,
+            move_time=plan.move_time,
             outcomes=[[[0] * len(OUTCOME_NAMES) for _ in plan.players] for _ in plan.players],
         )
         for plan in sets

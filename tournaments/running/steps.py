@@ -46,13 +46,13 @@ def play_batch(lease: Lease) -> None:
         with lease.commit() as then:
             then.done = True
         return
-    fixtures = _fixtures(batch)
-    results, cut = waves.RunningTournament(batch.tournament).play(fixtures, batch.flags, SLICE_SECONDS, batch.cut)
+    fixtures, running = _fixtures(batch), waves.RunningTournament(batch.tournament)
+    results, cut = running.play(fixtures, batch.flags, SLICE_SECONDS, batch.cut)
     finished = [each.fixture for each in results]
     played, rest = {"fixtures": finished, "played": waves.pack(results)}, sorted({*fixtures} - {*finished})
     row = Batch.objects.filter(pk=batch.pk)
     with lease.commit() as then:
-        then.done = not rest
+        then.done, then.stay = not rest, bool(cut) and running.keeps_sessions
         if not rest:
             row.update(**played)
         elif row.update(fixtures=rest, cut=cut) and results:  # what has been played becomes a batch of its own
@@ -60,7 +60,7 @@ def play_batch(lease: Lease) -> None:
 
 
 def _begin(lease: Lease, tournament: Tournament) -> None:
-    """Wait for the entrants to complete their curricula, and then pin their weights."""
+    """Wait for the entrants to complete their curricula, and then pin their versions."""
     games = RuleSet.objects.filter(set__tournament=tournament).distinct().in_bulk()
     with lease.commit() as then:
         if not tournament.needed:
@@ -69,8 +69,8 @@ def _begin(lease: Lease, tournament: Tournament) -> None:
             entrants = Entrant.objects.filter(set__tournament=tournament).annotate(game=F("set__game"))
             kinds = {player.pk: player.kind for player in lifecycle.entrants(tournament)}
             for entrant in entrants:
-                entrant.weights = kinds[entrant.player_id].version(games[entrant.game])
-            bulk.update(Entrant, ["weights"], list(entrants))
+                entrant.pinned = kinds[entrant.player_id].version(games[entrant.game])
+            bulk.update(Entrant, Entrant.PINS, list(entrants))
             Tournament.objects.filter(pk=tournament.pk).update(started=timezone.now())
 
 

@@ -1,6 +1,7 @@
-"""Play and record a tournament's matches a wave at a time, with the weights that it pinned."""
+"""Play and record a tournament's matches a wave at a time, with the versions that it pinned."""
 
 import functools
+import json
 import time
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,7 +14,8 @@ from common.database import bulk
 from common.files import arrays
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
-from players.models import Player, Weights
+from players.models import AgentVersion, Player, Weights
+from players.policies.forfeits import Forfeited
 from players.policies.moves import MOVE, unpack
 from players.policies.runner import MatchSetup, play_for
 from tournaments.arithmetic import schedule
@@ -32,6 +34,7 @@ class Result(NamedTuple):
     setup: MatchSetup
     moves: bytes
     outcomes: list[int]
+    forfeit: Forfeited | None
 
 
 class Lineup(NamedTuple):
@@ -39,7 +42,8 @@ class Lineup(NamedTuple):
 
     game: RuleSet
     players: list[Player]
-    weights: list[Weights | None]
+    versions: list[Weights | AgentVersion | None]
+    move_time: float
     occupants: list[Occupant]
     self_play: bool
 
@@ -53,9 +57,9 @@ class RunningTournament:
         self.sets, self.rated = list(tournament.sets.all()), tournament.type != Tournament.Type.UNRATED
         self.lineups = _lineups(tournament, self.sets)
         self.books = schedule.opening_books((each.game.pk, (p.pk for p in each.players)) for each in self.lineups)
-        self.searches = any(
-            player.kind.is_slow for player in {player for each in self.lineups for player in each.players}
-        )
+        kinds = [player.kind for player in {player for each in self.lineups for player in each.players}]
+        self.searches = any(kind.is_slow for kind in kinds)
+        self.keeps_sessions = any(kind.needs_worker for kind in kinds)  # a cut match is then best left to its worker
 
     @property
     def finished(self) -> bool:
@@ -79,7 +83,7 @@ class RunningTournament:
             together[id(self.lineups[fixture.set])].append(fixture)
         results, cut = [], dict(cut)
         for own in together.values():
-            game, players, pins, *_ = self.lineups[own[0].set]
+            game, players, pins, move_time, *_ = self.lineups[own[0].set]
             policies = [player.kind.policy(game, pin) for player, pin in zip(players, pins, strict=True)]
             setups = [self._deal(fixture, flags) for fixture in own]
             resumed = (
@@ -87,7 +91,7 @@ class RunningTournament:
                 if cut
                 else setups
             )
-            played = play_for(deadline - time.monotonic(), game.engine, policies, resumed, self.now)
+            played = play_for(deadline - time.monotonic(), game.engine, policies, resumed, self.now, move_time)
             for fixture, setup, result in zip(own, setups, played, strict=True):
                 if not isinstance(result, MatchSetup):
                     results.append(Result(fixture, setup, *result))
@@ -100,12 +104,16 @@ class RunningTournament:
     def record(self, results: Sequence[Result]) -> float:
         """Record a wave, add it to its sets' totals, and return the seconds that a match took to play."""
         finished, packed = [], defaultdict(list)
-        for fixture, setup, moves, outcomes in results:
+        for fixture, setup, moves, outcomes, forfeit in results:
             row, lineup = self.sets[fixture.set], self.lineups[fixture.set]
             occupants = [lineup.occupants[entrant] for entrant in setup.seating]
             finished.append(
                 Finished(lineup.game, occupants, setup.contexts, outcomes, moves, setup.seed, row.pk, fixture.number)
             )
+            if forfeit:
+                finished[-1] = finished[-1]._replace(ending=forfeit.cause, reason=forfeit.reason)
+                counts = row.forfeits.setdefault(str(setup.seating[forfeit.seat]), {"reason": forfeit.reason})
+                counts[forfeit.cause] = counts.get(forfeit.cause, 0) + 1
             packed[fixture.set].append(moves)
             for seat, entrant in enumerate(setup.seating):
                 row.outcomes[entrant][seat][outcomes[seat]] += 1
@@ -118,14 +126,18 @@ class RunningTournament:
             row.moves += int(np.count_nonzero(made["seat"] >= 0))
             row.seconds += seconds
             total += seconds
-        bulk.update(Set, ("recorded", "moves", "seconds", "outcomes"), [self.sets[place] for place in packed])
+        bulk.update(
+            Set, ("recorded", "moves", "seconds", "outcomes", "forfeits"), [self.sets[place] for place in packed]
+        )
         return total / len(results)
 
     def unpack(self, fixtures: Sequence[Fixture], flags: Flags, packed: bytes | memoryview) -> list[Result]:
         saved = arrays.unpack(packed)
         setups = [self._deal(fixture, flags) for fixture in fixtures]
         outcomes = [row[: len(setup.seating)] for row, setup in zip(saved["outcomes"].tolist(), setups, strict=True)]
-        return list(map(Result, fixtures, setups, _split(saved["moves"], saved["ends"]), outcomes))
+        lost = json.loads(saved["forfeits"].tobytes()) if "forfeits" in saved else [None] * len(setups)
+        forfeits = [each and Forfeited(*each) for each in lost]
+        return list(map(Result, fixtures, setups, _split(saved["moves"], saved["ends"]), outcomes, forfeits))
 
     def _deal(self, fixture: Fixture, flags: Flags) -> MatchSetup:
         place = fixture.set
@@ -137,22 +149,22 @@ def _lineups(tournament: Tournament, sets: Sequence[Set]) -> list[Lineup]:
     """Each set's lineup. A game, player or version is fetched once, however many sets have it."""
     entered = defaultdict(list)
     entrants = Entrant.objects.filter(set__tournament=tournament)
-    for row, player, pin in entrants.values_list("set", "player", "weights"):
-        entered[row].append((player, pin))
+    for row, *entrant in entrants.values_list("set", "player", *Entrant.PINS):
+        entered[row].append(tuple(entrant))
+    everyone = {entrant for table in entered.values() for entrant in table}
     games = RuleSet.objects.in_bulk({each.game_id for each in sets})
-    players = Player.objects.in_bulk({player for table in entered.values() for player, _ in table})
-    pinned = Weights.objects.defer("arrays").in_bulk({pin for table in entered.values() for _, pin in table} - {None})
+    players = Player.objects.in_bulk({player for player, _, _ in everyone})
+    weights = Weights.objects.defer("arrays").in_bulk({pin for _, pin, _ in everyone if pin})
+    agents = AgentVersion.objects.in_bulk({pin for _, _, pin in everyone if pin})
 
     @functools.cache
-    def lineup(game: int, *table: tuple[int, int | None]) -> Lineup:
-        own, pins = [players[player] for player, _ in table], [pinned.get(pin) for _, pin in table]
-        studied = [recording.moves_studied(pin, games[game]) for pin in pins]
-        occupants = [
-            Occupant(Key(each.pk, game), moves_studied=moves) for each, moves in zip(own, studied, strict=True)
-        ]
-        return Lineup(games[game], own, pins, occupants, len(set(own)) == 1)
+    def lineup(game: int, move_time: float, *table: tuple[int, int | None, int | None]) -> Lineup:
+        own = [players[player] for player, _, _ in table]
+        pins = [weights.get(learned) or agents.get(written) for _, learned, written in table]
+        occupants = [recording.occupant_of(Key(each.pk, game), pin) for each, pin in zip(own, pins, strict=True)]
+        return Lineup(games[game], own, pins, move_time, occupants, len(set(own)) == 1)
 
-    return [lineup(each.game_id, *entered[each.pk]) for each in sets]
+    return [lineup(each.game_id, each.move_time, *entered[each.pk]) for each in sets]
 
 
 def pack(results: Sequence[Result]) -> bytes:
@@ -161,6 +173,7 @@ def pack(results: Sequence[Result]) -> bytes:
             "moves": unpack(b"".join(result.moves for result in results)),
             "ends": np.cumsum([0, *(len(result.moves) // MOVE.itemsize for result in results)]),
             "outcomes": np.array([(result.outcomes + [0] * MAX_PLAYERS)[:MAX_PLAYERS] for result in results]),
+            "forfeits": np.frombuffer(json.dumps([result.forfeit for result in results]).encode(), np.uint8),
         }
     )
 

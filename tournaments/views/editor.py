@@ -16,14 +16,15 @@ from games.outcomes import MAX_PLAYERS
 from players import directory
 from players.accounts.access import check_manages, for_trainers
 from players.models import RANDOM, Account
+from players.policies.forfeits import LEAST_MOVE_TIME, MOST_SITE_MOVE_TIME, MOVE_TIME
 from tournaments.models import Tournament
 from tournaments.running import planning
 from tournaments.running.plan_files import read_plan
 
 MAX_ROWS = 120  # more would pass the number of fields that Django accepts; larger plans come from files
 _PLAYERS = [f"player{seat + 1}" for seat in range(MAX_PLAYERS)]
-_FIELDS = ("game", *_PLAYERS, "matches", "opening")
-_FIRST_ROW = {"game": "Tic-Tac-Toe", "player1": RANDOM, "player2": RANDOM, "matches": 100, "opening": 0}
+_FIELDS = ("game", *_PLAYERS, "matches", "opening", "move_time")
+_FIRST_ROW = {"game": "Tic-Tac-Toe", "player1": RANDOM, "player2": RANDOM, "matches": 100, "opening": 0, "move_time": 1}
 
 
 class PlanForm(Form):
@@ -34,7 +35,7 @@ class PlanForm(Form):
         allow_empty_file=True,
         help_text=(
             "An .xlsx workbook will do too. The columns are game, matches, player1, player2, and if need be player3, "
-            "player4 and opening."
+            "player4, opening and move_time."
         ),
     )
 
@@ -43,6 +44,7 @@ class SetForm(Form):
     game = forms.CharField(widget=Suggesting("games"))
     matches = forms.IntegerField(min_value=1, max_value=planning.MAX_MATCHES)
     opening = forms.IntegerField(min_value=0, max_value=planning.MAX_OPENING, required=False)
+    move_time = forms.FloatField(min_value=LEAST_MOVE_TIME, max_value=MOST_SITE_MOVE_TIME, required=False)
 
     def __init__(self, names: planning.Names, place: int, row: dict[str, Any], checked: bool) -> None:
         sent = {f"{place}-{key}": value for key, value in row.items()}
@@ -68,7 +70,9 @@ class SetForm(Form):
                     directory.check_bot(players[-1])
                     directory.check_plays(players[-1], game)
         if not self.errors:
-            self.plan = planning.SetPlan(game, players, given["matches"], given["opening"] or 0)
+            self.plan = planning.SetPlan(
+                game, players, given["matches"], given["opening"] or 0, given["move_time"] or MOVE_TIME
+            )
 
 
 @dataclass
@@ -157,4 +161,10 @@ def _rows_sent(sent: QueryDict) -> list[dict[str, Any]]:
 
 def _row(plan: planning.SetPlan) -> dict[str, Any]:
     players = dict(zip(_PLAYERS, map(str, plan.players), strict=False))
-    return {"game": plan.game.name, **players, "matches": plan.matches, "opening": plan.opening}
+    return {
+        "game": plan.game.name,
+        **players,
+        "matches": plan.matches,
+        "opening": plan.opening,
+        "move_time": plan.move_time,
+    }

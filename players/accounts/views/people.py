@@ -18,6 +18,7 @@ from common.web import Form, csv_download, number_in, page_of, telling, uploaded
 from players import accounts, directory
 from players.accounts import enrolment
 from players.accounts.access import for_admins
+from players.agents import versions
 from players.models import Account, SiteSettings
 
 
@@ -54,6 +55,10 @@ def page(request: HttpRequest, admin: Account) -> HttpResponse:
     if action in ("open", "close"):
         SiteSettings.objects.update_or_create(pk=1, defaults={"open": action == "open"})
         return redirect("people")
+    if action in ("allow-agents", "forbid-agents"):
+        with telling(request):
+            versions.switch_uploads(action == "allow-agents")
+        return redirect("people")
     if action == "role":
         account = get_object_or_404(Account, pk=number_in(request.POST.get("account", "")))
         with telling(request):
@@ -67,6 +72,7 @@ def page(request: HttpRequest, admin: Account) -> HttpResponse:
         "roles": Account.Role.choices,
         "form": form,
         "open": accounts.sign_up_is_open(),
+        "agent_uploads": versions.uploads_are_on(),
         "enrolled": len(request.session.get("enrolled", ())),
     }
     return render(request, "players/people.html", context)

@@ -1,21 +1,49 @@
 """A site with one of everything that a page can show, and the crowd that fills it."""
 
+from datetime import timedelta
 from itertools import cycle, islice
+
+from django.utils import timezone
 
 from common.jobs import runner
 from curriculum.evaluation import comparisons, exams
 from curriculum.study import lessons
 from games.models import RuleSet
+from games.outcomes import LOSE, WIN
 from players import accounts, directory
+from players.agents import bundles, versions
 from players.ai.algorithms import checked_settings
-from players.models import RANDOM, Player
+from players.models import RANDOM, Account, Player
 from redscience.bench import fixtures
-from tournaments.models import Favoritism, Match, Tournament
+from tournaments.contests import entries
+from tournaments.contests import lifecycle as contests
+from tournaments.models import Contest, ContestMatch, Entry, Favoritism, Match, Tournament
 from tournaments.playground import seating
 from tournaments.report import reports
 from tournaments.running import lifecycle, planning
 
 GAMES = ("Tic-Tac-Toe", "3on15line", "3on5sq", "Connect4")
+
+
+def contest_with_a_match(owner: Account, student: Account) -> ContestMatch:
+    """An agent named Bot, and a contest in which one hand-in has lost a practice match. No agent is run for it."""
+    bundle, week = bundles.from_file("bot.py", b"pass"), timezone.now() + timedelta(days=7)
+    versions.add("Bot", bundle, "bot.py", owner)
+    contest = Contest(name="Term", owner=owner, game=RuleSet.named(GAMES[0]), deadline=week, takes=Contest.Takes.BOTH)
+    contest.move_time, contest.matches, contest.opening = 1, 2, 0
+    contests.create(contest, [Player.named(RANDOM)])
+    entry = Entry(contest=contest, student=entries.join(contest, student), name=student.player.name, practice=None)
+    entry.loads, entry.pinned = True, versions.store(bundle, "bot.py", uploaded=True)
+    entry.save()
+    sides = {
+        "opponent": contest.references()[0],
+        "seat": 0,
+        "opponent_seat": 1,
+        "outcome": LOSE,
+        "opponent_outcome": WIN,
+    }
+    forfeit = {"forfeit_seat": 0, "cause": "crash", "reason": "It exited, with status 1."}
+    return entry.matches.create(final=False, number=0, fingerprint=0, moves=b"", **sides, **forfeit)
 
 
 class Site:
@@ -36,6 +64,7 @@ class Site:
         lessons.add(self.rival, [self.plan], [self.ai])
         self.report = reports.request(self.game.rules, self.admin)
         runner.finish(self.report.work)
+        self.practice = contest_with_a_match(self.admin, self.admin)
         self.live = seating.begin(self.game, self.admin.player, [self.random], self.ai, seat=0)
 
     def fill(self, players: int, matches: int) -> None:
@@ -93,6 +122,13 @@ class Site:
             "new AI": "/new-ai/",
             "one of each": "/one-of-each/",
             "import": "/import/",
+            "new agent": "/new-agent/",
+            "an agent's versions": "/players/Bot/versions/",
+            "contests": "/contests/",
+            "new contest": "/contests/new/",
+            "contest": self.practice.entry.contest.get_absolute_url(),
+            "a hand-in": self.practice.entry.get_absolute_url(),
+            "a contest's match": self.practice.get_absolute_url(),
             "lab": "/lab/",
             "a compact player": "/lab/players/Fowl-Tiny/",
             "account": "/account/",

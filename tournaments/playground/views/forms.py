@@ -82,7 +82,7 @@ class SeatForm(Form):
         people_listed = [*(_Option(name, name) for name in self.people), _Option(GUEST, "A guest, unrated")]
         self._add("person", "You are", lambda: {"": people_listed})
         self._add("augmentation", "You play", lambda: {"": [_Option(*each) for each in _AUGMENTATIONS.items()]})
-        self._add("adviser", "The bot at your side", lambda: self._bot_groups)
+        self._add("adviser", "The bot at your side", lambda: self._bot_groups | {"Agents": []})
 
     @cached_property
     def _bots(self) -> list[Player]:
@@ -98,12 +98,14 @@ class SeatForm(Form):
 
     @cached_property
     def _bot_groups(self) -> dict[str, list[_Option]]:
-        groups: dict[str, list[_Option]] = {"Built-in bots": [], "AIs": []}
+        groups: dict[str, list[_Option]] = {"Built-in bots": [], "AIs": [], "Agents": []}
         for bot in self._bots:
             if bot.is_ai:
                 ready = bot.kind.is_ready(self.game)
                 words = bot.name if ready else f"{bot} (has pending curriculum)"
                 groups["AIs"].append(_Option(bot.name, words, {} if ready else {"disabled": True}))
+            elif bot.is_agent:
+                groups["Agents"].append(_Option(bot.name, bot.name))
             else:
                 unfit = dict.fromkeys(("hidden", "disabled"), bool(bot.kind.unfit(self.game)))
                 groups["Built-in bots"].append(_Option(bot.name, bot.name, unfit | {"data-kind": bot.algorithm}))
@@ -125,7 +127,7 @@ class SeatForm(Form):
     def _bot(self, field: str) -> Player | None:
         with self.blaming(field):
             bot = Player.named(self.cleaned_data.get(field) or self._suggested())
-            directory.check_ready_for(bot, self.game)
+            directory.check_ready_for(bot, self.game, by_worker=field != "adviser")
             return bot
         return None
 

@@ -277,4 +277,6 @@ def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: lis
         if seat.adviser and seat.decisions
     ]
     rule = table.game.engine.ending(table.position.state, table.moves["move"]) if table.position.over else None
+    if reason := recorded[0].match.reason:
+        rule = f"{names[min(recorded, key=lambda seat: seat.outcome).seat]} forfeited. {reason}"
     return {"headline": headline, "rule": rule, "result": result, "reviews": reviews}

@@ -1,0 +1,162 @@
+"""A running launcher, seen from the worker: the agent's files, the sandbox around them, and the process within."""
+
+import contextlib
+import functools
+import json
+import logging
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import psutil
+
+from common.errors import Refusal
+from common.names import printable
+from players.agents import bundles, sandbox
+from players.agents.launcher import END, READY
+from players.policies.forfeits import CRASH, Forfeit
+
+LAUNCH_SECONDS = 300  # it may have to compile the engine
+
+log = logging.getLogger(__name__)
+_forbidden = False
+
+
+class Code(NamedTuple):
+    """One version of an agent, ready to run."""
+
+    key: str  # tells it from every other, even one with the same files
+    entry: str
+    command: Sequence[str]
+    uploaded: bool  # if not, it is the machine owner's own
+    files: Callable[[], bytes]
+    home: Path  # the data folder, which it never sees
+
+
+class LauncherLost(Exception):
+    """Something outside ended the launcher. That is no fault of the agent's, so its job is tried again."""
+
+
+def forbid() -> None:
+    """From now on this process starts no agent. Web processes call it."""
+    global _forbidden
+    _forbidden = True
+
+
+class Box:
+    """It lasts through any number of the agent's processes, one at a time."""
+
+    def __init__(self, code: Code, game: dict[str, Any] | None) -> None:
+        sandboxed = _is_sandboxed(code)
+        with contextlib.ExitStack() as undo:
+            scratch = _scratch_folder(code.home)
+            undo.callback(shutil.rmtree, scratch, ignore_errors=True)
+            try:
+                bundles.unpack(code.files(), scratch / "agent")
+            except Refusal as refusal:
+                raise Forfeit(CRASH, str(refusal)) from None
+            kernels = None if code.command else _kernels(game)
+            words, environment = sandbox.launcher(scratch / "agent", code.home, code.command, kernels, sandboxed)
+            self._errors = undo.enter_context(tempfile.TemporaryFile())
+            self._control, theirs = socket.socketpair()
+            with theirs:
+                streams: dict[str, Any] = {"stdin": theirs, "stdout": self._errors, "stderr": self._errors}
+                # In a session of its own, so that Ctrl-C reaches only the worker. It leaves when the socket closes.
+                self._outer = subprocess.Popen(
+                    words, env=environment, cwd=scratch / "agent", start_new_session=True, **streams
+                )
+            undo.callback(self._stop)
+            self._control.settimeout(LAUNCH_SECONDS)
+            self.alone = code.uploaded or not code.command
+            settings = {"entry": code.entry, "command": [*code.command], "game": game, "alone": self.alone}
+            if self._exchange(json.dumps(settings | {"sandboxed": sandboxed}).encode() + b"\n", 1) != READY:
+                raise Refusal(f"An agent's process could not be started. {self._last_words()}")
+            outer = psutil.Process(self._outer.pid)
+            self.launcher = outer.children()[0] if sandboxed else outer
+            self.close = undo.pop_all().close
+
+    @property
+    def is_alive(self) -> bool:
+        return self._outer.poll() is None
+
+    def spawn(self, streams: Sequence[int]) -> psutil.Process:
+        """Start a process of the agent's, with these as its standard input, output and error."""
+        with contextlib.suppress(OSError, psutil.Error, ValueError):
+            socket.send_fds(self._control, [READY], streams)
+            if self._control.recv(1) == READY:
+                return min(self.launcher.children(), key=lambda child: (child.create_time(), child.pid))
+        raise LauncherLost(self._last_words())
+
+    def end(self) -> int:
+        """Kill that process, if need be. Returns its exit status, or a signal's number as a negative one."""
+        if not (status := self._exchange(END, 4)):
+            raise LauncherLost(self._last_words())
+        return int(status)
+
+    def _exchange(self, message: bytes, length: int) -> bytes:
+        try:
+            self._control.sendall(message)
+            return self._control.recv(length)
+        except OSError:
+            return b""
+
+    def _last_words(self) -> str:
+        self._errors.seek(0)
+        return printable(self._errors.read().decode(errors="replace").strip().rpartition("\n")[2])
+
+    def _stop(self) -> None:
+        self._control.close()
+        try:
+            self._outer.wait(2)
+        except subprocess.TimeoutExpired:  # it is still loading
+            with contextlib.suppress(psutil.Error):
+                for process in psutil.Process(self._outer.pid).children():
+                    process.kill()
+            self._outer.kill()
+            self._outer.wait()
+
+
+def _is_sandboxed(code: Code) -> bool:
+    if _forbidden:
+        raise Refusal("An agent plays only in matches that the workers run.")
+    if os.name != "posix":
+        raise Refusal("Agents run on Linux and macOS. On Windows, use WSL.")
+    if not (problem := sandbox.problem()):
+        return True
+    if code.uploaded:
+        raise Refusal(f"An uploaded agent runs only in the sandbox, and this worker has none: {problem}.")
+    _warn_once(problem)
+    return False
+
+
+@functools.cache
+def _warn_once(problem: str) -> None:
+    log.warning("Agents run without a sandbox, and can read and change your files: %s.", problem)
+
+
+def _kernels(game: dict[str, Any] | None) -> Path:
+    """The cache of compiled code, which the sandbox can only read, with this game's in it."""
+    import games
+    from common.compiled.cache import _FOLDER
+    from players.agents.python_agent import load_engine
+
+    if game:
+        load_engine(games.start(game))
+    return _FOLDER.absolute()
+
+
+def _scratch_folder(home: Path) -> Path:
+    """A folder named for this process. Those of processes that were killed are cleared away."""
+    (parent := home / "agents").mkdir(exist_ok=True)
+    for folder in parent.iterdir():
+        if (owner := folder.name.partition("-")[0]).isdecimal() and not psutil.pid_exists(int(owner)):
+            shutil.rmtree(folder, ignore_errors=True)
+    scratch = Path(tempfile.mkdtemp(prefix=f"{os.getpid()}-", dir=parent))
+    for name in ("agent", "tmp"):
+        (scratch / name).mkdir()
+    return scratch

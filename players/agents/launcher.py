@@ -1,0 +1,93 @@
+"""The first process in a sandbox: `python -m players.agents.launcher`, with a socket as its standard input.
+
+It reads its settings from the socket, as a line of JSON, and answers READY. Then, again and again: it is sent the
+agent's three standard streams, and forks a process, which answers READY once it is confined; it is sent END, kills
+that process, and answers with how it ended. When the socket closes, the worker is gone, and so it leaves too.
+"""
+
+import contextlib
+import gc
+import json
+import os
+import signal
+import socket
+import traceback
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from players.agents import limits
+
+READY, FAILED, END = b"+", b"!", b"."
+
+
+def main() -> None:
+    control = socket.socket(fileno=os.dup(0))
+    with control.makefile("rb") as lines:
+        settings = json.loads(lines.readline())
+    run = _prepared(settings)
+    signal.signal(
+        signal.SIGINT, signal.SIG_DFL
+    )  # the first process of a sandbox gets no signal that it does not handle
+    limits.let_inspect(False)
+    gc.freeze()  # or the agent would be charged for going through the libraries' objects
+    control.sendall(READY)
+    while streams := socket.recv_fds(control, 1, 3)[1]:
+        if not (child := os.fork()):
+            _become_agent(control, streams, settings, run)
+        for stream in streams:
+            os.close(stream)
+        try:
+            control.recv(1)
+        finally:
+            for kill in (os.killpg, os.kill):
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    kill(child, signal.SIGKILL)
+        control.sendall(b"%4d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+
+
+def _prepared(settings: dict[str, Any]) -> Callable[[], None]:
+    """Load all that is ours, once, so that a fresh process costs only a fork."""
+    for name in ("PYTHONPATH", "PWD"):
+        os.environ.pop(name, None)
+    if command := settings["command"]:
+        return lambda: _execute(command)
+    from players.agents.python_agent import PythonAgent
+
+    return PythonAgent(settings["entry"], settings["game"]).serve
+
+
+def _execute(command: list[str]) -> None:
+    try:
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        os.execv(command[0], command)
+    except OSError as error:
+        hint = "A script needs a first line such as #!/bin/sh, that names a program here, and Unix line ends."
+        print(json.dumps({"error": f"It could not be started: {error.strerror}.", "detail": hint}), flush=True)
+
+
+def _become_agent(
+    control: socket.socket, streams: list[int], settings: dict[str, Any], run: Callable[[], None]
+) -> NoReturn:
+    try:
+        try:
+            os.setsid()
+            limits.let_inspect(True)
+            limits.confine(settings["alone"], settings["sandboxed"])
+        except Exception:
+            traceback.print_exc()
+            control.sendall(FAILED)
+            raise
+        for number, stream in enumerate(streams):
+            os.dup2(stream, number)
+            os.close(stream)
+        control.sendall(READY)
+        control.close()
+        run()
+    finally:
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(ConnectionError):
+        main()
+    os._exit(0)

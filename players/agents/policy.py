@@ -1,0 +1,144 @@
+"""An agent behind the policy interface."""
+
+import base64
+import binascii
+import contextlib
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from common.errors import Refusal
+from common.names import quoted
+from common.seeds import derive
+from games.interface import Game
+from games.position import Position
+from players.agents.boxes import Code
+from players.agents.pool import POOL, Kept
+from players.agents.process import AgentProcess
+from players.policies.forfeits import ILLEGAL, MOVE_TIME, TIME, Forfeit
+from players.policies.interface import Judgement, Policy, Session, Terms, Viewpoint
+
+
+@dataclass(frozen=True, eq=False)
+class AgentPolicy(Policy):
+    """Making one starts nothing: its process starts when it is first asked to move."""
+
+    code: Code
+    game: Game
+    keep_log: Callable[[str], None]
+
+    def session(self, terms: Terms) -> "AgentSession":
+        return AgentSession(self, terms)
+
+    def decision(self, seen: Viewpoint, number: int) -> Judgement:
+        """One move outside any match, by a new instance, which is told the position's history."""
+        position, moves = Position.start(self.game), []
+        with contextlib.suppress(Refusal):
+            for text in seen.position.history:
+                moves.append(position.read(text))
+                position = position.after(moves[-1:])
+        if position != seen.position or position.mover is None:
+            raise Refusal("An agent can be asked only about a position that has been reached by moves.")
+        with self._begun(Terms(number, position.mover, 0, MOVE_TIME)) as session:
+            return Judgement(session.ask(position, moves))
+
+    def check(self) -> None:
+        with self._begun(Terms(0, 0, 0, MOVE_TIME)):
+            pass
+
+    @contextlib.contextmanager
+    def surveying(self, seconds: float) -> Iterator[Callable[[bytes], bytes] | None]:
+        with self._begun(Terms(0, 0, 0, MOVE_TIME)) as session:
+            process, spent = session.kept.process, time.monotonic()
+
+            def ask(question: bytes) -> bytes:
+                if time.monotonic() - spent > 4 * seconds:
+                    raise process.forfeit(TIME, "It was too slow for its exact chance to be worked out.")
+                request = {"type": "survey", "question": base64.b64encode(question).decode()}
+                try:
+                    return base64.b64decode(str(process.ask(request, seconds, "for its exact chance").get("answer")))
+                except (binascii.Error, UnicodeError):
+                    return b""
+
+            yield ask if process.surveyable else None
+
+    @contextlib.contextmanager
+    def _begun(self, terms: Terms) -> Iterator["AgentSession"]:
+        session = self.session(terms)
+        try:
+            session.begin()
+            yield session
+        finally:
+            session.leave(over=True)
+
+
+class AgentSession(Session):
+    """A match that was cut goes on in the process that was kept for it.
+
+    Where there is none, as after a worker's death, a new instance is first asked its earlier turns again, so that a
+    deterministic agent remembers what it did. One that now answers otherwise just begins at the present position.
+    """
+
+    def __init__(self, policy: AgentPolicy, terms: Terms) -> None:
+        self.policy, self.terms, rules = policy, terms, policy.game.rules
+        key = policy.code.key, rules
+        record = {"family": rules.family, "rules": rules.record()}
+        self.kept = POOL.take(key, terms) or Kept(AgentProcess(policy.code, record), key)
+        self._moves: list[int] = []
+        self._missed: list[int] | None = None  # the places of its earlier turns that it has yet to be asked
+
+    def begin(self) -> None:
+        """Its seed tells it nothing of the match's own, from which chance is drawn."""
+        kept, terms = self.kept, self.terms
+        kept.match, kept.moves, kept.sent = terms, [], 0
+        kept.process.begin(terms.seat, derive(terms.seed, "agent", terms.seat) >> 10, terms.move_time)
+
+    def catch_up(self, moves: np.ndarray) -> bool:
+        kept, self._moves = self.kept, moves["move"].tolist()
+        if self._missed is None:
+            going_on = kept.match == self.terms and kept.moves == self._moves[: len(kept.moves)]
+            if not (going_on and kept.process.is_running):
+                self.begin()
+            chosen = np.flatnonzero(moves["seat"] >= 0)[self.terms.opening :]
+            self._missed = chosen[(moves["seat"][chosen] == self.terms.seat) & (chosen >= len(kept.moves))].tolist()
+        if not self._missed:
+            return True
+        at = self._missed.pop(0)
+        with contextlib.suppress(Forfeit):  # it was in time and legal when it counted
+            if self.ask(Position.start(self.policy.game).after(self._moves[:at]), self._moves[:at]) == self._moves[at]:
+                return False
+        self._missed = []
+        self.begin()
+        kept.moves = self._moves
+        return True
+
+    def decision(self, seen: Viewpoint, number: int) -> Judgement:
+        return Judgement(self.ask(seen.position, self._moves))
+
+    def ask(self, position: Position, moves: list[int]) -> int:
+        """Its move in the position that these moves lead to."""
+        kept, seconds = self.kept, self.terms.move_time
+        request = {"type": "move", "played": position.texts(moves[kept.sent :]), "seconds": seconds}
+        if self.policy.code.command:
+            request |= {"history": position.texts(moves), "moves": position.moves, "view": position.view}
+        text = kept.process.ask(request, seconds, "for a move").get("move")
+        if not isinstance(text, str):
+            raise kept.process.forfeit(ILLEGAL, 'Its answer had no "move" as text.')
+        try:
+            move = position.read(text[:100])
+        except Refusal as refusal:
+            raise kept.process.forfeit(
+                ILLEGAL, f"It played {quoted(text[:20])}, which is illegal.", str(refusal)
+            ) from None
+        kept.moves, kept.sent = [*moves, move], len(moves)
+        return move
+
+    def leave(self, over: bool) -> None:
+        if over or not self.kept.process.is_running:
+            self.kept.match = None
+        printed = self.kept.process.take_log()
+        POOL.keep(self.kept)
+        if printed:
+            self.policy.keep_log(printed)

@@ -1,0 +1,164 @@
+"""Inside an agent's process: load its Python file, and speak the protocol for it."""
+
+import base64
+import inspect
+import json
+import linecache
+import os
+import pkgutil
+import random
+import site
+import sys
+import traceback
+from importlib.util import decode_source
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import numpy.random
+
+import games
+from common.errors import Refusal
+from common.files import decode
+from common.names import printable, unknown
+from games import Agent, kernel, registry
+from games.position import Position
+from players.agents.limits import MEMORY_BYTES
+from players.policies.forfeits import ILLEGAL
+
+_LONGEST_DETAIL = 300
+
+
+def load_engine(start: Position) -> None:
+    """Compile every kernel that a position calls, or load it from disk, so that no move is charged for that."""
+    start.rollouts(1, 0)
+    start.game.observation(start.state, 0)
+    kernel.fill_chances(start.game.tables, start.state, start.legal[:0], np.zeros(0))
+
+
+class PythonAgent:
+    def __init__(self, entry: str, game: dict[str, Any] | None) -> None:
+        file, _, self.class_name = entry.rpartition(":") if not entry.lower().endswith(".py") else (entry, "", "")
+        self.file = Path(file).absolute()
+        self.adapters = [pkgutil.resolve_name(each.adapter) for each in registry.FAMILIES.values() if each.adapter]
+        self.start = games.start(game) if game else None
+        if self.start:
+            load_engine(self.start)
+        site.setquit()  # Python was started without `site`, which defines exit()
+
+    def serve(self) -> None:
+        """The protocol moves to descriptors of its own, so that whatever the agent prints goes to its log."""
+        requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+        sys.stdout = sys.stderr
+        handlers = {"load": self._load, "start": self._start, "move": self._move, "survey": self._survey}
+        for line in requests:
+            request = json.loads(line)
+            try:
+                reply = handlers[request["type"]](request)
+            except BaseException as error:
+                reply = self._failure(error)
+            sys.__stderr__.flush()  # type: ignore[union-attr]
+            replies.write(json.dumps(reply).encode() + b"\n")
+            replies.flush()
+
+    def _load(self, request: dict[str, Any]) -> dict[str, Any]:
+        data, name = self.file.read_bytes(), str(self.file)
+        try:
+            source = decode(data) if b"\0" in data else decode_source(data)
+        except (SyntaxError, UnicodeError):
+            source = decode(data)
+        if not source.strip():
+            raise Refusal("The file is empty.")
+        linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
+        module = ModuleType("agent" if self.file.stem in sys.modules else self.file.stem)
+        module.__file__, sys.modules[module.__name__], sys.argv = name, module, [name]
+        sys.path.append(str(self.file.parent))  # last, so that none of its files shadows a library
+        _seed_libraries(0)
+        exec(compile(source, name, "exec"), vars(module))
+        self.agent_class = self._found_in(module)
+        return {"ready": True, "surveyable": hasattr(self.agent_class, "answer") and self._adapted}
+
+    def _found_in(self, module: ModuleType) -> type[Agent]:
+        """The class that is named; or else the only one; or else, as Kaggle has it, the last function."""
+        names = vars(module)
+        if self.class_name and self.class_name not in names:
+            raise unknown("class", self.class_name, [name for name, each in names.items() if isinstance(each, type)])
+        classes = [*dict.fromkeys(each for each in names.values() if isinstance(each, type) and self._is_player(each))]
+        own = [each for each in classes if each.__module__ == module.__name__] or classes
+        complete = [each for each in own if not inspect.isabstract(each)]
+        final = [each for each in complete if not any(other is not each and issubclass(other, each) for other in own)]
+        public = [each for each in final if not each.__name__.startswith("_")] or final
+        functions = [each for each in names.values() if inspect.isfunction(each)]
+        if len(public) > 1 and not self.class_name:
+            listed = ", ".join(each.__name__ for each in public)
+            raise Refusal(f"It has several agents: {listed}. Name one as FILE.py:Class, or begin the others' with _.")
+        found: Any = names[self.class_name] if self.class_name else next(iter(public or own or functions[::-1]), None)
+        if inspect.isabstract(found):
+            raise Refusal(f"{found.__name__} has no method named {min(found.__abstractmethods__)}.")
+        self._adapted = not (isinstance(found, type) and issubclass(found, Agent))
+        if agent_class := self._adapt(found, self.start and self.start.game.rules) if self._adapted else found:
+            return agent_class
+        raise Refusal(
+            f"{self.class_name} is not an agent." if self.class_name else "It has no subclass of games.Agent."
+        )
+
+    def _is_player(self, found: type) -> bool:
+        return not found.__module__.startswith("games.") and (
+            issubclass(found, Agent) or bool(self._adapt(found, None))
+        )
+
+    def _adapt(self, found: Any, rules: Any) -> type[Agent] | None:
+        return next(filter(None, (adapt(found, rules) for adapt in self.adapters)), None)
+
+    def _start(self, request: dict[str, Any]) -> dict[str, Any]:
+        _seed_libraries(request["seed"])
+        assert self.start is not None
+        self.position, self.agent = self.start, self.agent_class.__new__(self.agent_class)
+        vars(self.agent)["random"] = random.Random(request["seed"])  # first, so that its __init__ may use it
+        self.agent.__init__()  # type: ignore[misc]
+        return {"ready": True}
+
+    def _move(self, request: dict[str, Any]) -> dict[str, Any]:
+        position = self.position
+        for move in request["played"]:
+            position = position.play(move)
+        self.position = position
+        chosen = self.agent.choose(position, request["seconds"])
+        if isinstance(chosen, str):
+            return {"move": chosen[:_LONGEST_DETAIL]}
+        words = f"It returned {type(chosen).__name__}, not a move as text."
+        return {"error": words, "detail": f"It was {chosen!r}"[:_LONGEST_DETAIL], "cause": ILLEGAL}
+
+    def _survey(self, request: dict[str, Any]) -> dict[str, Any]:
+        answer = self.agent.answer(base64.b64decode(request["question"]))  # type: ignore[attr-defined]
+        return {"answer": base64.b64encode(answer).decode()}
+
+    def _failure(self, error: BaseException) -> dict[str, Any]:
+        """The reason names the kind of error and the line. Its message may quote the code, so that is a detail."""
+        traceback.clear_frames(error.__traceback__)  # frees the memory, if that is what ran out
+        folder, frames = f"{self.file.parent}{os.sep}", traceback.extract_tb(error.__traceback__)
+        own = [frame for frame in frames if frame.filename.startswith(folder)]
+        if not own and isinstance(error, Refusal):
+            return {"error": str(error)}
+        report = traceback.TracebackException.from_exception(error)
+        report.stack[:] = frames[frames.index(own[0]) :] if own else []
+        print("".join(report.format()), end="", file=sys.__stderr__)
+        line = error.lineno if isinstance(error, SyntaxError) else own[-1].lineno if own else None
+        place = f" at line {line}" if line else ""
+        if isinstance(error, SyntaxError):
+            return {"error": f"It does not compile: {type(error).__name__}{place}.", "detail": error.msg}
+        if isinstance(error, MemoryError):
+            return {"error": f"It needed more than its {MEMORY_BYTES >> 20:,} MB of memory{place}."}
+        if isinstance(error, BlockingIOError):
+            return {"error": f"It tried to start a process{place}, which an agent may not."}
+        what = "exited" if isinstance(error, SystemExit) else f"raised {type(error).__name__}"
+        return {"error": f"It {what}{place}.", "detail": printable(str(error)[:_LONGEST_DETAIL])}
+
+
+def _seed_libraries(seed: int) -> None:
+    """Many agents use these generators rather than their own."""
+    random.seed(seed + 1)
+    np.random.seed(seed % 2**32)

@@ -1,0 +1,82 @@
+"""Uploading an agent, and its tab: its versions, and for its owner their code and logs."""
+
+from django import forms
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from common.web import PAGE_SIZE, Form, download, named_or_404, number_in
+from players import directory
+from players.accounts.access import check_manages, for_trainers, may_manage
+from players.agents import bundles, versions
+from players.models import Account, Player
+
+
+class VersionForm(Form):
+    file = forms.FileField(
+        allow_empty_file=True,
+        help_text=f"A Python file, or a zip of up to {bundles.MAX_BYTES >> 20} MB with agent.py or run at its top.",
+    )
+
+    def save(self, name: str, by: Account) -> None:
+        file = self.cleaned_data["file"]
+        with self.blaming("file"):
+            self.version = versions.add(name, versions.read_upload(file, by), file.name, by)
+
+
+class AgentForm(VersionForm):
+    name = forms.CharField()
+    field_order = ["name"]
+
+    def clean(self) -> None:
+        with self.blaming("name"):
+            if "name" in self.cleaned_data:
+                directory.check_name_is_free(self.cleaned_data["name"])
+
+
+@for_trainers
+def new_agent(request: HttpRequest, account: Account) -> HttpResponse:
+    form = AgentForm(request.POST, request.FILES) if request.method == "POST" else AgentForm()
+    if form.is_valid():
+        form.save(form.cleaned_data["name"], account)
+    if form.is_valid():
+        return redirect("agent", str(form.version.player))
+    return render(request, "players/new_agent.html", {"form": form, "uploads": versions.uploads_are_on()})
+
+
+def tab(request: HttpRequest, name: str) -> HttpResponseBase:
+    return _upload(request, name) if request.method == "POST" else _page(request, _agent(name), VersionForm())
+
+
+@for_trainers
+def _upload(request: HttpRequest, account: Account, name: str) -> HttpResponse:
+    agent, form = _agent(name), VersionForm(request.POST, request.FILES)
+    check_manages(request, agent.owner_id, agent)
+    if form.is_valid():
+        form.save(agent.name, account)
+    if form.errors:
+        return _page(request, agent, form)
+    messages.success(request, f"{agent} is at version {form.version.number}. Matches under way keep theirs.")
+    return redirect("agent", agent.name)
+
+
+@require_safe
+@for_trainers
+def code(request: HttpRequest, account: Account, name: str, number: int) -> HttpResponseBase:
+    check_manages(request, (agent := _agent(name)).owner_id, agent)
+    version = get_object_or_404(agent.agent_versions, number=number)
+    return download(f"{agent}-{number}.zip", "application/zip", [versions.files_of(version)])
+
+
+def _agent(name: str) -> Player:
+    if not (player := named_or_404(Player, name)).is_agent:
+        raise Http404(f"{player} is not an agent.")
+    return player
+
+
+def _page(request: HttpRequest, agent: Player, form: VersionForm) -> HttpResponse:
+    listed, manages = list(agent.agent_versions.order_by("-number")[:PAGE_SIZE]), may_manage(request, agent.owner_id)
+    shown = next((each for each in listed if each.number == number_in(request.GET.get("log", ""))), listed[0])
+    context = {"player": agent, "form": form, "versions": listed, "shown": shown, "manages": manages}
+    return render(request, "players/agent.html", context | {"log": versions.log_of(shown) if manages else ""})

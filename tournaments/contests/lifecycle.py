@@ -1,0 +1,127 @@
+"""Making and changing a contest, starting its final, and deleting it."""
+
+import contextlib
+import math
+from collections.abc import Sequence
+from datetime import datetime
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from common import jobs
+from common.errors import Refusal
+from common.names import checked_title
+from common.progress import Step
+from common.seeds import chosen_seed
+from players import directory
+from players.models import Player
+from players.policies.forfeits import MOST_MOVE_TIME, MOST_SITE_MOVE_TIME, checked_move_time
+from tournaments.contests import entries
+from tournaments.models import Contest, ContestMatch, Entry, Student
+from tournaments.models.contests import CONTEST, FINAL
+from tournaments.running.planning import MAX_OPENING
+
+MATCHES, OPENING = 10, 2
+MAX_MATCHES, MAX_REFERENCES = 10_000, 8
+State = Contest.State
+
+
+@transaction.atomic
+def create(contest: Contest, references: Sequence[Player]) -> None:
+    """Check and save a new contest. Its reference bots are pinned as they are now."""
+    if len(references := [*dict.fromkeys(references)]) > MAX_REFERENCES:
+        raise Refusal(f"A contest has at most {MAX_REFERENCES} reference bots.")
+    contest.seed = chosen_seed(contest.seed)
+    _check_and_save(contest)
+    for bot in references:
+        directory.check_ready_for(bot, contest.game, by_worker=True)
+        entry = Entry(contest=contest, player=bot, name=bot.name, loads=True, practice=None)
+        entry.pinned = bot.kind.version(contest.game)
+        entry.save()
+
+
+@transaction.atomic
+def change(contest: Contest) -> None:
+    """Save changed settings. A deadline that is moved to the future opens the contest again."""
+    now = _locked(contest.pk)
+    if now.state == State.RUNNING:
+        raise Refusal("The final is being played. Change the contest once it is over.")
+    contest.state = State.OPEN if contest.deadline > timezone.now() else now.state
+    contest.frozen, contest.standings = now.frozen, now.standings
+    _check_and_save(contest)
+
+
+def _check_and_save(contest: Contest) -> None:
+    """The matches of a pair are rounded up, so that each opening is played from every seat."""
+    if not 1 <= contest.matches <= MAX_MATCHES:
+        raise Refusal(f"The matches of a pair must be from 1 to {MAX_MATCHES:,}, not {contest.matches}.")
+    if not 0 <= contest.opening <= MAX_OPENING:
+        raise Refusal(f"The opening must be from 0 to {MAX_OPENING} moves, not {contest.opening}.")
+    checked_move_time(contest.move_time, MOST_SITE_MOVE_TIME if contest.owner_id else MOST_MOVE_TIME)
+    seats = contest.game.rules.players
+    contest.name, contest.matches = checked_title(contest.name), math.ceil(contest.matches / seats) * seats
+    contest.save()
+
+
+def extend(student: Student, until: datetime) -> None:
+    if until <= max(student.contest.deadline, timezone.now()):
+        raise Refusal("An extension must end in the future, and after the contest's own deadline.")
+    Student.objects.filter(pk=student.pk).update(extension=until)
+
+
+def start_due() -> None:
+    """Start the final of each contest whose deadline has come."""
+    for contest in Contest.objects.filter(state=State.OPEN, deadline__lte=timezone.now()):
+        with contextlib.suppress(Refusal), transaction.atomic():  # another worker may have seen it too
+            if _locked(contest.pk).state == State.OPEN:
+                start_final(contest)
+
+
+@transaction.atomic
+def start_final(contest: Contest) -> None:
+    """Freeze each student's last entry, and hand the final to the workers. A later deadline is brought forward."""
+    if (contest := _locked(contest.pk)).state == State.RUNNING:
+        raise Refusal("The final is already being played.")
+    handed_in, now = contest.entries.exclude(student=None), timezone.now()
+    jobs.cancel(FINAL, list(handed_in.values_list("pk", flat=True)))
+    ContestMatch.objects.filter(entry__contest=contest, final=True).delete()
+    handed_in.update(in_final=False, final=None, exact=None)
+    last = handed_in.order_by().values("student").annotate(last=Max("pk")).values("last")
+    handed_in.filter(pk__in=last).update(in_final=True, final={})
+    changes = {"state": State.RUNNING, "failure": "", "frozen": now, "deadline": min(contest.deadline, now)}
+    Contest.objects.filter(pk=contest.pk).update(**changes)
+    jobs.request(contest.work)
+
+
+def final_step(contest: Contest) -> Step:
+    frozen = contest.entries.filter(in_final=True)
+    if unchecked := frozen.filter(loads=None).count():
+        return Step("Loading the entries", frozen.count() - unchecked, frozen.count(), "entries")
+    players = frozen.filter(loads=True).count()
+    pairs = players * (players - 1) // 2 + players * contest.entries.filter(student=None).count()
+    played = ContestMatch.objects.filter(entry__contest=contest, final=True).count()
+    return Step("Playing the final", played, pairs * contest.matches, "matches")
+
+
+def fail(contest_id: int, cause: str) -> None:
+    Contest.objects.filter(pk=contest_id).update(state=State.FAILED, failure=cause)
+    jobs.cancel(FINAL, list(Entry.objects.filter(contest=contest_id).values_list("pk", flat=True)))
+
+
+def retry(contest_id: int) -> None:
+    Contest.objects.filter(pk=contest_id, state=State.FAILED).update(state=State.RUNNING, failure="")
+
+
+@transaction.atomic
+def delete(contest: Contest) -> None:
+    """Delete a contest, with its hand-ins, matches and grades."""
+    jobs.cancel(CONTEST, [contest.pk])
+    entries.delete(contest.entries.all())
+    Contest.objects.filter(pk=contest.pk).delete()
+
+
+def _locked(pk: int) -> Contest:
+    if not (contest := Contest.objects.select_for_update().filter(pk=pk).first()):
+        raise Refusal("That contest has been deleted.")
+    return contest

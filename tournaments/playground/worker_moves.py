@@ -1,0 +1,30 @@
+"""The job that makes a move in the playground for a player whose code no web process may run."""
+
+import contextlib
+
+from django.db.models import F
+
+from common import jobs
+from tournaments.models import LiveMatch, LiveSeat
+from tournaments.playground.notices import Event, notice
+from tournaments.playground.table import Stale, Table
+
+
+def step(lease: jobs.Lease) -> None:
+    """A match is only ever written over the version that was read, and each save that leaves a move asks again."""
+    for live in LiveSeat.objects.filter(pk=lease.subject).values_list("live", flat=True):
+        with contextlib.suppress(Stale, LiveMatch.DoesNotExist):
+            table = Table(live)
+            if (seat := table.awaited) and seat.pk == lease.subject:
+                table.play_awaited(seat)
+    with lease.commit() as then:
+        then.done = then.stay = True
+
+
+def fail(seat_id: int, cause: str) -> None:
+    """A fault of ours costs nobody a rated match."""
+    for seat in LiveSeat.objects.filter(pk=seat_id):
+        stuck = notice(Event.STUCK, seat.seat, at=2**31)
+        LiveMatch.objects.filter(pk=seat.live_id, match=None).update(
+            rated=False, notice=stuck, version=F("version") + 1
+        )
