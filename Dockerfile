@@ -4,6 +4,8 @@ ENV PYTHONUNBUFFERED=1 \
     REDSCIENCE_HOME=/home/redscience/data \
     NUMBA_CACHE_DIR=/home/redscience/kernels
 
+RUN apt-get update && apt-get install -y --no-install-recommends bubblewrap && rm -r /var/lib/apt/lists
+
 # The libraries change seldom, so they get a layer of their own.
 COPY requirements.txt requirements-lock.txt /src/
 RUN pip install --no-cache-dir --requirement /src/requirements.txt --constraint /src/requirements-lock.txt

@@ -17,6 +17,8 @@ def call(path: str, data: dict[str, Any] | None = None) -> Any:
     while True:
         try:
             with urlopen(Request(f"{site}/api/v1/{path}", body, headers)) as reply:
+                if wait := getattr(reply, "headers", {}).get("Retry-After"):  # the site had no room to wait for us
+                    time.sleep(int(wait))
                 return json.load(reply)
         except HTTPError as error:
             if error.code != 429:
@@ -28,9 +30,8 @@ match = call("play/", {"game": "Connect4", "opponents": ["MCTS-100"]})
 print("Watch at", match["url"])
 while match["outcomes"] is None:
     if match["legal"]:
-        move = random.choice(match["legal"])  # your bot goes here; match["moves"] is the game so far
+        move = random.choice(match["legal"])  # your bot goes here; match["view"] is the table
         match = call(f"play/{match['id']}/moves/", {"step": match["step"], "move": move})
     else:
-        time.sleep(0.5)
-        match = call(f"play/{match['id']}/")
+        match = call(f"play/{match['id']}/wait/")
 print("Result:", match["outcomes"][match["seat"] - 1])

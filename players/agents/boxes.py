@@ -7,7 +7,9 @@ import logging
 import os
 import shutil
 import socket
+import struct
 import subprocess
+import sys
 import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -64,6 +66,8 @@ class Box:
             words, environment = sandbox.launcher(scratch / "agent", code.home, code.command, kernels, sandboxed)
             self._errors = undo.enter_context(tempfile.TemporaryFile())
             self._control, theirs = socket.socketpair()
+            if sys.platform == "linux":  # each answer then names its sender, which spares a search of all processes
+                self._control.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
             with theirs:
                 streams: dict[str, Any] = {"stdin": theirs, "stdout": self._errors, "stderr": self._errors}
                 # In a session of its own, so that Ctrl-C reaches only the worker. It leaves when the socket closes.
@@ -88,8 +92,12 @@ class Box:
         """Start a process of the agent's, with these as its standard input, output and error."""
         with contextlib.suppress(OSError, psutil.Error, ValueError):
             socket.send_fds(self._control, [READY], streams)
-            if self._control.recv(1) == READY:
-                return min(self.launcher.children(), key=lambda child: (child.create_time(), child.pid))
+            answer, notes, *_ = self._control.recvmsg(1, socket.CMSG_SPACE(struct.calcsize("3i")))
+            if answer == READY and notes:
+                return psutil.Process(struct.unpack("3i", notes[0][2])[0])
+            if answer == READY:
+                [child] = self.launcher.children()
+                return child
         raise LauncherLost(self._last_words())
 
     def end(self) -> int:

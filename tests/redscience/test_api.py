@@ -179,6 +179,21 @@ def test_a_wrong_host_and_a_fault_of_ours_are_answered_in_json(api, monkeypatch)
     assert response.status_code == 500 and "fault is ours" in response.json()["detail"]
 
 
+def test_a_bot_joins_by_a_link_lists_its_matches_and_waits_for_its_turn(api, schema, cast, monkeypatch):
+    host = Api(schema, cast["creator"])
+    live = f"play/{host('post', 'play/', {'game': 'FowlPlay', 'opponents': [None], 'seat': 1})['id']}/"
+    assert api("post", f"{live}join/", {})["seat"] == api("post", f"{live}join/", {})["seat"] == 2
+    assert [each["id"] in live for each in api("get", "play/")["results"]] == [True]
+    mover, waiter = (host, api) if host("get", live)["legal"] else (api, host)
+    assert waiter("get", f"{live}wait/?seconds=0.1")["legal"] == []
+    step = mover("get", f"{live}wait/")["step"]
+    monkeypatch.setattr("time.sleep", lambda _: mover("post", f"{live}resign/", {"step": step}))
+    ended = waiter("get", f"{live}wait/")
+    assert ended["outcomes"][ended["seat"] - 1] == "win" and ended["mover"] is None
+    assert api("get", f"matches/{ended['match']}/")["scores"] == ended["scores"] == ended["view"]["scores"]
+    assert api("post", "positions/", {"game": "FowlPlay", "moves": ["draw"]})["chances"]["wolf"] == 0.125
+
+
 def test_the_example_bot_waits_when_it_is_throttled(api, monkeypatch, capsys):
     def urlopen(request):
         response = api.client.generic(request.get_method(), request.selector, request.data or "", "application/json")
