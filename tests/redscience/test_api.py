@@ -120,6 +120,9 @@ def test_every_operation_works_and_answers_as_the_schema_says(api, schema, comma
     assert api("get", "comparisons/")["results"] == [api("get", f"comparisons/{compared}/")]
 
     live = api("post", "play/", {"game": "Connect4", "opponents": ["Random"], "seat": 1})
+    assert api("get", f"play/{live['id']}/wait/") == api("post", f"play/{live['id']}/join/", {}) == live
+    assert api("get", "play/")["results"][0]["your_move"]
+    assert api("post", "positions/", {"game": "Connect4"})["view"] == live["view"]
     move = {"step": live["step"], "move": "4"}
     assert len(api("post", f"play/{live['id']}/moves/", move)["moves"]) == 2
     assert "moved on" in api("post", f"play/{live['id']}/moves/", move, 409)["detail"]
