@@ -187,7 +187,6 @@ API = [  # under /api/v1/: a method, an address, and who is let through. Each se
     *(("get", address, ANYONE) for address in ("comparisons/", "comparisons/{it.comparison.pk}/")),
     ("post", "comparisons/", TRAINERS),
     ("post", "comparisons/{it.comparison.pk}/stop/", OWNER),
-    ("get", "me/", SIGNED_IN),
     *((method, "games/Tic-Tac-Toe/report/", SIGNED_IN) for method in ("get", "post")),
     ("post", "positions/", ANYONE),
     *(("get", address, SIGNED_IN) for address in ("me/", "play/")),
