@@ -111,7 +111,9 @@ def chart(comparison: Comparison) -> LineChart | None:
     if not (trail := [Point(*each) for each in pairs.trail(comparison.progress)]):
         return None
     widths = [(each.high or 0) - (each.low or 0) for each in trail]
-    points = [each for each, width in zip(trail, widths, strict=True) if width <= max(_WIDE, _TIMES_AS_WIDE * widths[-1])]
+    points = [
+        each for each, width in zip(trail, widths, strict=True) if width <= max(_WIDE, _TIMES_AS_WIDE * widths[-1])
+    ]
     margin = pairs.findings(comparison.progress)["margin"]
     own = f"{comparison.a}’s score, in its {evidence.CONFIDENCE:.0%} interval"
     levels = [(0.5, "Even", 7), *((evidence.expected_score(elo), f"±{margin:g} Elo", 1) for elo in (margin, -margin))]
