@@ -27,6 +27,7 @@ def precompile(*families: str) -> None:
         examples.examples_of(game, examples.Studied(position.legal[:0], [0], [0], 0))
         while position.mover is None:
             position = position.after([position.chance_event(0)])
+        list(game.reasons(position.state, int(position.legal[0]), {}))
         for policy in _ais(game):
             (seen := Viewpoint(position, policy, 0, 0)).shifts(seen.decision(0).move)
 

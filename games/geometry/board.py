@@ -89,7 +89,7 @@ class Board:
     def width(self) -> int:
         """The width of one layer, in pixels, where the screen has room."""
         if self.grid.hexes:
-            return self.half_columns * min(max(340 // self.half_columns * 2, 40), 96) // 2
+            return self.half_columns * min(max(620 // self.half_columns * 2, 40), 96) // 2
         layers = self.layers
         room = 520 if len(layers) == 1 else 250
         return LABEL_PIXELS + len(self.columns) * min(max(room // max(len(self.columns), len(layers[0])), 40), 128)

@@ -12,13 +12,14 @@ import django
 
 from common.errors import Refusal
 from redscience.bench.figures import Figure
-from redscience.server import pool
 
 _A_REAL_SITE = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "REDSCIENCE_URL")
 
 
 def figures(module: str, **settings: str) -> Iterator[Figure]:
     """What the module measures, as it comes, with these environment variables. It never sees the user's data."""
+    from redscience.server import pool  # it loads the models, and the child has not yet set Django up
+
     environment = {key: value for key, value in os.environ.items() if key not in _A_REAL_SITE}
     environment |= {"DJANGO_SETTINGS_MODULE": "redscience.settings", **settings}
     command = pool.command(__name__, module)

@@ -149,7 +149,7 @@ def test_a_stock_grid_game_stays_whole_as_its_board_changes_and_clicks_amend_it(
 
 def test_fields_that_the_parts_do_not_use_count_for_nothing(client, cast):
     client.force_login(cast["creator"])
-    changes = {"action": "place", "capture": "none", "goal": "connect", "pieces": "none", "line": "many"}
+    changes = {"turn": "place", "capture": "none", "goal": "connect", "pieces": "none", "line": "many"}
     page = client.post("/new-game/", grid_fields("Breakthrough", must_capture=True, **changes))
     assert page.context["rules"] == registry.read_rules("grid", {"goal": "connect"})
     assert "pieces must step" in client.post("/new-game/", grid_fields("Hex7", capture="cover")).context["problem"]

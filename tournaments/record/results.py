@@ -29,7 +29,7 @@ def results(tournament: Tournament) -> dict[str, Any]:
         "matches": sum(each.recorded for each in sets),
         "moves": sum(each.moves for each in sets),
         "seconds": (ended - began).total_seconds() if began and ended else 0.0,
-        "sets": [_set_results(each, so_far.get(each.pk, 0)) for each in sets],
+        "sets": [_set_results(each, so_far.get(each.pk, 0), tournament.type) for each in sets],
     }
 
 
@@ -43,7 +43,7 @@ def _repeats(row: Set) -> bool:
     return not any(entrant.player.kind.samples for entrant in row.entrants.all())
 
 
-def _set_results(row: Set, distinct_so_far: int) -> dict[str, Any]:
+def _set_results(row: Set, distinct_so_far: int, kind: str) -> dict[str, Any]:
     players = [entrant.player for entrant in row.entrants.all()]
     names = [player.name for player in players] or [f"Seat {seat + 1}" for seat in range(len(row.outcomes))]
     fresh = min((row.distinct or distinct_so_far or 1) / row.recorded, 1) if row.recorded and _repeats(row) else 1
@@ -56,7 +56,7 @@ def _set_results(row: Set, distinct_so_far: int) -> dict[str, Any]:
         "matches": row.recorded,
         "opening": row.opening,
         "move_time": row.move_time,
-        "rated": len(set(players)) == len(names),
+        "rated": len(set(players)) == len(names) and kind != Tournament.Type.UNRATED,
         "moves_a_match": row.moves / row.recorded if row.recorded else None,
         "seconds": row.seconds,
         "distinct": row.distinct,

@@ -64,6 +64,13 @@ def gain(rung: Series) -> Estimate:
     return Estimate(elo, elo - margin, elo + margin)
 
 
+def length(series: Series) -> Estimate:
+    """The mean number of moves in a match."""
+    mean = series.moves / series.matches
+    margin = _Z * math.sqrt(max(series.squared_lengths / series.matches - mean**2, 0) / series.matches)
+    return Estimate(mean, mean - margin, mean + margin)
+
+
 def added(gains: Sequence[Estimate]) -> Estimate:
     total, margin = sum(each.value for each in gains), math.hypot(*(each.margin for each in gains))
     return Estimate(total, total - margin, total + margin)

@@ -180,7 +180,7 @@ class Measurement:
         made = unpack(result.moves)
         moves = int(np.count_nonzero(made["seat"] != CHANCE))
         series.count(number, result.outcomes, self.opener)
-        series.moves += moves
+        series.moves, series.squared_lengths = series.moves + moves, series.squared_lengths + moves**2
         self.chance |= moves < len(made)
         if series.part == FAIRNESS and number < _COUNTED_MATCHES:
             position, series.turns = Position.start(game), series.turns + moves

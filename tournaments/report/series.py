@@ -43,6 +43,7 @@ class Series:
     outcomes: list[list[int]]  # counts of each outcome: by seat; by first move; or by the stronger's seat
     matches: int = 0
     moves: int = 0
+    squared_lengths: int = 0
     work: float = 0
     turns: int = 0  # those whose legal moves were counted
     choices: int = 0

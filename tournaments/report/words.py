@@ -6,7 +6,7 @@ from statistics import fmean
 from games.interface import Game
 from games.position import Position
 from tournaments.report import stock
-from tournaments.report.findings import Estimate, Findings, added, differ
+from tournaments.report.findings import Estimate, Findings, added, differ, length
 from tournaments.report.series import AT_RANDOM
 
 SEATS = ("first", "second", "third", "fourth")
@@ -44,15 +44,14 @@ def _fairness(found: Findings) -> Iterator[str]:
     if found.draws.value:
         yield f"Of those, {_share(found.draws)} are drawn."
     else:
-        yield f"None of those is drawn, so at most {found.draws.high:.1%} would be."
+        yield f"None of those is drawn, so draws are under {found.draws.high:.1%} of matches."
 
 
 def _length(found: Findings) -> str:
-    figures, random = found.figures(), found.fairness[0]
-    said = (
-        f"A match lasts about {figures['moves_a_match']:.0f} moves, with about {figures['choices']:.0f} to choose from"
-    )
-    return said + ("." if random is found.top else f"; at random, {random.moves / random.matches:.0f} moves.")
+    moves, random = length(found.top), found.fairness[0]
+    said = f"A match lasts about {moves.value:.1f} ± {moves.margin:.1f} moves"
+    at_random = f" ({length(random).value:.0f} at random)" * (random is not found.top)
+    return f"{said}{at_random}, with {found.figures()['choices']:.0f} to choose from in an average turn."
 
 
 def _depth(found: Findings) -> Iterator[str]:

@@ -14,13 +14,13 @@ from games.interface import Rules
 from redscience.pages.factory.board_form import LOCKED, BoardForm, one_of, start_text, whole
 
 _AS_RECORDED = (
-    *("board", "action", "steps", "capture", "capture_steps"),
+    *("board", "steps", "capture", "capture_steps"),
     *("must_capture", "goal", "line", "swap", "draw_offers", "clock"),
 )
 # A line-up follows the board's size, so that a copy of a stock game stays whole as that changes.
 _LINE_UPS: dict[str, tuple[str, Callable[[int, int], dict[str, str]]]] = {
     "none": ("None", lambda columns, rows: {}),
-    "middle": ("Four in the middle", stock.four_in_the_middle),
+    "middle": ("Middle four", stock.four_in_the_middle),
     "one-row": ("One row each", partial(stock.home_rows, deep=1)),
     "two-rows": ("Two rows each", partial(stock.home_rows, deep=2)),
     "chequered": ("Chequered", stock.chequered),
@@ -40,7 +40,8 @@ class RulesForm(BoardForm):
 
     board = one_of("Kind", layout.BOARDS, "Squares", "Hexes")
     pieces = one_of("Starting pieces", tuple(_LINE_UPS), *(words for words, _ in _LINE_UPS.values()))
-    action = one_of("A move", layout.ACTIONS, "Places a piece", "Steps a piece")
+    # Not `action`, which in a browser would hide the form's own address.
+    turn = one_of("A move", layout.ACTIONS, "Places a piece", "Steps a piece")
     capture = one_of("Captures", layout.CAPTURES, "None", "By covering", "By flipping")
     steps = _ways("Steps onto an empty space")
     capture_steps = _ways("Steps that cover a piece")
@@ -72,6 +73,7 @@ class RulesForm(BoardForm):
 
     def read_rules(self, start: dict[str, Any]) -> GridRules:
         record = {field: self.cleaned_data[field] for field in _AS_RECORDED} | {"sides": list(self.grid().sides[:2])}
+        record["action"] = self.cleaned_data["turn"]
         used = {
             "steps": record["action"] == "step",
             "capture_steps": record["capture"] == "cover",
@@ -88,5 +90,8 @@ def fields_of(rules: GridRules) -> dict[str, Any]:
     record, (columns, rows, _) = rules.record(), rules.grid.sides
     pieces = next((key for key, (_, placed) in _LINE_UPS.items() if placed(columns, rows) == record["placed"]), "none")
     start = start_text(rules.grid, record["locked"], record["placed"] if pieces == "none" else {})
-    fields = {field: record[field] for field in _AS_RECORDED} | {"line": rules.line or _USUAL_LINE}
+    fields = {field: record[field] for field in _AS_RECORDED} | {
+        "line": rules.line or _USUAL_LINE,
+        "turn": rules.action,
+    }
     return fields | {"columns": columns, "rows": rows, "pieces": pieces, "start": start}
