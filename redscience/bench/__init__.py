@@ -1,22 +1,15 @@
-"""The benchmarks of `redscience bench`. Each module has a docstring, and a `measure` that yields figures."""
+"""The benchmarks of `redscience bench`. Each is a module in a folder below, with a `measure` that yields figures."""
 
-# Those that run unless one is named, and the slow ones that run only by name.
-USUAL = (
-    "playouts",
-    "bitboards",
-    "mcts",
-    "grid",
-    "azul",
-    "tournaments",
-    "lesson",
-    "workers",
-    "scaling",
-    "moves",
-    "startup",
-    "fowl-play",
-    "positions",
-    "agents",
-    "records",
-)
-SLOW = ("first-lesson", "coaching", "grid-coaching", "reports", "yardstick", "rave", "compare", "contest")
-SITE = ("pages", "playground", "load")  # these run by name, or with --site
+import pkgutil
+from pathlib import Path
+
+QUICK, SLOW, SITE = "quick", "slow", "site"
+
+
+def modules(*folders: str) -> dict[str, str]:
+    """The dotted path of each benchmark in these folders, by its name."""
+    return {
+        module.name.replace("_", "-"): f"{__name__}.{folder}.{module.name}"
+        for folder in folders
+        for module in pkgutil.iter_modules([str(Path(__file__).parent / folder)])
+    }

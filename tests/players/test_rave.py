@@ -19,7 +19,7 @@ from players.policies import catalogue, rave
 from players.policies.bots import BotPolicy
 from players.policies.interface import RandomPolicy, Viewpoint
 from players.policies.runner import MatchSetup, play
-from redscience.bench.rave import AlongTheEdge, score
+from redscience.bench.slow.rave import AlongTheEdge, score
 from tests.games.strategies import line_rules
 
 

@@ -22,7 +22,7 @@ from games.models import RuleSet, save_rule_set
 from players import accounts, directory
 from players.ai.algorithms import checked_settings
 from players.models import Player, SiteSettings
-from redscience.bench.site.crowd import contest_with_a_match
+from redscience.bench.crowd import contest_with_a_match
 from tests.helpers import drain, plan, run
 from tests.pages import Browser, Page
 from tests.processes import ROOT

@@ -17,7 +17,7 @@ from games.models import RuleSet
 from players import accounts, directory
 from players.ai.algorithms import checked_settings
 from players.models import Player
-from redscience.bench.site.crowd import Site, contest_with_a_match
+from redscience.bench.crowd import Site, contest_with_a_match
 from tests.helpers import brief_report, plan, run
 from tournaments.models import Favoritism, Match
 from tournaments.playground import seating

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from common.errors import Refusal
-from redscience.bench.compare import PLAYS, covered, fixed_pairs, simulated
+from redscience.bench.slow.compare import PLAYS, covered, fixed_pairs, simulated
 from tournaments.arithmetic.evidence import Evidence, checked_margin
 
 

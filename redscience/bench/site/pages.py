@@ -10,8 +10,8 @@ from django.conf import settings
 from django.db import connection
 from django.test import Client
 
+from redscience.bench.crowd import Site
 from redscience.bench.figures import Figure
-from redscience.bench.site.crowd import Site
 
 ROUNDS, REQUESTS = 5, 3
 

@@ -13,21 +13,23 @@ class Command(RedscienceCommand):
     help = "Measure speed and strength, side by side with peers, on a temporary site."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        slow = *bench.SLOW, *bench.SITE
-        only = f"one of {', '.join(bench.USUAL)}; or of the slow ones, which run only by name: {', '.join(slow)}"
-        parser.add_argument("--only", metavar="NAME", help=only)
-        parser.add_argument("--site", action="store_true", help=f"run those of the site: {', '.join(bench.SITE)}")
+        quick, slow, site = (", ".join(bench.modules(folder)) for folder in (bench.QUICK, bench.SLOW, bench.SITE))
+        parser.add_argument("--only", metavar="NAME", help=f"one of {quick}; or, run only by name: {slow}, {site}")
+        parser.add_argument("--site", action="store_true", help=f"run those of the site: {site}")
         add_json(parser)
 
     def handle(self, *, only: str | None, **options: Any) -> None:
         from redscience.bench import isolation
 
-        if only is not None and name_key(only) not in (names := (*bench.USUAL, *bench.SLOW, *bench.SITE)):
-            raise unknown("benchmark", only, names)
+        chosen = bench.modules(bench.SITE if options["site"] else bench.QUICK)
+        if only is not None:
+            every = bench.modules(bench.QUICK, bench.SLOW, bench.SITE)
+            if name_key(only) not in every:
+                raise unknown("benchmark", only, every)
+            chosen = {name_key(only): every[name_key(only)]}
         say = (lambda _: None) if options["json"] else self.say
         found: list[dict[str, Any]] = []
-        for name in [name_key(only)] if only else bench.SITE if options["site"] else bench.USUAL:
-            module = f"{bench.__name__}.{'site.' * (name in bench.SITE)}{name.replace('-', '_')}"
+        for name, module in chosen.items():
             about = import_module(module).__doc__ or ""
             found.append({"name": name, "about": about.partition("\n")[0], "figures": [], "skipped": None})
             say(f"{name}: {found[-1]['about']}")

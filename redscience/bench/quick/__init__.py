@@ -1,0 +1,1 @@
+"""Benchmarks of speed, which all run unless one is named."""

@@ -1,0 +1,1 @@
+"""Benchmarks that take minutes, most of them of strength. They run only by name."""
