@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from common.jobs import Work
 from games.models import RuleSet
-from players.models import Account, Player, Weights
+from players.models import Account, Pinning, Player, Weights
 from tournaments.models import Tournament
 
 STRENGTH, VERIFY, EXAM, COMPARE = "strength", "verify", "exam", "compare"  # kinds of job
@@ -118,12 +118,11 @@ class Proof(models.Model):
         return self.finished and self.losing_line is None
 
 
-class Exam(models.Model):
+class Exam(Pinning):
     """A player's moves in positions whose values are known. See `curriculum.evaluation.exams`."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="exams")
     game = models.ForeignKey(RuleSet, models.PROTECT, related_name="+")
-    weights = models.ForeignKey(Weights, models.PROTECT, null=True, related_name="+")  # pinned until it is finished
     owner = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")  # who set it
     title = models.CharField(max_length=200)
     seed = models.BigIntegerField()
@@ -154,8 +153,6 @@ class Comparison(models.Model):
     game = models.ForeignKey(RuleSet, models.PROTECT, related_name="+")
     a = models.ForeignKey(Player, models.CASCADE, related_name="+")
     b = models.ForeignKey(Player, models.CASCADE, related_name="+")
-    a_weights = models.ForeignKey(Weights, models.PROTECT, null=True, related_name="+")  # both pinned until it ends
-    b_weights = models.ForeignKey(Weights, models.PROTECT, null=True, related_name="+")
     owner = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")  # who asked
     taken = models.DateTimeField()  # Faith counts days from here
     ended = models.BooleanField(default=False)  # with a verdict, or stopped by its owner
@@ -167,3 +164,12 @@ class Comparison(models.Model):
     @property
     def work(self) -> Work:
         return Work(COMPARE, self.pk)
+
+
+class ComparedVersion(Pinning):
+    """Pins a player until its comparison ends. The first of the two rows is a's."""
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="versions")
+
+    class Meta:
+        ordering = ["pk"]

@@ -13,7 +13,7 @@ from common.progress import Step
 from common.seeds import chosen_seed
 from common.web.charts import Level, LineChart, Point, Series
 from curriculum.evaluation import pairs
-from curriculum.models import COMPARE, Comparison
+from curriculum.models import COMPARE, ComparedVersion, Comparison
 from games.models import RuleSet
 from players import directory, weights
 from players.models import Account, Player
@@ -35,10 +35,13 @@ def request(
 ) -> Comparison:
     """Have the workers find whether `a` is stronger than `b`, as both play now."""
     for player in (a, b):
-        directory.check_ready_for(player, game)
-    pinned = {"a_weights": a.kind.version(game), "b_weights": b.kind.version(game), "taken": timezone.now()}
+        directory.check_ready_for(player, game, by_worker=True)
     progress = pairs.begin(chosen_seed(seed), margin)
-    comparison = Comparison.objects.create(game=game, a=a, b=b, owner=owner, progress=progress, **pinned)
+    comparison = Comparison.objects.create(game=game, a=a, b=b, owner=owner, progress=progress, taken=timezone.now())
+    for player in (a, b):
+        pin = ComparedVersion(comparison=comparison)
+        pin.pinned = player.kind.version(game)
+        pin.save()
     jobs.request(comparison.work)
     return comparison
 
@@ -53,9 +56,10 @@ def stop(comparison: Comparison) -> None:
 
 def step(lease: jobs.Lease) -> None:
     going = Comparison.objects.filter(pk=lease.subject, ended=False)
+    pins = [*ComparedVersion.objects.filter(comparison=lease.subject)]  # first: a stop takes both away at once
     if row := going.first():
         game, now = row.game, int(row.taken.timestamp())
-        a, b = row.a.kind.policy(game, row.a_weights), row.b.kind.policy(game, row.b_weights)
+        a, b = (each.kind.policy(game, pin.pinned) for each, pin in zip((row.a, row.b), pins, strict=True))
         row.progress = pairs.play(SLICE_SECONDS, game.engine, a, b, row.progress, now)
     with lease.commit() as then:
         then.done = row is None or bool(pairs.findings(row.progress)["verdict"])
@@ -66,8 +70,9 @@ def step(lease: jobs.Lease) -> None:
 
 
 def _end(comparison: Comparison) -> bool:
-    """Let go of the weights. False if it had ended already."""
-    ended = Comparison.objects.filter(pk=comparison.pk, ended=False).update(ended=True, a_weights=None, b_weights=None)
+    """Let go of the players' versions. False if it had ended already."""
+    ended = Comparison.objects.filter(pk=comparison.pk, ended=False).update(ended=True)
+    comparison.versions.all().delete()
     for player in (comparison.a, comparison.b):
         weights.prune(player)
     return bool(ended)
@@ -104,6 +109,13 @@ def headline(found: dict[str, Any]) -> str:
     if found["verdict"] == evidence.EQUAL:
         return "{a} and {b} are equal, to within {margin:g} Elo".format(**found)
     return ("{a} is {verdict} than {b}" if found["verdict"] else "Is {a} stronger than {b}?").format(**found)
+
+
+def remarks(found: dict[str, Any]) -> list[str]:
+    """What else a reader of a described comparison should know."""
+    forfeits = zip((found["a"], found["b"]), found["forfeits"], strict=True)
+    lost = [f"{name} forfeited {count:,} of the {found['matches']:,} matches." for name, count in forfeits if count]
+    return [*filter(None, [found["note"]]), *lost]
 
 
 def chart(comparison: Comparison) -> LineChart | None:

@@ -29,15 +29,26 @@ def is_solved(game: RuleSet) -> bool:
     return catalogue.kinds()[kind].exact
 
 
-@transaction.atomic
-def request(player: Player, title: str, text: str, seed: int | None = None, owner: Account | None = None) -> list[Exam]:
-    """Have the workers set a player a file, as it plays now. Each game in the file makes an exam."""
+def read(text: str) -> dict[RuleSet, list[Question]]:
+    """A file's questions, by game."""
     by_game: dict[RuleSet, list[Question]] = {}
     for name, questions in exam_files.questions(text).items():
         try:
             by_game.setdefault(RuleSet.named(name), []).extend(questions)
         except Refusal as refusal:
             raise Refusal(f"Line {questions[0].line}: {refusal}") from None
+    return by_game
+
+
+@transaction.atomic
+def request(
+    player: Player,
+    title: str,
+    by_game: dict[RuleSet, list[Question]],
+    seed: int | None = None,
+    owner: Account | None = None,
+) -> list[Exam]:
+    """Have the workers set a player these questions, as it plays now. Each game makes an exam."""
     title, seed = printable(title)[:MAX_TITLE], chosen_seed(seed)
     return [_create(player, game, title, questions, seed, owner) for game, questions in by_game.items()]
 
@@ -53,9 +64,9 @@ def request_solved(player: Player, game: RuleSet, owner: Account | None = None) 
 def _create(
     player: Player, game: RuleSet, title: str, questions: Sequence[Question], seed: int, owner: Account | None
 ) -> Exam:
-    directory.check_ready_for(player, game)
+    directory.check_ready_for(player, game, by_worker=True)
     paper = {"title": title, "questions": questions, "positions": len(questions), "seed": seed}
-    sitter = {"player": player, "game": game, "weights": player.kind.version(game), "taken": timezone.now()}
+    sitter = {"player": player, "game": game, "pinned": player.kind.version(game), "taken": timezone.now()}
     exam = Exam.objects.create(owner=owner, **paper, **sitter)
     jobs.request(exam.work)
     return exam
@@ -113,7 +124,9 @@ def _check(exam: Exam, questions: list[Question]) -> dict[str, object]:
 
 
 def _ask(exam: Exam, questions: list[Question]) -> dict[str, object]:
-    policy, now = exam.player.kind.policy(exam.game, exam.weights), int(exam.taken.timestamp())
+    policy, now = exam.player.kind.policy(exam.game, exam.pinned), int(exam.taken.timestamp())
     marks = marking.mark(exam.game.engine, policy, questions, exam.seed, now, marks_of(exam), SLICE_SECONDS)
     changes: dict[str, object] = {"marks": vars(marks), "asked": marks.positions, "wrong": len(marks.mistakes)}
-    return changes | ({"finished": True, "weights": None, "questions": []} if marks.positions == len(questions) else {})
+    if marks.positions == len(questions):
+        changes |= {"finished": True, "questions": [], **dict.fromkeys(Exam.PINS)}
+    return changes

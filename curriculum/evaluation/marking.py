@@ -4,6 +4,7 @@ import math
 import random
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from common.names import quoted
 from common.seeds import derive
 from curriculum.evaluation.exam_files import Question
 from games.interface import Game
+from players.policies.forfeits import Forfeit
 
 if TYPE_CHECKING:
     from games.position import Position
@@ -28,7 +30,7 @@ class Marks:
 
     groups: list[list[Any]] = field(default_factory=list)  # each one's name, positions and mistakes
     seconds: float = 0.0
-    mistakes: list[list[Any]] = field(default_factory=list)  # the question, and the move that was made
+    mistakes: list[list[Any]] = field(default_factory=list)  # the question; the move, or None; why it forfeited
 
     @property
     def positions(self) -> int:
@@ -46,6 +48,7 @@ class Marks:
             "mistakes": len(self.mistakes) / self.positions,
             "by_group": {group: mistakes / positions for group, positions, mistakes in self.groups},
             "seconds_a_move": self.seconds / self.positions,
+            "forfeits": sum(move is None for _, move, _ in self.mistakes),
         }
 
 
@@ -104,15 +107,20 @@ def mark(
 
     marks = marks or Marks()
     load_engine(game, [policy])
+    with suppress(Forfeit):  # the questions will show it
+        policy.check()  # an agent's start is no part of its first move
     deadline = time.monotonic() + seconds
     for question in questions[marks.positions :]:
         position, values = posed(game, question)
         viewpoint, number = Viewpoint(position, policy, 0, now), derive(seed, "question", question.line)
         started = time.perf_counter()
-        move = viewpoint.decision(number).move
+        try:
+            move, forfeit = viewpoint.decision(number).move, None
+        except Forfeit as lost:
+            move, forfeit = None, lost.reason
         marks.seconds += time.perf_counter() - started
-        if wrong := values[move] < max(values.values()):
-            marks.mistakes.append([question, game.move_text(move)])
+        if wrong := move is None or values[move] < max(values.values()):
+            marks.mistakes.append([question, None if move is None else game.move_text(move), forfeit])
         marks.add(question.group, 1, wrong)
         if time.monotonic() >= deadline:
             break

@@ -35,7 +35,8 @@ class _Progress:
     opening_moves: int = 0
     complete: bool = False  # whether the book holds all that the game has
     least: int = 0  # the pairs to play before any verdict
-    batch: list[Any] = field(default_factory=list)  # for each match under way: its points, or how far it has got
+    batch: list[Any] = field(default_factory=list)  # for each match: how it ended, as a dict, or how far it has got
+    forfeits: list[int] = field(default_factory=lambda: [0, 0])  # by policy
     trail: list[list[float]] = field(default_factory=list)  # pairs, score and interval
 
     @classmethod
@@ -75,12 +76,12 @@ def play(seconds: float, game: Game, a: "Policy", b: "Policy", progress: Mapping
             for each in _deal(game, state.seed, pair)
         ]
         batch = [*state.batch] or [None] * len(dealt)
-        going = [match for match, got in enumerate(batch) if not isinstance(got, float)]
+        going = [match for match, got in enumerate(batch) if not isinstance(got, dict)]
         setups = [dealt[match][0].resumed(batch[match]) for match in going]
         for match, result in zip(going, play_for(deadline - time.monotonic(), game, [a, b], setups, now), strict=True):
-            batch[match] = result.progress() if isinstance(result, MatchSetup) else _points(result, dealt[match][1])
+            batch[match] = result.progress() if isinstance(result, MatchSetup) else _ending(result, *dealt[match])
         state.batch = batch
-        if all(isinstance(got, float) for got in batch):
+        if all(isinstance(got, dict) for got in batch):
             _count_batch(state)
         if time.monotonic() >= deadline:
             break
@@ -101,6 +102,7 @@ def findings(progress: Mapping[str, Any]) -> dict[str, Any]:
         "margin": evidence.margin,
         "seed": state.seed,
         "openings": state.openings or None,
+        "forfeits": state.forfeits,
         "note": _note(state),
     }
 
@@ -126,10 +128,16 @@ def _note(state: _Progress) -> str | None:
 def _count_batch(state: _Progress) -> None:
     for of_a, of_b in zip(state.batch[::2], state.batch[1::2], strict=True):
         if not state.verdict:
-            state.evidence.add((of_a + 1 - of_b) / 2)
+            state.evidence.add((of_a["points"] + 1 - of_b["points"]) / 2)
+            lost = [of_a["forfeiter"], of_b["forfeiter"]]
+            state.forfeits = [count + lost.count(policy) for policy, count in enumerate(state.forfeits)]
             if not state.trail or state.evidence.count >= state.trail[-1][0] * _TRAIL_GROWTH:
                 state.trail.append(state.point)
     state.batch = []
+
+
+def _ending(result: "Result", setup: "MatchSetup", seat: int) -> dict[str, Any]:
+    return {"points": _points(result, seat), "forfeiter": result.forfeit and setup.seating[result.forfeit.seat]}
 
 
 def _points(result: "Result", seat: int) -> float:

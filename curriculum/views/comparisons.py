@@ -41,7 +41,7 @@ class CompareForm(Form):
                     directory.check_bot(player := Player.named(given[side]))
                     given[side] = player
                     if game:
-                        directory.check_ready_for(player, game)
+                        directory.check_ready_for(player, game, by_worker=True)
         with self.blaming("margin"):
             margin = given.get("margin")
             given["margin"] = evidence.DEFAULT_MARGIN if margin is None else evidence.checked_margin(margin)
@@ -89,6 +89,7 @@ def progress(request: HttpRequest, pk: int) -> HttpResponse:
 def _shown(request: HttpRequest, pk: int) -> dict[str, Any]:
     [shown] = listed([row := get_object_or_404(comparisons.newest_first(), pk=pk)])
     return shown | {
+        "remarks": comparisons.remarks(shown["found"]),
         "chart": comparisons.chart(row),
         "confidence": evidence.CONFIDENCE,
         "may_stop": not row.ended and may_manage(request, row.owner_id),

@@ -33,7 +33,7 @@ def begin(request: HttpRequest, account: Account, name: str) -> HttpResponse:
             return redirect(exams.request_solved(player, RuleSet.named(request.POST["game"]), account))
         if not (file := request.FILES.get("file")):
             raise Refusal("Choose a file of positions first.")
-        first, *others = exams.request(player, file.name or "", uploaded_text(file), owner=account)
+        first, *others = exams.request(player, file.name or "", exams.read(uploaded_text(file)), owner=account)
         if not others:
             return redirect(first)
         messages.success(request, f"The file has positions of {len(others) + 1} games, and each makes an exam.")
@@ -52,7 +52,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
             "interval": wilson(exam.wrong, exam.asked),
             "groups": [(*row, row[2] / row[1]) for row in marks.groups],
             "page": shown,
-            "mistakes": [_mistake(exam.game.engine, Question(*question), made) for question, made in shown],
+            "mistakes": [_mistake(exam.game.engine, Question(*question), *rest) for question, *rest in shown],
         }
     else:
         context |= {"step": exams.progress(pk), "failure": jobs.failures(EXAM, [pk]).get(pk)}
@@ -73,17 +73,17 @@ def delete(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
     return redirect("stats", exam.player.name)
 
 
-def _mistake(game: Game, question: Question, made: str) -> dict[str, Any]:
+def _mistake(game: Game, question: Question, made: str | None, forfeit: str | None) -> dict[str, Any]:
     position, values = marking.posed(game, question)
     best = max(values.values())
     return {
         "question": question,
         "seat": game.seat_name(position.mover or 0),
         "made": made,
-        "got": _in_words(values[position.read(made)]),
+        "got": _in_words(values[position.read(made)]) if made else forfeit,
         "best": [game.move_text(move) for move in position.legal.tolist() if values[move] == best],
         "missed": _in_words(best),
-        "board": game.board(position.state, None, values, made),
+        "board": game.board(position.state, None, values, made or ""),
         "template": game.board_template,
     }
 

@@ -33,6 +33,7 @@ class Comparison(serializers.Serializer):
     interval = serializers.ListField(
         child=serializers.FloatField(), help_text=f"Of the score: {evidence.CONFIDENCE:.0%}, whenever it is read."
     )
+    forfeits = serializers.ListField(child=serializers.IntegerField(), help_text="By a, and by b.")
     openings = serializers.IntegerField(allow_null=True, help_text="How many there are to draw from.")
 
 

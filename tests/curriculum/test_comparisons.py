@@ -82,7 +82,7 @@ def test_a_fork_is_compared_with_its_parent_in_one_click(fork, cast, monkeypatch
     assert "HX-Refresh" in browser.get(f"{address}progress/")
     assert "Baby is weaker than Ada" in browser.open(address).text
     assert "Baby is weaker than Ada" in Client().get("/players/Ada/stats/").text
-    assert Comparison.objects.get().b_weights is None
+    assert not Comparison.objects.get().versions.exists()
 
 
 def test_it_keeps_the_weights_that_it_began_with_and_goes_with_either_ai(fork, command):

@@ -3,12 +3,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from common.seeds import chosen_seed
 from curriculum.evaluation import comparisons
 from games.models import RuleSet
-from players.models import Player
 from redscience.management import foreground
 from redscience.management.base import RedscienceCommand, add_json, add_seed
-from tournaments.arithmetic.evidence import CONFIDENCE, DEFAULT_MARGIN
+from redscience.management.player_arguments import HELP, is_file, player_for
+from tournaments.arithmetic.evidence import CONFIDENCE, DEFAULT_MARGIN, checked_margin
 
 
 class Command(RedscienceCommand):
@@ -16,7 +17,7 @@ class Command(RedscienceCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("game")
-        parser.add_argument("a", metavar="A")
+        parser.add_argument("a", metavar="A", help=HELP)
         parser.add_argument("b", metavar="B")
         margin = f"the smallest difference that matters; {DEFAULT_MARGIN} by default"
         parser.add_argument("--margin", type=float, default=DEFAULT_MARGIN, metavar="ELO", help=margin)
@@ -24,7 +25,9 @@ class Command(RedscienceCommand):
         add_json(parser)
 
     def handle(self, *, game: str, a: str, b: str, margin: float, seed: int | None, **options: Any) -> None:
-        comparison = comparisons.request(RuleSet.named(game), Player.named(a), Player.named(b), margin, seed)
+        rule_set, margin, seed = RuleSet.named(game), checked_margin(margin), chosen_seed(seed)
+        players = {each: player_for(each, rule_set) for each in sorted((a, b), key=is_file)}
+        comparison = comparisons.request(rule_set, players[a], players[b], margin, seed)
         foreground.finish(comparison.work, partial(comparisons.progress, comparison.pk))
         found = comparisons.described(comparison.pk)
         if options["json"]:
@@ -34,5 +37,5 @@ class Command(RedscienceCommand):
         self.stdout.write(f"At {found['game']}: {comparisons.headline(found)}{'.' * bool(found['verdict'])}")
         self.stdout.write("{a} scored {score:.1%} in {matches:,} matches, which is {elo:+z.0f} Elo.".format(**found))
         self.stdout.write(f"The {CONFIDENCE:.0%} interval of that score is from {low:.1%} to {high:.1%}.")
-        if found["note"]:
-            self.stdout.write(found["note"])
+        for remark in comparisons.remarks(found):
+            self.stdout.write(remark)

@@ -6,11 +6,12 @@ from django.core.management.base import CommandParser
 
 from common.errors import Refusal
 from common.files import read_text
+from common.seeds import chosen_seed
 from common.web.tags import duration
 from curriculum.evaluation import exams, marking
-from players.models import Player
 from redscience.management import foreground
 from redscience.management.base import RedscienceCommand, add_json, add_seed
+from redscience.management.player_arguments import HELP, player_for
 
 
 class Command(RedscienceCommand):
@@ -18,12 +19,13 @@ class Command(RedscienceCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", help='JSON Lines, each with a "game", "moves", "values" and perhaps a "group"')
-        parser.add_argument("player")
+        parser.add_argument("player", help=HELP)
         add_seed(parser)
         add_json(parser)
 
     def handle(self, *, file: str, player: str, seed: int | None, **options: Any) -> None:
-        taken = exams.request(Player.named(player), Path(file).name, read_text(file), seed)
+        papers, seed = exams.read(read_text(file)), chosen_seed(seed)
+        taken = exams.request(player_for(player, next(iter(papers))), Path(file).name, papers, seed)
         try:
             for exam in taken:
                 foreground.finish(exam.work, partial(exams.progress, exam.pk))
@@ -38,5 +40,7 @@ class Command(RedscienceCommand):
             return
         share, pace = f"{found['mistakes']:.1%} of {marks.positions:,} positions", duration(found["seconds_a_move"])
         self.stdout.write(f"{taken[0].player} made a mistake in {share}, and took {pace} a move.")
+        if found["forfeits"]:
+            self.stdout.write(f"It forfeited {found['forfeits']:,} of them, and each counts as a mistake.")
         rows = [(group, f"{asked:,}", f"{wrong / asked:.1%}") for group, asked, wrong in marks.groups]
         self.write_table(("group", "positions", "mistakes"), rows)

@@ -3,13 +3,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from common.errors import Refusal
-from common.names import quoted
 from common.seeds import chosen_seed
 from games.models import RuleSet
-from players.agents import versions
 from players.models import RANDOM, Player
 from redscience.management.base import MAX_WORKERS, add_json, add_move_time, add_seed, within
+from redscience.management.player_arguments import HELP, is_file, player_for
 from redscience.management.tournament_command import TournamentCommand
 from tournaments.models import Tournament
 from tournaments.running.planning import SetPlan
@@ -20,7 +18,7 @@ class Command(TournamentCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("game")
-        parser.add_argument("players", nargs="+", metavar="player", help="a name, FILE.py or FILE.py:Class")
+        parser.add_argument("players", nargs="+", metavar="player", help=HELP)
         parser.add_argument("-n", dest="matches", type=int, default=100, help="how many matches (default 100)")
         parser.add_argument("--opening", type=int, default=0, help="up to this many first moves are random")
         parser.add_argument("--workers", type=int, default=1, help="how many processes play")
@@ -30,24 +28,11 @@ class Command(TournamentCommand):
 
     def handle(self, *, game: str, players: list[str], matches: int, opening: int, **options: Any) -> None:
         rule_set, workers = RuleSet.named(game), within("--workers", options["workers"], 1, MAX_WORKERS)
-        stand_ins = [Player.named(RANDOM if _is_file(name) else name) for name in players]
+        stand_ins = [Player.named(RANDOM if is_file(name) else name) for name in players]
         plan = SetPlan(rule_set, stand_ins, matches, opening, options["move_time"])  # checked before a file is stored
         chosen_seed(options["seed"])
-        plan = replace(
-            plan, players=[_agent(name, rule_set) if _is_file(name) else Player.named(name) for name in players]
-        )
+        plan = replace(plan, players=[player_for(name, rule_set) for name in players])
         name = Tournament.free_name(f"{' vs '.join(map(str, plan.players))} at {plan.game}")
         tournament = self.start(name, [plan], options["seed"])
         self.finish(tournament, workers)
         self.report(tournament, options["json"])
-
-
-def _is_file(name: str) -> bool:
-    return versions.names_a_file(name) and not Player.find(name)
-
-
-def _agent(file: str, game: RuleSet) -> Player:
-    try:
-        return versions.add_file(file, game)
-    except Refusal as refusal:
-        raise Refusal(f"{quoted(file)} cannot play. {refusal}") from None
