@@ -9,10 +9,11 @@ from players.models import Account, Pinning, Player, Weights
 from tournaments.models import Tournament
 
 STRENGTH, VERIFY, EXAM, COMPARE = "strength", "verify", "exam", "compare"  # kinds of job
+TUNE, FORK_STRONGER = "tune", "ready-made"
 
 # Why a move was studied. A part's stored matches and counts refer to these by their place.
-CATEGORIES = ("Anomalies", "Masters", "Mediocrity", "Benchmarks", "Social History", "Other")
-ANOMALIES, MASTERS, MEDIOCRITY, BENCHMARKS, SOCIAL_HISTORY, OTHER = range(len(CATEGORIES))
+CATEGORIES = ("Anomalies", "Masters", "Mediocrity", "Benchmarks", "Social History", "Other", "Continuous Learning")
+ANOMALIES, MASTERS, MEDIOCRITY, BENCHMARKS, SOCIAL_HISTORY, OTHER, TAUGHT = range(len(CATEGORIES))
 
 
 class Coaching(models.Model):
@@ -33,6 +34,7 @@ class Lesson(models.Model):
         TOURNAMENT = "tournament"
         PLAYER = "player"  # their own curriculum, and every match that they played
         CURRICULUM = "curriculum"  # another AI's
+        TAUGHT = "taught"  # a day's continuous learning; it is never pending at first, and grows by a part at a time
 
     ai = models.ForeignKey(Player, models.CASCADE, related_name="lessons")
     source = models.CharField(max_length=10, choices=Source)
@@ -52,6 +54,9 @@ class Lesson(models.Model):
     pending = models.BooleanField(default=True)
     learned = models.DateTimeField(null=True)  # when it was first completed
     relearned = models.BooleanField(default=False)  # studied again for a new version of the learner
+    searched = models.BooleanField(default=False)  # a generation of coaching with search; see `players.ai.targets`
+    pace = models.FloatField(default=1)  # see `Learner.pace`
+    teachers = models.JSONField(default=list)  # their names, if it was taught
 
     class Meta:
         ordering = ["pk"]
@@ -72,6 +77,51 @@ class Part(models.Model):
 
     class Meta:
         ordering = ["pk"]
+
+
+class Experience(models.Model):
+    """A match, or a whole tournament, that an AI is to learn from because it played in it."""
+
+    class State(models.TextChoices):
+        NEW = "new"
+        AWAITS_VERDICT = "awaits"
+        DONE = "done"  # kept only for the end screen of a match in the playground
+
+    ai = models.ForeignKey(Player, models.CASCADE, related_name="experiences")
+    tournament = models.ForeignKey(Tournament, models.CASCADE, null=True, related_name="+")
+    match = (
+        models.BigIntegerField()
+    )  # an id, as it may be deleted; for a tournament, the last that has been given a row
+    teachers = models.JSONField()
+    watched = models.BooleanField(default=False)  # somebody is waiting to see what it learns
+    state = models.CharField(max_length=10, choices=State, default=State.NEW)
+    worst_move = models.JSONField(null=True)  # with its score before and after
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["match", "ai"], condition=models.Q(tournament=None), name="learned_once")
+        ]
+
+
+class Tuning(models.Model):
+    """A search for better settings: the algorithm's, on a curriculum; or the personality, at a game."""
+
+    ai = models.ForeignKey(Player, models.CASCADE, related_name="tunings")
+    game = models.ForeignKey(RuleSet, models.CASCADE, null=True, related_name="+")  # None for the curriculum
+    seed = models.BigIntegerField()
+    start = models.JSONField()  # the sliders that may move, as they were
+    trials = models.JSONField(default=list)  # each with its `sliders`, its `score`, and whether it `helped`
+    progress = models.JSONField(default=dict)  # of the trial under way
+    result = models.JSONField(null=True)  # the sliders that moved, once it has finished
+    finished = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    @property
+    def work(self) -> Work:
+        return Work(TUNE, self.pk)
 
 
 class Strength(models.Model):

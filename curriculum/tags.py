@@ -10,6 +10,7 @@ from common import jobs
 from curriculum.evaluation import comparisons, exams, proofs
 from curriculum.evaluation.curves import Curve, curves_address
 from curriculum.models import EXAM, VERIFY
+from curriculum.views import teaching
 from curriculum.views.comparisons import listed
 from curriculum.views.proofs import why_outdated
 from curriculum.views.study_box import StudyForm
@@ -95,3 +96,8 @@ def _latest_game(player: Player) -> RuleSet | None:
     """The one that it studied last; for a fork that has studied nothing, its parent's."""
     studied = weights.studied(player.pk) or (player.forked_from_id and weights.studied(player.forked_from_id))
     return max(studied, key=lambda each: each.pk).game if studied else None
+
+
+@register.inclusion_tag("curriculum/taught.html")
+def taught(match: int) -> dict[str, Any]:
+    return teaching.context(match)

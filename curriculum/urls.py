@@ -1,6 +1,6 @@
 from django.urls import path
 
-from curriculum.views import comparisons, curriculum, curves, exams, exchange, one_of_each, proofs, study_box
+from curriculum.views import comparisons, curriculum, curves, exams, exchange, one_of_each, proofs, study_box, teaching
 from players.views import profile
 
 urlpatterns = [
@@ -21,6 +21,7 @@ urlpatterns = [
     path("comparisons/<int:pk>/", comparisons.page, name="comparison"),
     path("comparisons/<int:pk>/progress/", comparisons.progress, name="comparison-progress"),
     path("comparisons/<int:pk>/stop/", comparisons.stop, name="comparison-stop"),
+    path("matches/<int:pk>/learned/", teaching.learned, name="match-learned"),
     path("import/", exchange.import_ai, name="import"),
     path("one-of-each/", one_of_each.page, name="one-of-each"),
     path("study/", study_box.study, name="study"),

@@ -75,6 +75,7 @@ class Reason(NamedTuple):
     words: str  # they follow the move: "makes two open threes"
     features: Sequence[int]
     spaces: Sequence[str] = ()  # to mark: each is the `data-space` of an element of the board
+    topic: str = ""  # if the words vary with a count: what is the same, to compare two moves by
 
 
 class Game(ABC):

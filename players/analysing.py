@@ -12,6 +12,7 @@ from players.ai import context
 from players.models import Player
 
 SHIFTS_SHOWN = 8
+EXPLAINED_FEATURES = 2_000_000  # where the moves have more in all, only the best and the selected one get reasons
 CUT_SHORT = "The search was cut short, since this game is slow to simulate. Its scores are rough."
 
 
@@ -28,6 +29,7 @@ def analysis(
     from games.position import Position  # these load the engine
     from games.replay import play_numbered, spelled_out
     from players.policies.interface import Viewpoint
+    from players.policies.reasons import Reasons
 
     directory.check_ready_for(bot, game)
     if threshold is not None and not -1 <= threshold <= 1:
@@ -46,10 +48,14 @@ def analysis(
     viewpoint = Viewpoint(position, bot.kind.policy(game, version), situation, int(time.time()))
     judgements = viewpoint.judgements()
     selected = judgements[0].move if select is None else position.read(select)
+    reasons, count = Reasons(viewpoint, judgements), EXPLAINED_FEATURES // (position.game.max_row + 1_000)
+    explained = {move: reasons.of(move) for move in {selected, *(each.move for each in judgements[:count])}}
     return {
         "moves": [
             {"move": position.game.move_text(each.move)}
             | {key: getattr(each, key) for key in ("score", "t_score", "s_score", "faith_factor", "probabilities")}
+            | {"reasons": [{"words": one.words, "shift": one.shift} for one in explained.get(each.move, ())]}
+            | ({"line": [*map(position.game.move_text, each.line)]} if each.line else {})
             for each in judgements
         ],
         "selected": position.game.move_text(selected),

@@ -9,9 +9,20 @@ from django import forms
 
 from common.names import MAX_NAME
 from common.web import Form
-from players.ai.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, all_parameters, all_sliders, checked_settings
-from players.ai.settings import PERSONALITY, Settings
+from games.models import RuleSet
+from players.ai.algorithms import (
+    ALGORITHMS,
+    DEFAULT_ALGORITHM,
+    STRONGEST,
+    all_parameters,
+    all_sliders,
+    checked_settings,
+)
+from players.ai.settings import PLAY, Settings
 from players.models import Player
+
+OPTIONS = ("continuous", "teachers", "tune_curriculum", "tune_game")
+_MANUAL = "Keep manual settings"
 
 
 class SliderField(NamedTuple):
@@ -29,10 +40,32 @@ class AiForm(Form):
         initial=DEFAULT_ALGORITHM,
         help_text="The scikit-learn classifier that it learns with. All but Naive Bayes average their weights.",
     )
+    continuous = forms.ChoiceField(
+        label="Continuous learning",
+        choices=Player.Continuous,
+        required=False,
+        help_text="Whether it studies each match that it plays, or each that it loses. This can change at any time.",
+    )
+    teachers = forms.ChoiceField(label="Who may teach it", choices=Player.Teachers, required=False)
+    tune_curriculum = forms.ChoiceField(
+        label="Curriculum tuning",
+        choices=[("", _MANUAL), ("on", "Tune to curriculum")],
+        required=False,
+        help_text="Before it learns, it tries other values of the algorithm's sliders.",
+    )
+    tune_game = forms.ChoiceField(
+        label="Rules tuning",
+        choices=lambda: [("", _MANUAL), *((name, f"{name} Tuned") for name in _game_names())],
+        required=False,
+        help_text="Once it has studied that game, it tries other personalities. Neither moves a slider that you have.",
+    )
 
     def __init__(self, data: Any = None, ai: Player | None = None, fixed: bool = False) -> None:
         settings = ai.settings if ai else checked_settings()
-        super().__init__(data, initial={"name": ai.name if ai else "", "algorithm": settings.algorithm})
+        row = ai or Player()
+        initial = {"name": row.name, "algorithm": settings.algorithm, "tune_curriculum": "on" * row.tune_curriculum}
+        initial |= {"continuous": row.continuous, "teachers": row.teachers, "tune_game": str(row.tune_game or "")}
+        super().__init__(data, initial=initial)
         for key, slider in all_sliders().items():
             self.fields[key] = forms.DecimalField(
                 label=slider.label,
@@ -41,7 +74,7 @@ class AiForm(Form):
                 required=False,
                 widget=forms.TextInput({"inputmode": "decimal"}),
             )
-        for key in ("algorithm", *all_sliders()):
+        for key in ("algorithm", "tune_curriculum", "tune_game", *all_sliders()):
             self.fields[key].disabled = fixed
 
     def clean(self) -> None:
@@ -49,7 +82,7 @@ class AiForm(Form):
             return
         given = {}
         for key in all_sliders():
-            if key not in (*ALGORITHMS[algorithm].sliders, *PERSONALITY):
+            if key not in (*ALGORITHMS[algorithm].sliders, *PLAY):
                 self.errors.pop(key, None)  # it is hidden
             elif (value := self.cleaned_data.get(key)) is not None:
                 with self.blaming(key):
@@ -57,22 +90,46 @@ class AiForm(Form):
                     given[key] = float(value)
         self.settings: Settings = checked_settings(algorithm, **given)
 
+    def options(self) -> dict[str, Any]:
+        """The chosen `OPTIONS`, as fields of the player."""
+        given = self.cleaned_data
+        kept = {key: given[key] or self.initial[key] for key in ("continuous", "teachers")}
+        game = RuleSet.named(given["tune_game"]) if given["tune_game"] else None
+        return kept | {"tune_curriculum": bool(given["tune_curriculum"]), "tune_game": game}
+
     def parameters(self) -> Iterator[SliderField]:
         return map(self._slider, all_parameters())
 
     def personality(self) -> Iterator[SliderField]:
-        return map(self._slider, PERSONALITY)
+        return map(self._slider, PLAY)
 
     def _slider(self, key: str) -> SliderField:
         slider = all_sliders()[key]
-        stops = sorted({round(slider.high * step / 10, 6) for step in range(11)} | {slider.default})
+        stops = sorted({notch for own in ALGORITHMS.values() for notch in own.sliders.get(key, slider).notches})
         defaults = {
             name: _plain(algorithm.sliders.get(key, slider).default)
             for name, algorithm in ALGORITHMS.items()
-            if key in (*algorithm.sliders, *PERSONALITY)
+            if key in (*algorithm.sliders, *PLAY)
         }
         shown = self["algorithm"].value() in defaults
         return SliderField(self[key], json.dumps([*map(_plain, stops)]), json.dumps(defaults), shown)
+
+
+class NewAiForm(AiForm):
+    strongest = forms.BooleanField(
+        required=False,
+        help_text="The neural network, with a lookahead. It needs some minutes of coaching at a game.",
+        widget=forms.CheckboxInput({"data-settings": json.dumps(STRONGEST)}),
+    )
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("strongest") and self.cleaned_data.get("algorithm") != STRONGEST["algorithm"]:
+            self.cleaned_data |= dict.fromkeys(all_parameters()) | STRONGEST  # the page's script would have set them
+        super().clean()
+
+
+def _game_names() -> list[str]:
+    return list(RuleSet.objects.order_by("pk").values_list("name", flat=True))
 
 
 def _plain(value: float) -> str:

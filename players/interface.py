@@ -30,6 +30,9 @@ class PlayerKind(Generic[Row]):
         """Whether it can play now. If not, it can once its study job is done."""
         return True
 
+    def catch_up(self) -> None:
+        """Wait a moment for what it is learning from its last match, so that a rematch meets that."""
+
     def version(self, game: RuleSet) -> Any:
         """The row of the version that it would play with now, for a match to pin; None if it never changes."""
         return None

@@ -1,20 +1,25 @@
 """People, built-in bots and AIs behind the player interface."""
 
+import contextlib
 import functools
 import json
 from typing import TYPE_CHECKING
 
 from common.errors import Refusal
+from common.jobs import Work, runner
 from games import registry
 from games.interface import Rules
 from games.models import RuleSet
 from players import weights
 from players.interface import PlayerKind
-from players.models import Player, Weights
+from players.models import LEARN_FROM_PLAY, Player, Weights
 from players.policies import catalogue
 
 if TYPE_CHECKING:
     from players.policies.interface import Policy
+
+
+CATCHING_UP_SECONDS = 1.5
 
 
 class Person(PlayerKind[Player]):
@@ -54,6 +59,15 @@ class Ai(PlayerKind[Player]):
     def label(self) -> str:  # type: ignore[override]
         return weights.learner_of(self.player).label
 
+    @property
+    def is_slow(self) -> bool:  # type: ignore[override]
+        return self.player.settings.lookahead > 0
+
+    def catch_up(self) -> None:
+        if self.player.continuous != Player.Continuous.OFF:
+            with contextlib.suppress(Refusal):  # its page says why
+                runner.finish(Work(LEARN_FROM_PLAY, self.player.pk), seconds=CATCHING_UP_SECONDS)
+
     def is_ready(self, game: RuleSet) -> bool:
         relearning = self.player.relearning
         return not self.player.pending or (bool(relearning) and game.family not in relearning)
@@ -66,11 +80,15 @@ class Ai(PlayerKind[Player]):
         return weights.studied(self.player.pk)
 
     def policy(self, game: RuleSet, version: Weights | None) -> "Policy":
-        return _ai_policy(version, version.digest, game) if version else super().policy(game, None)
+        if version is None and not self.is_slow:
+            return super().policy(game, None)
+        return _ai_policy(self.player, json.dumps(self.player.sliders), version, version and version.digest, game)
 
     def note(self, game: RuleSet, version: Weights | None) -> str | None:
         if version is None:
             ignorant = f"{self.player} has not studied {game} or a game like it"
+            if self.is_slow:
+                return f"{ignorant}, so its lookahead has only the rules to go by."
             return f"{ignorant}, so it scores every move 0 and plays at random."
         if version.game_id != game.pk:
             return f"{self.player} has not studied {game}, so it borrows what it learned of lines from {version.game}."
@@ -83,9 +101,10 @@ def _bot_policy(kind: str, options: str, rules: Rules) -> "Policy":
 
 
 @functools.lru_cache(maxsize=32)
-def _ai_policy(version: Weights, digest: str, game: RuleSet) -> "Policy":
+def _ai_policy(ai: Player, sliders: str, version: Weights | None, digest: str | None, game: RuleSet) -> "Policy":
+    """The sliders and the digest are arguments so that a change to either is not hidden by the cache."""
     from players.policies.ai import AiPolicy
 
-    if weights.is_outdated(version, version.player, game):
-        raise Refusal(f"{version.player} began this with weights from another version of redscience. Start afresh.")
-    return AiPolicy(weights.training(version.player, version, game).scorer())
+    if version and weights.is_outdated(version, ai, game):
+        raise Refusal(f"{ai} began this with weights from another version of redscience. Start afresh.")
+    return AiPolicy(weights.training(ai, version, game, to_play=True).scorer(), ai.settings.lookahead)

@@ -15,6 +15,7 @@ from players.interface import KINDS, PlayerKind
 from players.policies import catalogue
 
 RANDOM = "Random"
+LEARN_FROM_PLAY = "learn-from-play"  # the kind of job that does continuous learning; `curriculum` does it
 
 
 class Account(AbstractBaseUser):
@@ -90,6 +91,16 @@ class Player(Named):
         AI = "ai", "AI"
         AGENT = "agent", "Agent"
 
+    class Continuous(models.TextChoices):
+        ON = "on", "Continuous Learning On"
+        OFF = "off", "Continuous Learning Off"
+        LOSSES = "losses", "Always Learn Losses"
+
+    class Teachers(models.TextChoices):
+        OWNER = "owner", "Only its owner"
+        SIGNED_IN = "signed-in", "Anyone who is signed in"
+        ANYONE = "anyone", "Guests too"
+
     noun = "player"
     type = models.CharField(max_length=10, choices=Type)
     owner = models.ForeignKey(Account, models.PROTECT, null=True, related_name="players")
@@ -105,6 +116,10 @@ class Player(Named):
     forked_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="forks")
     imported_from = models.CharField(max_length=40, blank=True)  # its name in the file
     shared = models.BooleanField(default=True)  # whether others may fork it, export it or take its curriculum
+    continuous = models.CharField(max_length=10, choices=Continuous, default=Continuous.OFF)
+    teachers = models.CharField(max_length=10, choices=Teachers, default=Teachers.OWNER)  # of continuous learning
+    tune_curriculum = models.BooleanField(default=False)
+    tune_game = models.ForeignKey(RuleSet, models.SET_NULL, null=True, related_name="+")
 
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.name])

@@ -9,10 +9,11 @@ from django.db.models import Exists, ManyToOneRel, OuterRef, ProtectedError, Que
 
 from games import registry
 from games.models import RuleSet
+from players.ai.algorithms import ALGORITHMS
+from players.ai.learners.interface import Learner
 from players.models import Player, Weights
 
 if TYPE_CHECKING:
-    from players.ai.learners.interface import Learner
     from players.ai.training import Training
 
 # Weights with this learner version are those of version 2, but under scikit-learn 1.10 they got the wrong sigmoids.
@@ -44,9 +45,7 @@ def nearest(among: Iterable[Weights], game: RuleSet) -> Weights | None:
     return min(lenders, key=lambda lender: lender[0])[1] if lenders else None
 
 
-def learner_of(ai: Player) -> type["Learner"]:
-    from players.ai.algorithms import ALGORITHMS  # loads NumPy, which most commands do not need
-
+def learner_of(ai: Player) -> type[Learner]:
     return ALGORITHMS[ai.algorithm]
 
 
@@ -56,16 +55,23 @@ def is_outdated(version: Weights, ai: Player, game: RuleSet) -> bool:
     return (version.learner_version, version.features_version) != current
 
 
-def training(ai: Player, version: Weights | None, game: RuleSet) -> "Training":
-    """What an AI knows of a game with these weights, which may be another game's."""
+def training(ai: Player, version: Weights | None, game: RuleSet, to_play: bool = False) -> "Training":
+    """What an AI knows of a game with these weights, which may be another game's. To play, it needs less of them."""
     from players.ai.training import Training  # loads Numba
 
     if version is None:
         return Training(game.engine, ai.settings)
-    loaded = Training(version.game.engine, ai.settings, load(version))
+    saved = load(version)
+    loaded = Training(version.game.engine, ai.settings, for_play(ai, saved) if to_play else saved)
     if version.game_id != game.pk:
         loaded.lend_to(game.engine)
     return loaded
+
+
+def for_play(ai: Player, arrays: Mapping[str, Any]) -> dict[str, Any]:
+    """Leave out the arrays that only further learning needs."""
+    own = (*learner_of(ai).played, "calibration", "last_seen", "reviewed", "oldest", "moves_studied")
+    return {name: arrays[name] for name in arrays if name in own or not learner_of(ai).played}
 
 
 def load(weights: Weights) -> Mapping[str, Any]:

@@ -9,7 +9,6 @@ from django.apps import apps
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
-import players.ai.learners
 from common.database import space
 from common.errors import Refusal
 from common.files.locks import locked
@@ -17,6 +16,7 @@ from common.models import Stamp
 from common.names import MAX_NAME
 from games import registry
 from players import weights
+from players.ai.algorithms import ALGORITHMS
 from players.policies import catalogue
 
 _ADVISORY_LOCK = 0x72656473
@@ -60,8 +60,7 @@ def _digest() -> str:
     migrations = sorted((label, path.name) for label, folder in folders for path in folder.glob("[0-9]*.py"))
     stock = [*registry.stock_records(), *catalogue.stock()]
     features = [family.features_version for family in registry.FAMILIES.values()]
-    # The learners' sources stand for their versions, since importing them would slow every command.
-    learners = [path.read_bytes() for path in sorted(Path(players.ai.learners.__file__).parent.glob("*.py"))]
+    learners = [learner.version for learner in ALGORITHMS.values()]
     return hashlib.sha256(repr((migrations, stock, features, learners)).encode()).hexdigest()
 
 

@@ -1,6 +1,7 @@
 """Running jobs: a slice at a time for workers, or one job to its end for commands."""
 
 import logging
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -65,9 +66,10 @@ def _run(lease: jobs.Lease) -> None:
         raise
 
 
-def finish(work: jobs.Work, progress: Callable[[], None] = lambda: None) -> None:
+def finish(work: jobs.Work, progress: Callable[[], None] = lambda: None, seconds: float = math.inf) -> None:
     """Run a job and all that it waits for, together with any workers. Other people's jobs are left alone."""
-    while job := jobs.find(work):
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline and (job := jobs.find(work)):
         if job.failure:
             raise Refusal(job.failure)
         if not run_slice(jobs.claimable().filter(pk__in=jobs.needed_for(job))):

@@ -13,6 +13,7 @@ from players import directory, weights
 from players.models import RANDOM, Player, Weights
 
 AGAINST_RANDOM, AGAINST_STANDARD = 240, 120  # matches: a whole number of rounds for two, three or four players
+LOOKAHEAD = 100  # at most, or a curve would cost more than the coaching that it shows
 SLICE_SECONDS = 0.3
 SEED = 0
 _MEASURED = ("matches", "points", "measured", "weights", "distinct", "progress")
@@ -47,7 +48,7 @@ def _play_some(point: Strength) -> None:
 
     game, players = point.game, point.game.rules.players
     wanted = AGAINST_STANDARD if point.opponent.kind.is_slow else AGAINST_RANDOM
-    own, other = point.ai.kind.policy(game, point.weights), point.opponent.kind.policy(game, None)
+    own, other = point.ai.kind.policy(game, point.weights).quicker(LOOKAHEAD), point.opponent.kind.policy(game, None)
     policies, games = [own, *[other] * (players - 1)], set(point.progress.get("games", ()))
     cut, deadline = point.progress.get("cut"), time.monotonic() + SLICE_SECONDS
     for setup in schedule.series(SEED, players, range(point.matches, wanted)):

@@ -17,6 +17,13 @@ def player_summary(player: Player) -> dict[str, Any]:
         "type": player.type,
         "algorithm": player.algorithm or None,
         **{key: player.sliders.get(key) for key in PERSONALITY},
+        "lookahead": player.settings.lookahead if player.is_ai else None,
+        "continuous": player.continuous if player.is_ai else None,
+        "teachers": player.teachers if player.is_ai else None,
+        "tuning": [
+            {"game": each.game and each.game.name, "moved": each.result, "trials": len(each.trials)}
+            for each in player.tunings.exclude(finished=None).select_related("game")
+        ],
         "parameters": player.settings.parameters if player.is_ai else {},
         "pending": player.pending,
         "lessons": player.lessons.filter(pending=False).count(),

@@ -17,14 +17,15 @@ from games import registry
 from games.interface import Game
 from games.outcomes import MAX_PLAYERS, WIN
 from games.position import Position
-from players.ai import context, examples, labels, metrics, rows, sampling
+from players.ai import context, examples, labels, metrics, rows, sampling, targets
 from players.ai.algorithms import ALGORITHMS, checked_settings
-from players.ai.training import LAST_SEEN_SLOTS, Training
+from players.ai.training import LAST_SEEN_SLOTS, REVIEWED_SLOTS, Training
+from players.models import Player
 from players.policies.moves import MOVE
 from players.weights import UNCHECKED_CALIBRATION
 from tournaments.models import Ending
 
-MAX_GAMES = 1_000
+MAX_GAMES, MAX_TEACHERS = 1_000, 100
 MAX_TIME = 2**32 * 10**6 - 1  # Faith keeps seconds in 32 bits
 
 
@@ -56,6 +57,7 @@ class Contents:
             player = manifest["player"]
             self.name, self.avatar = checked_name(player["name"]), _whole(player["avatar"], 2**31 - 1)
             self.settings = checked_settings(player["algorithm"], **player["sliders"])
+            self.continuous = Player.Continuous(player.get("continuous", Player.Continuous.OFF))
             version = _whole(manifest["learner_version"])
             self.learner = ALGORITHMS[self.settings.algorithm]
         with reading("a game"):
@@ -123,6 +125,10 @@ class Contents:
                 parts.append((game, taken))
             lesson = Lesson(title=checked_title(each["title"], 200), source=Lesson.Source(each["source"]))
             lesson.seed, lesson.revision = _whole(each["seed"], MAX_SEED), bool(each["revision"])
+            lesson.searched, lesson.pace = bool(each.get("searched")), float(each.get("pace", 1))
+            lesson.teachers = [checked_title(name, 200) for name in each.get("teachers", [])[:MAX_TEACHERS]]
+            lesson.checkpoint = lesson.source != Lesson.Source.TAUGHT
+            require(0 < lesson.pace <= 1, "a number is out of range")
             lesson.learned, lesson.selected = moment(_whole(each["learned"], MAX_TIME)), True
             lessons.append((lesson, parts))
         studied = {game for _, parts in lessons for game, _ in parts}
@@ -132,27 +138,32 @@ class Contents:
     def _weights(self, archive: Archive, place: int) -> dict[str, np.ndarray]:
         learner = self.learner(self.settings.parameters, rows.width(self.games[place].engine))
         forms = {name: (learner.dtype, shape) for name, shape in learner.shapes().items()}
-        forms["calibration"] = "<f8", (labels.LABEL_COUNT, 2)
+        forms["calibration"] = "<f8", (labels.LABEL_COUNT * learner.calibrated, 2)
         arrays = {name: archive.array(format.weights_member(place, name), *form) for name, form in forms.items()}
         for name, array in arrays.items():
             require(learner.is_possible(name, array), f"{name} has an impossible number")
         arrays["last_seen"] = archive.array(format.weights_member(place, "last_seen"), "<u4", (LAST_SEEN_SLOTS, 2))
+        if any(lesson.source == Lesson.Source.TAUGHT and place in dict(parts) for lesson, parts in self.lessons):
+            arrays["reviewed"] = archive.array(format.weights_member(place, "reviewed"), "<u4", (REVIEWED_SLOTS, 3))
         arrays["oldest"] = archive.array(format.weights_member(place, "oldest"), "<i8", ())
         require(0 <= arrays["oldest"] < 2**32, "a time is out of range")
         return arrays
 
     def _sample(self, place: int, archive: Archive) -> dict[str, np.ndarray]:
         """The calibrator's sample, drawn as the lessons drew it."""
-        sample, seen = None, 0
+        sample, seen, game = None, 0, self.games[place].engine
         for lesson, parts in self.lessons:
-            for taken in (taken for game, taken in parts if game == place):
-                for chunk in examples.chunks(self.games[place].engine, map(self._studied, taken)):
-                    sample, seen = sampling.extended(sample, chunk, seen, lesson.seed), seen + len(chunk.moves)
+            for taken in (taken for studied, taken in parts if studied == place):
+                matches = (self._studied(game, lesson, entry) for entry in taken) if self.learner.calibrated else ()
+                counted = seen
+                for chunk in examples.chunks(game, matches):
+                    sample, counted = sampling.extended(sample, chunk, counted, lesson.seed), counted + len(chunk.moves)
+                seen += int(taken["moves"].sum())
         claimed = archive.array(format.weights_member(place, "moves_studied"), "<i8", ())
         require(claimed == seen, "the weights do not fit the lessons")
-        assert sample is not None
-        return sampling.save(sample) | {"moves_studied": claimed}
+        return (sampling.save(sample) if sample else {}) | {"moves_studied": claimed}
 
-    def _studied(self, entry: np.void) -> examples.Studied:
-        match, moves = self.matches[entry["match"]], self.moves[entry["match"]]
-        return examples.Studied(moves["move"], match["contexts"], entry["labels"], int(match["played"]) // 10**6)
+    def _studied(self, game: Game, lesson: Lesson, entry: np.void) -> examples.Studied:
+        match, made = self.matches[entry["match"]], self.moves[entry["match"]]
+        time, seed = int(match["played"]) // 10**6, lesson.seed if lesson.searched else None
+        return targets.studied(game.rules, made, match["contexts"], entry["labels"].tolist(), time, seed)

@@ -4,7 +4,7 @@ import numpy as np
 
 from games.outcomes import MAX_PLAYERS
 
-FORMAT, VERSION = "redscience-ai", 1
+FORMAT, VERSION = "redscience-ai", 2  # 2 added lookahead, the network, and searched and taught lessons
 MANIFEST = "ai.json"
 MAX_PACKED, MAX_UNPACKED, MAX_MANIFEST = 256 << 20, 1 << 30, 32 << 20
 

@@ -22,7 +22,7 @@ def import_ai(name: str, file: IO[bytes], owner: Account) -> Player:
     directory.check_name_is_free(name)  # before the slow part
     contents = Contents(Archive(file))
     with transaction.atomic():
-        ai = directory.create_ai(name, contents.settings, owner)
+        ai = directory.create_ai(name, contents.settings, owner, continuous=contents.continuous)
         ai.avatar, ai.imported_from = contents.avatar, contents.name
         ai.save()
         games = [_rule_set(game, owner) for game in contents.games]

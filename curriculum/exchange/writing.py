@@ -13,7 +13,7 @@ from common.errors import Refusal
 from curriculum.exchange import format
 from curriculum.models import Lesson, Part
 from curriculum.study import entries
-from curriculum.study.selection import PAGE
+from curriculum.study.entries import PAGE
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from players import weights
@@ -30,7 +30,8 @@ def export(ai: Player) -> bytes:
     parts = list(Part.objects.filter(lesson__in=learned).order_by("lesson", "pk"))
     current = weights.studied(ai.pk)
     saved = [weights.load(version) for version in current]
-    if ai.lessons.filter(pending=False).count() != len(learned) or ai.lessons.filter(pending=True, relearned=True):
+    moved_on = sum(part.moves for part in parts) != sum(version.moves_studied for version in current)
+    if moved_on or ai.lessons.filter(pending=True, relearned=True):
         raise Refusal(f"{ai} is studying. Export it when it has finished.")
     places = {version.game_id: place for place, version in enumerate(current)}
     listed = np.concatenate([np.empty(0, entries.ENTRY), *(entries.unpack(part.matches) for part in parts)])
@@ -42,7 +43,7 @@ def export(ai: Player) -> bytes:
         "format": format.FORMAT,
         "version": format.VERSION,
         "learner_version": weights.learner_of(ai).version,
-        "player": {"name": ai.name, "avatar": ai.avatar, "algorithm": ai.algorithm, "sliders": ai.sliders},
+        "player": {key: getattr(ai, key) for key in ("name", "avatar", "algorithm", "sliders", "continuous")},
         "games": [_game(ai, version) for version in current],
         "lessons": [_lesson(lesson, parts, places) for lesson in learned],
     }
@@ -59,7 +60,10 @@ def export(ai: Player) -> bytes:
 
 def _lesson(lesson: Lesson, parts: list[Part], places: dict[int, int]) -> dict[str, Any]:
     return {
-        **{field: getattr(lesson, field) for field in ("title", "source", "seed", "revision")},
+        **{
+            field: getattr(lesson, field)
+            for field in ("title", "source", "seed", "revision", "searched", "pace", "teachers")
+        },
         "learned": ((lesson.learned or EPOCH) - EPOCH) // timedelta(microseconds=1),
         "parts": [[places[part.game_id], part.match_count] for part in parts if part.lesson_id == lesson.pk],
     }

@@ -15,12 +15,25 @@ from common.database import space
 from common.errors import Refusal
 from common.models import Named
 from curriculum import deleting
-from curriculum.models import COMPARE, EXAM, STRENGTH, VERIFY, Coaching, Comparison, Exam, Lesson, Part, Proof, Strength
+from curriculum.models import (
+    COMPARE,
+    EXAM,
+    STRENGTH,
+    TUNE,
+    VERIFY,
+    Coaching,
+    Comparison,
+    Exam,
+    Lesson,
+    Part,
+    Proof,
+    Strength,
+)
 from curriculum.storage import dependants
 from curriculum.storage.dependants import Dependant
 from games.models import RuleSet
 from players import directory
-from players.models import Player
+from players.models import LEARN_FROM_PLAY, Player
 from tournaments.models import LiveMatch, Match, Seat, Set, Standing, Tournament
 from tournaments.models.plans import TOURNAMENT
 from tournaments.running import lifecycle, unrated
@@ -153,6 +166,8 @@ def _forget(ai: Player) -> None:
             only_its = np.setdiff1d(_among(ids, near.filter(lesson__ai=ai)), _among(ids, near.exclude(lesson__ai=ai)))
             for start in range(0, len(only_its), AT_ONCE):
                 _delete_matches(Match.objects.filter(pk__in=only_its[start : start + AT_ONCE].tolist()))
+    jobs.cancel(LEARN_FROM_PLAY, [ai.pk])
+    jobs.cancel(TUNE, list(ai.tunings.values_list("pk", flat=True)))
     Lesson.objects.filter(ai=ai).delete()
     ai.coachings.all().delete()
     _drop_measurements(Q(ai=ai), Q(player=ai), Q(a=ai) | Q(b=ai))

@@ -25,6 +25,8 @@ from tournaments.running import planning
 SUGGESTED_MATCHES, MAX_MATCHES = 20_000, 1_000_000
 GENERATION = 500
 FEWEST_GENERATIONS, MOST_GENERATIONS = 5, 200
+LONGER_OPENING = 2  # with search, it can afford to learn from stranger positions
+LAST_PACE = 1 / 20
 CHECKPOINTS = 18  # with the points before a run and at an early stop, 20
 
 
@@ -56,9 +58,10 @@ def stop(ai: Player) -> None:
 def after_lesson(lesson: Lesson, priority: int) -> None:
     """Call it in the transaction that completes a generation's lesson."""
     run = Coaching.objects.select_related("ai", "game").get(lessons=lesson)
-    if not proofs.why_not(run.ai, run.game):
+    goes_on = run.planned < run.matches and not run.stopped
+    if not (proofs.why_not(run.ai, run.game) or (lesson.searched and goes_on)):  # following a search is slow
         proofs.request(run.ai, run.game, priority)
-    if run.planned < run.matches and not run.stopped:
+    if goes_on:
         _plan_generation(run)
     else:
         _measure_last(run)
@@ -95,7 +98,9 @@ def _plan_generation(run: Coaching) -> None:
     size = max(min(GENERATION, math.ceil(run.matches / FEWEST_GENERATIONS)), math.ceil(run.matches / MOST_GENERATIONS))
     number, generations = run.planned // size + 1, math.ceil(run.matches / size)
     matches = min(size, run.matches - run.planned)
-    plan = planning.SetPlan(run.game, [run.ai] * run.game.rules.players, matches, run.game.rules.practice_opening)
+    rules, searched = run.game.rules, run.ai.settings.lookahead > 0
+    opening = rules.practice_opening + LONGER_OPENING * searched
+    plan = planning.SetPlan(run.game, [run.ai] * rules.players, matches, opening, practice=searched)
     name = Tournament.free_name(f"{run.ai} coached at {run.game}, generation {number}")
     tournament = planning.create(name, [plan], run.ai.owner)
     if first := run.lessons.first():
@@ -108,6 +113,8 @@ def _plan_generation(run: Coaching) -> None:
         tournament=tournament,
         coaching=run,
         checkpoint=number in measured or generations <= CHECKPOINTS,
+        searched=searched,
+        pace=1 - (1 - LAST_PACE) * (number - 1) / max(generations - 1, 1),
         title=name,
         seed=derive(run.seed, "generation", number),
     )

@@ -10,6 +10,7 @@ from common.errors import Refusal
 from common.seeds import chosen_seed, derive
 from curriculum import deleting
 from curriculum.models import Lesson, Part, Strength
+from curriculum.study import forks, tuning
 from games.models import RuleSet
 from players import directory, weights
 from players.ai.settings import Settings
@@ -77,13 +78,30 @@ def narrow(lesson: Lesson, **choices: object) -> None:
 
 
 def study(ai: Player) -> None:
-    """Have the workers complete the pending curriculum."""
+    """Have the workers complete the pending curriculum. A fork that can copy its parent's weights does so at once."""
+    with transaction.atomic():
+        lock(ai)
+        if forks.copy_learning(ai):
+            count_pending(ai)
+            if not ai.pending:
+                return
     jobs.request(directory.study_work(ai))
 
 
 def has_begun(ai: Player) -> bool:
     """Whether learning has begun, which fixes its settings."""
     return ai.lessons.filter(pending=False).exists() or ai.weights.exists() or bool(jobs.find(directory.study_work(ai)))
+
+
+@transaction.atomic
+def change_options(ai: Player, **options: object) -> None:
+    """Set `continuous` or `teachers`; or, until it begins to learn, `tune_curriculum` or `tune_game`."""
+    lock(ai)
+    changed = {key: value for key, value in options.items() if value != getattr(ai, key)}
+    if changed.keys() & {"tune_curriculum", "tune_game"} and has_begun(ai):
+        raise Refusal(f"{ai} has begun to learn, so it is too late to tune it. Fork it, and tune the fork.")
+    Player.objects.filter(pk=ai.pk).update(**changed)
+    ai.refresh_from_db()
 
 
 @transaction.atomic
@@ -98,20 +116,8 @@ def change_settings(ai: Player, settings: Settings) -> None:
 @transaction.atomic
 def fork(parent: Player, name: str, lessons: int | None = None, owner: Account | None = None) -> Player:
     """A new AI with the parent's settings, and its first lessons (all, by default) as pending curriculum."""
-    learned = list(parent.lessons.filter(pending=False))
-    if lessons is not None and not 0 <= lessons <= len(learned):
-        raise Refusal(f"{parent} has learned {len(learned)} lessons, so it cannot be forked after {lessons}.")
-    directory.check_shared(parent, owner)
-    child = directory.create_ai(name, parent.settings, owner, forked_from=parent, shared=parent.shared)
-    for lesson in learned[:lessons]:
-        parts = Part.objects.filter(lesson=lesson.pk)
-        lesson.pk, lesson.ai, lesson.sitting, lesson.pending, lesson.relearned = None, child, None, True, False
-        lesson.coaching = None
-        lesson.save()
-        for part in parts.iterator(chunk_size=20):
-            part.pk, part.lesson, part.done = None, lesson, False
-            part.save()
-    count_pending(child)
+    lock(parent)
+    count_pending(child := forks.create(parent, name, lessons, owner))
     return child
 
 
@@ -148,4 +154,5 @@ def count_pending(ai: Player) -> None:
     if ai.pending and not pending.filter(relearned=False).exists():
         unlearned = Part.objects.filter(lesson__in=pending, done=False)
         ai.relearning = sorted(set(unlearned.values_list("game__family", flat=True)))
+    ai.pending = ai.pending or int(tuning.game_is_due(ai))  # it cannot play while its personality may change
     Player.objects.filter(pk=ai.pk).update(pending=ai.pending, relearning=ai.relearning)

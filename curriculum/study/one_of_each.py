@@ -5,7 +5,7 @@ from django.db import transaction
 from curriculum.study import lessons
 from games.models import RuleSet
 from players import directory
-from players.ai.algorithms import ALGORITHMS, checked_settings
+from players.ai.algorithms import LINEAR, checked_settings
 from players.models import RANDOM, Account, Player
 from tournaments.models import Tournament
 from tournaments.running import lifecycle, round_robins
@@ -17,7 +17,7 @@ def one_of_each(
 ) -> tuple[list[Player], Tournament]:
     """The AIs, and their benchmark. It is started, and so has them study first."""
     shared = isinstance(curriculum, Tournament) or curriculum.shared
-    ais = [directory.create_ai(f"{prefix}-{key}", checked_settings(key), owner, shared=shared) for key in ALGORITHMS]
+    ais = [directory.create_ai(f"{prefix}-{key}", checked_settings(key), owner, shared=shared) for key in LINEAR]
     for ai in ais:
         if isinstance(curriculum, Tournament):
             lessons.add(ai, [curriculum], seed=seed)

@@ -7,7 +7,7 @@ from django.db.models import Count, F, Q
 
 from common import jobs
 from curriculum.evaluation import proofs
-from curriculum.models import CATEGORIES, Coaching, Lesson, Part, Proof
+from curriculum.models import CATEGORIES, TAUGHT, Coaching, Lesson, Part, Proof
 from games.models import RuleSet
 from players import weights
 from players.models import Player
@@ -31,14 +31,15 @@ class Overview:
         for lesson, pending, game, matches, moves in Part.objects.filter(lesson__ai=ai).values_list(*fields):
             self.matches[lesson][game] += matches
             if not pending:
-                self.moves[game].update(dict(zip(CATEGORIES, moves, strict=True)))
+                self.moves[game].update(dict(zip(CATEGORIES, moves, strict=False)))
                 self.latest_game = self.matches[lesson].most_common(1)[0][0]
 
     def pie(self, game: str | None, by_game: bool) -> list[tuple[str, int]]:
         shown = {name: moves for name, moves in self.moves.items() if game in (None, name)}
         if by_game:
             return sorted(((name, moves.total()) for name, moves in shown.items()), key=lambda each: -each[1])
-        return [(category, sum(moves[category] for moves in shown.values())) for category in CATEGORIES]
+        slices = [(category, sum(moves[category] for moves in shown.values())) for category in CATEGORIES]
+        return slices if slices[TAUGHT][1] else slices[:TAUGHT]
 
     def main_game(self) -> RuleSet | None:
         """The game most common among its pending tournaments, or else in its latest lesson.

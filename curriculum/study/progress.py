@@ -10,6 +10,9 @@ from tournaments.running.progress import tournament_step
 
 def study_step(ai: Player) -> Step | None:
     lesson = ai.lessons.filter(pending=True).select_related("tournament", "coaching__game").first()
+    if tuning := ai.tunings.filter(finished=None).select_related("game").first():
+        subject = f"at {tuning.game}" if tuning.game else "to its curriculum"
+        return Step(f"Tuning {subject}: trial {len(tuning.trials) + 1}")
     if lesson is None:
         return None
     if lesson.coaching and not lesson.learned:

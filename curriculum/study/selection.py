@@ -21,6 +21,7 @@ from curriculum.models import (
     Part,
 )
 from curriculum.study import entries
+from curriculum.study.entries import PAGE
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from players.ai import labels
@@ -31,7 +32,7 @@ from tournaments.record import standings
 
 PART_MOVES = 20_000  # a part ends with the match that takes it to this many moves
 PART_FEATURES = 90_000_000  # or sooner, where each move has so many features that a slice would be long
-PAGE = 500
+REVISED, REVISED_GENERATIONS = 2, 60  # a searched generation adds this many times its size, from so many before it
 
 _BY_TYPE = {Tournament.Type.BENCHMARK.value: BENCHMARKS, Tournament.Type.SOCIAL.value: SOCIAL_HISTORY}
 
@@ -40,8 +41,11 @@ Page = tuple[int, np.ndarray]  # a game, and entries for some of its matches
 
 def select(lesson: Lesson) -> Iterator[Part]:
     """The lesson's parts. Each must be saved before the next is asked for: that is how no match comes twice."""
+    if lesson.searched:
+        yield from _with_revision(lesson)
+        return
     waiting: dict[int, np.ndarray] = defaultdict(lambda: np.empty(0, entries.ENTRY))
-    sizes = functools.cache(_part_size)
+    sizes = functools.cache(part_size)
     for game, page in _wanted(lesson):
         size = sizes(game)
         page = page[~np.isin(page["match"], waiting[game]["match"])]
@@ -52,8 +56,24 @@ def select(lesson: Lesson) -> Iterator[Part]:
     yield from (entries.part(lesson, game, rest) for game, rest in waiting.items() if len(rest))
 
 
-def _part_size(game: int) -> int:
-    return min(PART_MOVES, PART_FEATURES // RuleSet.objects.get(pk=game).engine.max_row)
+def _with_revision(lesson: Lesson) -> Iterator[Part]:
+    """A generation's matches, shuffled among some from earlier ones. Its parts are large, as each saves weights."""
+    own = _joined(candidates(lesson).values())
+    earlier = Lesson.objects.filter(coaching=lesson.coaching_id, ai=lesson.ai_id, pk__lt=lesson.pk).order_by("-pk")
+    recent = Match.objects.filter(
+        set__tournament__in=[*earlier.values_list("tournament", flat=True)[:REVISED_GENERATIONS]]
+    )
+    generator = np.random.RandomState(lesson.seed % 2**32)  # unlike Generator, its stream is frozen
+    drawn = generator.permutation(_joined([_pairs(recent.values_list("set", "pk"))[:, 1]]))[: REVISED * len(own)]
+    if pages := list(labelled(_joined([own, drawn]), defaultdict(lambda: OTHER))):
+        game, listed = pages[0][0], np.concatenate([page for _, page in pages])
+        parts = -(-int(listed["moves"].sum()) // part_size(game, (1 + REVISED) * PART_MOVES))
+        for taken in np.array_split(listed[generator.permutation(len(listed))], min(parts, len(listed))):
+            yield entries.part(lesson, game, taken)
+
+
+def part_size(game: int, moves: int | None = None) -> int:
+    return min(moves or PART_MOVES, PART_FEATURES // RuleSet.objects.get(pk=game).engine.max_row)
 
 
 def candidates(lesson: Lesson) -> dict[int, np.ndarray]:
@@ -129,7 +149,7 @@ def _studied(lesson: Lesson) -> Iterator[Page]:
 def _pages(lesson: Lesson, ids: np.ndarray) -> Iterator[Page]:
     if lesson.tournament:
         category = _BY_TYPE.get(lesson.tournament.type, OTHER)
-        yield from _labelled(ids, defaultdict(lambda: category))
+        yield from labelled(ids, defaultdict(lambda: category))
         return
     assert lesson.player is not None
     ranks = _ranks(lesson.player) if lesson.source == Lesson.Source.PLAYER else None
@@ -140,7 +160,7 @@ def _pages(lesson: Lesson, ids: np.ndarray) -> Iterator[Page]:
         yield game, page
     if ranks is not None:
         played = _played(lesson)[:, 1]
-        yield from _labelled(played[_among(played, ids)], ranks)
+        yield from labelled(played[_among(played, ids)], ranks)
 
 
 def _ranks(player: Player) -> dict[int, int]:
@@ -150,7 +170,7 @@ def _ranks(player: Player) -> dict[int, int]:
     return defaultdict(lambda: MEDIOCRITY, {row.game_id: MASTERS for row in rows if standings.near_top(row, tops)})
 
 
-def _labelled(ids: np.ndarray, categories: dict[int, int]) -> Iterator[Page]:
+def labelled(ids: np.ndarray, categories: dict[int, int]) -> Iterator[Page]:
     every = np.unique(ids)
     for start in range(0, len(every), PAGE):
         some = every[start : start + PAGE].tolist()

@@ -15,11 +15,12 @@ from common.web import charts, number_in, progress_response, telling
 from curriculum.study import coaching, lessons
 from curriculum.study.overview import Overview
 from curriculum.study.progress import study_step
+from curriculum.tuning.report import report
 from curriculum.views.forms import CurriculumForm, item_forms
 from games.models import RuleSet
 from players import directory
 from players.accounts.access import ai_or_404, check_manages, for_trainers, may_manage, own_ai
-from players.models import Account, Player
+from players.models import LEARN_FROM_PLAY, Account, Player
 from tournaments.models import Tournament
 from tournaments.record import standings
 from tournaments.running import planning, round_robins
@@ -147,6 +148,8 @@ def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
         "pending": pending,
         "added": next((lesson for lesson in pending if lesson.pk == added), None),
         "relearned": any(lesson.relearned for lesson in items),
+        "tunings": [*map(report, ai.tunings.select_related("game"))],
+        "teaching": jobs.find(jobs.Work(LEARN_FROM_PLAY, ai.pk)),
         "point": point,
         "lesson": learned[point - 1] if point else None,
         "studied_games": sorted(overview.moves),

@@ -15,11 +15,9 @@ from curriculum.study.matchups import Matchup, matchups
 from games.models import RuleSet
 from players import directory
 from players.ai.algorithms import all_sliders
-from players.forms import AiForm
+from players.forms import OPTIONS, AiForm
 from players.models import Account, Player
 from tournaments.models import Tournament
-
-SETTINGS = ("algorithm", *all_sliders())
 
 
 class FilterForm(Form):
@@ -110,8 +108,9 @@ class CurriculumForm(AiForm):
         data = data.copy() if data else None
         super().__init__(data, ai, fixed=not editable or lessons.has_begun(ai))
         self.ai, self.initial["shared"] = ai, ai.shared
+        self.fields["continuous"].disabled = self.fields["teachers"].disabled = not editable
         open_items = list(ai.lessons.filter(selected=False).select_related("tournament")) if editable else []
-        stored = [self[key] for key in ("name", "shared", *SETTINGS)]
+        stored = [self[key] for key in ("name", "shared", "algorithm", *all_sliders(), *OPTIONS)]
         stored += [field for item in open_items for field in FilterForm(None, item)]
         self.initial["seen"] = {field.html_name: _as_sent(field.initial) for field in stored}
         self.changed_elsewhere = list(self._catch_up(data, stored)) if data else []
@@ -155,6 +154,7 @@ class CurriculumForm(AiForm):
         with self.blaming("algorithm"):
             if self.settings != ai.settings:
                 lessons.change_settings(ai, self.settings)
+            lessons.change_options(ai, **self.options())
         for item in items:
             with self.blaming(None):
                 item.save()

@@ -11,7 +11,7 @@ from curriculum.study.one_of_each import one_of_each
 from games.models import RuleSet
 from players import directory
 from players.accounts.access import for_trainers
-from players.ai.algorithms import ALGORITHMS
+from players.ai.algorithms import LINEAR
 from players.models import Account, Player
 from tournaments.models import Tournament
 from tournaments.running import planning
@@ -20,7 +20,7 @@ from tournaments.running import planning
 class OneOfEachForm(Form):
     name_prefix = forms.CharField(
         label="Name prefix",
-        max_length=MAX_NAME - 1 - max(map(len, ALGORITHMS)),
+        max_length=MAX_NAME - 1 - max(map(len, LINEAR)),
         help_text="With Lab, they are named Lab-perceptron, Lab-naive-bayes and so on.",
     )
     game = forms.CharField(initial="3on5sq", widget=Suggesting("games"), help_text="The game to benchmark them at.")

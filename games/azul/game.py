@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from games import kernel
-from games.azul import board, engine, features, notation, picture, records, thinking, variations, views, wall
+from games.azul import board, engine, features, notation, picture, reasons, records, thinking, variations, views, wall
 from games.azul.layout import FACTORIES, MAX_LEGAL, MAX_ROUNDS, MAX_TURNS, SIDE
 from games.azul.rules import AzulRules
-from games.interface import Game, Variation
+from games.interface import Game, Reason, Variation
 
 kernel.implement(
     engine.Tables,
@@ -77,6 +77,9 @@ class AzulGame(Game):
         cause = "A wall row is complete" if complete else f"Round {MAX_ROUNDS} was the last"
         tie = " A tie goes to the player with more complete rows, and failing that is a draw." * (first == second)
         return f"{cause}, and the score is {max(first, second)} to {min(first, second)}.{tie}"
+
+    def reasons(self, state: np.ndarray, move: int, features: Mapping[int, float]) -> Iterator[Reason]:
+        return reasons.reasons(features)
 
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
         return variations.variations(state, move)

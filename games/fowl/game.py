@@ -1,6 +1,6 @@
 """Fowl Play behind the game interface."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from games import kernel
 from games.fowl import board, engine, features, picture, thinking
 from games.fowl.layout import CHICKEN, DRAW, HOLD, MOVE_TEXTS
 from games.fowl.rules import STATE_COLUMNS, FowlRules
-from games.interface import Game, Variation
+from games.interface import Game, Reason, Variation
 
 kernel.implement(
     engine.Tables,
@@ -23,6 +23,16 @@ kernel.implement(
     features.move_features,
     thinking.think,
 )
+
+
+_REASONS: dict[Sequence[int], list[str]] = {  # the words for some features; if two, after a draw and after a hold
+    (features.MY_POINTS, features.MY_NEED): ["stakes your turn total on the next card", "banks your turn total"],
+    (features.THEIR_POINTS, features.THEIR_NEED): ["leaves the opponent this far from the goal"],
+    (features.WON,): ["may reach the goal", "reaches the goal"],
+    (features.DECK,): ["leaves the opponent this share of chickens"],
+    (features.NEXT_CARD,): ["keeps a further card worth drawing"],
+    range(features.RACE, features.FEATURE_COUNT): ["leaves the race this close"],
+}
 
 
 class FowlGame(Game):
@@ -103,6 +113,11 @@ class FowlGame(Game):
         if max(state[engine.SCORES :][:2]) >= self.rules.goal:
             return f"The first to score {self.rules.goal} wins."
         return f"A match that lasts {self.rules.card_limit:,} cards is a draw."
+
+    def reasons(self, state: np.ndarray, move: int, features: Mapping[int, float]) -> Iterator[Reason]:
+        for indices, words in _REASONS.items():
+            if present := [index for index in indices if index in features]:
+                yield Reason(words[0 if move == DRAW else -1], present, topic=words[0])
 
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
         """Change each count by one, either way, where that leaves a choice to make."""

@@ -19,9 +19,9 @@ from common.compiled import inlined, kernel, unsigned
 from games.kernel import MOVER, Row, copy_into
 from games.line.engine import BOARD, LEFT, longest_rows, playable
 from games.line.layout import ASSIGNED, EMPTY, LOCKED, LONGEST_WINS, MAX_SPACES, PASS, STEP
-from games.line.stacks import stack_features
+from games.line.stacks import after_drop, race_features, survey_stacks
 from games.line.tables import COUNT_VALUE, MAX_PATTERNS, POSITIONS, ROW_MARKS, THERMOMETER, THREAT_COUNTERS, Tables
-from games.line.work import BITS, BITS_BACKWARDS, BLOCKED, FILL, LINES, OWNER, PIECES, THREATS, Work, put
+from games.line.work import BITS, BITS_BACKWARDS, BLOCKED, FILL, LEVEL, LINES, OWNER, PAIRS, PIECES, THREATS, Work, put
 from games.outcomes import MAX_PLAYERS
 
 LINE_MADE = 0
@@ -78,7 +78,7 @@ def _count_threats(tables: Tables, work: Work, seat: int, threats: int, counts: 
         space, side = work.threats[i] // MAX_PLAYERS, work.threats[i] % MAX_PLAYERS
         if work.board[space] == EMPTY:
             # As stacks fill up, every other row tends to fall to the same player.
-            kind = 0 if playable(tables.floor, work.board, space) else 1 + (space // tables.floor + seat + side) % 2
+            kind = 0 if playable(tables.floor, work.board, space) else 1 + (work.places[space, LEVEL] + seat + side & 1)
             counts[_first_counter(tables, side) + fills + kind] += 1
 
 
@@ -140,6 +140,8 @@ def _survey(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
         if fill == length - 1:
             work.totals[THREATS] = _note_threat(tables, work, w, side, work.totals[THREATS])
     _count_threats(tables, work, seat, work.totals[THREATS], work.counts)
+    if tables.stack_features:
+        n = survey_stacks(tables, work, seat, row, n)
     return _thermometers(tables, work.next_counts, work.counts, state[LEFT] > 1, row, n)
 
 
@@ -168,6 +170,8 @@ def _placement(tables: Tables, state: np.ndarray, work: Work, colour: int, space
             if fill + 2 == length:
                 threats = _note_threat(tables, work, w, 0, threats)
     _count_threats(tables, work, seat, threats, counts)
+    if tables.stack_features and not line_made:
+        n = after_drop(tables, work, seat, space, row, n)
     for i in range(work.totals[THREATS], threats):
         work.threat_sides[work.threats[i] // MAX_PLAYERS] &= ~1
     work.board[space] = EMPTY
@@ -230,7 +234,7 @@ def move_features(tables: Tables, state: np.ndarray, work: Work, move: int, row:
         if tables.stalemate >= LONGEST_WINS:
             n = _rows(tables, work, seat, row, n)
         if tables.stack_features:
-            n = stack_features(tables, work, seat, row, n)
+            n = race_features(tables, work, work.pairs[0, : work.totals[PAIRS]], seat, row, n)
     key, occupant = 1 << 62, _relative(tables, source, seat) if adds else 0
     for symmetry in range(len(work.keys)):
         key = min(key, work.keys[symmetry] ^ (tables.keys[space, occupant, symmetry] if adds else 0))

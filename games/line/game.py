@@ -7,8 +7,8 @@ import numpy as np
 
 from games import kernel
 from games.geometry.board import TEMPLATE, Board
-from games.interface import Game, Variation
-from games.line import board, engine, features, notation, perfect, picture, tables, views, work
+from games.interface import Game, Reason, Variation
+from games.line import board, engine, features, notation, perfect, picture, reasons, tables, views, work
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED, MAX_SPACES, MAX_STEPS, PASS, STEP
 from games.line.rollouts import alertly, at_random
 from games.line.rules import LineRules
@@ -97,6 +97,9 @@ class LineGame(Game):
 
     def forget_history(self, states: np.ndarray) -> None:
         states[:, engine.STEPS] = states[:, engine.BOARD + self.rules.grid.spaces :] = 0
+
+    def reasons(self, state: np.ndarray, move: int, features: Mapping[int, float]) -> Iterator[Reason]:
+        return reasons.reasons(self.rules, self.tables, state, move, features)
 
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
         names = {EMPTY: "empty", LOCKED: "locked"} | dict(enumerate(COLOUR_NAMES[: len(self.rules.reserve)]))

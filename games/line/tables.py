@@ -125,7 +125,7 @@ def build(rules: LineRules) -> Tables:
         pattern_start=np.array(orbits, np.int64) * sides << length,
         keys=np.ascontiguousarray(keys[np.array(symmetries)].transpose(1, 2, 0), np.int64),
         space_classes=np.array(symmetries, np.int64).min(axis=0),
-        incremental=not (rules.counts_rows or rules.races_on_stacks),
+        incremental=not rules.counts_rows,
         book_pieces=_book_pieces(rules, len(symmetries)),
         counter_values=np.array(counter_values),
         pattern_value=max(1, round(full_value * min(1, few_windows / max(len(windows), 1)))) / 1024,

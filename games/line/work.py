@@ -12,7 +12,9 @@ from games.outcomes import MAX_PLAYERS
 
 OWNER, FILL, BITS, BITS_BACKWARDS = range(4)  # the columns of `Work.windows`
 BLOCKED = LOCKED  # a window's owner, if it is neither a colour nor EMPTY
-PIECES, THREATS, LINES = range(3)  # `Work.totals`
+PIECES, THREATS, LINES, PAIRS = range(4)  # `Work.totals`
+WINDOW, SIDE, GAP, OTHER_GAP = range(4)  # the columns of `Work.pairs`
+STACK, LEVEL, WANTED = range(3)  # of `Work.places`
 
 
 class Work(NamedTuple):
@@ -28,6 +30,8 @@ class Work(NamedTuple):
     rows: np.ndarray
     totals: np.ndarray
     tops: np.ndarray  # by stack: its lowest free space, or one beyond the board
+    pairs: np.ndarray  # [surveyed or after a move]: the open windows that lack two pieces, in order
+    places: np.ndarray  # by space; WANTED has a bit for each side with such a window that lacks it
 
 
 def workspace(tables: Tables) -> Work:
@@ -43,8 +47,10 @@ def workspace(tables: Tables) -> Work:
         threats=zeros(tables.spaces * MAX_PLAYERS),
         keys=zeros(tables.keys.shape[2]),
         rows=zeros(MAX_PLAYERS),
-        totals=zeros(3),
+        totals=zeros(4),
         tops=zeros(tables.floor),
+        pairs=zeros(2, len(tables.windows), 4),
+        places=np.column_stack([*np.divmod(np.arange(tables.spaces), tables.floor)[::-1], zeros(tables.spaces)]),
     )
 
 

@@ -7,8 +7,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 
 from players.ai.labels import LABEL_COUNT
-from players.ai.learners.interface import CLASSES
 
+CLASSES = np.arange(LABEL_COUNT)
 _PADDING_WEIGHT = 1e-6
 
 

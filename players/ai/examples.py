@@ -20,6 +20,7 @@ class Studied(NamedTuple):
     contexts: Sequence[int]
     labels: Sequence[int]
     time: int
+    by_move: np.ndarray | None = None  # labels in place of the seats'; a move with NO_LABEL counts, but teaches nothing
 
 
 class Examples(NamedTuple):
@@ -34,6 +35,9 @@ class Examples(NamedTuple):
     def taken(self, which: slice | np.ndarray) -> "Examples":
         return Examples(*(field[which] for field in self))
 
+    def labelled(self) -> "Examples":
+        return self.taken(self.labels != NO_LABEL)
+
 
 def joined(pieces: Sequence[Examples]) -> Examples:
     return Examples(*map(np.concatenate, zip(*pieces, strict=True)))
@@ -46,7 +50,8 @@ def examples_of(game: Game, match: Studied) -> Examples:
     contexts, labels = np.array(match.contexts, np.int64), np.array(match.labels, np.int64)
     chosen = (movers >= 0) & (labels[movers] != NO_LABEL)  # chance has nothing to teach
     seats = movers[chosen]
-    return Examples(states[chosen], moves[chosen], contexts[seats], labels[seats], np.full(len(seats), match.time))
+    own = labels[seats] if match.by_move is None else match.by_move[chosen]
+    return Examples(states[chosen], moves[chosen], contexts[seats], own, np.full(len(seats), match.time))
 
 
 def chunks(game: Game, matches: Iterable[Studied]) -> Iterator[Examples]:

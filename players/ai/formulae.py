@@ -24,5 +24,11 @@ def faith_factor(faith: float, days: int) -> float:
 
 
 @kernel
+def stakes(tactical: float, offense: float) -> tuple[float, float]:
+    """What a plain win adds to a score, and what a plain loss takes from it, before Faith."""
+    return tactical * offense + 1 - tactical, tactical * (1 - offense) + 1 - tactical
+
+
+@kernel
 def score(factor: float, tactical: float, t: float, s: float) -> float:
     return factor * (tactical * t + (1 - tactical) * s)

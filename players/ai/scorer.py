@@ -11,23 +11,29 @@ import numpy as np
 from common.compiled import entry, inlined, kernel
 from games.kernel import Row, move_features, turn_features
 from players.ai import formulae
-from players.ai.labels import LABEL_COUNT
+from players.ai.labels import DRAW, LABEL_COUNT, LOSE, WIN
 from players.ai.rows import RowBuffers, context_features
 
 # A judgement is the probability of each label, then these.
 T_SCORE, S_SCORE, FAITH_FACTOR, SCORE = range(LABEL_COUNT, LABEL_COUNT + 4)
 JUDGEMENT = SCORE + 1
 SECONDS_A_DAY = 86_400
+CERTAIN, RECALL = 2**32 - 1, 0.9  # a chance of 1 in `Scorer.reviewed`; and how much those chances count
 
 
 class Scorer(NamedTuple):
     model: Any  # the forward pass
     calibration: np.ndarray  # [label]: a sigmoid's slope and offset; empty before there is one
     last_seen: np.ndarray  # [slot]: a position's fingerprint and time
+    reviewed: np.ndarray  # [slot]: a position's fingerprint, and the chances to win and to lose that a review found
     oldest: int  # the time of the oldest studied match; times are Unix seconds
     offense: float
     tactical: float
     faith: float
+
+    def trusting(self) -> "Scorer":
+        """A copy that trusts all of its lessons alike, as it does within a search."""
+        return self._replace(last_seen=np.zeros((1, 2), np.uint32), faith=1.0)
 
     def unshared(self) -> "Scorer":
         """A copy for one thread to work with."""
@@ -92,8 +98,22 @@ def _faith_since(scorer: Scorer, time: int, now: int) -> float:
     return formulae.faith_factor(scorer.faith, max(now - time, 0) // SECONDS_A_DAY)
 
 
+@kernel
+def _recall(reviewed: np.ndarray, p: np.ndarray, key: int) -> None:
+    """What it found by reviewing its own matches counts for more than what its weights say."""
+    slot, fingerprint = slot_and_fingerprint(reviewed, key)
+    if reviewed[slot, 0] == fingerprint:
+        win, lose = reviewed[slot, 1] / CERTAIN, reviewed[slot, 2] / CERTAIN
+        for label in range(LABEL_COUNT):
+            p[label] *= 1 - RECALL
+        p[WIN], p[LOSE] = p[WIN] + RECALL * win, p[LOSE] + RECALL * lose
+        p[DRAW] += RECALL * max(1 - win - lose, 0.0)
+
+
 @inlined
 def _score(scorer: Scorer, p: np.ndarray, key: int, now: int, never_seen: float) -> None:
+    if len(scorer.reviewed):
+        _recall(scorer.reviewed, p, key)
     slot, fingerprint = slot_and_fingerprint(scorer.last_seen, key)
     p[FAITH_FACTOR] = never_seen
     if scorer.last_seen[slot, 0] == fingerprint:
@@ -112,16 +132,19 @@ def judge(
     now: int,
     buffers: RowBuffers,
     judgements: np.ndarray,
-) -> None:
-    """Write a judgement for each move."""
+) -> int:
+    """Write a judgement for each move. Returns the work that it took, in the units of `Rules.move_work`."""
     turn_count = turn_features(tables, state, buffers.work, buffers.turn)
     begin_turn(scorer.model, buffers.context, context_features(context, buffers.context), buffers.turn, turn_count)
-    never_seen = _faith_since(scorer, scorer.oldest, now)
+    never_seen, survey = _faith_since(scorer, scorer.oldest, now), 2 * len(buffers.move.indices)
+    work = survey
     for i in range(len(moves)):
         count, adds, key = move_features(tables, state, buffers.work, moves[i], buffers.move)
         p = judgements[i]
         _to_probabilities(scorer.calibration, p, outputs(scorer.model, buffers.move, count, adds, p))
         _score(scorer, p, key, now, never_seen)
+        work += 150 + 6 * count + (0 if adds else survey)
+    return work
 
 
 @entry

@@ -10,18 +10,21 @@ from games.interface import Game
 from players.ai import rows, sampling, scorer
 from players.ai.algorithms import ALGORITHMS
 from players.ai.examples import Examples, Features, features
-from players.ai.labels import LABEL_COUNT
+from players.ai.labels import DRAW, LABEL_COUNT, LOSE, WIN
 from players.ai.learners.interface import Arrays
 from players.ai.marking import mark
+from players.ai.scorer import Scorer
 from players.ai.settings import Settings
 
-LAST_SEEN_SLOTS = 1 << 16
+LAST_SEEN_SLOTS = REVIEWED_SLOTS = 1 << 16
 
 
 class Training:
     def __init__(self, game: Game, settings: Settings, saved: Arrays | None = None) -> None:
         self.game, self.settings, self._saved = game, settings, saved
         self.learner = ALGORITHMS[settings.algorithm](settings.parameters, rows.width(game), saved)
+        self.reviewed = saved["reviewed"] if saved and "reviewed" in saved else np.zeros((0, 3), np.uint32)
+        self._waiting: list[tuple[Any, np.ndarray, int]] = []  # rows, labels and a seed, not yet given to the learner
         if saved is None:
             self.calibration, self.last_seen = np.zeros((0, 2)), np.zeros((LAST_SEEN_SLOTS, 2), np.uint32)
             self.oldest, self.moves_studied = 2**62, 0
@@ -31,25 +34,41 @@ class Training:
 
     @cached_property
     def sample(self) -> Examples | None:
-        return sampling.restore(self._saved) if self._saved else None
+        return sampling.restore(self._saved) if self._saved and "sample_moves" in self._saved else None
+
+    @cached_property
+    def _model(self) -> Any:
+        return self.learner.forward_pass()
 
     def study(self, chunk: Examples, seed: int) -> bytes:
         """Predict a chunk and then learn it. Returns the marks of those predictions."""
-        found = features(self.game, chunk)
-        judged = judge(self.scorer(), found, 0)[1]
-        self.learner.learn(found.matrix(), chunk.labels, derive(seed, "chunk", self.moves_studied))
-        self._remember(found.keys, chunk.times)
-        self.sample = sampling.extended(self.sample, chunk, self.moves_studied, seed)
+        labelled = chunk.labelled()
+        found = features(self.game, labelled)
+        marks = self._marks(found, labelled.labels)
+        if len(labelled.moves):
+            self._waiting.append((found.matrix(), labelled.labels, derive(seed, "chunk", self.moves_studied)))
+            self._remember(found.keys, labelled.times)
+        if sum(len(labels) for _, labels, _ in self._waiting) >= self.learner.appetite:
+            self._learn()
+        if self.learner.calibrated:
+            self.sample = sampling.extended(self.sample, chunk, self.moves_studied, seed)
         self.moves_studied += len(chunk.moves)
-        return mark(judged[:, :LABEL_COUNT].argmax(axis=1), judged[:, scorer.S_SCORE], chunk.labels)
+        return marks
+
+    def predict(self, chunk: Examples) -> bytes:
+        """The marks of its predictions of a chunk that it does not learn."""
+        self._learn()
+        return self._marks(features(self.game, labelled := chunk.labelled()), labelled.labels)
 
     def calibrate(self) -> Any:
-        """Fit the calibrator afresh, and return it. It takes the learner's outputs."""
+        """Fit the calibrator afresh, if the learner has one, and return it. It takes the learner's outputs."""
         from players.ai import calibration  # loads scikit-learn, which playing does not need
 
-        assert self.sample is not None, "there is nothing to calibrate before the first chunk"
-        outputs = judge(self.scorer(), features(self.game, self.sample), 0)[0]
-        calibrator = calibration.calibrator(outputs, self.sample.labels)
+        self._learn()  # whether or not it has one, so that a checkpoint changes nothing
+        if self.sample is None:
+            return None
+        sample = self.sample.labelled()
+        calibrator = calibration.calibrator(judge(self.scorer(), features(self.game, sample), 0)[0], sample.labels)
         self.calibration = calibration.sigmoids(calibrator)
         return calibrator
 
@@ -62,32 +81,64 @@ class Training:
         self.calibration = stored
         return False
 
+    def note_review(self, keys: np.ndarray, chances: np.ndarray) -> None:
+        """Remember the chances of winning and of losing after the moves that have these keys."""
+        if not len(self.reviewed):
+            self.reviewed = np.zeros((REVIEWED_SLOTS, 3), np.uint32)
+        slots, fingerprints = scorer.slot_and_fingerprint(self.reviewed, keys)
+        self.reviewed[slots] = np.column_stack([fingerprints, chances.clip(0, 1) * scorer.CERTAIN])
+
+    def learn_chances(self, moves: rows.Moves, chances: np.ndarray, seed: int) -> None:
+        """Learn moves that were never made, under labels drawn by their chances of winning and of losing."""
+        seed = derive(seed, "review", self.moves_studied)
+        drawn = np.random.RandomState(seed % 2**32).random_sample(len(chances))
+        labels = np.select([drawn < chances[:, 0], drawn < chances.sum(axis=1)], [WIN, LOSE], DRAW)
+        self._waiting.append((features(self.game, moves).matrix(), labels, seed))
+
     def lend_to(self, game: Game) -> None:
         """Keep only what holds at another game: the portable features' weights, and no position ever seen."""
         self.learner.keep_first(rows.CONTEXT_FEATURES + game.portable_features, rows.width(game))
-        self.game, self.last_seen = game, np.zeros((1, 2), np.uint32)
+        self.game, self.last_seen, self.reviewed = game, np.zeros((1, 2), np.uint32), self.reviewed[:0]
 
     def try_out(self, trials: Examples, now: int) -> None:
         """Learn a debater's trial lines, in a copy that is then thrown away. Its calibration stays as it was."""
         self.learner.try_out(features(self.game, trials).matrix(), trials.labels, self.calibration)
         self.oldest = min(self.oldest, now)
 
-    def scorer(self) -> scorer.Scorer:
-        personality = self.settings.offense, self.settings.tactical, self.settings.faith
-        model = self.learner.forward_pass()
-        return scorer.Scorer(model, self.calibration, self.last_seen, self.oldest, *map(float, personality))
+    def scorer(self) -> Scorer:
+        self._learn()
+        return self._scorer()
 
     def arrays(self) -> dict[str, np.ndarray]:
         """Everything, for `saved`. The arrays are live: they change as learning goes on."""
-        assert self.sample is not None, "there is nothing to save before the first chunk"
+        self._learn()
         return {
             **self.learner.state,
-            **sampling.save(self.sample),
+            **(sampling.save(self.sample) if self.sample else {}),
+            **({"reviewed": self.reviewed} if len(self.reviewed) else {}),
             "calibration": self.calibration,
             "last_seen": self.last_seen,
             "oldest": np.array(self.oldest),
             "moves_studied": np.array(self.moves_studied),
         }
+
+    def _scorer(self) -> Scorer:
+        personality = map(float, (self.settings.offense, self.settings.tactical, self.settings.faith))
+        return Scorer(self._model, self.calibration, self.last_seen, self.reviewed, self.oldest, *personality)
+
+    def _marks(self, found: Features, actual: np.ndarray) -> bytes:
+        judged = judge(self._scorer(), found, 0)[1]
+        return mark(judged[:, :LABEL_COUNT].argmax(axis=1), judged[:, scorer.S_SCORE], actual)
+
+    def _learn(self) -> None:
+        if self._waiting:
+            from scipy import sparse
+
+            matrices, labels, seeds = zip(*self._waiting, strict=True)
+            rows = sparse.vstack(matrices, "csr") if len(matrices) > 1 else matrices[0]
+            self.learner.learn(rows, np.concatenate(labels), seeds[0])
+            self._waiting = []
+            vars(self).pop("_model", None)
 
     def _remember(self, keys: np.ndarray, times: np.ndarray) -> None:
         """Each slot keeps the newest of the positions that fall in it."""
@@ -98,7 +149,7 @@ class Training:
         self.oldest = min(self.oldest, int(times.min()))
 
 
-def judge(by: scorer.Scorer, found: Features, now: int) -> tuple[np.ndarray, np.ndarray]:
+def judge(by: Scorer, found: Features, now: int) -> tuple[np.ndarray, np.ndarray]:
     """The learner's outputs for each row, and the AI's judgement of it."""
     outputs, judgements = (np.empty((len(found.keys), size)) for size in (LABEL_COUNT, scorer.JUDGEMENT))
     scorer.judge_rows(by.unshared(), found.entries, found.ends, found.keys, now, outputs, judgements)

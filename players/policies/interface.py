@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from games.position import Position
+from players.ai import context as contexts
 from players.ai.labels import LABEL_COUNT, LABELS, NO_LABEL
 from players.policies import loop
 from players.policies.moves import MOVE
@@ -25,6 +26,7 @@ class Judgement(NamedTuple):
     probabilities: dict[str, float] = dict.fromkeys(LABELS, 1 / LABEL_COUNT)
     label: int = NO_LABEL  # the most probable one, if it is a classifier's judgement
     cut_short: bool = False  # whether it comes from a search that ran out of its budget of work
+    line: tuple[int, ...] = ()  # the moves that a search expects, from this one on
 
 
 class Shift(NamedTuple):
@@ -54,6 +56,13 @@ class Session:
 
     def leave(self, over: bool) -> None:
         """If the match is not over, a later session on the same terms goes on with it."""
+
+
+class MeasuredReason(NamedTuple):
+    words: str
+    shift: float  # the move's score, less what it would be without these features
+    topic: str
+    spaces: Sequence[str]
 
 
 class Policy(ABC):
@@ -88,6 +97,18 @@ class Policy(ABC):
         """The runner opens one for each seat of a policy that has no chooser."""
         return Session()
 
+    def reasons(self, seen: "Viewpoint", move: int) -> list[MeasuredReason]:
+        """What it sees in a move, and how much each thing adds to its score."""
+        return []
+
+    def quicker(self, positions: int) -> "Policy":
+        """The same, but with a lookahead of no more than this, for a series that must be cheap."""
+        return self
+
+    def for_practice(self) -> "Policy":
+        """How it plays the matches of coaching with search."""
+        return self
+
     def chooser(self, game: Any, advising: bool = False) -> Any:
         """Its compiled form, for `players.policies.loop`. With None, the runner asks for each decision in turn."""
         return None
@@ -98,6 +119,9 @@ class RandomPolicy(Policy):
 
     def decision(self, seen: "Viewpoint", number: int) -> Judgement:
         return choice(self.judgements(seen), number)
+
+    def shifts(self, seen: "Viewpoint", move: int) -> list[Shift]:
+        return [Shift(place, words, 0.0) for place, words, *_ in seen.changes(move)]
 
 
 @dataclass(frozen=True)
@@ -122,6 +146,13 @@ class Viewpoint:
         for shift in sorted(self.policy.shifts(self, move), key=lambda each: -abs(each.shift)):
             largest.setdefault(shift.place, shift)
         return list(largest.values())
+
+    def changes(self, move: int) -> list[tuple[str, str, np.ndarray, int]]:
+        """Each property changed in turn: its place, the change in words, and the state and the context after it."""
+        state, game = self.position.state, self.position.game
+        moods = contexts.variations(self.context, game.rules.players)
+        on_the_board = [(*variation, self.context) for variation in game.variations(state, move)]
+        return on_the_board + [(place, words, state, context) for place, words, context in moods]
 
     def consult(self, seed: int, advising: bool) -> tuple[int, Any]:
         """Have the compiled loop make one move. Returns it, and the chooser with whatever it has worked out."""

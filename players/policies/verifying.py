@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from common.compiled import entry, implement, kernel
+from common.compiled.stopwatch import nanoseconds
+from common.errors import Refusal
 from games.interface import Game
 from games.kernel import MOVER, OUTCOMES, OVER, apply, copy_into, legal_moves
 from games.outcomes import LOSE
@@ -14,7 +16,8 @@ from players.policies.interface import Policy
 from players.policies.loop import Turn, candidates
 
 _FIRST_CAPACITY = 1 << 14  # a walk that finds more positions begins again with more room
-_UNBEATEN, _FULL = -1, -2
+_UNBEATEN, _FULL, _TOO_SLOW = -1, -2, -3
+SEARCH_SECONDS = 5  # for one walk of a policy with a lookahead; a walk cannot be cut into slices
 _MIXER = 0x2545F4914F6CDD1D
 
 
@@ -36,6 +39,8 @@ class _Room(NamedTuple):
     legal: np.ndarray
     scores: np.ndarray
     generator: np.ndarray
+    timespec: np.ndarray
+    allowed: int  # nanoseconds
 
 
 class _Found(NamedTuple):
@@ -70,12 +75,23 @@ def follow(game: Game, policy: Policy, walk: Walk, now: int) -> Finding:
     game.forget_history(kept)
     columns, capacity = np.flatnonzero(kept), _FIRST_CAPACITY
     legal, scores = np.empty(game.max_legal, np.int64), np.zeros(game.max_legal)
-    room = _Room(game.first_state.copy(), game.first_state.copy(), legal, scores, np.zeros(1, np.uint64))
+    allowed = SEARCH_SECONDS * 10**9 if policy.searches and policy.heeds_context else 2**61
+    room = _Room(
+        game.first_state.copy(),
+        game.first_state.copy(),
+        legal,
+        scores,
+        np.zeros(1, np.uint64),
+        np.zeros(2, np.int64),
+        allowed,
+    )
     chooser = policy.chooser(game, advising=True) or _Anything(0)
     while True:
         positions, links = np.empty((capacity, len(columns)), np.int16), np.empty((capacity, 2), np.int32)
         found = _Found(columns, positions, links, np.zeros(2 * capacity, np.int32))
         visited, place, move = _walk(game.tables, game.first_state, chooser, walk, now, room, found)
+        if place == _TOO_SLOW:
+            raise Refusal("Its search takes too long to follow through this game. Verify a fork with less lookahead.")
         if place != _FULL:
             return Finding(visited, None if place == _UNBEATEN else _line(links, place, move))
         capacity *= 16
@@ -125,9 +141,9 @@ def _followed(tables: Any, chooser: Any, walk: Walk, now: int, room: _Room) -> i
 def _walk(
     tables: Any, first: np.ndarray, chooser: Any, walk: Walk, now: int, room: _Room, found: _Found
 ) -> tuple[int, int, int]:
-    """How many positions the levels so far hold; then the place and the move that lose, or _UNBEATEN or _FULL."""
+    """How many positions the levels so far hold; then the place and the move that lose, or why there are none."""
     _add(found, np.int64(0), first)  # type: ignore[arg-type]
-    place, level_end, count = 0, 1, 1
+    place, level_end, count, deadline = 0, 1, 1, nanoseconds(room.timespec) + room.allowed
     while place < count:
         level_end = count if place == level_end else level_end
         for i in range(len(found.columns)):
@@ -142,4 +158,6 @@ def _walk(
             if room.child[MOVER] != OVER and _add(found, count, room.child):
                 found.links[count, 0], found.links[count, 1], count = place, move, count + 1
         place += 1
+        if nanoseconds(room.timespec) > deadline:
+            return count, _TOO_SLOW, 0
     return count, _UNBEATEN, 0

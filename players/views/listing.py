@@ -7,7 +7,7 @@ from django.views.decorators.http import require_safe
 from common.web import named_or_404, shelved
 from players import directory
 from players.accounts.access import for_trainers
-from players.forms import AiForm
+from players.forms import NewAiForm
 from players.models import Account, Player
 
 
@@ -25,8 +25,9 @@ def player(request: HttpRequest, name: str) -> HttpResponse:
 
 @for_trainers
 def new_ai(request: HttpRequest, account: Account) -> HttpResponse:
-    form = AiForm(request.POST if request.method == "POST" else None)
+    form = NewAiForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with form.blaming("name"):
-            return redirect("curriculum", directory.create_ai(form.cleaned_data["name"], form.settings, account).name)
+            ai = directory.create_ai(form.cleaned_data["name"], form.settings, account, **form.options())
+            return redirect("curriculum", ai.name)
     return render(request, "players/new_ai.html", {"form": form})

@@ -15,7 +15,7 @@ from common.web import Form, Suggesting, csv_download, named_or_404, page_of
 from common.web.charts import COLOURS
 from players import directory
 from players.ai.algorithms import all_sliders
-from players.ai.settings import PERSONALITY
+from players.ai.settings import PLAY
 from players.models import Player
 from players.profile import profile
 
@@ -40,8 +40,8 @@ def tab(request: HttpRequest, name: str) -> HttpResponse:
     forks = page_of(request, ai.forks.order_by("key"), MAX_AIS - 2)
     context = {
         "player": ai,
-        "personality": [groups[key] for key in PERSONALITY],
-        "parameters": [group for key, group in groups.items() if key not in PERSONALITY],
+        "personality": [groups[key] for key in PLAY],
+        "parameters": [group for key, group in groups.items() if key not in PLAY],
         "reach": reach,
         "page": forks,
         "query": _query([ai]),

@@ -21,6 +21,7 @@ from games.models import RuleSet
 from players import directory, models
 from players.accounts.access import ai_or_404, own_ai, shared_or_403
 from players.ai.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, all_sliders, checked_settings
+from players.forms import OPTIONS
 from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
 from redscience.api.players import Player
 from tournaments.models import Tournament
@@ -31,9 +32,13 @@ class AiChanges(serializers.Serializer):
     algorithm = serializers.ChoiceField(list(ALGORITHMS), required=False)
     shared = serializers.BooleanField(required=False, help_text="Whether others may fork and export it.")
     archived = serializers.BooleanField(required=False)
+    continuous = serializers.ChoiceField(models.Player.Continuous.values, required=False)
+    teachers = serializers.ChoiceField(models.Player.Teachers.values, required=False)
+    tune_curriculum = serializers.BooleanField(required=False)
+    tune_game = serializers.CharField(required=False, allow_null=True, help_text="The name of a game.")
 
     def get_fields(self) -> dict[str, serializers.Field]:
-        hints = {key: f"0 to {slider.high:g}. {slider.hint}" for key, slider in all_sliders().items()}
+        hints = {key: f"{slider.low:g} to {slider.high:g}. {slider.hint}" for key, slider in all_sliders().items()}
         return super().get_fields() | {
             key: serializers.FloatField(required=False, help_text=hints[key]) for key in hints
         }
@@ -82,6 +87,7 @@ class Progress(serializers.Serializer):
 class Fork(serializers.Serializer):
     name = serializers.CharField()
     lessons = serializers.IntegerField(default=None, allow_null=True, help_text="How many to keep; by default, all.")
+    lookahead = serializers.IntegerField(required=False, help_text="With this it studies at once, or need not at all.")
 
 
 class Import(serializers.Serializer):
@@ -99,6 +105,10 @@ def _change(ai: models.Player, changes: dict[str, Any]) -> None:
     }
     if (settings := checked_settings(algorithm, **kept | sliders)) != ai.settings:
         lessons.change_settings(ai, settings)
+    options = {key: changes[key] for key in OPTIONS if key in changes}
+    if options.get("tune_game") is not None:
+        options["tune_game"] = RuleSet.named(options["tune_game"])
+    lessons.change_options(ai, **options)
     directory.rename(ai, changes.get("name", ai.name))
     models.Player.objects.filter(pk=ai.pk).update(
         **{key: changes[key] for key in ("shared", "archived") if key in changes}
@@ -197,7 +207,12 @@ class Forks(APIView):
     @extend_schema(summary="Fork it; the fork's lessons are pending", request=Fork, responses={201: Player})
     def post(self, request: Request, name: str) -> Response:
         parent, asked = shared_or_403(name, user(request)), given(Fork, request.data)
-        return Response(player_summary(lessons.fork(parent, asked["name"], asked["lessons"], user(request))), 201)
+        with transaction.atomic():
+            fork = lessons.fork(parent, asked["name"], asked["lessons"], user(request))
+            if "lookahead" in asked:
+                _change(fork, {"lookahead": asked["lookahead"]})
+                lessons.study(fork)
+        return Response(player_summary(fork), 201)
 
 
 class Export(APIView):

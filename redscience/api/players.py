@@ -46,11 +46,20 @@ class Stats(serializers.Serializer):
     seconds_a_move, accuracy, f1, long_game = (_optional() for _ in range(4))
 
 
+class Tuning(serializers.Serializer):
+    game = serializers.CharField(allow_null=True, help_text="Null for tuning to the curriculum.")
+    moved = serializers.DictField(child=serializers.FloatField(), help_text="The new values; empty if nothing helped.")
+    trials = serializers.IntegerField()
+
+
 class Player(serializers.Serializer):
     name = serializers.CharField()
     type = serializers.CharField()
     algorithm = serializers.CharField(allow_null=True)
     offense, tactical, faith = (_optional() for _ in range(3))
+    lookahead = serializers.IntegerField(allow_null=True)
+    continuous, teachers = (serializers.CharField(allow_null=True) for _ in range(2))
+    tuning = Tuning(many=True)
     parameters = serializers.DictField(child=serializers.FloatField())
     pending = serializers.IntegerField(help_text="Lessons not yet learned. An AI cannot play until this is 0.")
     lessons = serializers.IntegerField()
@@ -77,10 +86,17 @@ class Question(serializers.Serializer):
     threshold = serializers.FloatField(default=None, allow_null=True)
 
 
+class Reason(serializers.Serializer):
+    words = serializers.CharField()
+    shift = serializers.FloatField(help_text="The move's score, less what it would be without what the words name.")
+
+
 class JudgedMove(serializers.Serializer):
     move = serializers.CharField()
     score, t_score, s_score, faith_factor = (serializers.FloatField() for _ in range(4))
     probabilities = serializers.DictField(child=serializers.FloatField(), help_text=CALIBRATION)
+    reasons = Reason(many=True)
+    line = serializers.ListField(child=serializers.CharField(), required=False, help_text="What a lookahead expects.")
 
 
 class Shift(serializers.Serializer):

@@ -1,10 +1,13 @@
 """What the commands that run or show a tournament share."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from django.db import transaction
 
-from players.models import Account
+from common.jobs import Work
+from common.progress import Step
+from players.models import LEARN_FROM_PLAY, Account, Player
 from players.policies.forfeits import in_words
 from redscience.management import foreground
 from redscience.management.base import RedscienceCommand
@@ -25,6 +28,8 @@ class TournamentCommand(RedscienceCommand):
 
     def finish(self, tournament: Tournament, workers: int = 1) -> None:
         foreground.finish(tournament.work, lambda: tournament_step(tournament), workers)
+        for ai in lifecycle.entrants(tournament).exclude(continuous=Player.Continuous.OFF):
+            foreground.finish(Work(LEARN_FROM_PLAY, ai.pk), partial(Step, f"{ai} is studying its matches"))
         tournament.refresh_from_db()
 
     def report(self, tournament: Tournament, as_json: bool, **more_json: object) -> None:

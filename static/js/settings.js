@@ -29,3 +29,22 @@ for (const row of document.querySelectorAll(".slider[data-stops]")) {
   });
   follow();
 }
+
+// Strongest stands for some settings. It sets them, and stays ticked while they hold.
+const strongest = document.getElementById("id_strongest");
+if (strongest) {
+  const wanted = Object.entries(JSON.parse(strongest.dataset.settings)).map(([name, value]) => {
+    const field = strongest.form.elements[name];
+    return { field, value: String(value), usual: field.value };
+  });
+  strongest.addEventListener("change", () => {
+    const ticked = strongest.checked;
+    for (const { field, value, usual } of wanted) {
+      field.value = ticked ? value : usual;
+      for (const name of ["input", "change"]) field.dispatchEvent(new Event(name));
+    }
+  });
+  strongest.form.addEventListener("input", ({ target }) => {
+    if (target !== strongest) strongest.checked = wanted.every(({ field, value }) => field.value === value);
+  });
+}

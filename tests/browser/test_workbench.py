@@ -62,7 +62,7 @@ def test_the_settings_of_a_new_ai(admin, page):
         admin.field("Alpha slider").press("ArrowLeft")
     expect(admin.field("Alpha")).to_have_value("0.0001")
     page.get_by_text("Settings that are not available yet").click()
-    for label in ("Continuous learning", "Curriculum tuning", "Rules tuning", "Introvert", "Empath", "Curious"):
+    for label in ("Introvert", "Empath", "Curious"):
         expect(admin.field(label)).to_be_disabled()
     admin.audit("new-ai")
     admin.press("Create AI")

@@ -37,7 +37,7 @@ def test_scoring_a_placement_by_its_changes_equals_surveying_the_board_afresh(ru
         state[[kernel.MOVER, LEFT]] = position.state[[kernel.MOVER, LEFT]]
         count = survey(game.tables, state, buffers.work, buffers.turn)
         before_hash = game.tables.position_features
-        fresh = np.bincount(buffers.turn.indices[:count], buffers.turn.values[:count], before_hash)
+        fresh = np.bincount(buffers.turn.indices[:count], buffers.turn.values[:count], before_hash)[:before_hash]
         assert np.array_equal(row_of(position, move)[0][:before_hash], fresh)
         position = position.after([move])
 

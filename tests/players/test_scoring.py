@@ -8,7 +8,8 @@ from common.files import arrays
 from games.position import Position
 from games.registry import stock_game
 from players.ai import context, examples, formulae, labels, metrics
-from players.ai.algorithms import ALGORITHMS, all_sliders, checked_settings
+from players.ai.algorithms import ALGORITHMS, LINEAR, checked_settings
+from players.ai.learners.network import LAYERS
 from players.ai.marking import mark
 from players.ai.sampling import SAMPLE
 from players.ai.settings import PERSONALITY
@@ -71,7 +72,7 @@ def test_a_label_is_the_outcome_with_its_verdict():
 
 
 @pytest.mark.parametrize("name", ["Connect4", "Tapatan"])
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", LINEAR)
 def test_the_compiled_forward_pass_equals_predict_proba(algorithm, name):
     game, situation = stock_game(name), context.pack(context.RARE, [3])
     matches = random_matches(game, 60)
@@ -99,7 +100,7 @@ def test_a_saved_learner_goes_on_as_if_it_had_never_stopped(algorithm):
     restored = Training(game, settings, arrays.unpack(arrays.pack(kept.arrays())))
     ends = [arrays.pack(teach(game, settings, matches[200:], learner).arrays()) for learner in (kept, restored)]
     assert ends[0] == ends[1]
-    assert kept.moves_studied > len(kept.sample.moves) == SAMPLE
+    assert not kept.learner.calibrated or kept.moves_studied > len(kept.sample.moves) == SAMPLE
 
 
 def test_faith_counts_whole_days_since_each_position_was_last_seen():
@@ -131,7 +132,7 @@ def curricula(game):
 def test_every_extreme_gives_finite_scores_and_a_legal_move(algorithm):
     game, position = stock_game("Tic-Tac-Toe"), after("Tic-Tac-Toe", "2,2 1,1")
     keys = ALGORITHMS[algorithm].sliders
-    for ends, matches in product(product(*((0, all_sliders()[key].high) for key in keys)), curricula(game).values()):
+    for ends, matches in product(product(*((keys[key].low, keys[key].high) for key in keys)), curricula(game).values()):
         learner = teach(game, checked_settings(algorithm, **dict(zip(keys, ends, strict=True))), matches)
         learner.calibrate()
         for personality in product((0.0, 1.0), repeat=3):
@@ -180,3 +181,31 @@ def test_a_winning_move_gets_the_same_chance_under_every_scikit_learn(algorithm,
     learner.calibrate()
     judged = {each.move: each for each in Viewpoint(position, AiPolicy(learner.scorer()), 0, NOON).judgements()}
     assert judged[position.read("3,3")].probabilities["win"] == pytest.approx(chance, abs=0.0005)
+
+
+@pytest.mark.parametrize("units", [4, 32, 96])
+@pytest.mark.parametrize("name", ["Connect4", "Tapatan"])
+def test_the_networks_forward_pass_equals_predict_proba(name, units):
+    game, situation = stock_game(name), context.pack(context.RARE, [3])
+    matches = random_matches(game, 60)
+    training = teach(game, checked_settings("neural-network", hidden_units=units), matches)
+    policy = AiPolicy(training.scorer())
+    estimator = training.learner.estimator([training.learner.state[layer] for layer in LAYERS])
+    for length in range(len(matches[0].moves)):
+        position = Position.start(game).after(matches[0].moves[:length])
+        judged = sorted(Viewpoint(position, policy, situation, NOON).judgements())
+        moves = np.array([each.move for each in judged])
+        rows = examples.Examples(np.tile(position.state, (len(moves), 1)), moves, *np.full((3, len(moves)), situation))
+        expected = estimator.predict_proba(examples.features(game, rows).matrix())
+        assert np.abs(expected - [list(each.probabilities.values()) for each in judged]).max() < 1e-4
+        assert expected.max() > 0.3
+
+
+def test_ctrl_c_while_the_network_learns_is_not_swallowed(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    game = stock_game("Tic-Tac-Toe")
+    monkeypatch.setattr("sklearn.neural_network.MLPClassifier._backprop", interrupt)
+    with pytest.raises(KeyboardInterrupt), pytest.warns(UserWarning):
+        teach(game, checked_settings("neural-network"), random_matches(game, 100))

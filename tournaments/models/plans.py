@@ -66,6 +66,7 @@ class Set(models.Model):
     planned = models.PositiveIntegerField()
     opening = models.PositiveSmallIntegerField(default=0)
     move_time = models.FloatField(default=MOVE_TIME)
+    practice = models.BooleanField(default=False)  # its entrants play as they do in coaching with search
 
     recorded = models.PositiveIntegerField(default=0)
     moves = models.BigIntegerField(default=0)

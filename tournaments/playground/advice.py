@@ -66,12 +66,17 @@ class Advice:
         return Decision(at, self.proposal.score - chosen.score, self.proposal.move, *win_chances)
 
 
-def advise(viewpoint: Viewpoint, number: int, identity: str) -> Advice:
-    """Score every legal move. `number` settles ties; a search is cached under `identity`, the bot and its inputs."""
+def _identity(seat: LiveSeat) -> str:
+    """Names a seat's bot and all that it was given."""
+    return f"{seat.live_id} {seat.seat} {[trial for trial in seat.trials if Trial(*trial).outcomes]}"
+
+
+def advise(viewpoint: Viewpoint, number: int, seat: LiveSeat) -> Advice:
+    """Score every legal move. `number` settles ties; a search is cached for the seat's next requests."""
     if not viewpoint.policy.searches:
         judgements = viewpoint.judgements()
         return Advice(viewpoint, judgements, choice(judgements, number))
-    key = f"advice:{derive(number, identity)}:{derive(0, viewpoint.position.state.tobytes().hex())}"
+    key = f"advice:{derive(number, _identity(seat))}:{derive(0, viewpoint.position.state.tobytes().hex())}"
     if (searched := cache.get(key)) is None:
         judgements = viewpoint.judgements()
         tied = [each for each in judgements if each.score == judgements[0].score]
@@ -119,9 +124,9 @@ def _after_trials(
         studied = examples.Studied(np.array(before + line), [context] * len(own), own, now)
         earlier = len(examples.examples_of(engine, studied._replace(moves=np.array(before))).moves)
         lessons.append(examples.examples_of(engine, studied).taken(slice(earlier, earlier + MOVES_A_TRIAL)))
-    copy = weights.training(ai, version, game)
+    copy = weights.training(ai, version, game, to_play=True)
     copy.try_out(examples.joined(lessons), now)
-    return AiPolicy(copy.scorer())
+    return AiPolicy(copy.scorer(), ai.settings.lookahead)
 
 
 def imagined(seat: LiveSeat, position: Position, bot: Policy, now: int) -> Viewpoint:

@@ -77,6 +77,8 @@ def join(
 
 def rematch(pk: uuid.UUID, visitor: Visitor) -> LiveMatch:
     """Arrange a rematch, with each player one seat on. Those at other screens have their seats kept for them."""
+    for player in Player.objects.filter(pk__in=LiveSeat.objects.filter(live=pk).values("player")):
+        player.kind.catch_up()
     with transaction.atomic():
         earlier, seats = _locked(pk)
         if not earlier.match_id:

@@ -33,6 +33,7 @@ from tournaments.playground.notices import Event, notice
 from tournaments.playground.visitors import Visitor
 from tournaments.record import recording
 from tournaments.record.standings import Key
+from tournaments.signals import match_ended
 
 _WRITTEN = (
     *("step", "last_moved", "waiting", "mover", "deadline", "clock_stopped"),
@@ -141,7 +142,7 @@ class Table:
         if (key := self._advice_key(seat)) not in self._advice:
             viewpoint = Viewpoint(self.position, advice.policy(seat, self.game, self.now), seat.context, self.now)
             with self.budget.spending():
-                self._advice[key] = advice.advise(viewpoint, self.number(), f"{self.live.pk} {seat.seat}")
+                self._advice[key] = advice.advise(viewpoint, self.number(), seat)
         return self._advice[key]
 
     def may_consult(self, seat: LiveSeat) -> bool:
@@ -331,6 +332,7 @@ class Table:
             seat.pinned, seat.trials = None, []
         bulk.update(LiveMatch, ["match"], [live])
         bulk.update(LiveSeat, [*LiveSeat.PINS, "trials"], self.seats)
+        match_ended.send(LiveMatch, live=live, seats=self.seats, outcomes=outcomes)
 
 
 def table_or_404(pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> Table:

@@ -51,7 +51,7 @@ def advice_at(table: Table, seat: LiveSeat, position: Position) -> Advice | None
         return None
     viewpoint = advice.imagined(seat, position, advice.policy(seat, table.game, table.now), table.now)
     with table.budget.spending():
-        return advice.advise(viewpoint, table.number("trial"), f"{table.live.pk} {seat.seat}")
+        return advice.advise(viewpoint, table.number("trial"), seat)
 
 
 def _check(table: Table, seat: LiveSeat, step: int | None) -> None:

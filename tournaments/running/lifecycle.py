@@ -12,6 +12,7 @@ from players.models import Account, Player
 from tournaments.models import Entrant, Match, Set, Tournament
 from tournaments.models.plans import BATCH, TOURNAMENT
 from tournaments.record.results import distinct_games
+from tournaments.signals import tournament_ended
 
 State = Tournament.State
 
@@ -83,8 +84,9 @@ def close(tournament: Tournament, state: str) -> None:
     counted = distinct_games(Match.objects.filter(set__tournament=tournament))
     bulk.update(Set, ["distinct"], [Set(pk=pk, distinct=distinct) for pk, distinct in counted.items()])
     Entrant.objects.filter(set__tournament=tournament).update(weights=None, agent_version=None)
-    for player in entrants(tournament):
+    for player in (players := list(entrants(tournament))):
         weights.prune(player)
+    tournament_ended.send(Tournament, tournament=tournament, players=players)
 
 
 def fail(tournament_id: int, cause: str) -> None:

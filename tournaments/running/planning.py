@@ -31,6 +31,7 @@ class SetPlan:
     matches: int
     opening: int = 0
     move_time: float = forfeits.MOVE_TIME
+    practice: bool = False
 
     def __post_init__(self) -> None:
         self.game.check_players(len(self.players))
@@ -126,6 +127,7 @@ def _add_sets(tournament: Tournament, sets: Sequence[SetPlan]) -> None:
             planned=plan.matches,
             opening=plan.opening,
             move_time=plan.move_time,
+            practice=plan.practice,
             outcomes=[[[0] * len(OUTCOME_NAMES) for _ in plan.players] for _ in plan.players],
         )
         for plan in sets

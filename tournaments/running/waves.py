@@ -85,6 +85,8 @@ class RunningTournament:
         for own in together.values():
             game, players, pins, move_time, *_ = self.lineups[own[0].set]
             policies = [player.kind.policy(game, pin) for player, pin in zip(players, pins, strict=True)]
+            if self.sets[own[0].set].practice:  # then it is the tournament's only set, and one AI has every seat
+                policies = [policies[0].for_practice()] * len(policies)
             setups = [self._deal(fixture, flags) for fixture in own]
             resumed = (
                 [setup.resumed(cut.pop(str(f.number), None)) for f, setup in zip(own, setups, strict=True)]

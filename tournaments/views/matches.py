@@ -82,7 +82,7 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
     told = story.episodes(engine, moves, made["seat"].tolist())
     place = story.Bookmark.near(told, number_in(request.GET.get("at", "")) or 0)
     position, following = Position.start(engine).after(moves[: place.at]), moves[place.at : place.at + 1]
-    form, judgements, note, options = AdviserForm(game, request.GET), [], None, []
+    form, judgements, note, options, explained = AdviserForm(game, request.GET), [], None, [], []
     if form.is_valid() and form.adviser and position.mover is not None:
         version = form.adviser.kind.version(game)
         policy, note = form.adviser.kind.policy(game, version), form.adviser.kind.note(game, version)
@@ -90,6 +90,7 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
         judgements = seen.judgements()
         if policy.has_opinion:
             options = page.options(engine, judgements, next(iter(following), None))
+            explained = page.explanation(seen, judgements, following[0] if following else judgements[0].move)
     verdicts = standings.verdicts_on(
         (seat.standing_id, seat.number) for seat in seats if seat.standing_id and seat.number
     )
@@ -103,6 +104,7 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
         "form": form,
         "note": note,
         "options": options,
+        "explained": explained,
         "adviser_kind": form.adviser and form.adviser.bot_kind,
         "ais": [bot.name for bot in directory.bots().exclude(algorithm="") if not bot.kind.unfit(game)],
         "board": engine.board(position.state, last, scores, "".join(map(engine.move_text, following))),

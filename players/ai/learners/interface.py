@@ -1,19 +1,19 @@
 """The learner interface: all that studying, playing and exporting know of an algorithm.
 
-Listing the algorithms must be quick, so a learner imports scikit-learn and Numba only when it learns or plays.
+Listing the algorithms must be quick, so a learner loads NumPy, scikit-learn and Numba only when it learns or plays.
 """
+
+from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-import numpy as np
-
+from common.lazy import np
 from players.ai.labels import LABEL_COUNT
 from players.ai.settings import Slider
 
-Arrays = Mapping[str, np.ndarray]
-CLASSES = np.arange(LABEL_COUNT)
+Arrays = Mapping[str, "np.ndarray"]
 _LARGEST = 1e100  # sums of larger weights could overflow
 
 
@@ -24,11 +24,19 @@ class Learner(ABC):
     sliders: ClassVar[Mapping[str, Slider]]
     version: ClassVar[int] = 2  # raise it when its learning changes: its AIs then study their lessons again
     dtype: ClassVar[str] = "<f8"  # of its arrays
+    calibrated: ClassVar[bool] = True  # if not, its outputs are the logarithms of probabilities
+    played: ClassVar[tuple[str, ...]] = ()  # if not all: the arrays that it plays with, and `try_out` starts from
+    pace = 1.0  # a lesson may ask it to learn more gently than it can; one with a fixed rate takes no notice
 
     def __init__(self, parameters: Mapping[str, float], width: int, saved: Arrays | None = None) -> None:
         """With `saved`, which it may change, it goes on exactly as the saved one would."""
         self.parameters, self.width = parameters, width
-        self.state = {name: saved[name] for name in self.shapes()} if saved else {}
+        self.state = {name: saved[name] for name in self.shapes() if name in saved} if saved else {}
+
+    @property
+    def appetite(self) -> int:
+        """How many rows it would like `learn` to be given at once, if that is more than a chunk."""
+        return 0
 
     @abstractmethod
     def shapes(self) -> dict[str, tuple[int, ...]]:
@@ -60,4 +68,4 @@ def partial_fit(estimator: Any, rows: Any, labels: np.ndarray) -> None:
 
     # A label that has not come up has a prior of 0. Rows and settings are known to be sound, so no time goes on checks.
     with np.errstate(divide="ignore"), config_context(assume_finite=True, skip_parameter_validation=True):
-        estimator.partial_fit(rows, labels, classes=CLASSES)
+        estimator.partial_fit(rows, labels, classes=np.arange(LABEL_COUNT))

@@ -1,14 +1,16 @@
 """What the linear learners share: a weight for each label and feature, and a bias for each label."""
 
+from __future__ import annotations
+
 from typing import Any, ClassVar
 
-import numpy as np
-
+from common.lazy import np
 from players.ai.labels import LABEL_COUNT
 from players.ai.learners.interface import Learner
 
 
 class Linear(Learner):
+    played = ("weights", "bias")
     softmax: ClassVar[bool] = False  # whether the calibrator gets probabilities, and not margins
 
     def shapes(self) -> dict[str, tuple[int, ...]]:

@@ -1,11 +1,12 @@
 """Multinomial Naive Bayes."""
 
+from __future__ import annotations
+
 from typing import Any
 
-import numpy as np
-
+from common.lazy import np
 from players.ai.labels import LABEL_COUNT
-from players.ai.learners.interface import CLASSES, partial_fit
+from players.ai.learners.interface import partial_fit
 from players.ai.learners.linear import Linear
 from players.ai.settings import Slider
 
@@ -30,7 +31,7 @@ class NaiveBayes(Linear):
         from sklearn.naive_bayes import MultinomialNB
 
         estimator = MultinomialNB(alpha=max(self.parameters["smoothing"], 1e-10), fit_prior=True)  # 0 gives NaN
-        estimator.classes_, estimator.n_features_in_ = CLASSES, self.width
+        estimator.classes_, estimator.n_features_in_ = np.arange(LABEL_COUNT), self.width
         vars(estimator).update({attribute: self.learned(name) for name, attribute in _ATTRIBUTES.items()})
         return estimator
 

@@ -1,11 +1,12 @@
 """The six learners that are scikit-learn's `SGDClassifier`, each with its own loss or rate."""
 
+from __future__ import annotations
+
 from typing import Any, ClassVar
 
-import numpy as np
-
+from common.lazy import np
 from players.ai.labels import LABEL_COUNT
-from players.ai.learners.interface import CLASSES, partial_fit
+from players.ai.learners.interface import partial_fit
 from players.ai.learners.linear import Linear
 from players.ai.settings import Slider
 
@@ -32,7 +33,7 @@ class Sgd(Linear):
         # not resume from saved arrays, so a constant feature stands in for it.
         estimator = SGDClassifier(self.loss, average=True, fit_intercept=False, **self.options())
         if self.state:
-            estimator.classes_, estimator.n_features_in_ = CLASSES, self.width
+            estimator.classes_, estimator.n_features_in_ = np.arange(LABEL_COUNT), self.width
             estimator.coef_ = estimator._average_coef = self.state["weights"]
             estimator._standard_coef, estimator.t_ = self.state["last_weights"], float(self.state["steps"])
             estimator.intercept_ = estimator._average_intercept = np.zeros(LABEL_COUNT)

@@ -57,7 +57,7 @@ def _rows(tournament: Tournament) -> list[tuple[Any, Any]]:
 
 
 def _theirs(chunks: list[tuple[Any, Any]]) -> int:
-    from players.ai.learners.interface import CLASSES
+    from players.ai.calibration import CLASSES
     from players.ai.learners.sgd import LogisticRegression
 
     estimator = LogisticRegression(checked_settings().parameters, 0).estimator()

@@ -43,6 +43,12 @@ class Command(RedscienceCommand):
         self.write_table(("move", "score", "win", "draw", "lose"), rows)
         if bot.is_ai:
             self.stdout.write(CALIBRATION)
+        chosen = next(each for each in found["moves"] if each["move"] == found["selected"])
+        if line := chosen.get("line"):
+            self.stdout.write(f"\nIt expects {' '.join(line)}")
+        if reasons := [(each["words"], f"{each['shift']:+.3f}") for each in chosen["reasons"]]:
+            self.stdout.write("")
+            self.write_table((f"what it sees: {found['selected']}…", "shift"), reasons)
         if shifts := [(each["property"], f"{each['shift']:+.3f}") for each in found["sensitivity"] if each["shift"]]:
             self.stdout.write("")
             self.write_table((f"what would change the score of {found['selected']}", "shift"), shifts)

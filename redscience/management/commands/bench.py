@@ -1,3 +1,4 @@
+import json
 from importlib import import_module
 from typing import Any
 
@@ -6,7 +7,8 @@ from django.core.management.base import CommandParser
 from common.errors import Refusal
 from common.names import name_key, unknown
 from redscience import bench
-from redscience.management.base import RedscienceCommand, add_json
+from redscience.management.base import MAX_WORKERS, RedscienceCommand, add_json, within
+from redscience.server import pool
 
 
 class Command(RedscienceCommand):
@@ -16,10 +18,16 @@ class Command(RedscienceCommand):
         quick, slow, site = (", ".join(bench.modules(folder)) for folder in (bench.QUICK, bench.SLOW, bench.SITE))
         parser.add_argument("--only", metavar="NAME", help=f"one of {quick}; or, run only by name: {slow}, {site}")
         parser.add_argument("--site", action="store_true", help=f"run those of the site: {site}")
+        coaching = parser.add_argument_group("for exam, self-play and other-games")
+        coaching.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3], metavar="N")
+        coaching.add_argument("--percent", type=int, default=100, help="of the usual number of matches of coaching")
+        coaching.add_argument("--workers", type=int, default=pool.default_size())
+        coaching.add_argument("--exam", metavar="FILE", help="solved Connect4 positions, as `exam` takes them")
+        coaching.add_argument("--game", action="append", default=[], help="for other-games: only this one")
         add_json(parser)
 
     def handle(self, *, only: str | None, **options: Any) -> None:
-        from redscience.bench import isolation
+        from redscience.bench import isolation, searched
 
         chosen = bench.modules(bench.SITE if options["site"] else bench.QUICK)
         if only is not None:
@@ -27,6 +35,9 @@ class Command(RedscienceCommand):
             if name_key(only) not in every:
                 raise unknown("benchmark", only, every)
             chosen = {name_key(only): every[name_key(only)]}
+        share, workers = within("--percent", options["percent"], 1, 1_000) / 100, options["workers"]
+        within("--workers", workers, 1, MAX_WORKERS)
+        choices = searched.Choices(options["seeds"], share, workers, options["exam"], options["game"])
         say = (lambda _: None) if options["json"] else self.say
         found: list[dict[str, Any]] = []
         for name, module in chosen.items():
@@ -34,7 +45,7 @@ class Command(RedscienceCommand):
             found.append({"name": name, "about": about.partition("\n")[0], "figures": [], "skipped": None})
             say(f"{name}: {found[-1]['about']}")
             try:
-                for figure in isolation.figures(module):
+                for figure in isolation.figures(module, **{searched.VARIABLE: json.dumps(choices)}):
                     found[-1]["figures"].append(figure.described())
                     say(f"  {figure}")
             except Refusal as refusal:

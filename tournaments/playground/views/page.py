@@ -12,7 +12,8 @@ from games.outcomes import DRAW, OUTCOME_NAMES, WIN
 from games.position import Position
 from players.ai import context as contexts
 from players.ai import labels
-from players.policies.interface import Judgement
+from players.policies.interface import Judgement, Viewpoint
+from players.policies.reasons import Reasons
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
 from tournaments.playground import advice, automation, clock, notices, offers, seating, trials
 from tournaments.playground.advice import Advice, Decision, Trial
@@ -93,6 +94,17 @@ def options(game: Game, judgements: Sequence[Judgement], selected: int | None) -
         for rank, each in enumerate(judgements)
         if rank < OPTIONS_SHOWN or each.move == selected
     ]
+
+
+def explanation(seen: Viewpoint, judgements: Sequence[Judgement], move: int) -> list[Context]:
+    """The reasons for a move and for the best other one, each with the line that a search expects."""
+    reasons, text, by_move = Reasons(seen, judgements), seen.position.game.move_text, {j.move: j for j in judgements}
+    pairs = [(move, rival), (rival, move)] if (rival := reasons.rival_of(move)) is not None else [(move, None)]
+    found = [
+        {"move": text(own), "reasons": reasons.of(own, other), "line": [*map(text, by_move[own].line[1:])]}
+        for own, other in pairs
+    ]
+    return [each for each in found if each["reasons"] or each["line"]]
 
 
 def _names(table: Table, held: list[LiveSeat]) -> list[str]:
@@ -195,6 +207,7 @@ def _selection(position: Position, pick: str | None, given: Advice | None) -> Co
         if judged := given.on(selected):
             shifts = given.shifts(judged.move)
             shown |= {"judged": judged, "chances": labels.by_outcome(judged.probabilities), "shifts": shifts}
+            shown["explained"] = explanation(given.viewpoint, given.judgements, judged.move)
             shown["marks"] = {each.place: each.shift for each in shifts}
     return shown
 

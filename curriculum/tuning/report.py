@@ -1,0 +1,42 @@
+"""What a tuning tried and found, for the AI's page."""
+
+from typing import Any
+
+from common.web.charts import LineChart, Point, Series
+from common.web.tags import plain
+from curriculum.models import Tuning
+from players.ai.algorithms import all_sliders
+
+
+def outcome(tuning: Tuning) -> str:
+    """One sentence, for a tuning that has finished."""
+    if not tuning.start:
+        return "Its trainer had moved every slider, so there was nothing to tune."
+    moved = (
+        f"{_label(key)} from {plain(tuning.start[key])} to {plain(to)}" for key, to in (tuning.result or {}).items()
+    )
+    return (
+        f"It moved {', and '.join(moved)}." if tuning.result else "Nothing helped, so its settings stay as they were."
+    )
+
+
+def report(tuning: Tuning) -> dict[str, Any]:
+    trials = [
+        each | {"words": ", ".join(f"{_label(key)} {plain(value)}" for key, value in each["sliders"].items())}
+        for each in tuning.trials
+    ]
+    measure = "Score against the best so far" if tuning.game else "F1 on matches held back"
+    points = [Point(number, each["score"], *each.get("interval", ())) for number, each in enumerate(trials, 1)]
+    series = [Series(measure, points, colour=0)]
+    return {
+        "tuning": tuning,
+        "title": f"{tuning.game} Tuned" if tuning.game else "Tuned to its curriculum",
+        "outcome": outcome(tuning) if tuning.finished else "",
+        "measure": measure,
+        "trials": trials,
+        "chart": LineChart("What was tried", "Trial", measure, ".0%", series) if len(points) > 1 else None,
+    }
+
+
+def _label(key: str) -> str:
+    return all_sliders()[key].label

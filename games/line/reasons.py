@@ -1,0 +1,129 @@
+"""The features of a line game in a player's words. `games.line.features` and `stacks` say how they are numbered."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from games.interface import Reason
+from games.kernel import MOVER
+from games.line import tables as layout
+from games.line.engine import BOARD, playable
+from games.line.features import LINE_MADE, MARKS
+from games.line.layout import EMPTY, MAX_SPACES, PASS, STEP
+from games.line.rules import LineRules
+
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_RUNS = ("", "lone piece", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_DECISIVE = ("lets the opponent win at once", "makes a threat that cannot be met", "lets the opponent threaten twice")
+
+
+def reasons(
+    rules: LineRules, tables: layout.Tables, state: np.ndarray, move: int, features: Mapping[int, float]
+) -> Iterator[Reason]:
+    seen = _Position(rules, tables, state, move)
+    if LINE_MADE in features:
+        yield Reason(f"completes a line, which {rules.line_outcome}", [*features], seen.spaces(0, seen.length))
+        return
+    groups: dict[tuple[str, int], list[int]] = defaultdict(list)
+    for index in features:
+        groups[_group_of(tables, index)].append(index)
+    for (kind, number), indices in groups.items():
+        words, spaces = getattr(seen, kind)(number)
+        yield Reason(words, indices, spaces, f"{kind} {number}")
+
+
+def _group_of(tables: layout.Tables, index: int) -> tuple[str, int]:
+    """The method of `_Position` that tells of a feature, and its argument."""
+    if index < tables.row_features:
+        return "counter", (index - 1) // MARKS % len(tables.counter_values)
+    if index < tables.position_features + layout.POSITIONS:
+        return "plain", int(index >= tables.pattern_features) + (index >= tables.position_features)
+    index -= tables.stack_features
+    if index < layout.LOWEST:
+        return "pressure", index if index < len(_DECISIVE) else len(_DECISIVE)
+    if index < layout.BALANCE:
+        shape = index - layout.LOWEST
+        here, above = shape // 24 % 3 + 1, shape % 4
+        return "lowest", here + 4 * (above == 3 - here != 0)
+    return "plain", 3 + int(index >= layout.GAPS) + (index >= layout.PIECE_SPACES)
+
+
+def _some(count: int, thing: str) -> str:
+    plural = "es" if thing.endswith("x") else "s"
+    return f"{_NUMBERS[count] if count < len(_NUMBERS) else count} {thing}{plural * (count != 1)}"
+
+
+class _Position:
+    """The board after a move. Side 0 is the mover's; where colours are not assigned it is the only one."""
+
+    def __init__(self, rules: LineRules, tables: layout.Tables, state: np.ndarray, move: int) -> None:
+        self.rules, self.tables, self.length, self.seat = rules, tables, tables.windows.shape[1], int(state[MOVER])
+        self.board = board = state[BOARD:][: tables.spaces].copy()
+        source, space = divmod(move, MAX_SPACES)
+        if source < STEP:
+            board[space] = source
+        elif move != PASS:
+            board[space], board[source - STEP] = board[source - STEP], EMPTY
+        held = board[tables.windows]
+        colours = held.max(axis=1, initial=EMPTY)
+        is_open = ((held == EMPTY) | (held == colours[:, None])).all(axis=1) & (colours >= 0)
+        self.fills, self.sides = (held != EMPTY).sum(axis=1) * is_open, (colours - self.seat) % tables.sides
+
+    def spaces(self, side: int, fill: int, empty: bool = False) -> list[str]:
+        return [*map(self.rules.grid.name, self._spaces(side, fill, empty))]
+
+    def counter(self, number: int) -> tuple[str, list[str]]:
+        side, kind = divmod(number, self.length - 1 + layout.THREAT_COUNTERS)
+        leaves = f"leaves {self._who(side)}" if side else "gives you" if self.rules.colours == "assigned" else "leaves"
+        if (fill := kind + 1) < self.length:
+            count = int(((self.fills == fill) & (self.sides == side)).sum())
+            if fill == 1:
+                return f"{leaves} {_some(count, 'way')} to begin a line", []
+            run = _RUNS[fill] if fill < len(_RUNS) else f"run of {fill}"
+            return f"{leaves} {_some(count, f'open {run}')}", self.spaces(side, fill) if count <= 4 else []
+        threats = self._spaces(side, self.length - 1, empty=True)
+        spaces = [each for each in threats if self._threat(each, side) == fill - self.length]
+        thing = _some(len(spaces), "winning space" if self.rules.line_outcome == "wins" else "losing space")
+        where = ("", " higher up, on a row that suits it", " higher up, on a row that does not suit it")[
+            fill - self.length
+        ]
+        return f"{leaves} {thing}{where}", [*map(self.rules.grid.name, spaces)]
+
+    def pressure(self, number: int) -> tuple[str, list[str]]:
+        if number == len(_DECISIVE):
+            return "leaves these chances for each side to force a reply", []
+        return _DECISIVE[number], self.spaces(1 - number, self.length - 1, empty=True) if number < 2 else []
+
+    def lowest(self, number: int) -> tuple[str, list[str]]:
+        words = {
+            1: "gives you the lowest winning space in a stack",
+            2: "leaves the opponent the lowest winning space in a stack",
+            3: "leaves a space that would win for either side",
+            5: "gives you a winning space under the opponent's",
+            6: "leaves a winning space under yours",
+        }
+        return words[number], self.spaces(int(number % 4 == 2), self.length - 1, empty=True)
+
+    def plain(self, number: int) -> tuple[str, list[str]]:
+        words = (
+            "leaves these longest rows",
+            "shapes the open lines this way",
+            "leads to a position that it knows by heart",
+            "leaves this balance of threats on odd and even rows",
+            "leaves these gaps in lines that lack two pieces",
+            "leaves the pieces in these places",
+        )
+        return words[number], []
+
+    def _who(self, side: int) -> str:
+        return "the opponent" if self.rules.players == 2 else f"opponent {side}"
+
+    def _spaces(self, side: int, fill: int, empty: bool) -> list[int]:
+        spaces = np.unique(self.tables.windows[(self.fills == fill) & (self.sides == side)])
+        return spaces[(self.board[spaces] == EMPTY) == empty].tolist()
+
+    def _threat(self, space: int, side: int) -> int:
+        """Which of a side's counters a winning space belongs to."""
+        floor = self.tables.floor
+        return 0 if playable(floor, self.board, space) else 1 + (space // floor + self.seat + side) % 2

@@ -1,0 +1,71 @@
+"""The compiled forward pass of the neural network.
+
+The first layer is added up once for a position, and for each move only over what the move changes. Hidden units come
+in blocks that fit four vector registers; those that fill up the last block have no weights.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from common.compiled import implement, inlined, unsigned
+from games.kernel import Row
+from players.ai import scorer
+from players.ai.labels import LABEL_COUNT
+from players.ai.learners.vectors import LANES, add_scaled, load, store
+from players.ai.rows import CONTEXT_FEATURES
+
+BLOCK = 4 * LANES
+_BIAS, _CONTEXT, _TURN, _MOVE, _OUT = range(5)  # the rows of `NetworkPass.sums`
+
+
+class NetworkPass(NamedTuple):
+    first: np.ndarray  # [feature, unit]
+    second: np.ndarray  # [unit, label], and then the labels' biases; a row is one vector
+    sums: np.ndarray
+
+
+def network_pass(first: np.ndarray, first_bias: np.ndarray, second: np.ndarray, second_bias: np.ndarray) -> NetworkPass:
+    spare = -len(first_bias) % BLOCK
+    sums = np.zeros((_OUT + 1, len(first_bias) + spare), np.float32)
+    sums[_BIAS, : len(first_bias)] = first_bias
+    second = np.vstack([np.pad(second, ((0, spare), (0, 0))), second_bias])
+    return NetworkPass(np.pad(first, ((0, 0), (0, spare))), second, sums)
+
+
+@inlined
+def _add(model: Any, source: int, target: int, row: Row, count: int, first_feature: int) -> None:
+    """Set one row of the sums to another, plus what these features bring."""
+    first, sums, units = model.first, model.sums, model.sums.shape[1]
+    for block in range(0, units, BLOCK):
+        at = source * units + block
+        a, b, c, d = load(sums, at), load(sums, at + LANES), load(sums, at + 2 * LANES), load(sums, at + 3 * LANES)
+        for i in range(count):
+            at, value = (first_feature + row.indices[unsigned(i)]) * units + block, np.float32(row.values[unsigned(i)])
+            a, b = add_scaled(a, load(first, at), value), add_scaled(b, load(first, at + LANES), value)
+            c = add_scaled(c, load(first, at + 2 * LANES), value)
+            d = add_scaled(d, load(first, at + 3 * LANES), value)
+        for i, vector in enumerate((a, b, c, d)):
+            store(sums, target * units + block + i * LANES, vector)
+
+
+def _begin_turn(model: Any, context: Row, context_count: int, turn: Row, turn_count: int) -> None:
+    _add(model, _BIAS, _CONTEXT, context, context_count, 0)
+    _add(model, _CONTEXT, _TURN, turn, turn_count, CONTEXT_FEATURES)
+
+
+def _outputs(model: Any, move: Row, count: int, adds: bool, out: np.ndarray) -> bool:
+    _add(model, _TURN if adds else _CONTEXT, _MOVE, move, count, CONTEXT_FEATURES)
+    units = model.sums.shape[1]
+    margins = load(model.second, units * LANES)
+    for unit in range(units):
+        active = max(model.sums[_MOVE, unsigned(unit)], np.float32(0))
+        margins = add_scaled(margins, load(model.second, unit * LANES), active)
+    store(model.sums, _OUT * units, margins)
+    for label in range(LABEL_COUNT):
+        out[label] = model.sums[_OUT, label]
+    return False
+
+
+implement(scorer.begin_turn, NetworkPass, _begin_turn)
+implement(scorer.outputs, NetworkPass, _outputs, inline=True)

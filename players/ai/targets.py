@@ -1,0 +1,55 @@
+"""Labels for the moves of a searched match: its outcome, mixed backwards with the search's own values.
+
+A searched move's record has its expected result as the sScore. A random move has no prediction, and nothing before it
+is judged by what came after it.
+"""
+
+import zlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from common.compiled import entry
+from common.compiled.randomness import below
+from games.interface import Rules
+from players.ai.examples import Studied
+from players.ai.labels import DRAW, LOSE, NO_LABEL, STRATEGIC_LOSE, UNSTRATEGIC_WIN, WIN
+
+MIX = 0.2  # the share of its target that a move takes from its own search
+_RESULTS = {WIN: 1.0, UNSTRATEGIC_WIN: 1.0, LOSE: -1.0, STRATEGIC_LOSE: -1.0}
+
+
+def studied(
+    rules: Rules, made: np.ndarray, contexts: Sequence[int], labels: Sequence[int], time: int, seed: int | None
+) -> Studied:
+    """A match to learn from, given its moves' records. With a seed, it is taken for a searched one."""
+    return Studied(made["move"], contexts, labels, time, None if seed is None else _labels(rules, made, labels, seed))
+
+
+def _labels(rules: Rules, made: np.ndarray, labels: Sequence[int], seed: int) -> np.ndarray:
+    """One for each move, drawn between the two that its target lies between; NO_LABEL if it has no target."""
+    targets = np.array([_RESULTS.get(label, 0.0) for label in labels[: rules.players]])
+    generator = np.array([seed ^ zlib.crc32(made["move"].tobytes())], np.uint64)
+    drawn = np.empty(len(made), np.int64)
+    _draw(made.copy(), targets, rules.winners, generator, drawn)
+    return drawn
+
+
+@entry
+def _draw(made: Any, targets: np.ndarray, winners: int, generator: np.ndarray, drawn: np.ndarray) -> None:
+    known, others = True, len(targets) - 1
+    for i in range(len(made) - 1, -1, -1):
+        seat, searched = made[i].seat, made[i].label != NO_LABEL
+        drawn[i] = NO_LABEL
+        if seat < 0:
+            continue
+        if searched:
+            own = made[i].s_score
+            theirs = (2 * winners - len(targets) - own) / others  # the results of a decided match have a fixed sum
+            for each in range(len(targets)):
+                targets[each] += (MIX if known else 1.0) * ((own if each == seat else theirs) - targets[each])
+        if searched or known:
+            decided = below(generator, 1 << 20) < abs(targets[seat]) * (1 << 20)
+            drawn[i] = DRAW if not decided else WIN if targets[seat] > 0 else LOSE
+        known = searched
