@@ -54,7 +54,8 @@ def _read(number: int, line: str) -> tuple[str, Question]:
         raise Refusal('"values" must give each legal move its value, such as {"1,1": 0, "2,1": -1}.')
     for move, value in values.items():
         if type(value) not in (int, float) or not -1 <= value <= 1:
-            raise Refusal(f"The value of {quoted(move)} must be a number from -1 to 1, not {quoted(str(value))}.")
+            given = f"the text {quoted(value)}" if isinstance(value, str) else quoted(json.dumps(value))
+            raise Refusal(f"The value of {quoted(move)} must be a number from -1 to 1, not {given}.")
     if group is not None and (type(group) not in (str, int) or len(str(group)) > MAX_TITLE):
         raise Refusal(f'"group" must be a name of at most {MAX_TITLE} characters.')
     group = NO_GROUP if group is None else _text(group).strip() or NO_GROUP
