@@ -114,7 +114,7 @@ def test_a_class_from_hand_in_to_gradebook(cast):
     listed = (
         "email,name\n" + "".join(f"{who}@example.org,\n" for who in ("creator", "trainer", "cy")) + "di@example.org,Di"
     )
-    settings = {"name": "Cup", "game": "3on5sq", "takes": "both", "matches": 3, "hide_names": "on", "roster": listed}
+    settings = {"name": "Cup", "game": "3on5sq", "takes": "both", "pair": 3, "hide_names": "on", "roster": listed}
     address = teacher.press("Save the contest", **settings).address
     contest, ada = Contest.objects.get(), directory.create_ai("Ada", checked_settings(), cast["trainer"])
 
@@ -134,7 +134,7 @@ def test_a_class_from_hand_in_to_gradebook(cast):
     for _ in range(7):
         hand_in(ann, file=file("print('<b>diary</b>')"))
     hand_in(bo, ai="Ada")
-    assert "class list" in Browser(cast["admin"]).open(address).text
+    assert "class list" in Browser(accounts.enrol("stranger@example.org")[0]).open(address).text
     drain()
     assert AgentVersion.objects.count() == 5 and "&lt;b&gt;diary" in ann.open(address).text
     with pytest.raises(Refusal, match="is a contest"):

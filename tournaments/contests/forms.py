@@ -20,7 +20,10 @@ from tournaments.contests import entries, lifecycle
 from tournaments.models import Contest, Student
 from tournaments.running.planning import MAX_OPENING
 
-_SETTINGS = ("name", "deadline", "takes", "move_time", "matches", "opening", "hide_names")
+# The contest's settings, by field. A field named "matches" would hide the form's own method of that name from scripts.
+_SETTINGS = {key: key for key in ("name", "deadline", "takes", "move_time", "opening", "hide_names")} | {
+    "pair": "matches"
+}
 
 
 def _moment(label: str) -> forms.DateTimeField:
@@ -42,7 +45,7 @@ class ContestForm(Form):
     move_time = forms.FloatField(
         label="Seconds a move", min_value=LEAST_MOVE_TIME, max_value=MOST_SITE_MOVE_TIME, initial=MOVE_TIME
     )
-    matches = forms.IntegerField(
+    pair = forms.IntegerField(
         label="Matches a pair", min_value=1, max_value=lifecycle.MAX_MATCHES, initial=lifecycle.MATCHES
     )
     opening = forms.IntegerField(
@@ -58,7 +61,7 @@ class ContestForm(Form):
     file = forms.FileField(label="Or upload it, as CSV or .xlsx", required=False, allow_empty_file=True)
 
     def __init__(self, contest: Contest, data: Any, files: Any) -> None:
-        initial = {key: getattr(contest, key) for key in _SETTINGS} if contest.pk else {}
+        initial = {field: getattr(contest, key) for field, key in _SETTINGS.items()} if contest.pk else {}
         super().__init__(data, files, initial={"deadline": timezone.now() + timedelta(days=7)} | initial)
         self.contest, self.people = contest, Roster()
         if contest.pk:
@@ -87,8 +90,8 @@ class ContestForm(Form):
 
     @transaction.atomic
     def save(self) -> None:
-        for key in _SETTINGS:
-            setattr(self.contest, key, self.cleaned_data[key])
+        for field, key in _SETTINGS.items():
+            setattr(self.contest, key, self.cleaned_data[field])
         if self.contest.pk:
             lifecycle.change(self.contest)
         else:
