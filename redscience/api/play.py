@@ -22,7 +22,7 @@ from redscience.api.base import Paged, given, user
 from tournaments.models import LiveSeat
 from tournaments.playground import quota, seating, waiting
 from tournaments.playground.budget import SearchBudget
-from tournaments.playground.table import Table, table_or_404
+from tournaments.playground.match import PlaygroundMatch, match_or_404
 from tournaments.playground.visitors import Visitor
 
 MAX_MOVES = 20_000
@@ -94,12 +94,12 @@ class Live(Seen):
     match = serializers.IntegerField(allow_null=True, help_text="Its id in the record, at the end.")
 
 
-def _table(request: Request, pk: uuid.UUID, budget: SearchBudget | None = None) -> Table:
-    return table_or_404(pk, budget, Visitor(account_of(request)))
+def _match(request: Request, pk: uuid.UUID, budget: SearchBudget | None = None) -> PlaygroundMatch:
+    return match_or_404(pk, budget, Visitor(account_of(request)))
 
 
-def _seat(request: Request, table: Table) -> LiveSeat:
-    return table.seat_to_act(Visitor(user(request)))
+def _seat(request: Request, match: PlaygroundMatch) -> LiveSeat:
+    return match.seat_to_act(Visitor(user(request)))
 
 
 def _person(account: Account, sent: dict[str, Any]) -> Player:
@@ -114,22 +114,22 @@ def _seen(position: Position) -> dict[str, Any]:
     return {"view": position.view, "chances": position.chances, "scores": position.scores, "mover": mover}
 
 
-def _described(request: Request, table: Table, status: int = 200) -> Response:
-    live, own = table.live, table.seat_of(Visitor(account_of(request)))
+def _described(request: Request, match: PlaygroundMatch, status: int = 200) -> Response:
+    live, own = match.live, match.seat_of(Visitor(account_of(request)))
     found = {
         "id": live.pk,
         "url": request.build_absolute_uri(live.get_absolute_url()),
-        "game": table.game.name,
+        "game": match.game.name,
         "step": live.step,
-        "players": [seat.player.name if seat.player else None for seat in table.seats],
+        "players": [seat.player.name if seat.player else None for seat in match.seats],
         "seat": own.seat + 1 if own else None,
-        "moves": [*map(table.game.engine.move_text, table.moves["move"].tolist())],
-        "legal": table.position.moves if own and table.chooser is own else [],
+        "moves": [*map(match.game.engine.move_text, match.moves["move"].tolist())],
+        "legal": match.position.moves if own and match.chooser is own else [],
         "deadline": live.deadline,
-        "outcomes": [seat.outcome_name for seat in table.recorded()] or None,
+        "outcomes": [seat.outcome_name for seat in match.recorded()] or None,
         "match": live.match_id,
-        **_seen(table.position),
-        **({} if table.in_play else {"mover": None}),
+        **_seen(match.position),
+        **({} if match.in_play else {"mover": None}),
     }
     return Response(found, status)
 
@@ -152,13 +152,13 @@ class Begin(Paged):
         seating.forfeit_abandoned(Visitor(account), budget := SearchBudget())
         seat = new["seat"] and new["seat"] - 1
         live = seating.begin(RuleSet.named(new["game"]), person, opponents, seat=seat, budget=budget)
-        return _described(request, _table(request, live.pk, budget), 201)
+        return _described(request, _match(request, live.pk, budget), 201)
 
 
 class OneLive(APIView):
     @extend_schema(summary="The match as it stands", responses=Live)
     def get(self, request: Request, id: uuid.UUID) -> Response:
-        return _described(request, _table(request, id))
+        return _described(request, _match(request, id))
 
 
 class Join(APIView):
@@ -166,11 +166,11 @@ class Join(APIView):
 
     @extend_schema(summary="Take a free seat, or one that is kept for you", request=Persona, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
-        person, table = _person(user(request), given(Persona, request.data)), table_or_404(id)
-        if not any(seat.player == person for seat in table.seats):
+        person, match = _person(user(request), given(Persona, request.data)), match_or_404(id)
+        if not any(seat.player == person for seat in match.seats):
             seating.join(id, None, person, None, None)
         seating.sit_down(id, Visitor(user(request)))
-        return _described(request, _table(request, id))
+        return _described(request, _match(request, id))
 
 
 class Wait(APIView):
@@ -179,8 +179,8 @@ class Wait(APIView):
     @extend_schema(summary="Wait for your turn or the end, for some seconds", parameters=[Patience], responses=Live)
     def get(self, request: Request, id: uuid.UUID) -> Response:
         seconds = given(Patience, request.query_params)["seconds"]
-        table, could_wait = waiting.wait_for_turn(id, Visitor(user(request)), seconds)
-        response = _described(request, table)
+        match, could_wait = waiting.wait_for_turn(id, Visitor(user(request)), seconds)
+        response = _described(request, match)
         if not could_wait:
             response["Retry-After"] = "1"
         return response
@@ -203,9 +203,9 @@ class MakeMove(APIView):
 
     @extend_schema(summary="Move, and get the bots' replies", request=NextMove, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
-        seat, sent = _seat(request, table := _table(request, id)), given(NextMove, request.data)
-        table.move(seat, sent["step"], sent["move"])
-        return _described(request, table)
+        seat, sent = _seat(request, match := _match(request, id)), given(NextMove, request.data)
+        match.move(seat, sent["step"], sent["move"])
+        return _described(request, match)
 
 
 class Resign(APIView):
@@ -213,6 +213,6 @@ class Resign(APIView):
 
     @extend_schema(summary="Resign", request=Step, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
-        table = _table(request, id)
-        table.resign(_seat(request, table), given(Step, request.data)["step"])
-        return _described(request, table)
+        match = _match(request, id)
+        match.resign(_seat(request, match), given(Step, request.data)["step"])
+        return _described(request, match)

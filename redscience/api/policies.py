@@ -14,7 +14,7 @@ from common.web import rate_limits
 from players import accounts
 from players.accounts.access import token_of
 from players.models import Account
-from tournaments.playground.table import Stale
+from tournaments.playground.match import Stale
 
 
 class BearerToken(authentication.BaseAuthentication):

@@ -21,7 +21,7 @@ from players.policies.interface import Viewpoint
 from tests.helpers import plan, run
 from tournaments.models import Seat
 from tournaments.playground import seating
-from tournaments.playground.table import Table
+from tournaments.playground.match import PlaygroundMatch
 from tournaments.playground.visitors import Visitor
 
 
@@ -34,13 +34,13 @@ def raised(command, *settings, game="Connect4", owner=None):
 
 def meet(person, choose, game="Connect4"):
     """One match in the playground. Ada resigns if `choose` gives None."""
-    table = Table.read(seating.begin(RuleSet.named(game), person, [Player.named("Ada")], seat=0).pk)
+    table = PlaygroundMatch.read(seating.begin(RuleSet.named(game), person, [Player.named("Ada")], seat=0).pk)
     while table.in_play:
         if (move := choose(table.position)) is None:
             table.resign(table.seats[1], table.live.step)
         else:
             table.move(table.seats[0], table.live.step, move)
-        table = Table.read(table.live.pk)
+        table = PlaygroundMatch.read(table.live.pk)
     return table
 
 

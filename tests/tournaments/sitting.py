@@ -4,7 +4,7 @@ import uuid
 
 from django.test import Client
 
-from tournaments.playground.table import Table
+from tournaments.playground.match import PlaygroundMatch
 
 
 class Sitter:
@@ -22,7 +22,7 @@ class Sitter:
     @property
     def table(self):
         """As it is stored, with no clock enforced."""
-        return Table(uuid.UUID(self.address.split("/")[2]))
+        return PlaygroundMatch(uuid.UUID(self.address.split("/")[2]))
 
     @property
     def moves(self):

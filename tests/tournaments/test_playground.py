@@ -13,7 +13,7 @@ from players.models import Player
 from tests.tournaments.sitting import Sitter, cells, said
 from tournaments.models import Favoritism, LiveMatch, LiveSeat, Match, Seat, Standing
 from tournaments.playground import budget, quota, seating
-from tournaments.playground.table import Stale
+from tournaments.playground.match import Stale
 from tournaments.record import story
 
 pytestmark = pytest.mark.django_db

@@ -9,13 +9,13 @@ from typing import Any
 from common.errors import Refusal
 from common.names import quoted
 from tournaments.models import LiveSeat, Threshold
-from tournaments.playground.table import Stale, Table
+from tournaments.playground.match import PlaygroundMatch, Stale
 
 
-def threshold(table: Table, seat: LiveSeat) -> float | None:
+def threshold(match: PlaygroundMatch, seat: LiveSeat) -> float | None:
     if not seat.sees_scores:
         return None
-    return Threshold.objects.filter(**_whose(table, seat)).values_list("score", flat=True).first()
+    return Threshold.objects.filter(**_whose(match, seat)).values_list("score", flat=True).first()
 
 
 def check_has_threshold(seat: LiveSeat) -> None:
@@ -23,28 +23,28 @@ def check_has_threshold(seat: LiveSeat) -> None:
         raise Refusal("A threshold is for Reviewing and Debating.")
 
 
-def set_threshold(table: Table, seat: LiveSeat, text: str) -> None:
+def set_threshold(match: PlaygroundMatch, seat: LiveSeat, text: str) -> None:
     """Set the seat's threshold from what was typed. A blank turns it off."""
     check_has_threshold(seat)
     if text.strip():
-        Threshold.objects.update_or_create(**_whose(table, seat), defaults={"score": _score(text)})
+        Threshold.objects.update_or_create(**_whose(match, seat), defaults={"score": _score(text)})
     else:
-        Threshold.objects.filter(**_whose(table, seat)).delete()
+        Threshold.objects.filter(**_whose(match, seat)).delete()
     resume(seat)
 
 
-def is_due(table: Table, seat: LiveSeat, above: float | None) -> bool:
+def is_due(match: PlaygroundMatch, seat: LiveSeat, above: float | None) -> bool:
     """Whether the proposal is about to play itself. Touching the board holds it back for that move."""
-    if above is None or table.chooser is not seat or seat.paused or table.pick_of(seat) is not None:
+    if above is None or match.chooser is not seat or seat.paused or match.pick_of(seat) is not None:
         return False
-    return table.advice_for(seat).proposal.score > above
+    return match.advice_for(seat).proposal.score > above
 
 
-def play_proposal(table: Table, seat: LiveSeat, step: int | None) -> None:
-    table.check_turn(seat, step)
-    if not is_due(table, seat, threshold(table, seat)):
+def play_proposal(match: PlaygroundMatch, seat: LiveSeat, step: int | None) -> None:
+    match.check_turn(seat, step)
+    if not is_due(match, seat, threshold(match, seat)):
         raise Stale("The proposal is waiting for you.")
-    table.move(seat, step, table.game.engine.move_text(table.advice_for(seat).proposal.move))
+    match.move(seat, step, match.game.engine.move_text(match.advice_for(seat).proposal.move))
 
 
 def pause(seats: Iterable[LiveSeat]) -> None:
@@ -59,8 +59,8 @@ def resume(seat: LiveSeat) -> None:
     seat.save(update_fields=["paused", "picked_at"])
 
 
-def _whose(table: Table, seat: LiveSeat) -> dict[str, Any]:
-    return {"holder": seat.holder, "adviser": seat.adviser, "game": table.game}
+def _whose(match: PlaygroundMatch, seat: LiveSeat) -> dict[str, Any]:
+    return {"holder": seat.holder, "adviser": seat.adviser, "game": match.game}
 
 
 def _score(text: str) -> float:

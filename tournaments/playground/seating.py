@@ -18,8 +18,8 @@ from tournaments.arithmetic import schedule
 from tournaments.models import Augmentation, LiveMatch, LiveSeat
 from tournaments.playground import clock
 from tournaments.playground.budget import SearchBudget
+from tournaments.playground.match import PlaygroundMatch, Stale, key_of
 from tournaments.playground.notices import Event, notice
-from tournaments.playground.table import Stale, Table, key_of
 from tournaments.playground.visitors import Visitor
 from tournaments.record import standings
 
@@ -52,7 +52,7 @@ def begin(
     draw.shuffle(others)
     others.insert(draw.randint(0, len(others)) if seat is None else seat, own)
     _create(live, others)
-    return Table.read(live.pk, budget).live
+    return PlaygroundMatch.read(live.pk, budget).live
 
 
 def join(
@@ -129,7 +129,7 @@ def rematched(live: LiveMatch) -> LiveMatch | None:
 def forfeit_abandoned(visitor: Visitor, budget: SearchBudget | None = None) -> None:
     """Record the losses on time of a visitor who walked away. A match with an adviser waits, since it would move."""
     for pk in visitor.abandoned()[:_FORFEITS_A_REQUEST]:
-        Table.read(pk, budget)
+        PlaygroundMatch.read(pk, budget)
 
 
 def suggested(game: RuleSet, bots: Sequence[Player]) -> str:

@@ -6,7 +6,7 @@ import uuid
 
 from tournaments.models import LiveMatch
 from tournaments.playground import clock
-from tournaments.playground.table import Table, table_or_404
+from tournaments.playground.match import PlaygroundMatch, match_or_404
 from tournaments.playground.visitors import Visitor
 
 MOST_SECONDS = 20
@@ -15,30 +15,30 @@ MOST_WAITING = 4  # in one web process: half of its threads, so that pages are s
 _room = threading.BoundedSemaphore(MOST_WAITING)
 
 
-def wait_for_turn(pk: uuid.UUID, visitor: Visitor, seconds: float) -> tuple[Table, bool]:
+def wait_for_turn(pk: uuid.UUID, visitor: Visitor, seconds: float) -> tuple[PlaygroundMatch, bool]:
     """The match once the visitor has the move, it is over, or the time is up; and whether there was room to wait."""
-    deadline, table = time.monotonic() + seconds, table_or_404(pk, viewer=visitor)
-    table.seat_to_act(visitor)
-    if _has_come(table, visitor):
-        return table, True
+    deadline, match = time.monotonic() + seconds, match_or_404(pk, viewer=visitor)
+    match.seat_to_act(visitor)
+    if _has_come(match, visitor):
+        return match, True
     if not _room.acquire(blocking=False):
-        return table, False
+        return match, False
     try:
-        while not _has_come(table, visitor) and time.monotonic() < deadline:
+        while not _has_come(match, visitor) and time.monotonic() < deadline:
             time.sleep(LOOK_SECONDS)
-            if _needs_reading(table):
-                table = table_or_404(pk, viewer=visitor)
+            if _needs_reading(match):
+                match = match_or_404(pk, viewer=visitor)
     finally:
         _room.release()
-    return table, True
+    return match, True
 
 
-def _has_come(table: Table, visitor: Visitor) -> bool:
-    return bool(table.live.match_id or (table.chooser and visitor.holds(table.chooser)))
+def _has_come(match: PlaygroundMatch, visitor: Visitor) -> bool:
+    return bool(match.live.match_id or (match.chooser and visitor.holds(match.chooser)))
 
 
-def _needs_reading(table: Table) -> bool:
+def _needs_reading(match: PlaygroundMatch) -> bool:
     """Whether it has changed; or has bots to move or a clock to enforce, which only reading it sees to."""
-    live, bots_move = table.live, table.in_play and not (table.chooser or table.awaited)
+    live, bots_move = match.live, match.in_play and not (match.chooser or match.awaited)
     changed = not LiveMatch.objects.filter(pk=live.pk, version=live.version).exists()
     return changed or bots_move or clock.overdue(live, clock.now())

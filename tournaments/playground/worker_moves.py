@@ -6,17 +6,17 @@ from django.db.models import F
 
 from common import jobs
 from tournaments.models import LiveMatch, LiveSeat
+from tournaments.playground.match import PlaygroundMatch, Stale
 from tournaments.playground.notices import Event, notice
-from tournaments.playground.table import Stale, Table
 
 
 def step(lease: jobs.Lease) -> None:
     """A match is only ever written over the version that was read, and each save that leaves a move asks again."""
     for live in LiveSeat.objects.filter(pk=lease.subject).values_list("live", flat=True):
         with contextlib.suppress(Stale, LiveMatch.DoesNotExist):
-            table = Table(live)
-            if (seat := table.awaited) and seat.pk == lease.subject:
-                table.play_awaited(seat)
+            match = PlaygroundMatch(live)
+            if (seat := match.awaited) and seat.pk == lease.subject:
+                match.play_awaited(seat)
     with lease.commit() as then:
         then.done = then.stay = True
 

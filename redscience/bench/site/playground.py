@@ -12,7 +12,7 @@ from players.models import Player
 from redscience.bench import fixtures
 from redscience.bench.figures import Figure
 from tournaments.playground import seating
-from tournaments.playground.table import Table
+from tournaments.playground.match import PlaygroundMatch
 
 SMALL, LARGE = "Tic-Tac-Toe", "Connect6-19x19"
 MOVES = 100
@@ -31,13 +31,13 @@ def _moves(client: Client, person: Player, game: RuleSet, ai: Player) -> Iterato
     """The time of each move that the AI answers, as the person follows its advice in match after match."""
     ai.refresh_from_db()
     while True:
-        table = Table.read(seating.begin(game, person, [ai], ai).pk)
-        while seat := table.chooser:
-            move = {"move": game.engine.move_text(table.advice_for(seat).proposal.move), "step": table.live.step}
+        match = PlaygroundMatch.read(seating.begin(game, person, [ai], ai).pk)
+        while seat := match.chooser:
+            move = {"move": game.engine.move_text(match.advice_for(seat).proposal.move), "step": match.live.step}
             started = time.perf_counter()
-            page = client.post(f"{table.live.get_absolute_url()}move/", move, headers={"HX-Request": "true"})
+            page = client.post(f"{match.live.get_absolute_url()}move/", move, headers={"HX-Request": "true"})
             seconds = time.perf_counter() - started
-            table = Table.read(table.live.pk)
-            if table.chooser and table.moves["seat"][-1] != seat.seat:
+            match = PlaygroundMatch.read(match.live.pk)
+            if match.chooser and match.moves["seat"][-1] != seat.seat:
                 assert b'class="score"' in page.content and b'id="sensitivity"' in page.content
                 yield seconds

@@ -9,7 +9,7 @@ from games.position import Position
 from players.policies import catalogue, mcts, rave
 from players.policies.bots import BotPolicy
 from players.policies.interface import Viewpoint
-from tournaments.playground.table import whole_move
+from tournaments.playground.match import whole_move
 
 QUICK_SIMULATIONS = 100  # of plain MCTS, at a game that is tiny or slow
 WORK = catalogue.SEARCH_WORK // 3  # a request may hold six replies: two pieces from each of three opponents

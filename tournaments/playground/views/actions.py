@@ -14,8 +14,8 @@ from common.errors import Refusal
 from common.web import number_in, telling
 from tournaments.models import LiveMatch, LiveSeat
 from tournaments.playground import automation, offers, quota, seating, trials
+from tournaments.playground.match import PlaygroundMatch, match_or_404, whole_move
 from tournaments.playground.offers import Offer
-from tournaments.playground.table import Table, table_or_404, whole_move
 from tournaments.playground.views import page
 from tournaments.playground.views.forms import SeatForm
 from tournaments.playground.views.new_match import guest_secret, visitor_of
@@ -29,15 +29,15 @@ class _Request(NamedTuple):
     """What an action works with."""
 
     http: HttpRequest
-    table: Table
+    match: PlaygroundMatch
     visitor: Visitor
     seat: LiveSeat
     step: int | None
     given: QueryDict
 
     @property
-    def turn(self) -> tuple[Table, LiveSeat, int | None]:
-        return self.table, self.seat, self.step
+    def turn(self) -> tuple[PlaygroundMatch, LiveSeat, int | None]:
+        return self.match, self.seat, self.step
 
     def text(self, key: str) -> str:
         return str(self.given.get(key, ""))
@@ -47,7 +47,7 @@ class _Request(NamedTuple):
 @never_cache
 def playground(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
     viewer = None if PAGE_HIDDEN in request.headers else visitor_of(request)
-    return _page(request, table_or_404(pk, viewer=viewer), number_in(request.GET.get("at", "")))
+    return _page(request, match_or_404(pk, viewer=viewer), number_in(request.GET.get("at", "")))
 
 
 @require_safe
@@ -59,14 +59,14 @@ def news(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
 
 @require_POST
 def join(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
-    table = table_or_404(pk)
-    form = _seat_form(request, table, request.POST)
+    match = match_or_404(pk)
+    form = _seat_form(request, match, request.POST)
     if not form.is_valid():
-        return _page(request, table, form=form)
+        return _page(request, match, form=form)
     with telling(request):
         person, seat = form.person or guest_secret(request), number_in(request.POST.get("seat", ""))
         seating.join(pk, seat, person, form.adviser, form.augmentation)
-    return redirect(table.live)
+    return redirect(match.live)
 
 
 @require_POST
@@ -75,34 +75,34 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
     if action not in _ACTIONS:
         raise Http404("There is nothing at this address.")
     visitor = visitor_of(request)
-    table = table_or_404(pk, viewer=visitor)
-    seat, then = table.seat_to_act(visitor), None
+    match = match_or_404(pk, viewer=visitor)
+    seat, then = match.seat_to_act(visitor), None
     try:
         then = _ACTIONS[action](
-            _Request(request, table, visitor, seat, number_in(request.POST.get("step", "")), request.POST)
+            _Request(request, match, visitor, seat, number_in(request.POST.get("step", "")), request.POST)
         )
     except Refusal as refusal:
         messages.error(request, str(refusal))
-        table = table_or_404(pk, table.budget)
+        match = match_or_404(pk, match.budget)
     if isinstance(then, HttpResponse):
         return then
     if request.htmx:  # type: ignore[attr-defined]
-        return _page(request, table, then)
-    return redirect(table.live.get_absolute_url() + (f"?at={then}" if then else ""))
+        return _page(request, match, then)
+    return redirect(match.live.get_absolute_url() + (f"?at={then}" if then else ""))
 
 
-def _seat_form(request: HttpRequest, table: Table, data: QueryDict | None = None) -> SeatForm:
-    account, seated = visitor_of(request).account, {seat.player_id for seat in table.seats}
+def _seat_form(request: HttpRequest, match: PlaygroundMatch, data: QueryDict | None = None) -> SeatForm:
+    account, seated = visitor_of(request).account, {seat.player_id for seat in match.seats}
     people = [each for each in (account.humans() if account else ()) if data is not None or each.pk not in seated]
-    return SeatForm(table.game, people, data)
+    return SeatForm(match.game, people, data)
 
 
-def _page(request: HttpRequest, table: Table, trial: int | None = None, **refused: Any) -> HttpResponse:
+def _page(request: HttpRequest, match: PlaygroundMatch, trial: int | None = None, **refused: Any) -> HttpResponse:
     """Render the match. `refused` holds what was entered and refused, to be shown in place of what is stored."""
-    context = page.context(table, visitor_of(request), trial, request.GET.get("look", request.GET.get("pick")))
+    context = page.context(match, visitor_of(request), trial, request.GET.get("look", request.GET.get("pick")))
     context["one_click"] = request.session.get(ONE_CLICK, False)
-    if table.live.waiting:
-        context |= {"form": _seat_form(request, table), "link": request.build_absolute_uri(context["address"])}
+    if match.live.waiting:
+        context |= {"form": _seat_form(request, match), "link": request.build_absolute_uri(context["address"])}
     context |= refused
     partial = request.htmx  # type: ignore[attr-defined]
     return render(request, f"tournaments/playground{'/table' if partial else ''}.html", context | {"partial": partial})
@@ -111,10 +111,10 @@ def _page(request: HttpRequest, table: Table, trial: int | None = None, **refuse
 def _select(it: _Request) -> None:
     text = it.text("look") or it.text("pick")
     at_once = it.http.session.get(ONE_CLICK) and "pick" in it.given
-    if at_once and whole_move(it.table.position, text) is not None:
-        it.table.move(it.seat, it.step, text)
+    if at_once and whole_move(it.match.position, text) is not None:
+        it.match.move(it.seat, it.step, text)
     else:
-        it.table.select(it.seat, it.step, text)
+        it.match.select(it.seat, it.step, text)
 
 
 def _set_one_click(it: _Request) -> None:
@@ -125,15 +125,15 @@ def _set_threshold(it: _Request) -> HttpResponse | None:
     typed = it.text("threshold")
     automation.check_has_threshold(it.seat)
     try:
-        automation.set_threshold(it.table, it.seat, typed)
+        automation.set_threshold(it.match, it.seat, typed)
     except Refusal as refusal:
-        return _page(it.http, it.table, typed_threshold=typed, threshold_error=str(refusal))
+        return _page(it.http, it.match, typed_threshold=typed, threshold_error=str(refusal))
     return None
 
 
 def _offer(kind: Offer) -> Callable[[_Request], None]:
     def make(it: _Request) -> None:
-        if declining := offers.make(it.table, it.visitor, it.seat, it.step, kind):
+        if declining := offers.make(it.match, it.visitor, it.seat, it.step, kind):
             messages.info(it.http, f"{declining.player} declines the draw.")
 
     return make
@@ -157,31 +157,31 @@ def _go_on(it: _Request) -> int:
 
 def _rematch(it: _Request) -> HttpResponse:
     quota.spend(it.visitor, it.http.META["REMOTE_ADDR"])
-    return redirect(seating.rematch(it.table.live.pk, it.visitor))
+    return redirect(seating.rematch(it.match.live.pk, it.visitor))
 
 
 def _sit_down(it: _Request) -> HttpResponse:
-    seating.sit_down(it.table.live.pk, it.visitor)
-    return redirect(it.table.live)
+    seating.sit_down(it.match.live.pk, it.visitor)
+    return redirect(it.match.live)
 
 
 def _cancel(it: _Request) -> HttpResponse:
-    return redirect(page.after_cancelling(seating.cancel(it.table.live.pk, it.visitor)))
+    return redirect(page.after_cancelling(seating.cancel(it.match.live.pk, it.visitor)))
 
 
 _ACTIONS: dict[str, Callable[[_Request], HttpResponse | int | None]] = {
     "select": _select,
-    "move": lambda it: it.table.move(it.seat, it.step, it.text("move")),
+    "move": lambda it: it.match.move(it.seat, it.step, it.text("move")),
     "one-click": _set_one_click,
-    "resign": lambda it: it.table.resign(it.seat, it.step),
+    "resign": lambda it: it.match.resign(it.seat, it.step),
     "offer-draw": _offer(Offer.DRAW),
     "undo": _offer(Offer.UNDO),
     "stop-clock": _offer(Offer.CLOCK),
-    "start-clock": lambda it: offers.start_clock(it.table, it.seat),
-    "answer": lambda it: offers.answer(it.table, it.visitor, it.text("kind"), "accept" in it.given),
+    "start-clock": lambda it: offers.start_clock(it.match, it.seat),
+    "answer": lambda it: offers.answer(it.match, it.visitor, it.text("kind"), "accept" in it.given),
     "threshold": _set_threshold,
     "automatic": lambda it: automation.play_proposal(*it.turn),
-    "pause": lambda it: automation.pause(it.visitor.seats(it.table.seats)),
+    "pause": lambda it: automation.pause(it.visitor.seats(it.match.seats)),
     "resume": lambda it: automation.resume(it.seat),
     "try": _try,
     "overrule": _overrule,

@@ -11,7 +11,7 @@ from players.accounts.access import account_of
 from tournaments.models import LiveMatch
 from tournaments.playground import quota, seating
 from tournaments.playground.budget import SearchBudget
-from tournaments.playground.table import Table
+from tournaments.playground.match import PlaygroundMatch
 from tournaments.playground.views.forms import GUEST, MatchForm
 from tournaments.playground.visitors import Visitor
 
@@ -42,14 +42,14 @@ def new_match(request: HttpRequest) -> HttpResponse:
             with form.blaming("seat"):
                 live = seating.begin(form.game, person, opponents, form.adviser, form.seat, form.augmentation, budget)
                 if first_move := request.POST.get("pick"):
-                    _open_with(request, Table(live.pk, budget), first_move)
+                    _open_with(request, PlaygroundMatch(live.pk, budget), first_move)
                 return redirect(live)
     page = page_of(request, unfinished(request), UNFINISHED_SHOWN)
     return render(request, "tournaments/new_match.html", {"form": form, "page": page})
 
 
-def _open_with(request: HttpRequest, table: Table, move: str) -> None:
+def _open_with(request: HttpRequest, match: PlaygroundMatch, move: str) -> None:
     """Make the move that was clicked on the home page's board."""
-    [seat, *_] = visitor_of(request).seats(table.seats)
+    [seat, *_] = visitor_of(request).seats(match.seats)
     with telling(request):
-        table.move(seat, table.live.step, move)
+        match.move(seat, match.live.step, move)

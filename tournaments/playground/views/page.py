@@ -17,8 +17,8 @@ from players.policies.reasons import Reasons
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
 from tournaments.playground import advice, automation, clock, notices, offers, seating, trials
 from tournaments.playground.advice import Advice, Decision, Trial
+from tournaments.playground.match import PlaygroundMatch, whole_move
 from tournaments.playground.offers import Offer
-from tournaments.playground.table import Table, whole_move
 from tournaments.playground.visitors import Visitor
 from tournaments.record import story
 from tournaments.record.story import Bookmark, Episode
@@ -29,52 +29,52 @@ _UNRATING = "If all agree, the match becomes unrated."
 Context = dict[str, Any]
 
 
-def context(table: Table, visitor: Visitor, trial_at: int | None, trial_pick: str | None) -> Context:
-    live, engine, own, held = table.live, table.game.engine, table.seat_of(visitor), visitor.seats(table.seats)
-    made = table.moves["move"].tolist()
-    told = story.episodes(engine, made, table.moves["seat"].tolist())
-    recorded = table.recorded()
-    names, since = _names(table, held), _since(told, own)
-    scores_wait = own is not None and table.chooser is own and table.scores_must_wait(own)
+def context(match: PlaygroundMatch, visitor: Visitor, trial_at: int | None, trial_pick: str | None) -> Context:
+    live, engine, own, held = match.live, match.game.engine, match.seat_of(visitor), visitor.seats(match.seats)
+    made = match.moves["move"].tolist()
+    told = story.episodes(engine, made, match.moves["seat"].tolist())
+    recorded = match.recorded()
+    names, since = _names(match, held), _since(told, own)
+    scores_wait = own is not None and match.chooser is own and match.scores_must_wait(own)
     page: Context = {
         "live": live,
-        "game": table.game,
+        "game": match.game,
         "address": live.get_absolute_url(),
         "length": len(made),
         "own": own,
         "shared_screen": len(held) > 1,
-        "to_move": own is not None and table.chooser is own and not scores_wait,
+        "to_move": own is not None and match.chooser is own and not scores_wait,
         "mover": None if live.mover is None else names[live.mover],
-        "thinking": scores_wait or (table.in_play and not table.chooser),
+        "thinking": scores_wait or (match.in_play and not match.chooser),
         "scores_wait": scores_wait,
-        "absent": table.absentee is not None and table.absentee not in held,
-        "start_unseen": table.in_play and not all(seat.saw_start for seat in held),
-        "if_cancelled": after_cancelling(seating.rematched(live) if live.waiting or table.absentee else None),
+        "absent": match.absentee is not None and match.absentee not in held,
+        "start_unseen": match.in_play and not all(seat.saw_start for seat in held),
+        "if_cancelled": after_cancelling(seating.rematched(live) if live.waiting or match.absentee else None),
         "notice": notices.words(live, own, names) if own else None,
-        "listening": _listens(table, held),
+        "listening": _listens(match, held),
         "left": max((live.deadline - clock.now()).total_seconds(), 0) if live.deadline else None,
-        "rated": _is_rated(table),
-        "chairs": _chairs(table, own, recorded),
+        "rated": _is_rated(match),
+        "chairs": _chairs(match, own, recorded),
         "impulses": contexts.impulse_names(own.context) if own and not live.waiting else None,
         "history": [str(each) for each in told if each.seat != CHANCE],
         "latest": [(names[seat], story.in_brief(run)) for seat, run in groupby(since, lambda each: each.seat)],
         "recent": made[since[0].start :] if since else [],
         "board_template": engine.board_template,
         "trial": None,  # a template is slow to find that a name is missing
-        "free_seat": next((seat for seat in table.seats if seat.is_free), None),
+        "free_seat": next((seat for seat in match.seats if seat.is_free), None),
     }
-    page["news"] = _news(table, own, page["start_unseen"]) if own else ""
+    page["news"] = _news(match, own, page["start_unseen"]) if own else ""
     if recorded:
-        page |= _ending(table, held, recorded, names, told)
-    elif own and table.in_play:
-        page |= _controls(table, visitor, own, names)
-        tried = trials.here(table, own) if table.chooser is own else []
+        page |= _ending(match, held, recorded, names, told)
+    elif own and match.in_play:
+        page |= _controls(match, visitor, own, names)
+        tried = trials.here(match, own) if match.chooser is own else []
         if tried and trial_at is not None:
-            return page | _trial(table, own, tried[-1], max(trial_at, 1), trial_pick, names)
+            return page | _trial(match, own, tried[-1], max(trial_at, 1), trial_pick, names)
         if page["to_move"]:
-            page |= _turn(table, own, tried, page["threshold"])
+            page |= _turn(match, own, tried, page["threshold"])
     last = made[-1] if made else None
-    return page | {"board": engine.board(table.position.state, last, page.get("offered", {}), page.get("pick", ""))}
+    return page | {"board": engine.board(match.position.state, last, page.get("offered", {}), page.get("pick", ""))}
 
 
 def after_cancelling(rematched: LiveMatch | None) -> str:
@@ -107,14 +107,14 @@ def explanation(seen: Viewpoint, judgements: Sequence[Judgement], move: int) -> 
     return [each for each in found if each["reasons"] or each["line"]]
 
 
-def _names(table: Table, held: list[LiveSeat]) -> list[str]:
+def _names(match: PlaygroundMatch, held: list[LiveSeat]) -> list[str]:
     def name(seat: LiveSeat) -> str:
         if held == [seat]:
             return "You"
-        unique = seat.player and [each.player for each in table.seats].count(seat.player) == 1
-        return str(seat.player) if unique else f"{seat.player or 'Guest'} ({table.game.engine.seat_name(seat.seat)})"
+        unique = seat.player and [each.player for each in match.seats].count(seat.player) == 1
+        return str(seat.player) if unique else f"{seat.player or 'Guest'} ({match.game.engine.seat_name(seat.seat)})"
 
-    return [name(seat) for seat in table.seats]
+    return [name(seat) for seat in match.seats]
 
 
 def _since(told: list[Episode], own: LiveSeat | None) -> list[Episode]:
@@ -126,66 +126,66 @@ def _since(told: list[Episode], own: LiveSeat | None) -> list[Episode]:
     return [each for each in moves if each.start > chosen or (each.start == chosen and each.events)] or moves[-1:]
 
 
-def _listens(table: Table, held: list[LiveSeat]) -> bool:
+def _listens(match: PlaygroundMatch, held: list[LiveSeat]) -> bool:
     """Whether someone at another screen can change the match."""
-    others = any(seat.is_human and seat not in held for seat in table.seats)
-    if not (others and table.live.match_id):
+    others = any(seat.is_human and seat not in held for seat in match.seats)
+    if not (others and match.live.match_id):
         return others
-    return bool(held) and (table.live.rematch is None or table.live.rematch.waiting)
+    return bool(held) and (match.live.rematch is None or match.live.rematch.waiting)
 
 
-def _news(table: Table, own: LiveSeat, start_unseen: bool) -> str:
+def _news(match: PlaygroundMatch, own: LiveSeat, start_unseen: bool) -> str:
     """What the tab's title says, to someone who may be looking at another."""
-    live = table.live
+    live = match.live
     if live.match_id:
         return "Rematch?" if live.rematch and live.rematch.waiting else "The match is over"
-    if table.chooser is own:
+    if match.chooser is own:
         return "Your move"
     if live.offer and own.seat not in live.offer["agreed"]:
         return "An offer for you"
     return "The match has begun" if start_unseen else ""
 
 
-def _is_rated(table: Table) -> bool:
-    seated = [seat.player_id for seat in table.seats if not seat.is_free]
-    return table.live.rated and None not in seated and len(set(seated)) == len(seated)
+def _is_rated(match: PlaygroundMatch) -> bool:
+    seated = [seat.player_id for seat in match.seats if not seat.is_free]
+    return match.live.rated and None not in seated and len(set(seated)) == len(seated)
 
 
-def _chairs(table: Table, own: LiveSeat | None, recorded: list[Seat]) -> list[Context]:
-    count = len(table.seats)
-    flags = contexts.flags_of(own.context, count) if own and not table.live.waiting else []
+def _chairs(match: PlaygroundMatch, own: LiveSeat | None, recorded: list[Seat]) -> list[Context]:
+    count = len(match.seats)
+    flags = contexts.flags_of(own.context, count) if own and not match.live.waiting else []
     return [
         {
             "seat": seat,
-            "name": table.game.engine.seat_name(seat.seat),
+            "name": match.game.engine.seat_name(seat.seat),
             "flag": contexts.FLAGS[flags[(seat.seat - own.seat - 1) % count]]
             if own and flags and seat is not own
             else None,
-            "moving": seat.seat == table.live.mover,
+            "moving": seat.seat == match.live.mover,
             "record": recorded[seat.seat] if recorded else None,
             "impulses": contexts.impulse_names(seat.context) if recorded else None,
-            "note": seat.player.kind.note(table.game, seat.weights) if seat.player and table.in_play else None,
+            "note": seat.player.kind.note(match.game, seat.weights) if seat.player and match.in_play else None,
         }
-        for seat in table.seats
+        for seat in match.seats
     ]
 
 
-def _controls(table: Table, visitor: Visitor, own: LiveSeat, names: list[str]) -> Context:
-    offer = table.live.offer
+def _controls(match: PlaygroundMatch, visitor: Visitor, own: LiveSeat, names: list[str]) -> Context:
+    offer = match.live.offer
     return {
-        "may": {kind.value: not offers.obstacle(table, visitor, own, kind) for kind in Offer},
+        "may": {kind.value: not offers.obstacle(match, visitor, own, kind) for kind in Offer},
         "offer": offer
         and {
             "kind": offer["kind"],
             "words": f"{names[offer['seat']]} {Offer(offer['kind']).label}.",
-            "cost": _UNRATING if offer["kind"] != Offer.DRAW and _is_rated(table) else "",
+            "cost": _UNRATING if offer["kind"] != Offer.DRAW and _is_rated(match) else "",
             "agreed": own.seat in offer["agreed"],
             "own": own.seat == offer["seat"],
         },
-        "threshold": automation.threshold(table, own),
-        "ceiling": advice.saved_policy(own, table.game).highest_score if own.sees_scores else None,
+        "threshold": automation.threshold(match, own),
+        "ceiling": advice.saved_policy(own, match.game).highest_score if own.sees_scores else None,
         "adviser_kind": own.adviser and own.adviser.bot_kind,
-        "advice_note": own.adviser.kind.note(table.game, own.weights) if own.adviser else None,
+        "advice_note": own.adviser.kind.note(match.game, own.weights) if own.adviser else None,
     }
 
 
@@ -212,26 +212,26 @@ def _selection(position: Position, pick: str | None, given: Advice | None) -> Co
     return shown
 
 
-def _turn(table: Table, own: LiveSeat, tried: list[Trial], threshold: float | None) -> Context:
-    given = table.advice_for(own) if own.sees_scores else None
-    shown = _selection(table.position, table.pick_of(own), given)
-    shown["automatic"] = automation.is_due(table, own, threshold)
+def _turn(match: PlaygroundMatch, own: LiveSeat, tried: list[Trial], threshold: float | None) -> Context:
+    given = match.advice_for(own) if own.sees_scores else None
+    shown = _selection(match.position, match.pick_of(own), given)
+    shown["automatic"] = automation.is_due(match, own, threshold)
     shown["debating"] = own.augmentation == Augmentation.DEBATING
     if given and tried:
-        shown["trials"] = _tried(table, own, tried)
+        shown["trials"] = _tried(match, own, tried)
     return shown
 
 
-def _tried(table: Table, own: LiveSeat, tried: list[Trial]) -> list[Context]:
+def _tried(match: PlaygroundMatch, own: LiveSeat, tried: list[Trial]) -> list[Context]:
     """How each trial ended, and its first move's score before and after the scratch copy learned."""
     before = {}
     if own.adviser and own.adviser.is_ai:
-        saved = advice.imagined(own, table.position, advice.saved_policy(own, table.game), table.now)
+        saved = advice.imagined(own, match.position, advice.saved_policy(own, match.game), match.now)
         before = {each.move: each.score for each in saved.judgements()}
-    scores = {} if table.scores_must_wait(own) else {each.move: each.score for each in table.advice_for(own).judgements}
+    scores = {} if match.scores_must_wait(own) else {each.move: each.score for each in match.advice_for(own).judgements}
     return [
         {
-            "text": table.game.engine.move_text(trial.line[0]),
+            "text": match.game.engine.move_text(trial.line[0]),
             "outcome": OUTCOME_NAMES[trial.outcomes[own.seat]] if trial.outcomes else None,
             "before": before.get(trial.line[0]),
             "score": scores.get(trial.line[0]),
@@ -240,18 +240,18 @@ def _tried(table: Table, own: LiveSeat, tried: list[Trial]) -> list[Context]:
     ]
 
 
-def _trial(table: Table, own: LiveSeat, trial: Trial, at: int, pick: str | None, names: list[str]) -> Context:
+def _trial(match: PlaygroundMatch, own: LiveSeat, trial: Trial, at: int, pick: str | None, names: list[str]) -> Context:
     """The open trial, so many moves in. The move that follows is selected, and any other overrules it."""
-    engine = table.game.engine
-    place = Bookmark.near(story.episodes(engine, trial.line, story.movers(table.position, trial.line)), at)
-    position, following = table.position.after(trial.line[: place.at]), trial.line[place.at : place.at + 1]
+    engine = match.game.engine
+    place = Bookmark.near(story.episodes(engine, trial.line, story.movers(match.position, trial.line)), at)
+    position, following = match.position.after(trial.line[: place.at]), trial.line[place.at : place.at + 1]
     planned = "".join(map(engine.move_text, following))
     shown: Context = {}
     if position.mover is not None:
-        given = trials.advice_at(table, own, position)
+        given = trials.advice_at(match, own, position)
         shown = _selection(position, planned if pick is None else pick, given) | {"thinking": given is None}
     return shown | {
-        "trial": _tried(table, own, [trial])[0],
+        "trial": _tried(match, own, [trial])[0],
         "place": place,
         "planned": planned,
         "mover": None if position.mover is None else names[position.mover],
@@ -262,7 +262,9 @@ def _trial(table: Table, own: LiveSeat, trial: Trial, at: int, pick: str | None,
     }
 
 
-def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: list[str], told: list[Episode]) -> Context:
+def _ending(
+    match: PlaygroundMatch, held: list[LiveSeat], recorded: list[Seat], names: list[str], told: list[Episode]
+) -> Context:
     ending = recorded[0].match.ending
     result = recorded[held[0].seat] if len(held) == 1 else None
     winners = [name for name, seat in zip(names, recorded, strict=True) if seat.outcome == WIN]
@@ -274,14 +276,14 @@ def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: lis
         headline = f"{' and '.join(winners) or 'Nobody'} won"
     if ending != Ending.RULES and headline not in _DEFEATS.values():
         headline += f" {Ending(ending).label}"
-    text = table.game.engine.move_text
+    text = match.game.engine.move_text
     reviews = [
         {
             "seat": seat,
             "name": names[seat.seat],
             "costs": [
                 each._asdict()
-                | {"number": Bookmark.near(told, each.at + 1).number, "text": text(int(table.moves["move"][each.at]))}
+                | {"number": Bookmark.near(told, each.at + 1).number, "text": text(int(match.moves["move"][each.at]))}
                 | {"proposal": text(each.proposal or 0)}
                 for each in advice.costliest(seat)
             ],
@@ -289,7 +291,7 @@ def _ending(table: Table, held: list[LiveSeat], recorded: list[Seat], names: lis
         for seat in held
         if seat.adviser and seat.decisions
     ]
-    rule = table.game.engine.ending(table.position.state, table.moves["move"]) if table.position.over else None
+    rule = match.game.engine.ending(match.position.state, match.moves["move"]) if match.position.over else None
     if reason := recorded[0].match.reason:
         rule = f"{names[min(recorded, key=lambda seat: seat.outcome).seat]} forfeited. {reason}"
     return {"headline": headline, "rule": rule, "result": result, "reviews": reviews}

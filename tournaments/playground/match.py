@@ -58,9 +58,9 @@ def whole_move(position: Position, pick: str | None) -> int | None:
     return None
 
 
-class Table:
+class PlaygroundMatch:
     """A live match as it stood when it was read. Nothing is locked while a bot thinks: a write that comes second
-    raises `Stale`, and after any refusal the table must be read again."""
+    raises `Stale`, and after any refusal it must be read again."""
 
     def __init__(self, pk: uuid.UUID, budget: SearchBudget | None = None) -> None:
         self.arrived, self._timed_out, self.budget = clock.now(), False, budget or SearchBudget()
@@ -80,19 +80,21 @@ class Table:
         self._advice: dict[tuple[int, int], Advice] = {}
 
     @classmethod
-    def read(cls, pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> "Table":
+    def read(
+        cls, pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None
+    ) -> "PlaygroundMatch":
         """The match as it stands now: the clock has been enforced, and bots that were due to move have.
 
         `viewer` is whoever is about to see it.
         """
-        table = cls(pk, budget)
-        if viewer and table.in_play:
-            table._show_start(viewer)
+        match = cls(pk, budget)
+        if viewer and match.in_play:
+            match._show_start(viewer)
         try:
-            table._catch_up()
+            match._catch_up()
         except Stale:  # another request has just done it
-            table._load(pk)
-        return table
+            match._load(pk)
+        return match
 
     @property
     def in_play(self) -> bool:
@@ -335,7 +337,7 @@ class Table:
         match_ended.send(LiveMatch, live=live, seats=self.seats, outcomes=outcomes)
 
 
-def table_or_404(pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> Table:
+def match_or_404(pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> PlaygroundMatch:
     with contextlib.suppress(LiveMatch.DoesNotExist):
-        return Table.read(pk, budget, viewer)
+        return PlaygroundMatch.read(pk, budget, viewer)
     raise Http404("There is no such match. It may have been cancelled.")
