@@ -1,1 +1,1 @@
-"""Read matches that were recorded elsewhere: split a file into records, read each one, and find its game."""
+"""Read matches that were recorded elsewhere: split a file into records, and read each one."""

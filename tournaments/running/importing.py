@@ -16,9 +16,9 @@ from common import jobs
 from common.errors import Refusal
 from common.files import decode
 from common.names import checked_title
+from games.finder import GameFinder
 from games.models import RuleSet
 from games.records import formats
-from games.records.lookup import GameFinder
 from games.replay import Replayed, replayed
 from players.ai.labels import NO_LABEL
 from players.models import Account

@@ -4,8 +4,8 @@ from django.core.management.base import CommandParser
 
 from common.errors import Refusal
 from common.files import read_text
+from games.finder import GameFinder
 from games.models import RuleSet
-from games.records.lookup import GameFinder
 from redscience.management.base import RedscienceCommand
 
 
