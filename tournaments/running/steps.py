@@ -81,7 +81,8 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
     while not running.finished:
         fixtures, flags = running.next_wave()
         shares = min(int(len(fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
-        if running.searches:
+        # Agents may well be quick, and small batches would then cost more than their matches do.
+        if running.searches and not (running.keeps_sessions and tournament.pace):
             shares = max(shares, FEWEST_BATCHES)
         results = running.play(fixtures, flags, WAVE_SECONDS, {})[0] if shares <= 1 else []
         if len(results) < len(fixtures):  # a wave that proves slow is begun again in batches, which can be cut

@@ -13,7 +13,7 @@ from players.models import Player
 from redscience.bench import fixtures
 from redscience.bench.figures import Figure, peer, rates
 
-MATCHES, PEER_MATCHES = 500, 25
+MATCHES, PEER_MATCHES = 2_000, 25
 TRIVIAL = b"""
 from games import Agent
 
