@@ -13,8 +13,8 @@ _CHARTS = (  # the scores that share a chart; its title, axes and number format
 )
 _SERIES = (
     "Each point is {matches} unrecorded matches against {opponent}, with the weights of that moment: from every seat, "
-    "with no opening, and with every flag Random. A benchmark has today’s weights, real flags and, unless Random "
-    "plays, an opening, so its figure can differ widely."
+    "with no opening, with every flag Random, and with a lookahead of at most 100. A benchmark has today’s "
+    "weights, real flags and, unless Random plays, an opening, so its figure can differ widely."
 )
 
 

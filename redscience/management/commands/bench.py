@@ -18,7 +18,7 @@ class Command(RedscienceCommand):
         quick, slow, site = (", ".join(bench.modules(folder)) for folder in (bench.QUICK, bench.SLOW, bench.SITE))
         parser.add_argument("--only", metavar="NAME", help=f"one of {quick}; or, run only by name: {slow}, {site}")
         parser.add_argument("--site", action="store_true", help=f"run those of the site: {site}")
-        coaching = parser.add_argument_group("for exam, self-play and other-games")
+        coaching = parser.add_argument_group("for exam, self-play, other-games and bad-teacher")
         coaching.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3], metavar="N")
         coaching.add_argument("--percent", type=int, default=100, help="of the usual number of matches of coaching")
         coaching.add_argument("--workers", type=int, default=pool.default_size())
