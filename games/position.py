@@ -129,6 +129,8 @@ class Position:
     def read(self, text: str) -> int:
         if self.over:
             raise Refusal("The match is already over.")
+        if self._texts and text in self._texts:
+            return self._cells.item(self._stepper.size + self._texts.index(text))
         return self.game.read_move(self.state, self.legal, text)
 
     def play(self, text: str) -> "Position":

@@ -121,8 +121,9 @@ class AgentSession(Session):
         """Its move in the position that these moves lead to."""
         kept, seconds = self.kept, self.terms.move_time
         request = {"type": "move", "played": position.texts(moves[kept.sent :]), "seconds": seconds}
+        legal = position.moves  # which also lets the answer be looked up, rather than parsed
         if self.policy.code.command:
-            request |= {"history": position.texts(moves), "moves": position.moves, "view": position.view}
+            request |= {"history": position.texts(moves), "moves": legal, "view": position.view}
         text = kept.process.ask(request, seconds, "for a move").get("move")
         if not isinstance(text, str):
             raise kept.process.forfeit(ILLEGAL, 'Its answer had no "move" as text.')

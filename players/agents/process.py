@@ -91,9 +91,14 @@ class AgentProcess:
 
     def pause(self, paused: bool) -> None:
         """Between its matches it gets no time at all."""
-        for process in self._meter.processes if self._process else ():
+        number = signal.SIGSTOP if paused else signal.SIGCONT
+        if not (self._process and self._box and self._box.is_alive):
+            return
+        with contextlib.suppress(ProcessLookupError):  # its id is not used again until its launcher has waited for it
+            os.kill(self._process.pid, number)
+        for process in () if self._box.alone else self._meter.processes:
             with contextlib.suppress(psutil.Error):
-                process.send_signal(signal.SIGSTOP if paused else signal.SIGCONT)
+                process.send_signal(number)
 
     def close(self) -> None:
         self._close_pipes()

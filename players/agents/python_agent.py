@@ -124,6 +124,7 @@ class PythonAgent:
     def _move(self, request: dict[str, Any]) -> dict[str, Any]:
         position = self.position
         for move in request["played"]:
+            assert move in position.moves  # once they are listed, `play` need not parse it
             position = position.play(move)
         self.position = position
         chosen = self.agent.choose(position, request["seconds"])
