@@ -3,8 +3,6 @@
 import random
 from collections.abc import Iterator
 
-from tournaments.playground.table import Table
-
 from common.jobs import Work, runner
 from curriculum.study import lessons
 from games.models import RuleSet
@@ -14,6 +12,7 @@ from redscience.bench.figures import Figure
 from redscience.bench.searched import choices, strongest
 from redscience.bench.series import series
 from tournaments.playground import seating
+from tournaments.playground.match import PlaygroundMatch
 
 COACHING, LESSONS, SERIES = 20_000, 50, 1_000
 
@@ -36,11 +35,14 @@ def measure() -> Iterator[Figure]:
 
 def _teach_nonsense(game: RuleSet, ai: Player, draw: random.Random) -> None:
     """Play at random, and in half of the matches resign for no reason."""
-    table, patience = Table.read(seating.begin(game, "a guest", [ai]).pk), draw.choice([draw.randint(2, 12), 99])
-    while seat := table.chooser:
-        if len(table.moves) > patience:
-            table.resign(seat, table.live.step)
+    match, patience = (
+        PlaygroundMatch.read(seating.begin(game, "a guest", [ai]).pk),
+        draw.choice([draw.randint(2, 12), 99]),
+    )
+    while seat := match.chooser:
+        if len(match.moves) > patience:
+            match.resign(seat, match.live.step)
         else:
-            table.move(seat, table.live.step, draw.choice(table.position.moves))
-        table = Table.read(table.live.pk)
+            match.move(seat, match.live.step, draw.choice(match.position.moves))
+        match = PlaygroundMatch.read(match.live.pk)
     runner.finish(Work(LEARN_FROM_PLAY, ai.pk))

@@ -17,7 +17,7 @@ from redscience.bench.series import series
 ALL_CORES = True
 SERIES, SAMPLE, SAMPLED_LOOKAHEAD = 40, 4, 50
 MIXES = {  # of parts, as no stock game has them
-    "Flip-Line": {"sides": [6, 6], "capture": "flip", "goal": "line", "line": 5},
+    "Hex-Breakthrough": stock.breakthrough(6, 6) | {"board": "hexes"},
     "Last-Pawn": stock.breakthrough(6, 6) | {"goal": "last-move", "capture_steps": ["forward-diagonal", "forward"]},
 }
 CASES = {  # by game: the matches of coaching, the opponent, and the target
