@@ -38,11 +38,10 @@ def copy_learning(fork: Player) -> bool:
 
     Call it in a transaction. Returns whether it did.
     """
-    parent = fork.forked_from
+    # The parent's row is held, so that no lesson of its is completed between these reads.
+    parent = Player.objects.select_for_update(no_key=True).filter(pk=fork.forked_from_id or 0).first()
     if not parent or fork.tune_curriculum or fork.weights.exists() or jobs.find(directory.study_work(fork)):
         return False
-    # The parent's row is held, so that no lesson of its is completed between these reads.
-    parent = Player.objects.select_for_update(no_key=True).get(pk=parent.pk)
     theirs, own = _outline(parent, pending=False), _outline(fork)
     alike = (fork.algorithm, fork.settings.parameters) == (parent.algorithm, parent.settings.parameters)
     if not (alike and theirs and not parent.relearning and [*own.values()][: len(theirs)] == [*theirs.values()]):
