@@ -38,7 +38,9 @@ def _group_of(tables: layout.Tables, index: int) -> tuple[str, int]:
     if index < tables.row_features:
         return "counter", (index - 1) // MARKS % len(tables.counter_values)
     if index < tables.position_features + layout.POSITIONS:
-        return "plain", int(index >= tables.pattern_features) + (index >= tables.position_features)
+        return ("rows", "patterns", "known")[
+            int(index >= tables.pattern_features) + (index >= tables.position_features)
+        ], 0
     index -= tables.stack_features
     if index < layout.LOWEST:
         return "pressure", index if index < len(_DECISIVE) else len(_DECISIVE)
@@ -46,7 +48,7 @@ def _group_of(tables: layout.Tables, index: int) -> tuple[str, int]:
         shape = index - layout.LOWEST
         here, above = shape // 24 % 3 + 1, shape % 4
         return "lowest", here + 4 * (above == 3 - here != 0)
-    return "plain", 3 + int(index >= layout.GAPS) + (index >= layout.PIECE_SPACES)
+    return ("balance", "gaps", "pieces")[int(index >= layout.GAPS) + (index >= layout.PIECE_SPACES)], 0
 
 
 def _some(count: int, thing: str) -> str:
@@ -61,6 +63,7 @@ class _Position:
         self.rules, self.tables, self.length, self.seat = rules, tables, tables.windows.shape[1], int(state[MOVER])
         self.board = board = state[BOARD:][: tables.spaces].copy()
         source, space = divmod(move, MAX_SPACES)
+        self.filled = [] if move == PASS else [space]
         if source < STEP:
             board[space] = source
         elif move != PASS:
@@ -71,7 +74,7 @@ class _Position:
         self.fills, self.sides = (held != EMPTY).sum(axis=1) * is_open, (colours - self.seat) % tables.sides
 
     def spaces(self, side: int, fill: int, empty: bool = False) -> list[str]:
-        return [*map(self.rules.grid.name, self._spaces(side, fill, empty))]
+        return self._named(self._spaces(side, fill, empty))
 
     def counter(self, number: int) -> tuple[str, list[str]]:
         side, kind = divmod(number, self.length - 1 + layout.THREAT_COUNTERS)
@@ -88,11 +91,12 @@ class _Position:
         where = ("", " higher up, on a row that suits it", " higher up, on a row that does not suit it")[
             fill - self.length
         ]
-        return f"{leaves} {thing}{where}", [*map(self.rules.grid.name, spaces)]
+        return f"{leaves} {thing}{where}", self._named(spaces)
 
     def pressure(self, number: int) -> tuple[str, list[str]]:
         if number == len(_DECISIVE):
-            return "leaves these chances for each side to force a reply", []
+            ready = [each for each in self._lacking(2) if playable(self.tables.floor, self.board, each)]
+            return f"leaves {_some(len(ready), 'space')} on which a side could threaten next", self._named(ready)
         return _DECISIVE[number], self.spaces(1 - number, self.length - 1, empty=True) if number < 2 else []
 
     def lowest(self, number: int) -> tuple[str, list[str]]:
@@ -105,16 +109,46 @@ class _Position:
         }
         return words[number], self.spaces(int(number % 4 == 2), self.length - 1, empty=True)
 
-    def plain(self, number: int) -> tuple[str, list[str]]:
-        words = (
-            "leaves these longest rows",
-            "shapes the open lines this way",
-            "leads to a position that it knows by heart",
-            "leaves this balance of threats on odd and even rows",
-            "leaves these gaps in lines that lack two pieces",
-            "leaves the pieces in these places",
-        )
-        return words[number], []
+    def rows(self, _: int) -> tuple[str, list[str]]:
+        return "leaves these longest rows", []
+
+    def known(self, _: int) -> tuple[str, list[str]]:
+        return "leads to a position that it knows by heart", []
+
+    def patterns(self, _: int) -> tuple[str, list[str]]:
+        """Told by the lines through the move, since the others are the same after any move."""
+        if not self.filled:
+            return "leaves the open lines as they are", []
+        windows, [space] = self.tables.windows, self.filled
+        through = windows[(windows == space).any(axis=1)]
+        others = self.board[through[through != space].reshape(len(through), self.length - 1)]
+        colours = others.max(axis=1, initial=EMPTY)
+        begun = ((others == EMPTY) | (others == colours[:, None])).all(axis=1) & (colours >= 0)
+        joined = int((begun & (colours == self.board[space])).sum())
+        words = f"adds to {_some(joined, 'open line')} and blocks {_some(int(begun.sum()) - joined, 'line')}"
+        marked = np.unique(through[begun])
+        return words, self._named(marked[self.board[marked] != EMPTY].tolist())
+
+    def balance(self, _: int) -> tuple[str, list[str]]:
+        threats = self._lacking(1)
+        odd = sum(space // self.tables.floor % 2 == 0 for space in threats)
+        words = f"leaves {_some(odd, 'winning space')} on odd rows, and {_some(len(threats) - odd, 'space')} on even"
+        return words if threats else "leaves neither side a winning space", self._named(threats)
+
+    def gaps(self, _: int) -> tuple[str, list[str]]:
+        count = int((self.fills == self.length - 2).sum())
+        return f"leaves {_some(count, 'line')} two pieces short", self._named(self._lacking(2))
+
+    def pieces(self, _: int) -> tuple[str, list[str]]:
+        names = self._named(self.filled)
+        return f"takes the space {names[0]}" if names else "leaves the pieces where they are", names
+
+    def _named(self, spaces: list[int]) -> list[str]:
+        return [*map(self.rules.grid.name, spaces)]
+
+    def _lacking(self, pieces: int) -> list[int]:
+        """The empty spaces of either side's open lines that lack so many pieces."""
+        return sorted({space for side in (0, 1) for space in self._spaces(side, self.length - pieces, empty=True)})
 
     def _who(self, side: int) -> str:
         return "the opponent" if self.rules.players == 2 else f"opponent {side}"
