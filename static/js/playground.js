@@ -71,20 +71,25 @@
     tick();
   }
 
-  document.addEventListener("htmx:beforeRequest", () => {
+  // A part of the table, such as what an AI has learned, may fetch itself. That holds nothing up.
+  function onTable(name, handle) {
+    document.addEventListener(name, ({ detail }) => detail.target.id === "table" && handle(detail));
+  }
+
+  onTable("htmx:beforeRequest", () => {
     busy = true;
     byId("table").ariaBusy = true;
   });
-  document.addEventListener("htmx:afterRequest", ({ detail }) => {
-    if (detail.successful) return;
+  onTable("htmx:afterRequest", ({ successful }) => {
+    if (successful) return;
     waitingClicks.length = 0;
     [busy, byId("table").ariaBusy, notBefore] = [false, null, performance.now() + RETRY_MS];
   });
   // On a phone, an offer or a notice would arrive below the board, out of sight.
   const notices = () => [...document.querySelectorAll(".now .notice")];
   let known = [];
-  document.addEventListener("htmx:beforeSwap", () => (known = notices().map((each) => each.textContent)));
-  document.addEventListener("htmx:afterSettle", () => {
+  onTable("htmx:beforeSwap", () => (known = notices().map((each) => each.textContent)));
+  onTable("htmx:afterSettle", () => {
     busy = false;
     notices().find((each) => !known.includes(each.textContent))?.scrollIntoView({ block: "nearest" });
     byId("announcer").textContent = [...document.querySelectorAll("[data-said]")].map((each) => each.textContent).join(" ");

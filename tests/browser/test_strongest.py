@@ -33,7 +33,8 @@ def test_a_trainer_makes_coaches_plays_and_reads_a_strongest_ai(admin, page):
     admin.audit("playground-reasons")
 
     admin.button("Resign").click()
-    expect(page.locator("#taught")).to_contain_text("Deep has learned from this match. Its score for its move")
+    expect(page.locator("#taught")).to_contain_text("Deep has learned from this match. Its score for playing")
+    expect(page.locator("#table[aria-busy]")).to_have_count(0)
     admin.audit("playground-taught")
     admin.follow("Replay")
     page.goto(f"{page.url}?at=3&ai=Deep")
@@ -49,7 +50,7 @@ def test_an_ai_is_tuned_and_its_page_charts_the_trials(admin, page):
     admin.press("Add Random 3on5sq 500")
     admin.press("Study now")
     expect(page.get_by_role("link", name="Tuned to its curriculum")).to_be_visible(timeout=120_000)
-    expect(page.get_by_role("img", name="What was tried")).to_be_visible()
+    expect(page.get_by_role("heading", name="What was tried")).to_be_visible()
     expect(admin.field("Curriculum tuning")).to_be_disabled()
     expect(admin.field("Continuous learning")).to_be_enabled()
     admin.audit("curriculum-tuned")

@@ -97,4 +97,4 @@ class Visitor:
             if (width, scheme) in audited:
                 found = AXE.run(self.page, options={"resultTypes": ["violations"]}).response["violations"]
                 serious = [each for each in found if each["impact"] in ("serious", "critical")]
-                assert not [(each["id"], each["nodes"][0]["html"]) for each in serious], (name, scheme)
+                assert not serious, (name, scheme, [(each["id"], each["nodes"][0]["html"]) for each in serious])

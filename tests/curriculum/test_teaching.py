@@ -90,7 +90,7 @@ def test_its_lessons_give_its_scores_and_a_fork_from_before_gives_the_old(comman
         table = meet(person, lambda position: draw.choice(position.moves))
         assert "Ada is learning from this match" in client.get(table.live.get_absolute_url()).text
         learn()
-        assert "Its score for its move" in client.get(f"/matches/{table.live.match_id}/learned/").text
+        assert "Its score for playing" in client.get(f"/matches/{table.live.match_id}/learned/").text
     assert Player.named("Ada").pending == 0
     day = ada.lessons.get(source="taught")
     assert (day.parts.count(), day.teachers) == (3, ["Creator", "a guest"])
