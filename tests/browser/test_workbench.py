@@ -44,7 +44,7 @@ def test_the_settings_of_a_new_ai(admin, page):
     }
     for algorithm, defaults in shown.items():
         admin.field("Algorithm").select_option(algorithm)
-        expect(page.locator(".slider[data-stops]:visible")).to_have_count(len(defaults) + 3)
+        expect(page.locator(".slider[data-stops]:visible")).to_have_count(len(defaults) + 4)
         assert {label: admin.field(label).input_value() for label in defaults} == defaults
     sliders = {"Naive Bayes": ["Smoothing"], "Passive Aggressive I": ["C"]}
     sliders["Modified Huber SGD"] = ["Alpha", "L1", "Epsilon", "Offense", "Tactical", "Faith"]

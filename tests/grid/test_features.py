@@ -96,7 +96,7 @@ def test_reasons_give_each_goals_progress_and_mark_where_it_is():
 
     found = reasons({"sides": [9, 9], "goal": "line", "line": 4}, "c8 a1 d8 a3 e8")
     assert found["leaves black 2 spaces to win on"] == ["2,8", "6,8"]
-    assert "leaves white 44 moves" in reasons(stock.clobber(6, 5), "a1b1")
+    assert "leaves white 45 moves" in reasons(stock.clobber(6, 5), "a1b1")
 
 
 def drawn(position, pick):

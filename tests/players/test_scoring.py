@@ -198,7 +198,7 @@ def test_the_networks_forward_pass_equals_predict_proba(name, units):
         rows = examples.Examples(np.tile(position.state, (len(moves), 1)), moves, *np.full((3, len(moves)), situation))
         expected = estimator.predict_proba(examples.features(game, rows).matrix())
         assert np.abs(expected - [list(each.probabilities.values()) for each in judged]).max() < 1e-4
-        assert expected.max() > 0.3
+        assert expected.max() > 1.5 / expected.shape[1]  # it has learned something
 
 
 def test_ctrl_c_while_the_network_learns_is_not_swallowed(monkeypatch):

@@ -130,6 +130,8 @@ def test_every_operation_works_and_answers_as_the_schema_says(api, schema, comma
     assert ended["outcomes"] == ["lose", "win"] and api("get", f"matches/{ended['match']}/")["ending"] == "resigned"
     assert [each["move"] for each in api("get", f"matches/{ended['match']}/moves/")["moves"]] == ended["moves"]
 
+    assert not api("post", "games/Mine/report/")["finished"] and not api("get", "games/Mine/report/")["finished"]
+
     assert api.tried == {(path, method) for path, methods in schema["paths"].items() for method in methods}
 
 

@@ -32,7 +32,8 @@ def test_the_lock_satisfies_every_requirement(python):
             locked[canonicalize_name(each.name)] = pin.version
     extras = [Requirement(text) for extra in PROJECT["optional-dependencies"].values() for text in extra]
     for each in listed("requirements.txt") + extras:
-        assert locked[canonicalize_name(each.name)] in each.specifier, each
+        if not each.marker or each.marker.evaluate(machine):
+            assert locked[canonicalize_name(each.name)] in each.specifier, each
 
 
 def test_the_script_and_ci_claim_the_same_pythons_as_the_package():
