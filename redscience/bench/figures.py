@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -69,3 +69,18 @@ def rates(*rivals: Callable[[], float], rounds: int = 3, clock: Callable[[], flo
             count = rival()
             own.append(count / (clock() - started))
     return [statistics.median(own) for own in measured]
+
+
+def counted(count: int, work: Callable[..., object], *arguments: Any) -> Callable[[], int]:
+    """A rival for `rates`, from work that does so many of something."""
+
+    def rival() -> int:
+        work(*arguments)
+        return count
+
+    return rival
+
+
+def for_each(work: Callable[[Any], object], items: Sequence[Any]) -> Callable[[], int]:
+    """A rival for `rates` that counts these items."""
+    return lambda: len([*map(work, items)])

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from common.intervals import wilson
+from common.web.tags import duration
 from games.interface import Game
 from games.outcomes import WIN
 from players.policies.interface import Policy
@@ -21,7 +22,7 @@ class Series(NamedTuple):
 
     def __str__(self) -> str:
         low, high = wilson(self.score * self.matches, self.matches)
-        times = f"{1e3 * self.own_seconds:.1f} ms a move against {1e3 * self.their_seconds:.1f}"
+        times = f"{duration(self.own_seconds)} a move against {duration(self.their_seconds)}"
         return f"{low:.0%} to {high:.0%} in {self.matches} matches, {times}"
 
 

@@ -16,7 +16,7 @@ from games.interface import Game
 from games.line.layout import MAX_STEPS
 from games.line.reading import read_rules
 from games.line.rules import LineRules
-from redscience.bench.figures import Figure, rates
+from redscience.bench.figures import Figure, counted, rates
 
 _STOCK = "Connect4 Tic-Tac-Toe 4on7sq Qubic-4 Treblecross15 3P-Notakto Wild-TTT-6sq3143 3P-MostWins-3x4 Tapatan"
 GAMES: dict[str, dict[str, Any]] = {name: line.STOCK[name] for name in _STOCK.split()} | {
@@ -37,7 +37,7 @@ def measure() -> Iterator[Figure]:
             lengths = [loop() / MATCHES for loop in loops]
             if max(lengths) > 1.02 * min(lengths):
                 raise Refusal(f"At {name} the loops play different games: their matches last {lengths} moves.")
-            ours, *theirs = rates(*(partial(_matches, loop) for loop in loops), clock=time.process_time)
+            ours, *theirs = rates(*(counted(MATCHES, loop) for loop in loops), clock=time.process_time)
         yield Figure(name, ours, "matches a second", "the quicker of two loops in C", max(theirs), 1 / 3)
 
 
@@ -45,11 +45,6 @@ def _ours(game: Game) -> int:
     from games.playouts import play_at_random
 
     return play_at_random(game, MATCHES, SEED)[0]
-
-
-def _matches(loop: Callable[[], int]) -> int:
-    loop()
-    return MATCHES
 
 
 def _compiled(compiler: str, rules: LineRules, folder: Path, by_shifts: int) -> Callable[[], int]:

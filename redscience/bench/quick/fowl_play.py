@@ -9,7 +9,7 @@ from curriculum.lab.contestants import contestant
 from games.fowl.evaluator import evaluate
 from games.fowl.rules import STANDARD
 from games.fowl.solver import solve
-from redscience.bench.figures import Figure, rates
+from redscience.bench.figures import Figure, counted, rates
 
 PLAYERS = ("MaxScore", "Fowl-Small", "Optimal-Medium")
 MOST_SECONDS, MOST_MEGABYTES = 2, 200
@@ -23,10 +23,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _figures(work: str, do: Callable[[], object]) -> Iterator[Figure]:
-    def once() -> int:
-        do()
-        return 1
-
+    once = counted(1, do)
     once()  # loads the compiled code
     seconds = 1 / rates(once, clock=time.process_time)[0]  # it is one thread, and waits for nothing
     yield Figure(work, seconds, "processor seconds", target=MOST_SECONDS, at_most=True)

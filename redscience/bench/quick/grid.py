@@ -1,13 +1,13 @@
 """Random matches and MCTS at each stock grid game, from the start, against OpenSpiel's C++"""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from games import registry
 from players.policies import catalogue
-from redscience.bench.figures import Figure, peer, rates
+from redscience.bench import openspiel
+from redscience.bench.figures import Figure, counted, peer, rates
 
 PEERS = {
     "Reversi": "othello",
@@ -30,21 +30,11 @@ def measure() -> Iterator[Figure]:
         seen = Viewpoint(
             Position.start(game), catalogue.policy(catalogue.MCTS, game, {"simulations": SIMULATIONS}), 0, 0
         )
-        # Python cannot call its rollouts, so a search of two simulations does: from the start, and after one move.
-        rollouts = pyspiel.MCTSBot(
-            other, pyspiel.RandomRolloutEvaluator(MATCHES // 2, 1), 2.0, 2, 1_000, False, 1, False
-        )
-        search = pyspiel.MCTSBot(other, pyspiel.RandomRolloutEvaluator(1, 1), 2.0, SIMULATIONS, 1_000, True, 1, False)
         for unit, count, ours, bot in (
-            ("matches", MATCHES, partial(play_at_random, game, MATCHES), rollouts),
-            ("simulations", SIMULATIONS, partial(seen.decision, 0), search),
+            ("matches", MATCHES, partial(play_at_random, game, MATCHES), openspiel.rollout_bot(other, MATCHES)),
+            ("simulations", SIMULATIONS, partial(seen.decision, 0), openspiel.mcts_bot(SIMULATIONS, 1, other)),
         ):
             ours()  # it may have to be compiled
-            rivals = (partial(_counted, work, count) for work in (ours, partial(bot.step, other.new_initial_state())))
+            rivals = counted(count, ours), counted(count, bot.step, other.new_initial_state())
             own_rate, their_rate = rates(*rivals, clock=time.process_time)
             yield Figure(name, own_rate, f"{unit} a second", f"{theirs} in C++", their_rate, 2)
-
-
-def _counted(work: Callable[[], Any], count: int) -> int:
-    work()
-    return count

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from games import registry
+from redscience.bench import openspiel
 from redscience.bench.figures import Figure, peer, rates
 
 # Where OpenSpiel has two games with our rules, this is the faster.
@@ -19,7 +20,7 @@ PEERS = {
     "Connect4": "connect_four",
     "Qubic-4": "gomoku(size=4,dims=3,connect=4)",
 }
-SECONDS, ROLLOUTS = 0.3, 200
+SECONDS, ROLLOUTS = 0.3, 400
 
 
 def measure() -> Iterator[Figure]:
@@ -29,13 +30,11 @@ def measure() -> Iterator[Figure]:
     for name, theirs in PEERS.items():
         game, other = registry.stock_game(name), pyspiel.load_game(theirs)
         play_at_random(game, 1)
-        # Python cannot call its rollouts, so a search of two simulations does: from the start, and after one move.
-        evaluator = pyspiel.RandomRolloutEvaluator(ROLLOUTS, 1)
-        searcher = pyspiel.MCTSBot(other, evaluator, 2.0, 2, 1_000, False, 1, False)
+        searcher = openspiel.rollout_bot(other, ROLLOUTS)
         rivals = (
             partial(_repeatedly, partial(play_at_random, game, 2_000), 2_000),
             partial(_repeatedly, partial(_from_python, other), 1),
-            partial(_repeatedly, partial(searcher.step, other.new_initial_state()), 2 * ROLLOUTS),
+            partial(_repeatedly, partial(searcher.step, other.new_initial_state()), ROLLOUTS),
         )
         ours, driven, compiled = rates(*rivals)
         yield Figure(name, ours, "matches a second", f"{theirs} from Python", driven, 10)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, cast
 
 from common.database import space
@@ -15,7 +14,7 @@ from players.models import Player
 from players.policies.ai import AiPolicy
 from players.policies.interface import Viewpoint
 from redscience.bench import fixtures, openspiel
-from redscience.bench.figures import Figure, rates
+from redscience.bench.figures import Figure, for_each, rates
 from redscience.bench.searched import choices, strongest
 from redscience.bench.series import series
 
@@ -55,16 +54,8 @@ def _exam(who: str, game: RuleSet, policy: AiPolicy, questions: Sequence[Any], t
 
 
 def _against_openspiel(seed: int, game: RuleSet, policy: AiPolicy, questions: Sequence[Any]) -> Figure:
-    bot, states = openspiel.mcts_bot(10_000, seed), []
+    bot, states = openspiel.mcts_bot(10_000, seed), [openspiel.after(each.moves) for each in questions]
     viewpoints = [Viewpoint(marking.posed(game.engine, each)[0], policy, 0, 0) for each in questions]
-    for question in questions:
-        states.append(state := openspiel.connect_four().new_initial_state())
-        for column in question.moves:
-            state.apply_action(int(column) - 1)
-    rivals = partial(_each, lambda seen: seen.decision(0), viewpoints), partial(_each, bot.step, states)
+    rivals = for_each(lambda seen: seen.decision(0), viewpoints), for_each(bot.step, states)
     ours, theirs = rates(*rivals, rounds=1, clock=time.process_time)
     return Figure(f"seed {seed}: a move", 1e3 / ours, "ms", "MCTSBot", 1e3 / theirs, 0.7, at_most=True)
-
-
-def _each(move: Any, positions: list[Any]) -> int:
-    return len([*map(move, positions)])

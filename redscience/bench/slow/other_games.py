@@ -21,7 +21,7 @@ MIXES = {  # of parts, as no stock game has them
     "Last-Pawn": stock.breakthrough(6, 6) | {"goal": "last-move", "capture_steps": ["forward-diagonal", "forward"]},
 }
 CASES = {  # by game: the matches of coaching, the opponent, and the target
-    "5on15sq": (30_000, "RAVE-10000", 80),
+    "5on15sq": (13_000, "RAVE-10000", 80),
     "Qubic-4": (100_000, "RAVE-10000", 80),
     "Azul": (60_000, "Azul-Minimax", 60),
     "Reversi": (40_000, "RAVE-10000", 80),
@@ -44,11 +44,10 @@ def measure() -> Iterator[Figure]:
             own = cast(AiPolicy, strongest(game, matches, seed, asked.workers).kind.current_policy(game))
             took = time.perf_counter() - started
             sample = series(game.engine, replace(own, lookahead=SAMPLED_LOOKAHEAD), other, SAMPLE, 0)
-            lookahead = min(
-                int(0.7 * SAMPLED_LOOKAHEAD * sample.their_seconds / sample.own_seconds), int(LOOKAHEAD.high)
-            )
-            found = series(game.engine, replace(own, lookahead=lookahead), other, SERIES, seed)
-            detail = f"{found}; lookahead {lookahead:,}; coached for {matches:,} matches, in {took:.0f} s"
-            yield Figure(
-                f"{game} against {opponent}, seed {seed}", 100 * found.score, "% score", target=target, detail=detail
-            )
+            fair = min(int(0.7 * SAMPLED_LOOKAHEAD * sample.their_seconds / sample.own_seconds), int(LOOKAHEAD.high))
+            # An opponent may be so quick that it leaves no time to search. Then the AI's own lookahead is shown too.
+            for lookahead, goal in [(fair, target), *[(own.lookahead, None)] * (fair < SAMPLED_LOOKAHEAD)]:
+                found = series(game.engine, replace(own, lookahead=lookahead), other, SERIES, seed)
+                detail = f"{found}; lookahead {lookahead:,}; coached for {matches:,} matches, in {took:.0f} s"
+                work = f"{game} against {opponent}, seed {seed}"
+                yield Figure(work, 100 * found.score, "% score", target=goal, detail=detail)
