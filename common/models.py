@@ -38,10 +38,15 @@ class Named(models.Model):
         return next(iter(cls._default_manager.filter(key=name_key(name))), None)
 
     @classmethod
+    def names(cls) -> list[str]:
+        """Oldest first."""
+        return list(cls._default_manager.order_by("pk").values_list("name", flat=True))
+
+    @classmethod
     def named(cls, name: str) -> Self:
         if found := cls.find(name):
             return found
-        raise unknown(cls.noun, name, cls._default_manager.values_list("name", flat=True))
+        raise unknown(cls.noun, name, cls.names())
 
     @classmethod
     def free_name(cls, wanted: str, separator: str = " ", limit: int = MAX_TITLE) -> str:

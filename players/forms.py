@@ -1,14 +1,15 @@
 """The form for an AI's name and settings."""
 
+import functools
 import json
 from collections.abc import Iterator
-from decimal import Decimal
 from typing import Any, NamedTuple
 
 from django import forms
 
 from common.names import MAX_NAME
 from common.web import Form
+from common.web.tags import plain
 from games.models import RuleSet
 from players.ai.algorithms import (
     ALGORITHMS,
@@ -23,6 +24,7 @@ from players.models import Player
 
 OPTIONS = ("continuous", "teachers", "tune_curriculum", "tune_game")
 _MANUAL = "Keep manual settings"
+_written = functools.partial(plain, digits=15)
 
 
 class SliderField(NamedTuple):
@@ -55,7 +57,7 @@ class AiForm(Form):
     )
     tune_game = forms.ChoiceField(
         label="Rules tuning",
-        choices=lambda: [("", _MANUAL), *((name, f"{name} Tuned") for name in _game_names())],
+        choices=lambda: [("", _MANUAL), *((name, f"{name} Tuned") for name in RuleSet.names())],
         required=False,
         help_text="Once it has studied that game, it tries other personalities. Neither moves a slider that you have.",
     )
@@ -70,7 +72,7 @@ class AiForm(Form):
             self.fields[key] = forms.DecimalField(
                 label=slider.label,
                 help_text=slider.hint,
-                initial=_plain(settings.sliders.get(key, slider.default)),
+                initial=_written(settings.sliders.get(key, slider.default)),
                 required=False,
                 widget=forms.TextInput({"inputmode": "decimal"}),
             )
@@ -107,12 +109,12 @@ class AiForm(Form):
         slider = all_sliders()[key]
         stops = sorted({notch for own in ALGORITHMS.values() for notch in own.sliders.get(key, slider).notches})
         defaults = {
-            name: _plain(algorithm.sliders.get(key, slider).default)
+            name: _written(algorithm.sliders.get(key, slider).default)
             for name, algorithm in ALGORITHMS.items()
             if key in (*algorithm.sliders, *PLAY)
         }
         shown = self["algorithm"].value() in defaults
-        return SliderField(self[key], json.dumps([*map(_plain, stops)]), json.dumps(defaults), shown)
+        return SliderField(self[key], json.dumps([*map(_written, stops)]), json.dumps(defaults), shown)
 
 
 class NewAiForm(AiForm):
@@ -126,12 +128,3 @@ class NewAiForm(AiForm):
         if self.cleaned_data.get("strongest") and self.cleaned_data.get("algorithm") != STRONGEST["algorithm"]:
             self.cleaned_data |= dict.fromkeys(all_parameters()) | STRONGEST  # the page's script would have set them
         super().clean()
-
-
-def _game_names() -> list[str]:
-    return list(RuleSet.objects.order_by("pk").values_list("name", flat=True))
-
-
-def _plain(value: float) -> str:
-    """0.00003, not 3e-05."""
-    return format(Decimal(repr(value)).normalize(), "f")

@@ -1,15 +1,14 @@
 """Making the database ready before any command: migrations, and the stock games, bots and plans."""
 
 import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from django.apps import apps
 from django.core.management import call_command
 from django.db import DatabaseError, connection, transaction
 
-from common.database import space
+from common.database import advisory, space
 from common.errors import Refusal
 from common.files.locks import locked
 from common.models import Stamp
@@ -27,7 +26,8 @@ def prepare() -> None:
     digest = _digest()
     if _is_prepared(digest):
         return
-    with _alone():
+    # Other commands may start at the same moment.
+    with advisory.held(_ADVISORY_LOCK) if connection.vendor == "postgresql" else locked("lock"):
         if not _is_prepared(digest):
             _refuse_newer_data()
             call_command("migrate", verbosity=0, skip_checks=True)
@@ -77,18 +77,3 @@ def _refuse_newer_data() -> None:
     loader = MigrationLoader(connection)
     if loader.applied_migrations.keys() - loader.disk_migrations.keys():
         raise Refusal("This data was last used by a newer redscience. Upgrade to open it.")
-
-
-@contextmanager
-def _alone() -> Iterator[None]:
-    """Keep out other commands that start at the same moment."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
-            try:
-                yield
-            finally:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
-    else:
-        with locked("lock"):
-            yield

@@ -52,8 +52,7 @@ def reclaim(lease: jobs.Lease) -> None:
     else:
         make_shrinkable()
         _empty_log()
-    with lease.commit() as then:
-        then.done = True
+    lease.finish()
 
 
 def make_shrinkable() -> None:

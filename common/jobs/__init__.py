@@ -96,6 +96,15 @@ def find(work: Work) -> Job | None:
     return Job.objects.filter(kind=work.kind, subject=work.subject).first()
 
 
+def is_going(work: Work) -> bool:
+    return bool((job := find(work)) and not job.failure)
+
+
+def failure(work: Work) -> str:
+    """Why it was given up; empty if it was not."""
+    return job.failure if (job := find(work)) else ""
+
+
 def failures(kind: str, subjects: Iterable[int]) -> dict[int, str]:
     """Why each of these jobs was given up, by subject. Those that were not are left out."""
     return dict(
@@ -237,3 +246,8 @@ class Lease:
                 priority = self.held.get().priority  # what a job waits for is as pressing as the job itself
                 self.job.waits_for.add(*(_ensure(work, priority, self.job.owner) for work in then.after))
             self.release(stay=then.stay)
+
+    def finish(self) -> None:
+        """End a job that has nothing to write."""
+        with self.commit() as then:
+            then.done = True

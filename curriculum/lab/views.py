@@ -76,7 +76,7 @@ def experiment(request: HttpRequest, pk: int) -> HttpResponse:
     if found is None or found.player:
         address = found.get_absolute_url() if found else redirect("lab").url
         return HttpResponseClientRedirect(address) if polled else redirect(address)
-    failure = job.failure if (job := jobs.find(found.work)) else ""
+    failure = jobs.failure(found.work)
     if request.GET.get("rounds") == str(len(found.strengths)) and not failure:
         return HttpResponse(status=204)
     design = found.design

@@ -57,10 +57,9 @@ def add(
 def remove(lesson: Lesson) -> None:
     ai = lesson.ai
     lock(ai)
-    job = jobs.find(directory.study_work(ai))
     if not ai.lessons.filter(pk=lesson.pk, pending=True, relearned=False).exists():
         raise Refusal(f"{ai} has already learned {lesson.title}. Fork it from before that lesson instead.")
-    if job and not job.failure:
+    if jobs.is_going(directory.study_work(ai)):
         raise Refusal(f"{ai} is studying. Its curriculum can be changed when it has finished.")
     if lesson.parts.filter(done=True).exists():
         raise Refusal(f"{ai} has begun to learn {lesson.title}. Let it finish, or fork it from before that lesson.")

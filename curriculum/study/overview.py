@@ -63,5 +63,4 @@ class Overview:
         proof = self.ai.proofs.filter(game=run.game).first()
         if proof is None or not proofs.is_current(proof, weights.studied(self.ai.pk)):
             return CoachingEnd(run, matches, None, verifying=False)
-        job = jobs.find(proof.work)
-        return CoachingEnd(run, matches, proof, verifying=bool(job and not job.failure))
+        return CoachingEnd(run, matches, proof, verifying=jobs.is_going(proof.work))

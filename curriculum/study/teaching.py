@@ -33,8 +33,7 @@ def step(lease: Lease) -> None:
     elif ai and (due := _due(ai)):
         _learn(lease, ai, due)
     else:
-        with lease.commit() as then:
-            then.done = True
+        lease.finish()
 
 
 def _own_seats(ai: Player) -> QuerySet[Seat]:

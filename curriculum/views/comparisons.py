@@ -3,13 +3,12 @@
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from common.web import PAGE_SIZE, Form, Suggesting, telling
+from common.web import Form, Suggesting, page_of, telling
 from curriculum.evaluation import comparisons
 from curriculum.models import Comparison
 from games.models import RuleSet
@@ -62,13 +61,13 @@ def compare(request: HttpRequest, account: Account) -> HttpResponse:
     if form.is_valid():
         with form.blaming("a"):
             return redirect(comparisons.request(**form.cleaned_data, owner=account))
-    page = Paginator(comparisons.newest_first(), PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, comparisons.newest_first())
     context = {
         "form": form,
         "page": page,
         "comparisons": listed([*page]),
         "players": directory.bots().values_list("name", flat=True),
-        "games": RuleSet.objects.order_by("pk").values_list("name", flat=True),
+        "games": RuleSet.names(),
     }
     return render(request, "curriculum/compare.html", context)
 

@@ -51,8 +51,7 @@ def counts(request: HttpRequest, account: Account, name: str, pk: int) -> HttpRe
 @require_safe
 def progress(request: HttpRequest, name: str) -> HttpResponse:
     ai = ai_or_404(name)
-    job = jobs.find(directory.study_work(ai))
-    return progress_response(request, study_step(ai) if job and not job.failure else None)
+    return progress_response(request, study_step(ai) if jobs.is_going(directory.study_work(ai)) else None)
 
 
 @require_POST
@@ -162,7 +161,7 @@ def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
         "game": game or _first_game(),
         "ended": overview.coaching_end(learned[-1] if learned else None),
         "coached": coaching.under_way(ai),
-        "games": RuleSet.objects.order_by("pk").values_list("name", flat=True),
+        "games": RuleSet.names(),
         "suggested": planning.stock_name(SUGGESTED_GAME),
         "tournaments": Tournament.objects.filter(archived=False).order_by("-pk").values_list("name", flat=True),
         "players": Player.objects.filter(archived=False).order_by("key").values_list("name", flat=True),

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -11,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 from common import jobs
 from common.errors import Refusal
 from common.intervals import wilson
-from common.web import named_or_404, progress_response, telling, uploaded_text
+from common.web import named_or_404, page_of, progress_response, telling, uploaded_text
 from curriculum.evaluation import exams, marking
 from curriculum.evaluation.exam_files import Question
 from curriculum.models import EXAM, Exam
@@ -46,7 +45,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"exam": exam, "may_delete": may_manage(request, exam.owner_id)}
     if exam.finished:
         marks = exams.marks_of(exam)
-        shown = Paginator(marks.mistakes, BOARDS_A_PAGE).get_page(request.GET.get("page"))
+        shown = page_of(request, marks.mistakes, BOARDS_A_PAGE)
         context |= {
             "found": marks.described(),
             "interval": wilson(exam.wrong, exam.asked),

@@ -50,7 +50,7 @@ def page(request: HttpRequest, account: Account) -> HttpResponse:
     tournaments = Tournament.objects.filter(archived=False).order_by("-pk").values_list("name", flat=True)
     context = {
         "form": form,
-        "games": RuleSet.objects.order_by("pk").values_list("name", flat=True),
+        "games": RuleSet.names(),
         "curricula": [*tournaments, *directory.bots().filter(type=Player.Type.AI).values_list("name", flat=True)],
     }
     return render(request, "curriculum/one_of_each.html", context)

@@ -37,8 +37,7 @@ def verify(request: HttpRequest, account: Account, name: str) -> HttpResponse:
 @require_safe
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
     proof = Proof.objects.filter(pk=pk).first()
-    job = jobs.find(proof.work) if proof else None
-    return progress_response(request, Step("Verifying") if job and not job.failure else None)
+    return progress_response(request, Step("Verifying") if proof and jobs.is_going(proof.work) else None)
 
 
 @require_safe

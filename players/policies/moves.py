@@ -1,5 +1,7 @@
 """A match's moves, packed. This layout is stored."""
 
+import hashlib
+
 import numpy as np
 
 MOVE = np.dtype(
@@ -15,3 +17,8 @@ MOVE = np.dtype(
 
 def unpack(packed: bytes | memoryview) -> np.ndarray:
     return np.frombuffer(packed, MOVE)
+
+
+def fingerprint(bare_moves: bytes | memoryview) -> int:
+    """The same for matches with the same moves. It takes the bytes of their `move` column, and is stored."""
+    return int.from_bytes(hashlib.blake2b(bare_moves, digest_size=8).digest(), signed=True)

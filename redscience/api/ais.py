@@ -116,9 +116,9 @@ def _change(ai: models.Player, changes: dict[str, Any]) -> None:
 
 
 def _progress(ai: models.Player, status: int = 200) -> Response:
-    job = jobs.find(directory.study_work(ai))
-    doing, done, total, _ = (study_step(ai) if job and not job.failure else None) or (None, 0, 0, "")
-    failure = job.failure if job and job.failure else None
+    work = directory.study_work(ai)
+    doing, done, total, _ = (study_step(ai) if jobs.is_going(work) else None) or (None, 0, 0, "")
+    failure = jobs.failure(work) or None
     return Response({"pending": ai.pending, "doing": doing, "done": done, "total": total, "failure": failure}, status)
 
 

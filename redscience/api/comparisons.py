@@ -41,7 +41,6 @@ def _comparison(pk: int) -> models.Comparison:
     return found(models.Comparison.objects.filter(pk=pk).first(), "comparison")
 
 
-@extend_schema(tags=["comparisons"])
 class Comparisons(Paged):
     permission_classes = [TrainersWrite]
 
@@ -60,7 +59,7 @@ class Comparisons(Paged):
 
 
 class OneComparison(APIView):
-    @extend_schema(tags=["comparisons"], summary="Its evidence so far, and its verdict", responses=Comparison)
+    @extend_schema(summary="Its evidence so far, and its verdict", responses=Comparison)
     def get(self, request: Request, id: int) -> Response:
         return Response(comparisons.described(_comparison(id).pk))
 
@@ -68,7 +67,7 @@ class OneComparison(APIView):
 class StopComparison(APIView):
     permission_classes = [Trainers]
 
-    @extend_schema(tags=["comparisons"], summary="Stop it, and keep its evidence", request=None, responses=Comparison)
+    @extend_schema(summary="Stop it, and keep its evidence", request=None, responses=Comparison)
     def post(self, request: Request, id: int) -> Response:
         comparison = _comparison(id)
         check_manages(request, comparison.owner_id, "this comparison")

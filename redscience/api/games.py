@@ -94,8 +94,7 @@ class GameReport(APIView):
 
 
 def _report(report: models.Report) -> dict[str, Any]:
-    job = jobs.find(report.work)
-    state = {"finished": report.finished, "failure": job.failure if job else ""}
+    state = {"finished": report.finished, "failure": jobs.failure(report.work)}
     return state | (reports.described(report) if report.finished else {})
 
 

@@ -11,6 +11,7 @@ from django.core.files import locks
 from django.db import connection
 from django.db.backends.signals import connection_created
 
+from common.database import advisory
 from common.errors import Refusal
 
 _ADVISORY_LOCK = 0x72656474
@@ -30,14 +31,10 @@ def enter() -> None:
 def alone() -> Iterator[None]:
     """Refuse if another process uses the database, and keep others out meanwhile."""
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_try_advisory_lock(%s)", [_ADVISORY_LOCK])
-            if not cursor.fetchone()[0]:
+        with advisory.held(_ADVISORY_LOCK, wait=False) as had:
+            if not had:
                 raise Refusal(_IN_USE)
-            try:
-                yield
-            finally:
-                cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+            yield
     else:
         locks.unlock(_lock_file())
         if not locks.lock(_lock_file(), locks.LOCK_EX | locks.LOCK_NB):

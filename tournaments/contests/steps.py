@@ -1,7 +1,6 @@
 """A contest's jobs: each entry's practice, each entry's share of the final, and one that leads the final."""
 
 import base64
-import hashlib
 import pkgutil
 import time
 from collections.abc import Sequence
@@ -15,7 +14,7 @@ from games.interface import ExactMark
 from players.agents import versions
 from players.policies.forfeits import Forfeit
 from players.policies.interface import Policy, RandomPolicy
-from players.policies.moves import unpack
+from players.policies.moves import fingerprint, unpack
 from players.policies.runner import MatchSetup, Result, play_for
 from tournaments.arithmetic import schedule
 from tournaments.contests import standings
@@ -33,8 +32,7 @@ def practise(lease: Lease) -> None:
     """See whether an entry loads; and then, unless the final needs it, play it against the reference bots."""
     entry = Entry.objects.filter(pk=lease.subject, practice__isnull=False).select_related("contest__game").first()
     if entry is None:
-        with lease.commit() as then:
-            then.done = True
+        lease.finish()
         return
     contest, progress, played, started = entry.contest, entry.practice or {}, list[ContestMatch](), time.monotonic()
     numbers = range(standings.practice_matches(contest))
@@ -72,8 +70,7 @@ def play_final(lease: Lease) -> None:
     """It stays with one worker, which then holds few agents' processes at a time, however large the class."""
     entry = Entry.objects.filter(pk=lease.subject, final__isnull=False).select_related("contest__game").first()
     if entry is None:
-        with lease.commit() as then:
-            then.done = True
+        lease.finish()
         return
     opponents, matches, played = _opponents(entry), entry.contest.matches, list[ContestMatch]()
     first, done = divmod(entry.matches.filter(final=True).count(), matches)
@@ -143,8 +140,7 @@ def _deal(contest: Contest, entry: Entry, other: Entry, number: int, final: bool
 def _row(match: ContestMatch, setup: MatchSetup, result: Result) -> ContestMatch:
     match.seat, match.opponent_seat = setup.seating.index(0), setup.seating.index(1)
     match.outcome, match.opponent_outcome = result.outcomes[match.seat], result.outcomes[match.opponent_seat]
-    digest = hashlib.blake2b(unpack(result.moves)["move"].tobytes(), digest_size=8).digest()
-    match.moves, match.fingerprint = result.moves, int.from_bytes(digest, signed=True)
+    match.moves, match.fingerprint = result.moves, fingerprint(unpack(result.moves)["move"].tobytes())
     match.forfeit_seat, match.cause, match.reason = result.forfeit or (None, "", "")
     return match
 

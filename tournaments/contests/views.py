@@ -55,8 +55,7 @@ def edit(request: HttpRequest, account: Account, pk: int | None = None) -> HttpR
             for warning in [*form.people.warnings, *passed_over][:10]:
                 messages.warning(request, warning)
             return redirect(form.contest)
-    games = RuleSet.objects.order_by("pk").values_list("name", flat=True)
-    context = {"form": form, "editing": pk, "games": games, "uploads": versions.uploads_are_on()}
+    context = {"form": form, "editing": pk, "games": RuleSet.names(), "uploads": versions.uploads_are_on()}
     return render(request, "contests/edit.html", context)
 
 
@@ -204,8 +203,7 @@ def _practice_step(entry: Entry) -> Step | None:
 
 
 def _trouble(entry: Entry) -> str:
-    job = jobs.find(jobs.Work(PRACTICE, entry.pk))
-    return job.failure if job else ""
+    return jobs.failure(jobs.Work(PRACTICE, entry.pk))
 
 
 def _entry_context(request: HttpRequest, entry: Entry) -> Context:

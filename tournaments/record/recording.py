@@ -1,7 +1,6 @@
 """Store and rate finished matches. Call `record` in a transaction; matches are rated in the order given."""
 
 import functools
-import hashlib
 import json
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,7 +18,7 @@ from games.outcomes import DRAW, LOSE, WIN
 from players.ai import labels
 from players.ai.marking import mark
 from players.models import AgentVersion, Weights
-from players.policies.moves import MOVE, unpack
+from players.policies.moves import MOVE, fingerprint, unpack
 from tournaments.arithmetic import ratings
 from tournaments.arithmetic.favors import Meeting
 from tournaments.arithmetic.skill import Skill
@@ -88,10 +87,9 @@ def _match_rows(matches: Sequence[Finished], moves: np.ndarray, now: datetime) -
     bare, start, rows = np.ascontiguousarray(moves["move"]), 0, []
     for match in matches:
         length = len(match.moves) // MOVE.itemsize
-        digest = hashlib.blake2b(bare[start : start + length].data, digest_size=8).digest()
-        fingerprint, start = int.from_bytes(digest, signed=True), start + length
+        digest, start = fingerprint(bare[start : start + length].data), start + length
         where = match.game.pk, match.set, match.number
-        rows.append((*where, match.seed, stored(match.played or now), match.ending, length, fingerprint, match.moves))
+        rows.append((*where, match.seed, stored(match.played or now), match.ending, length, digest, match.moves))
     return rows
 
 

@@ -75,8 +75,8 @@ def step(lease: jobs.Lease) -> None:
 
 def progress(pk: int) -> Step | None:
     """None once it is finished, has stopped or is gone."""
-    job, stored = jobs.find(jobs.Work(REPORT, pk)), Report.objects.filter(pk=pk).values_list("measured", flat=True)
-    return next((Measurement.restored(each).step() for each in stored if job and not job.failure), None)
+    stored = Report.objects.filter(pk=pk).values_list("measured", flat=True)
+    return next((Measurement.restored(each).step() for each in stored if jobs.is_going(jobs.Work(REPORT, pk))), None)
 
 
 def findings(report: Report) -> Findings:

@@ -28,8 +28,7 @@ FEWEST_BATCHES = 4  # of a wave with bots that search, whose pace is hard to for
 def step(lease: Lease) -> None:
     tournament = Tournament.objects.get(pk=lease.subject)
     if tournament.state != Tournament.State.RUNNING:
-        with lease.commit() as then:
-            then.done = True
+        lease.finish()
     elif tournament.is_imported:
         importing.step(lease, tournament)
     elif tournament.started is None:
@@ -43,8 +42,7 @@ def step(lease: Lease) -> None:
 def play_batch(lease: Lease) -> None:
     batch = Batch.objects.filter(pk=lease.subject, played=None).select_related("tournament").first()
     if batch is None:
-        with lease.commit() as then:
-            then.done = True
+        lease.finish()
         return
     fixtures, running = _fixtures(batch), waves.RunningTournament(batch.tournament)
     results, cut = running.play(fixtures, batch.flags, SLICE_SECONDS, batch.cut)

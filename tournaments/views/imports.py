@@ -42,5 +42,4 @@ def upload(request: HttpRequest, account: Account) -> HttpResponse:
     if form.is_valid():
         with form.blaming("file"):
             return redirect(importing.start(form.cleaned_data["name"], form.cleaned_data["file"], form.chosen, account))
-    games = RuleSet.objects.order_by("pk").values_list("name", flat=True)
-    return render(request, "tournaments/import.html", {"form": form, "games": games})
+    return render(request, "tournaments/import.html", {"form": form, "games": RuleSet.names()})
