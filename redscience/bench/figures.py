@@ -31,7 +31,7 @@ class Figure(NamedTuple):
     def met(self) -> bool | None:
         if self.target is None:
             return None
-        judged = self.ours if self.ratio is None else self.ratio
+        judged = round(self.ours if self.ratio is None else self.ratio, 9)  # 100 * 0.028 is not quite 2.8
         return bool(judged <= self.target if self.at_most else judged >= self.target)
 
     def described(self) -> dict[str, Any]:
