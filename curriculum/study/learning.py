@@ -10,14 +10,14 @@ from players import weights
 from players.ai import examples, targets
 from players.models import Weights
 from players.policies.moves import unpack
-from players.policies.review import review
+from players.policies.review import NOVICE_MOVES, review
 from tournaments.models import Match, Seat, Tally
 from tournaments.record import standings
 from tournaments.record.standings import Key
 
 FIRST_CHECKPOINT = 1_000  # and then each time that the moves studied in a game double
 # One teacher's matches are much alike, so past its first moves it learns from them ever more gently.
-NOVICE_MOVES, TAUGHT_PACE = 5_000, 0.05
+TAUGHT_PACE = 0.05
 
 
 class LearnedPart:

@@ -19,6 +19,7 @@ from players.policies.interface import Viewpoint
 MATCHES, MOVES, POSITIONS = 5, 40, 1_000  # the last matches and moves that are reviewed, and the lookahead
 WORK = 1_000_000_000  # for all of them together, in the units of `Rules.move_work`
 LAST_SHARE, FADING = 0.5, 0.85  # how much the result counts for the last move, and for each before it
+NOVICE_MOVES, MOST_TIMES = 5_000, 16  # one that has studied less than this learns what it finds several times over
 _WINS, _LOSSES = [labels.WIN, labels.UNSTRATEGIC_WIN], [labels.LOSE, labels.STRATEGIC_LOSE]
 
 
@@ -32,7 +33,9 @@ def review(training: Training, matches: Sequence[examples.Studied], seed: int) -
             found.append(_review_move(training, position, move, result, LAST_SHARE * FADING**back, work))
     if found:
         states, moves, chances = map(np.concatenate, zip(*found, strict=True))
-        training.learn_chances(rows.Moves(states, moves, np.zeros_like(moves)), chances, seed)
+        times = min(max(NOVICE_MOVES // training.moves_studied, 1), MOST_TIMES)
+        again = np.tile(np.arange(len(moves)), times)
+        training.learn_chances(rows.Moves(states[again], moves[again], np.zeros_like(again)), chances[again], seed)
 
 
 def _choices(training: Training, match: examples.Studied) -> list[tuple[Position, int, int]]:

@@ -76,11 +76,12 @@ def test_it_soon_stops_losing_to_the_same_line(command, cast, algorithm):
 
     line = next(line for line in map(winning_line, range(30)) if line and works(line) and works(line))
     command("ai", "set", "Ada", "--continuous", "losses")
+    assert any(works(line) for _ in range(20))  # under some impulses it plays otherwise
     losses = []
-    for _ in range(5):
-        losses.append(works(line))
+    for _ in range(4):
         learn()
-    assert losses[3:] == [False, False]
+        losses.append(works(line))
+    assert losses[1:] == [False] * 3
 
 
 def test_its_lessons_give_its_scores_and_a_fork_from_before_gives_the_old(command, cast, client):
