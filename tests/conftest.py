@@ -1,12 +1,14 @@
 import io
 import json
 import os
+import random
 import re
 import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from django.core.files import locks
@@ -27,12 +29,18 @@ NO_BROWSER, NO_REFERENCE = "there is no Chromium on the PATH", "the reference da
 ABOUT_PLAY = re.compile(
     r"tests/(games/|azul/|grid/|fowl/(?!test_lab)|players/test_(bots|scoring|toys|lookahead|roster_files)"
     r"|curriculum/test_(acceptance|strength|pairs)|tournaments/test_(advice|factory|plan_files|search_budget|telling)"
-    r"|redscience/test_bench)"
+    r"|tournaments/test_report|agents/test_(sandbox|contests.py::test_(thirty|fowl)|playing.py::test_the_guide)"
+    r"|curriculum/test_teaching.py::test_it_soon|redscience/test_(bench|routes.py::test_no_page_makes_more))"
 )
 
 
 def find_chromium():
     return next(filter(None, map(shutil.which, CHROMIUMS)), None)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since tests of real processes spend much of their time waiting."""
+    return (os.cpu_count() or 1) + 1
 
 
 def pytest_sessionstart(session):
@@ -119,6 +127,14 @@ def trained(empty, tmp_path_factory):
 @pytest.fixture(autouse=True)
 def short_series(monkeypatch):
     monkeypatch.setattr("curriculum.evaluation.strength.AGAINST_STANDARD", 12)
+
+
+@pytest.fixture(autouse=True)
+def repeatable_seeds(request, monkeypatch):
+    """A seed that a test leaves open is the same in every run of it."""
+    monkeypatch.setattr(
+        "common.seeds.secrets", SimpleNamespace(randbits=random.Random(request.node.nodeid).getrandbits)
+    )
 
 
 @pytest.fixture
