@@ -22,6 +22,11 @@ class AzulRules(Rules):
         return 1
 
     @property
+    def rollout_work(self) -> int:
+        """With its share of the deals and the scoring."""
+        return 3 * self.move_work
+
+    @property
     def alert_work(self) -> int:
         return 2 * self.move_work
 

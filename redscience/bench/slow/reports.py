@@ -17,7 +17,7 @@ SLOW: dict[str, tuple[str, dict[str, Any]]] = {
     "stepping and flipping on 20×20": (
         "grid",
         {"sides": [20, 20], "placed": stock.home_rows(20, 20, 2), "action": "step"}
-        | {"steps": ["orthogonal", "diagonal"], "capture": "flip", "goal": "connect"},
+        | {"steps": ["orthogonal", "diagonal"], "capture": "flip", "goal": "most"},
     ),
 }
 
