@@ -6,6 +6,7 @@ from curriculum.models import ANOMALIES, CATEGORIES, Lesson, Part
 from games.outcomes import MAX_PLAYERS
 from players.ai import labels
 
+MOST_MOVES = 2**16 - 1  # by one seat in a match
 PAGE = 500  # matches that are read at once
 ENTRY = np.dtype(
     [

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from django.db.models import QuerySet
 
+from common.errors import Refusal
 from curriculum import deleting
 from curriculum.models import (
     BENCHMARKS,
@@ -182,7 +183,9 @@ def labelled(ids: np.ndarray, categories: dict[int, int]) -> Iterator[Page]:
         by_game = defaultdict(list)
         for pk, game, moves in Match.objects.filter(pk__in=some).order_by("pk").values_list("pk", "game", "moves"):
             movers = unpack(moves)["seat"].tobytes()
-            by_game[game].append((pk, categories[game], by_match[pk], [*map(movers.count, range(MAX_PLAYERS))]))
+            if max(counts := [*map(movers.count, range(MAX_PLAYERS))]) > entries.MOST_MOVES:
+                raise Refusal(f"Match {pk} is too long to study: a player may make {entries.MOST_MOVES:,} moves.")
+            by_game[game].append((pk, categories[game], by_match[pk], counts))
         yield from ((game, np.array(rows, entries.ENTRY)) for game, rows in by_game.items())
 
 

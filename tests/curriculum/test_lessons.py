@@ -14,7 +14,7 @@ from curriculum.models import CATEGORIES, Part
 from curriculum.study import entries, lessons, selection, studying
 from curriculum.study.one_of_each import one_of_each
 from curriculum.study.overview import Overview
-from games.models import RuleSet
+from games.models import RuleSet, save_rule_set
 from games.registry import FAMILIES
 from players import directory, weights
 from players.ai import labels
@@ -254,3 +254,10 @@ def test_an_ai_that_is_outdated_at_one_family_goes_on_playing_the_others(ada, co
     current = ada.weights.filter(state="current")
     assert dict(current.values_list("game__name", "digest")) == before
     assert (current.get(game__name="Achi").pk, current.get(game__name="FowlPlay").features_version) == (kept, 2)
+
+
+def test_a_match_that_is_too_long_to_study_is_refused_with_its_cause(command):
+    save_rule_set("Wolves", "fowl", {"goal": 109, "chickens": 1, "wolves": 500})
+    command("ai", "create", "Patient")
+    with pytest.raises(Refusal, match="too long to study: a player may make 65,535 moves"):
+        command("ai", "train", "Patient", "Wolves", "--matches", 1)
