@@ -38,6 +38,10 @@ def find_chromium():
     return next(filter(None, map(shutil.which, CHROMIUMS)), None)
 
 
+def _whole_suite(config):
+    return config.args_source == pytest.Config.ArgsSource.TESTPATHS
+
+
 def pytest_xdist_auto_num_workers():
     """One more than the cores, since tests of real processes spend much of their time waiting."""
     return (os.cpu_count() or 1) + 1
@@ -48,8 +52,7 @@ def pytest_sessionstart(session):
     if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
         from games.registry import FAMILIES
 
-        whole_suite = session.config.args_source == pytest.Config.ArgsSource.TESTPATHS
-        families = FAMILIES if whole_suite else ["line"]  # a few chosen tests seldom need the others
+        families = FAMILIES if _whole_suite(session.config) else ["line"]  # a few chosen tests seldom need the others
         commands = [[sys.executable, "-m", "players.precompile", family] for family in families]
         with Path(__file__).open() as lock:  # the run on the other deployment may have begun at the same moment
             locks.lock(lock, locks.LOCK_EX)
@@ -61,10 +64,12 @@ def pytest_sessionfinish():
 
 
 def pytest_collection_modifyitems(config, items):
-    """On the full deployment, only the tests that a database or a queue can make a difference to."""
+    """On the full deployment, only the tests that it can make a difference to. With no choice made, no slow ones."""
     items.sort(key=lambda item: item.path.name != "test_faults.py")  # it mostly waits, so it should not run last
-    config.hook.pytest_deselected(items=[item for item in items if not _suits_the_deployment(item)])
-    items[:] = filter(_suits_the_deployment, items)
+    plain = _whole_suite(config) and not (config.option.markexpr or config.option.keyword or services.POSTGRES)
+    wanted = {item: _suits_the_deployment(item) and not (plain and item.get_closest_marker("slow")) for item in items}
+    config.hook.pytest_deselected(items=[item for item in items if not wanted[item]])
+    items[:] = filter(wanted.get, items)
     if not find_chromium():
         for item in items:
             if "browser" in item.fixturenames:

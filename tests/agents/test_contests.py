@@ -30,6 +30,7 @@ from tests.processes import eventually
 from tournaments.models import Contest, ContestMatch, Entry
 
 
+@pytest.mark.slow
 def test_thirty_hand_ins_reach_their_gradebook(command, tmp_path, monkeypatch):
     monkeypatch.setattr("players.agents.process.sleep_limit", lambda seconds: 0.04)
     (folder := tmp_path / "class").mkdir()

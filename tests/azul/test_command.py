@@ -15,6 +15,7 @@ def test_tables_plays_each_of_the_reports_pairings_and_repeats_with_its_seed(com
     assert [reported["Minimax", name] for name in ("Random", "Naive", "Greedy", "MCTS")] == [1, 0.81, 0.63, 0.7]
 
 
+@pytest.mark.slow
 def test_weights_that_were_learned_can_be_measured(command, tmp_path):
     file = tmp_path / "weights.json"
     assert "from 25 matches" in command("azul", "learn", file, "-n", 25, "--nodes", 100, "--seed", 3)

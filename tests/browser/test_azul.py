@@ -2,9 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import PHONE, click, has_length, start
+
+pytestmark = pytest.mark.slow
+
 
 PROCESSES = "--web 1 --workers 0"
 

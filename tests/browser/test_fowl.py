@@ -2,10 +2,14 @@ import json
 import re
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 from games.fowl.rules import FowlRules
 from games.fowl.solver import solution
+
+pytestmark = pytest.mark.slow
+
 
 SHORT = FowlRules(goal=20, chickens=12, wolves=1)  # a quarter of the clicks
 

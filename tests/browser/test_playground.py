@@ -4,6 +4,7 @@ import json
 import re
 from functools import partial
 
+import pytest
 from playwright.sync_api import expect
 
 from games import registry
@@ -21,6 +22,7 @@ def play_to_the_end(page):
         answered(page, partial(first.click, force=True))
 
 
+@pytest.mark.slow
 def test_a_visitor_plays_every_line_game_to_its_end(page, visitor):
     page.set_viewport_size(PHONE)
     page.goto("/")
@@ -123,6 +125,7 @@ def test_a_friend_joins_by_link_and_agrees_to_a_draw(browser, admin, page):
         admin.sees("A draw by agreement")
 
 
+@pytest.mark.slow
 def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(admin, page):
     page.goto("/games/Tic-Tac-Toe/")
     admin.follow("Copy")

@@ -5,6 +5,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.slow
+
+
 STOCK = "Random Tic-Tac-Toe 500"
 ADD = "Add a tournament to study"
 

@@ -23,6 +23,7 @@ FIRST_RELEASE = Path(__file__).with_name("export-1.zip")
 
 
 @pytest.mark.django_db  # its homes have databases, so it runs on PostgreSQL too
+@pytest.mark.slow
 def test_an_ai_moves_between_empty_homes_and_goes_on_learning_as_the_original(tmp_path):
     here, there, file = Home(tmp_path / "here"), Home(tmp_path / "there"), tmp_path / "ada.zip"
     here.run("ai", "create", "Ada", "--offense", 0.7)

@@ -107,6 +107,7 @@ def test_a_toy_player_plays_tournaments_and_people_and_is_studied(command):
     assert Player.named("Ada").weights.filter(state="current").count() == 2
 
 
+@pytest.mark.slow
 def test_a_toy_learner_studies_plays_forks_and_exports(command, cast):
     command("ai", "create", "Ada", "--algorithm", "voter", "--doubt", 2)
     command("ai", "study", "Ada", "--tournament", "Random 3on5sq 500")

@@ -15,6 +15,9 @@ from tests.processes import RECORD, Home, eventually
 from tournaments.arithmetic import ratings
 from tournaments.arithmetic.skill import Skill
 
+pytestmark = pytest.mark.slow
+
+
 PLAN = """game,matches,player1,player2,opening
 3on5sq,1000,Ada,Random,0
 Connect4,400,Ada,MCTS-100,2

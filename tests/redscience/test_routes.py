@@ -295,6 +295,7 @@ def test_nonsense_in_an_address_or_a_form_never_breaks_a_page(it, cast, client):
                 client.force_login(cast["admin"])
 
 
+@pytest.mark.slow
 def test_no_page_makes_more_queries_as_the_data_grows(db, client):
     site = Site()
     client.force_login(site.admin)
