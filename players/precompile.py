@@ -1,5 +1,6 @@
 """Compile the kernels ahead of their first use, or load them from disk: `python -m players.precompile [FAMILY…]`."""
 
+import gc
 import signal
 import sys
 
@@ -40,6 +41,7 @@ def _ais(game: Game) -> list[Policy]:
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback
+    gc.set_threshold(200_000)  # Numba makes so many objects that looking for garbage is a tenth of compiling
     precompile(*sys.argv[1:])
     if "line" in (sys.argv[1:] or registry.FAMILIES):  # only coaching needs these, so `serve` does not wait for them
         for small in map(registry.stock_game, ("Tapatan", "Tic-Tac-Toe")):  # Perfect solves each in its own way
