@@ -1,4 +1,4 @@
-"""The `contest` command for six agents that search, from its start to its end, with two workers against one"""
+"""The `contest` command for 14 agents that search, from its start to its end, with two workers against one"""
 
 import json
 import subprocess
@@ -12,7 +12,7 @@ from common.errors import Refusal
 from redscience.bench.figures import Figure, rates
 
 ALL_CORES = True
-STUDENTS, MATCHES = 6, 30
+STUDENTS, MATCHES = 14, 10
 SEARCHER = """
 from games import Agent
 
