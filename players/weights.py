@@ -108,15 +108,21 @@ def repair_calibrations() -> None:
 
 
 def retire(old: QuerySet[Weights]) -> None:
+    """Delete these versions, and keep as past ones only those that are pinned: SQLite rewrites the whole of a row."""
+    _delete_unpinned(old)
     old.update(state=Weights.State.PAST)
 
 
 def prune(player: Player) -> None:
     """Delete the past versions that nothing pins any more."""
-    past = Weights.objects.filter(player=player, state=Weights.State.PAST)
-    if past.exists():
+    _delete_unpinned(Weights.objects.filter(player=player, state=Weights.State.PAST))
+
+
+def _delete_unpinned(among: QuerySet[Weights]) -> None:
+    if among.exists():
         for pin in Weights._meta.get_fields(include_hidden=True):
             if isinstance(pin, ManyToOneRel):
-                past = past.exclude(Exists(pin.field.model._default_manager.filter(**{pin.field.name: OuterRef("pk")})))
+                pins = pin.field.model._default_manager.filter(**{pin.field.name: OuterRef("pk")})
+                among = among.exclude(Exists(pins))
         with contextlib.suppress(ProtectedError):  # pinned just now; the next pruning has another go
-            past.only("pk").delete()
+            among.only("pk").delete()

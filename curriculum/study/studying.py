@@ -39,7 +39,9 @@ def step(lease: Lease) -> None:
     elif part := lesson.parts.filter(done=False).first():
         _learn(lease, lesson, part)
     else:
-        _complete(lease, lesson)
+        with lease.commit():
+            lessons.lock(ai)
+            _complete(lease, lesson)
 
 
 def _select(lease: Lease, lesson: Lesson) -> None:
@@ -55,20 +57,24 @@ def _select(lease: Lease, lesson: Lesson) -> None:
 
 
 def _learn(lease: Lease, lesson: Lesson, part: Part) -> None:
-    learned = LearnedPart(lesson, part)
+    learned, is_last = LearnedPart(lesson, part), not lesson.parts.filter(done=False).exclude(pk=part.pk).exists()
     with lease.commit():
-        learned.save(Weights.State.DRAFT)
+        if is_last:  # its weights are then written once, and not again to make them current
+            lessons.lock(lesson.ai)
+            weights.retire(lesson.ai.weights.filter(game=part.game, state=Weights.State.DRAFT))
+            learned.save(Weights.State.CURRENT)
+            _complete(lease, lesson)
+        else:
+            learned.save(Weights.State.DRAFT)
 
 
 def _complete(lease: Lease, lesson: Lesson) -> None:
+    """Call it in a transaction that has locked the AI."""
     ai = lesson.ai
-    with lease.commit():
-        lessons.lock(ai)
-        drafts = ai.weights.filter(state=Weights.State.DRAFT)
-        weights.retire(ai.weights.filter(state=Weights.State.CURRENT, game__in=drafts.values("game")))
-        drafts.update(state=Weights.State.CURRENT)
-        weights.prune(ai)
-        Lesson.objects.filter(pk=lesson.pk).update(pending=False, learned=lesson.learned or timezone.now())
-        if lesson.coaching_id and not lesson.learned:
-            coaching.after_lesson(lesson, lease.job.priority)
-        lessons.count_pending(ai)
+    drafts = ai.weights.filter(state=Weights.State.DRAFT)
+    weights.retire(ai.weights.filter(state=Weights.State.CURRENT, game__in=drafts.values("game")))
+    drafts.update(state=Weights.State.CURRENT)
+    Lesson.objects.filter(pk=lesson.pk).update(pending=False, learned=lesson.learned or timezone.now())
+    if lesson.coaching_id and not lesson.learned:
+        coaching.after_lesson(lesson, lease.job.priority)
+    lessons.count_pending(ai)

@@ -12,6 +12,7 @@ from players.ai import context
 from players.policies.runner import MatchSetup
 
 MIN_WAVE, MAX_WAVE = 16, 256
+UNRATED_WAVE = 512  # a whole generation of coaching, since workers idle at the end of each wave
 
 
 class Fixture(NamedTuple):
@@ -23,7 +24,7 @@ class Fixture(NamedTuple):
 def next_wave(planned: Sequence[int], recorded: Sequence[int], rated: bool = True) -> list[Fixture]:
     """The wave that follows, given each set's matches in all and so far. Sets advance at the same relative pace."""
     # A small plan still refreshes its flags a few times, unless its matches cannot change them.
-    size = min(max(sum(planned) // 8, MIN_WAVE), MAX_WAVE) if rated else MAX_WAVE
+    size = min(max(sum(planned) // 8, MIN_WAVE), MAX_WAVE) if rated else UNRATED_WAVE
     merged = islice(heapq.merge(*map(_queue, count(), planned, recorded)), size)
     return [Fixture(number, place, k) for number, (_, place, k) in enumerate(merged, sum(recorded))]
 
