@@ -31,8 +31,8 @@ def table_sizes() -> list[tuple[str, int]]:
     return _rows(f"SELECT tbl_name, sum(pgsize) FROM {pages} GROUP BY 1 ORDER BY 2 DESC, 1")
 
 
-def tables_are_quick_to_measure() -> bool:
-    """Whether `table_sizes` is quick enough for a page. SQLite has to read the whole file for it."""
+def tables_can_be_measured_in_a_request() -> bool:
+    """Whether `table_sizes` ends within seconds. SQLite reads the whole file for it, so ask only when it is wanted."""
     return connection.vendor == "postgresql" or size() <= QUICK_SCAN_BYTES
 
 

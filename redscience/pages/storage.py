@@ -28,6 +28,7 @@ LISTED = 30  # dependants
 @for_admins
 def storage(request: HttpRequest, admin: Account) -> HttpResponse:
     found, size = usage.usage(), space.size()
+    measurable, asked = space.tables_can_be_measured_in_a_request(), "tables" in request.GET
     context = {
         "size": size,
         "kinds": {**found.kinds, "Everything else, and free space": max(size - sum(found.kinds.values()), 0)},
@@ -37,7 +38,8 @@ def storage(request: HttpRequest, admin: Account) -> HttpResponse:
             ("Games", found.games),
             ("Owners", found.owners),
         ],
-        "tables": space.table_sizes() if space.tables_are_quick_to_measure() else [],
+        "offers_tables": measurable and not asked,
+        "tables": space.table_sizes() if measurable and asked else [],
         "shrinks": space.shrinks_by_itself(),
     }
     return render(request, "curriculum/storage.html", context)

@@ -266,4 +266,5 @@ def test_the_largest_come_first_and_each_list_adds_up(ada, owner, cast, client):
     assert dict(found.owners) == {owner.player: found.ais[0].bytes, cast["trainer"].player: found.tournaments[0].bytes}
     assert sum(share.bytes for share in found.games) == sum(found.kinds.values())
     client.force_login(cast["admin"])
-    assert "tournaments_seat" in client.get("/storage/").text
+    assert "tournaments_seat" not in client.get("/storage/").text  # measuring it reads the whole database
+    assert "tournaments_seat" in client.get("/storage/?tables").text
