@@ -14,6 +14,7 @@ from django.core.wsgi import get_wsgi_application
 
 from common.files.locks import locked
 from redscience.operations import occupancy
+from redscience.server.request_queue import RequestQueue
 from redscience.server.stopping import end_with, exit_on_signals
 
 THREADS, MAX_CONNECTIONS = 8, 900  # a browser keeps several open
@@ -21,7 +22,7 @@ ENGINE_LOCK = "engine-lock"  # web processes load the engine one after another, 
 
 
 def server(listener: socket.socket) -> Any:
-    application = get_wsgi_application()
+    application = RequestQueue(get_wsgi_application())
     from curriculum.exchange.format import MAX_PACKED
     from players.agents import boxes
     from redscience.server import queue

@@ -1,0 +1,29 @@
+"""Have a web process answer quick requests one at a time.
+
+Python runs one thread at a time anyway. Interleaved, the requests would all finish late, and one that held a database
+lock would keep every other process waiting meanwhile.
+"""
+
+import threading
+import time
+from collections.abc import Iterable
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+PATIENCE_SECONDS = 0.08  # a request that takes longer, such as a search, goes on beside those that follow it
+
+
+class RequestQueue:
+    def __init__(self, application: WSGIApplication) -> None:
+        self._application, self._line = application, threading.Lock()
+        self._last_began, self._last_ended = 0.0, threading.Event()
+        self._last_ended.set()
+
+    def __call__(self, environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        ended = threading.Event()
+        with self._line:
+            self._last_ended.wait(self._last_began + PATIENCE_SECONDS - time.monotonic())
+            self._last_began, self._last_ended = time.monotonic(), ended
+        try:
+            return self._application(environment, start_response)
+        finally:
+            ended.set()
