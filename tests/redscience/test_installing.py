@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -49,6 +50,69 @@ def test_the_script_refuses_a_python_that_is_too_new(tmp_path):
     environment = os.environ | {"PYTHONPATH": str(tmp_path), "REDSCIENCE_VENV": str(tmp_path / "venv")}
     done = subprocess.run([ROOT / "run", "install"], env=environment, capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (1, f"redscience needs a Python from 3.11 to {PYTHONS[-1]} on the PATH.\n")
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of the script, with a `python3` whose `venv` leaves out pip and whose installs are only noted."""
+    for name in ("run", "requirements.txt", "requirements-lock.txt", "pyproject.toml", "redscience/support.py"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(ROOT / name, tmp_path / name)
+    (tmp_path / "bin").mkdir()
+    (tmp_path / "bin/uv").write_text("#!/bin/sh\nexit 1\n")
+    (tmp_path / "bin/python3").write_text(
+        f'#!/bin/sh\n[ "$2" != venv ] || set -- "$@" --without-pip\nexec {os.path.realpath(sys.executable)} "$@"\n'
+    )
+    for program in (tmp_path / "bin").iterdir():
+        program.chmod(0o755)
+    (tmp_path / "pip.py").write_text(
+        "import sys, time\n"
+        "if 'install' in sys.argv:\n"
+        "    time.sleep(0.3)\n"
+        f"    print(sys.prefix, file=open({str(tmp_path / 'installs')!r}, 'a'))\n"
+    )
+    return tmp_path
+
+
+def start_install(checkout, **variables):
+    environment = {"PATH": f"{checkout}/bin:/usr/bin:/bin", "PYTHONPATH": str(checkout)} | variables
+    return subprocess.Popen([checkout / "run", "install"], env=environment, stderr=subprocess.PIPE, text=True)
+
+
+def test_first_runs_at_once_install_once(checkout):
+    for process in [start_install(checkout) for _ in range(3)]:
+        errors = process.communicate()[1]
+        assert process.returncode == 0, errors
+    assert (checkout / "installs").read_text() == f"{checkout}/.venv\n"
+
+
+def test_a_folder_that_is_no_longer_a_virtual_environment_is_made_again(checkout):
+    start_install(checkout).communicate()
+    (checkout / ".venv/pyvenv.cfg").unlink()
+    start_install(checkout).communicate()
+    assert (checkout / "installs").read_text() == f"{checkout}/.venv\n" * 2
+
+
+def test_someones_own_folder_is_not_emptied_to_make_the_environment(checkout):
+    process = start_install(checkout, REDSCIENCE_VENV=str(checkout / "redscience"))
+    assert "a virtual environment or an empty folder" in process.communicate()[1]
+    assert (checkout / "redscience/support.py").exists() and not (checkout / "installs").exists()
+
+
+def test_git_ignores_backups_rosters_and_gradebooks(tmp_path):
+    private = ["site.backup", "class.csv", "Class List.xlsx", "docs/grades.csv", "sign-in-links.csv", ".env"]
+    shutil.copy(ROOT / ".gitignore", tmp_path)
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    done = subprocess.run(["git", "check-ignore", *private, "README.md"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.stdout.splitlines() == private
+
+
+def test_the_image_is_given_only_what_the_package_is_built_from():
+    first, *others = [line for line in (ROOT / ".dockerignore").read_text().splitlines() if not line.startswith("#")]
+    wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
+    needed = {*wheel["packages"], *wheel["force-include"], PROJECT["readme"]}
+    needed |= {"pyproject.toml", "requirements.txt", "requirements-lock.txt"}
+    assert first == "*" and {line[1:] for line in others if line.startswith("!")} == needed
 
 
 @pytest.mark.parametrize(
