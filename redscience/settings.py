@@ -105,12 +105,14 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "redscience.middleware.form_tokens.context",
+                "redscience.pages.manual.parts.context",
             ],
         },
     }
 ]
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+MANUAL = _ASSETS / "docs"
+STATICFILES_DIRS = [_ASSETS / "static", ("manual", MANUAL)]
 WHITENOISE_USE_FINDERS = True  # so that nothing has to be collected first
 
 AUTH_USER_MODEL = "players.Account"

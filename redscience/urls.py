@@ -4,6 +4,7 @@ from common.web import NameConverter
 from redscience.operations import views
 from redscience.pages import home, storage
 from redscience.pages.factory import views as factory
+from redscience.pages.manual import views as manual
 
 register_converter(NameConverter, "name")
 
@@ -13,6 +14,9 @@ urlpatterns = [
     path("import-game/", factory.import_game, name="game-import"),
     path("games/<name:name>/rules.json", factory.export, name="game-export"),
     path("games/<name:name>/rename/", factory.rename, name="game-rename"),
+    path("manual/", manual.contents, name="manual"),
+    path("manual/glossary/", manual.glossary, name="glossary"),
+    path("manual/<slug:name>/", manual.page, name="manual-page"),
     path("health/", views.health_check, name="health"),
     path("api/v1/", include("redscience.api.urls")),
     path("jobs/", views.job_list, name="jobs"),

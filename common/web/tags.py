@@ -10,12 +10,14 @@ from importlib import resources
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.timesince import timesince
 
-from common import jobs
+from common import jobs, wording
+from common.web import glossary
 
 register = template.Library()
 BLANK = "–"
@@ -28,6 +30,43 @@ def icon(name: str) -> SafeString:
     svg = resources.files("fontawesomefree").joinpath(f"static/fontawesomefree/svgs/solid/{name}.svg").read_text()
     box, path = (re.findall(rf' {attribute}="([^"]+)"', svg)[0] for attribute in ("viewBox", "d"))
     return format_html('<svg class="icon" viewBox="{}" aria-hidden="true"><path d="{}"/></svg>', box, path)
+
+
+@register.simple_tag
+def term(name: str, words: str = "") -> SafeString:
+    """A word that explains itself from the glossary: `{% term "Rating" %}`, or `{% term "impulse" "Impulses" %}`."""
+    return format_html('<a class="term" {}>{}</a>', _explaining(name), words or name)
+
+
+@register.simple_tag
+def explain(name: str) -> SafeString:
+    """A question mark that explains a term. It goes beside a label, a button or the heading of a sortable column."""
+    mark = icon("circle-question")
+    return format_html('<a class="term mark" aria-label="What this means: {}" {}>{}</a>', name, _explaining(name), mark)
+
+
+def _explaining(name: str) -> SafeString:
+    entry = glossary.look_up(name)
+    return format_html(
+        'href="{}#{}" aria-haspopup="dialog" data-name="{}" data-says="{}" data-manual="{}"',
+        reverse("glossary"),
+        entry.anchor,
+        entry.name,
+        entry.says,
+        glossary.manual_address(entry.manual) if entry.manual else "",
+    )
+
+
+@register.simple_tag
+def manual(part: str = "") -> str:
+    """The address of a part of the manual: `{% manual "learning#coaching" %}`."""
+    return glossary.manual_address(part)
+
+
+@register.filter
+def counted(count: int | None, noun: str) -> str:
+    """`{{ played|counted:"match" }}` gives "1 match" or "1,000 matches"."""
+    return wording.counted(count or 0, noun)
 
 
 @register.simple_tag

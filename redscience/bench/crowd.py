@@ -131,6 +131,8 @@ class Site:
             "a contest's match": self.practice.get_absolute_url(),
             "lab": "/lab/",
             "a compact player": "/lab/players/Fowl-Tiny/",
+            "manual": "/manual/learning/",
+            "glossary": "/manual/glossary/",
             "account": "/account/",
             "jobs": "/jobs/",
             "people": "/people/",

@@ -29,7 +29,7 @@ function sortBy(heading) {
 
 for (const heading of document.querySelectorAll("table[data-sortable] thead th")) {
   const button = Object.assign(document.createElement("button"), { type: "button" });
-  button.append(...heading.childNodes);
+  button.append(...[...heading.childNodes].filter((node) => !node.matches?.(".term")));
   button.addEventListener("click", () => sortBy(heading));
-  heading.append(button);
+  heading.prepend(button);
 }

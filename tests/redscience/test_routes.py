@@ -41,6 +41,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/account/", None, SIGNED_IN),
     ("/account/", {"do": "persona", "persona-name": "Alias"}, SIGNED_IN),
     ("/health/", None, ANYONE),
+    *((f"/manual/{part}", None, ANYONE) for part in ("", "glossary/", "learning/")),
     ("/jobs/", None, ADMIN),
     ("/jobs/", {"cancel": 1, "retry": 1}, ADMIN),
     ("/people/", None, ADMIN),

@@ -1,0 +1,21 @@
+"""Numbers with their nouns, for pages, messages and commands."""
+
+import re
+
+_IRREGULAR = {"person": "people"}
+
+
+def plural(noun: str) -> str:
+    """The plural of an English noun, or of a phrase that ends in one."""
+    if noun in _IRREGULAR:
+        return _IRREGULAR[noun]
+    if noun.endswith(("s", "x", "ch", "sh")):
+        return f"{noun}es"
+    if re.search("[^aeiou]y$", noun):
+        return f"{noun[:-1]}ies"
+    return f"{noun}s"
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun, which is given in the singular: "1 match", "1,000 matches"."""
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
