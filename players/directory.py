@@ -97,6 +97,11 @@ def check_bot(player: Player) -> None:
         raise Refusal(f"{player} is a human; only bots and AIs can do this.")
 
 
+def check_not_archived(player: Player) -> None:
+    if player.archived:
+        raise Refusal(f"{player} is archived, so it cannot play until its owner restores it.")
+
+
 def check_plays(player: Player, game: RuleSet) -> None:
     if reason := player.kind.unfit(game):
         raise Refusal(f"{player} cannot play {game}: {reason}.")
@@ -105,6 +110,7 @@ def check_plays(player: Player, game: RuleSet) -> None:
 def check_ready_for(player: Player, game: RuleSet, by_worker: bool = False) -> None:
     """Refuse a player that cannot play this game right now. `by_worker` says that it will only play, and in a job."""
     check_bot(player)
+    check_not_archived(player)
     if player.kind.needs_worker and not by_worker:
         raise Refusal(f"{player} is an agent, which only plays matches. It gives no scores and no advice.")
     if not player.kind.is_ready(game):

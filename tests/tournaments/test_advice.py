@@ -144,6 +144,28 @@ def test_a_threshold_is_remembered_per_user_bot_and_game(cast):
     assert me.do("threshold", threshold=" ").context["threshold"] is None
 
 
+def test_a_remembered_threshold_waits_to_be_resumed_in_a_new_match(cast):
+    me = Sitter(cast["creator"]).begin(adviser="Random")
+    me.do("threshold", threshold="-0.5")
+    page = me.begin(adviser="Random").look()
+    assert not page.context["automatic"] and "score above −0.5 play themselves" in page.text
+    me.do("automatic")
+    assert me.moves == []
+    assert me.do("resume").context["automatic"]
+
+
+@pytest.mark.parametrize(("selected", "played"), [(None, "3,1"), ("2,3", "3,1"), ("2,2", "2,2")])
+def test_a_move_that_was_only_tried_is_not_played_when_the_time_runs_out(fake_clock, selected, played):
+    me = advised(ABOUT_TO_WIN, "Perfect", augmentation="debating")
+    if selected:
+        me.do("select", look=selected)
+    me.do("try", move="2,3")
+    assert me.look().context["pick"] == played
+    fake_clock.wait(seconds=61)
+    me.look()
+    assert me.moves[4] == played
+
+
 def test_a_trial_teaches_a_scratch_copy_and_changes_neither_the_match_nor_the_ai(ada, command):
     def saved():
         return [*Weights.objects.values_list("digest", "arrays")], command("analyze", "Tic-Tac-Toe", "Ada", "--json")

@@ -9,7 +9,6 @@ from django.test.utils import CaptureQueriesContext
 from games import registry
 from players.models import Player
 from tests.tournaments.sitting import Sitter
-from tournaments.models import LiveMatch
 
 pytestmark = pytest.mark.django_db
 
@@ -18,16 +17,6 @@ def sent_by_a_browser(page, field):
     """The value of a list's selected option, unless that is disabled."""
     options = re.search(f'<select name="{field}".*?</select>', page.text)[0]
     return re.search(r'<option value="([^"]*)" (?:data-\S+="[^"]*" )*selected>', options)[1]
-
-
-def test_play_on_an_archived_player_plays_that_player(client, command):
-    command("ai", "create", "Ada")
-    Player.objects.filter(name="Ada").update(archived=True)
-    page = client.get("/play/", {"game": "Achi", "opponent": "Ada", "adviser": "Ada"})
-    assert not page.context["form"].errors and not LiveMatch.objects.exists()
-    chosen = {field: sent_by_a_browser(page, field) for field in ("game", "opponent", "adviser", "augmentation")}
-    seats = Sitter().begin(**chosen).table.seats
-    assert (seats[0].adviser.name, seats[0].augmentation, seats[1].player.name) == ("Ada", "reviewing", "Ada")
 
 
 @pytest.mark.parametrize(

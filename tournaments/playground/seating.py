@@ -150,6 +150,7 @@ def _seat_for(
         LiveSeat(guest=occupant) if isinstance(occupant, str) else LiveSeat(player=occupant, taken=occupant is not None)
     )
     seat.augmentation, seat.adviser = augmentation, None if augmentation == Augmentation.ALONE else adviser
+    seat.paused = True  # a threshold from an earlier match plays nothing until it is resumed
     return seat
 
 
@@ -158,6 +159,8 @@ def _bot_of(seat: LiveSeat) -> Player | None:
 
 
 def _check(seat: LiveSeat, game: RuleSet) -> None:
+    if seat.player and seat.player.archived and seat.is_human:
+        raise Refusal(f"{seat.player} has left this site, and cannot play.")
     if bot := _bot_of(seat):
         directory.check_ready_for(bot, game, by_worker=not seat.is_human)
 
@@ -185,6 +188,8 @@ def _seat(live: LiveMatch, seats: list[LiveSeat]) -> None:
         for seat in seats:
             seat.saw_start = not seat.is_human
     else:
+        for player in filter(None, [*(seat.player for seat in seats), *(seat.adviser for seat in seats)]):
+            directory.check_not_archived(player)  # it may have been archived while the match waited
         [flags] = standings.flags_at([[key_of(seat, live.game_id) for seat in seats]])
         for seat, context in zip(seats, schedule.contexts(live.seed, tuple(range(len(seats))), flags), strict=True):
             bot = _bot_of(seat)

@@ -5,7 +5,7 @@ from games.position import Position
 from tournaments.models import Augmentation, LiveSeat
 from tournaments.playground import advice
 from tournaments.playground.advice import Advice, Trial
-from tournaments.playground.match import PlaygroundMatch, Stale
+from tournaments.playground.match import PlaygroundMatch, Stale, whole_move
 
 KEPT = 8
 
@@ -17,12 +17,16 @@ def here(match: PlaygroundMatch, seat: LiveSeat) -> list[Trial]:
 
 
 def begin(match: PlaygroundMatch, seat: LiveSeat, step: int | None, text: str) -> None:
-    """Try a move, and select it. A move that has been tried opens as it was left."""
+    """Try a move. One that has been tried opens as it was left.
+
+    It is no longer selected, since a selection is played in the match when the time runs out.
+    """
     _check(match, seat, step)
     if not text.strip():
         raise Refusal("Select a move to try.")
     move = match.position.read(text)
-    match.select(seat, step, text)
+    if whole_move(match.position, match.pick_of(seat)) in (move, None):
+        match.select(seat, step, "")
     _play_out(match, seat, next((trial.line for trial in here(match, seat) if trial.line[0] == move), [move]))
 
 

@@ -7,7 +7,7 @@ from common import jobs
 from common.database import bulk
 from common.errors import Refusal
 from common.seeds import chosen_seed
-from players import weights
+from players import directory, weights
 from players.models import Account, Player
 from tournaments.models import Entrant, Match, Set, Tournament
 from tournaments.models.plans import BATCH, TOURNAMENT
@@ -28,6 +28,11 @@ def unready(tournament: Tournament) -> list[Player]:
     return list(dict.fromkeys(each.player for each in found if not each.player.kind.is_ready(each.set.game)))
 
 
+def check_none_archived(tournament: Tournament) -> None:
+    for player in entrants(tournament).filter(archived=True):
+        directory.check_not_archived(player)
+
+
 def may_start(tournament: Tournament, account: Account | None) -> bool:
     """Whether an account may start a plan: its own or, for any Trainer, one that has no owner."""
     return bool(account and account.is_trainer and (tournament.owner_id is None or account.owns(tournament.owner_id)))
@@ -42,6 +47,8 @@ def check_may_study(tournament: Tournament, ai: Player) -> None:
 @transaction.atomic
 def start(tournament: Tournament, seed: int | None = None, by: Account | None = None) -> None:
     """Hand a plan to the workers, or let a failed one try again. `by` is None for whoever owns the data."""
+    if not tournament.over:
+        check_none_archived(tournament)
     for player in unready(tournament):
         if by and not by.owns(player.owner_id):
             raise Refusal(f"{player} has pending curriculum, so only its owner or an Admin can enter it.")

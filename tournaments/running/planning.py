@@ -118,6 +118,9 @@ def check_size(sets: Sequence[SetPlan]) -> None:
 
 def _add_sets(tournament: Tournament, sets: Sequence[SetPlan]) -> None:
     check_size(sets)
+    for plan in sets:
+        for player in plan.players:
+            directory.check_not_archived(player)
     if tournament.owner_id:
         forfeits.checked_move_time(max(plan.move_time for plan in sets), forfeits.MOST_SITE_MOVE_TIME)
     rows = Set.objects.bulk_create(

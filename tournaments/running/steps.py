@@ -59,6 +59,7 @@ def play_batch(lease: Lease) -> None:
 
 def _begin(lease: Lease, tournament: Tournament) -> None:
     """Wait for the entrants to complete their curricula, and then pin their versions."""
+    lifecycle.check_none_archived(tournament)  # a lesson may have started it, or it may have waited
     games = RuleSet.objects.filter(set__tournament=tournament).distinct().in_bulk()
     with lease.commit() as then:
         if not tournament.needed:

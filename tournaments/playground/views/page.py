@@ -193,7 +193,7 @@ def _selection(position: Position, pick: str | None, given: Advice | None) -> Co
     """The moves on offer and the one selected: the person's pick, or else the adviser's proposal."""
     game = position.game
     proposal = game.move_text(given.proposal.move) if given else ""
-    pick = proposal if pick is None else pick
+    pick = pick or proposal
     selected = whole_move(position, pick)
     scores = {each.move: each.score for each in given.judgements} if given else {}
     shown: Context = {
