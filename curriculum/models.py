@@ -115,6 +115,7 @@ class Tuning(models.Model):
     progress = models.JSONField(default=dict)  # of the trial under way
     result = models.JSONField(null=True)  # the sliders that moved, once it has finished
     finished = models.DateTimeField(null=True)
+    stopped = models.BooleanField(default=False)  # by its owner, so no slider moved
 
     class Meta:
         ordering = ["pk"]
@@ -175,6 +176,7 @@ class Exam(Pinning):
     game = models.ForeignKey(RuleSet, models.PROTECT, related_name="+")
     owner = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")  # who set it
     title = models.CharField(max_length=200)
+    warning = models.TextField(blank=True)  # what held the player back, such as never having studied the game
     seed = models.BigIntegerField()
     taken = models.DateTimeField()  # Faith counts days from here
     positions = models.PositiveIntegerField()  # 0 until a solved game has given them
@@ -205,6 +207,7 @@ class Comparison(models.Model):
     b = models.ForeignKey(Player, models.CASCADE, related_name="+")
     owner = models.ForeignKey(Account, models.SET_NULL, null=True, related_name="+")  # who asked
     taken = models.DateTimeField()  # Faith counts days from here
+    warnings = models.JSONField(default=list)  # what held either player back, such as never having studied the game
     ended = models.BooleanField(default=False)  # with a verdict, or stopped by its owner
     progress = models.JSONField()  # see `curriculum.evaluation.pairs`
 

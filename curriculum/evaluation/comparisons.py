@@ -37,7 +37,10 @@ def request(
     for player in (a, b):
         directory.check_ready_for(player, game, by_worker=True)
     progress = pairs.begin(chosen_seed(seed), margin)
-    comparison = Comparison.objects.create(game=game, a=a, b=b, owner=owner, progress=progress, taken=timezone.now())
+    notes = (player.kind.note(game, player.kind.version(game)) for player in dict.fromkeys((a, b)))
+    comparison = Comparison.objects.create(
+        game=game, a=a, b=b, owner=owner, progress=progress, warnings=[*filter(None, notes)], taken=timezone.now()
+    )
     for player in (a, b):
         pin = ComparedVersion(comparison=comparison)
         pin.pinned = player.kind.version(game)
@@ -101,7 +104,7 @@ def _described(comparison: Comparison, failure: str | None) -> dict[str, Any]:
     found = pairs.findings(comparison.progress)
     state = FINISHED if found["verdict"] else STOPPED if comparison.ended else FAILED if failure else RUNNING
     about = {"id": comparison.pk, "game": comparison.game.name, "a": comparison.a.name, "b": comparison.b.name}
-    return about | {"state": state, "failure": failure, **found}
+    return about | {"state": state, "failure": failure, "warnings": comparison.warnings, **found}
 
 
 def headline(found: dict[str, Any]) -> str:
@@ -115,7 +118,7 @@ def remarks(found: dict[str, Any]) -> list[str]:
     """What else a reader of a described comparison should know."""
     forfeits = zip((found["a"], found["b"]), found["forfeits"], strict=True)
     lost = [f"{name} forfeited {count:,} of the {found['matches']:,} matches." for name, count in forfeits if count]
-    return [*filter(None, [found["note"]]), *lost]
+    return [*found["warnings"], *filter(None, [found["note"]]), *lost]
 
 
 def chart(comparison: Comparison) -> LineChart | None:

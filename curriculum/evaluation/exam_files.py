@@ -40,6 +40,8 @@ def questions(text: str) -> dict[str, list[Question]]:
 
 
 def _read(number: int, line: str) -> tuple[str, Question]:
+    if not line.lstrip().startswith(("{", "[")):
+        raise Refusal(f"This is not a position. An exam has one on each line, written as JSON, such as {_EXAMPLE}.")
     try:
         record = json.loads(line)
     except (ValueError, RecursionError) as error:

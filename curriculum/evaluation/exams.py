@@ -11,6 +11,7 @@ from common.errors import Refusal
 from common.names import MAX_TITLE, printable
 from common.progress import Step
 from common.seeds import chosen_seed
+from common.wording import counted
 from curriculum.evaluation import exam_files, marking
 from curriculum.evaluation.exam_files import Question
 from curriculum.models import EXAM, Exam
@@ -37,6 +38,8 @@ def read(text: str) -> dict[RuleSet, list[Question]]:
             by_game.setdefault(RuleSet.named(name), []).extend(questions)
         except Refusal as refusal:
             raise Refusal(f"Line {questions[0].line}: {refusal}") from None
+    for questions in by_game.values():  # a game's name may be spelt in several ways
+        questions.sort(key=lambda question: question.line)
     return by_game
 
 
@@ -67,7 +70,8 @@ def _create(
     directory.check_ready_for(player, game, by_worker=True)
     paper = {"title": title, "questions": questions, "positions": len(questions), "seed": seed}
     sitter = {"player": player, "game": game, "pinned": player.kind.version(game), "taken": timezone.now()}
-    exam = Exam.objects.create(owner=owner, **paper, **sitter)
+    warning = player.kind.note(game, sitter["pinned"]) or ""
+    exam = Exam.objects.create(owner=owner, warning=warning, **paper, **sitter)
     jobs.request(exam.work)
     return exam
 
@@ -82,6 +86,17 @@ def delete(exams: Iterable[Exam]) -> None:
 
 def marks_of(exam: Exam) -> marking.Marks:
     return marking.Marks(**exam.marks)
+
+
+def remarks(marks: marking.Marks) -> list[str]:
+    """What else a reader of these marks should know."""
+    said = []
+    if marks.forfeits:
+        said.append(f"It forfeited {marks.forfeits:,} of them, and each counts as a mistake.")
+    if marks.cut_short:
+        moves = counted(marks.cut_short, "move")
+        said.append(f"Its search was cut short on {moves} of {marks.positions:,}, as this game is slow to simulate.")
+    return said
 
 
 def progress(pk: int) -> Step | None:

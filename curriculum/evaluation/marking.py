@@ -31,10 +31,15 @@ class Marks:
     groups: list[list[Any]] = field(default_factory=list)  # each one's name, positions and mistakes
     seconds: float = 0.0
     mistakes: list[list[Any]] = field(default_factory=list)  # the question; the move, or None; why it forfeited
+    cut_short: int = 0  # moves whose search ran out of its budget of work
 
     @property
     def positions(self) -> int:
         return sum(positions for _, positions, _ in self.groups)
+
+    @property
+    def forfeits(self) -> int:
+        return sum(move is None for _, move, _ in self.mistakes)
 
     def add(self, group: str, positions: int, mistakes: int) -> None:
         row = next((row for row in self.groups if row[0] == group), None)
@@ -48,14 +53,17 @@ class Marks:
             "mistakes": len(self.mistakes) / self.positions,
             "by_group": {group: mistakes / positions for group, positions, mistakes in self.groups},
             "seconds_a_move": self.seconds / self.positions,
-            "forfeits": sum(move is None for _, move, _ in self.mistakes),
+            "forfeits": self.forfeits,
+            "cut_short": self.cut_short,
         }
 
 
 def combined(parts: Iterable[Marks]) -> Marks:
     whole = Marks()
     for part in parts:
-        whole.seconds, whole.mistakes = whole.seconds + part.seconds, whole.mistakes + part.mistakes
+        whole.seconds += part.seconds
+        whole.mistakes += part.mistakes
+        whole.cut_short += part.cut_short
         for row in part.groups:
             whole.add(*row)
     return whole
@@ -112,10 +120,13 @@ def mark(
     deadline = time.monotonic() + seconds
     for question in questions[marks.positions :]:
         position, values = posed(game, question)
-        viewpoint, number = Viewpoint(position, policy, 0, now), derive(seed, "question", question.line)
+        viewpoint = Viewpoint(position, policy, 0, now)
+        number = derive(seed, "question", marks.positions + 1)  # not its line, which the file's layout moves
         started = time.perf_counter()
         try:
-            move, forfeit = viewpoint.decision(number).move, None
+            decision = viewpoint.decision(number)
+            move, forfeit = decision.move, None
+            marks.cut_short += decision.cut_short
         except Forfeit as lost:
             move, forfeit = None, lost.reason
         marks.seconds += time.perf_counter() - started

@@ -6,6 +6,7 @@ from django.db.models import Count
 
 from common import jobs
 from common.errors import Refusal
+from common.wording import counted
 from curriculum.evaluation import strength
 from curriculum.models import Part, Strength
 from players import directory, weights
@@ -18,7 +19,9 @@ from tournaments.record.standings import Key
 def create(parent: Player, name: str, lessons: int | None, owner: Account | None) -> Player:
     learned = list(parent.lessons.filter(pending=False))
     if lessons is not None and not 0 <= lessons <= len(learned):
-        raise Refusal(f"{parent} has learned {len(learned)} lessons, so it cannot be forked after {lessons}.")
+        raise Refusal(
+            f"{parent} has learned {counted(len(learned), 'lesson')}, so it cannot be forked after {lessons}."
+        )
     directory.check_shared(parent, owner)
     inherited = {"shared": parent.shared, "continuous": parent.continuous}
     child = directory.create_ai(name, parent.settings, owner, forked_from=parent, **inherited)

@@ -9,7 +9,7 @@ from common import jobs
 from common.errors import Refusal
 from common.seeds import chosen_seed, derive
 from curriculum import deleting
-from curriculum.models import Lesson, Part, Strength
+from curriculum.models import TUNE, Lesson, Part, Strength
 from curriculum.study import forks, tuning
 from games.models import RuleSet
 from players import directory, weights
@@ -87,9 +87,20 @@ def study(ai: Player) -> None:
     jobs.request(directory.study_work(ai))
 
 
+@transaction.atomic
+def stop_tuning(ai: Player) -> None:
+    """Give up its tuning, whether under way or still to come. It goes on with the settings that it has."""
+    # First, so that a slice that is under way either commits now or never.
+    jobs.cancel(TUNE, list(ai.tunings.filter(finished=None).values_list("pk", flat=True)))
+    lock(ai)
+    tuning.give_up(ai)
+    count_pending(ai)
+
+
 def has_begun(ai: Player) -> bool:
-    """Whether learning has begun, which fixes its settings."""
-    return ai.lessons.filter(pending=False).exists() or ai.weights.exists() or bool(jobs.find(directory.study_work(ai)))
+    """Whether learning has begun, which fixes its settings. A lesson that had no matches taught it nothing."""
+    learned = Part.objects.filter(lesson__ai=ai, lesson__pending=False)
+    return learned.exists() or ai.weights.exists() or bool(jobs.find(directory.study_work(ai)))
 
 
 @transaction.atomic

@@ -31,7 +31,7 @@ def matchups(items: Sequence[Lesson]) -> dict[int, list[Matchup]]:
         sets[each.tournament_id].append(each)
     teachers = [item.player_id for item in items if item.player_id]
     standings = Standing.objects.filter(player__in=teachers).values_list("player")
-    played = standings.annotate(matches=Sum(F("won") + F("drawn") + F("lost")))
+    played = standings.annotate(matches=Sum(F("won") + F("drawn") + F("lost") + F("self_play")))
     studied = Lesson.objects.filter(ai__in=teachers, pending=False).values_list("ai").annotate(Count("pk"))
     records: list[dict[Any, int]] = [dict(played), dict(studied)]
     names = dict(RuleSet.objects.values_list("pk", "name")) if teachers else {}

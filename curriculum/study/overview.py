@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q
+from django.db.models import Count, F, Max, Q, Sum
 
 from common import jobs
 from curriculum.evaluation import proofs
@@ -21,6 +21,23 @@ class CoachingEnd(NamedTuple):
     verifying: bool
 
 
+class Content(NamedTuple):
+    game: str
+    matches: int
+    revised: int = 0  # earlier matches, which were studied again among them
+
+
+def covers(ai: Player, game: RuleSet) -> bool:
+    """Whether an AI has studied a game, or has an item pending that holds matches of it."""
+    unselected = ai.lessons.filter(selected=False)
+    experienced = unselected.filter(source=Lesson.Source.PLAYER).values("player")
+    return (
+        Part.objects.filter(Q(lesson__ai=ai) | Q(lesson__ai__in=unselected.values("player")), game=game).exists()
+        or Set.objects.filter(tournament__lesson__in=unselected, game=game).exists()
+        or Standing.objects.filter(player__in=experienced, game=game).exists()
+    )
+
+
 class Overview:
     def __init__(self, ai: Player) -> None:
         self.ai = ai
@@ -33,6 +50,19 @@ class Overview:
             if not pending:
                 self.moves[game].update(dict(zip(CATEGORIES, moves, strict=False)))
                 self.latest_game = self.matches[lesson].most_common(1)[0][0]
+
+    def contents(self, lesson: Lesson) -> list[Content]:
+        """What a learned lesson held of each game."""
+        if not lesson.searched:
+            return [Content(game, matches) for game, matches in self.matches[lesson.pk].most_common()]
+        from curriculum.study import entries  # loads NumPy, which most pages do without
+
+        # A generation is played after all those that it revises, so its own matches have the highest ids.
+        earlier = Part.objects.filter(lesson__ai=self.ai, lesson__searched=True, lesson__lt=lesson.pk)
+        last_revised = earlier.aggregate(last=Max("highest_match", default=0))["last"]
+        packed = lesson.parts.values_list("matches", flat=True)
+        revised = sum(int((entries.unpack(each)["match"] <= last_revised).sum()) for each in packed)
+        return [Content(game, matches - revised, revised) for game, matches in self.matches[lesson.pk].items()]
 
     def pie(self, game: str | None, by_game: bool) -> list[tuple[str, int]]:
         shown = {name: moves for name, moves in self.moves.items() if game in (None, name)}
@@ -59,7 +89,8 @@ class Overview:
         """How coaching ended, if its latest learned lesson was the last of a run."""
         if not (latest and (run := latest.coaching)) or run.lessons.filter(pending=True).exists():
             return None
-        matches = sum(self.matches[pk].total() for pk in run.lessons.values_list("pk", flat=True))
+        sets = Set.objects.filter(tournament__lesson__coaching=run)
+        matches = sets.aggregate(played=Sum("recorded", default=0))["played"]
         proof = self.ai.proofs.filter(game=run.game).first()
         if proof is None or not proofs.is_current(proof, weights.studied(self.ai.pk)):
             return CoachingEnd(run, matches, None, verifying=False)

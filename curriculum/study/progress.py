@@ -3,6 +3,7 @@
 from django.db.models import Q, Sum
 
 from common.progress import Step
+from curriculum.study import tuning
 from players.models import Player
 from tournaments.models import Set, Tournament
 from tournaments.running.progress import tournament_step
@@ -10,11 +11,10 @@ from tournaments.running.progress import tournament_step
 
 def study_step(ai: Player) -> Step | None:
     lesson = ai.lessons.filter(pending=True).select_related("tournament", "coaching__game").first()
-    if tuning := ai.tunings.filter(finished=None).select_related("game").first():
-        subject = f"at {tuning.game}" if tuning.game else "to its curriculum"
-        return Step(f"Tuning {subject}: trial {len(tuning.trials) + 1}")
+    if under_way := ai.tunings.filter(finished=None).select_related("game").first():
+        return tuning.progress(under_way)
     if lesson is None:
-        return None
+        return tuning.first_step(ai) if tuning.game_is_due(ai) else None
     if lesson.coaching and not lesson.learned:
         run, sets = lesson.coaching, Set.objects.filter(tournament=lesson.tournament_id)
         return Step(f"Coaching at {run.game}", run.planned - sum(each.planned for each in sets), run.matches, "matches")

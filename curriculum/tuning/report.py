@@ -5,11 +5,15 @@ from typing import Any
 from common.web.charts import LineChart, Point, Series
 from common.web.tags import plain
 from curriculum.models import Tuning
+from curriculum.study.overview import covers
 from players.ai.algorithms import all_sliders
+from players.models import Player
 
 
 def outcome(tuning: Tuning) -> str:
     """One sentence, for a tuning that has finished."""
+    if tuning.stopped:
+        return "It was stopped, so its settings stay as they were."
     if not tuning.start:
         return "Its trainer had moved every slider, so there was nothing to tune."
     moved = (
@@ -18,6 +22,14 @@ def outcome(tuning: Tuning) -> str:
     return (
         f"It moved {', and '.join(moved)}." if tuning.result else "Nothing helped, so its settings stay as they were."
     )
+
+
+def why_waiting(ai: Player) -> str:
+    """A warning, if an AI is to be tuned at a game that is nowhere in its curriculum."""
+    game = ai.tune_game
+    if game is None or covers(ai, game):
+        return ""
+    return f"{ai} has not studied {game}, so it cannot be tuned at it yet. Coach it at {game}, or add a lesson of it."
 
 
 def report(tuning: Tuning) -> dict[str, Any]:

@@ -10,12 +10,12 @@ from common.seeds import derive
 from curriculum.evaluation import pairs
 from curriculum.models import Tuning
 from curriculum.study import lessons
+from curriculum.study.climbing import Sliders
 from curriculum.study.learning import matches_of
-from curriculum.tuning.climbing import Sliders, next_trial
+from curriculum.study.tuning import climb
 from games.models import RuleSet
-from players import weights
 from players.ai import examples, metrics
-from players.ai.settings import PERSONALITY, Settings
+from players.ai.settings import Settings
 from players.ai.training import Training
 from players.models import Player
 from players.policies.ai import AiPolicy
@@ -40,19 +40,13 @@ def step(lease: Lease) -> None:
                 lessons.count_pending(ai)
 
 
-def _climb(tuning: Tuning, trials: list[dict[str, Any]]) -> tuple[Sliders, Sliders | None]:
-    sliders = {**weights.learner_of(tuning.ai).sliders, **PERSONALITY}
-    notches = {key: slider.notches for key, slider in sliders.items() if key in tuning.start}
-    return next_trial(notches, tuning.start, (trial["helped"] for trial in trials))
-
-
 def _moved(tuning: Tuning, best: Sliders) -> Sliders:
     return {key: value for key, value in best.items() if value != tuning.start[key]}
 
 
 def _on_curriculum(tuning: Tuning) -> Sliders | None:
     """Do one trial; the first is of the sliders as they are. Returns those that moved, once there are no more."""
-    best, trial = _climb(tuning, tuning.trials[1:]) if tuning.trials else (tuning.start, tuning.start)
+    best, trial = climb(tuning) if tuning.trials else (tuning.start, tuning.start)
     if trial is None:
         return _moved(tuning, best)
     f1 = _f1(tuning.ai, Settings.of(tuning.ai.algorithm, tuning.ai.sliders | trial), tuning.seed)
@@ -76,7 +70,7 @@ def _f1(ai: Player, settings: Settings, seed: int) -> float:
 
 def _at_game(tuning: Tuning, game: RuleSet) -> Sliders | None:
     """Go on with a trial. The last one compares the best with the start afresh, since one of many can win by luck."""
-    best, trial = _climb(tuning, [each for each in tuning.trials if "check" not in each])
+    best, trial = climb(tuning)
     if trial is None and (best == tuning.start or "check" in tuning.trials[-1]):
         return _moved(tuning, best) if best != tuning.start and tuning.trials[-1]["helped"] else {}
     rivals = (_policy(tuning.ai, game, each) for each in ((trial, best) if trial else (best, tuning.start)))

@@ -12,10 +12,10 @@ from django.views.decorators.http import require_POST, require_safe
 from common import jobs
 from common.names import MAX_NAME
 from common.web import charts, number_in, progress_response, telling
-from curriculum.study import coaching, lessons
+from curriculum.study import coaching, lessons, tuning
 from curriculum.study.overview import Overview
 from curriculum.study.progress import study_step
-from curriculum.tuning.report import report
+from curriculum.tuning.report import report, why_waiting
 from curriculum.views.forms import CurriculumForm, item_forms
 from games.models import RuleSet
 from players import directory
@@ -78,7 +78,8 @@ def _leave(request: HttpRequest, account: Account, ai: Player, action: str, numb
     """Handle a button that leads to another page, and return that page's address."""
     match action:
         case "fork":
-            child = lessons.fork(ai, Player.free_name(ai.name, "-", MAX_NAME), number, account)
+            point = number_in(request.POST.get("at", ""))
+            child = lessons.fork(ai, Player.free_name(ai.name, "-", MAX_NAME), point, account)
             messages.success(request, f"Forked {ai}. You can change this fork's name and settings before it studies.")
             return reverse("curriculum", args=[child.name])
         case "benchmark":
@@ -100,6 +101,8 @@ def _change(request: HttpRequest, account: Account, ai: Player, action: str, num
             lessons.study(ai)
         case "stop":
             coaching.stop(ai)
+        case "stop-tuning":
+            lessons.stop_tuning(ai)
         case "suggested":
             lessons.add(ai, [Tournament.named(planning.stock_name(SUGGESTED_GAME))], by=account)
         case "remove":
@@ -130,9 +133,10 @@ def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
     overview, job = Overview(ai), jobs.find(directory.study_work(ai))
     items: list[Any] = list(ai.lessons.select_related("tournament"))
     for lesson in items:
-        lesson.matches, lesson.form = overview.matches[lesson.pk].most_common(), form.items.get(lesson.pk)
+        lesson.form = form.items.get(lesson.pk)
     learned, pending = [each for each in items if not each.pending], [each for each in items if each.pending]
-    at, added = (number_in(request.GET.get(key, "")) for key in ("at", "added"))
+    at = number_in(request.POST.get("at", request.GET.get("at", "")))
+    added = number_in(request.GET.get("added", ""))
     point = len(learned) if at is None else min(at, len(learned))
     pie_game = request.GET.get("game") if request.GET.get("game") in overview.moves else None
     by_game = request.GET.get("by") == "game"
@@ -148,9 +152,13 @@ def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
         "added": next((lesson for lesson in pending if lesson.pk == added), None),
         "relearned": any(lesson.relearned for lesson in items),
         "tunings": [*map(report, ai.tunings.select_related("game"))],
+        "tuning_ahead": tuning.is_ahead(ai),
+        "tuning_waits": why_waiting(ai),
+        "coaching_first": ai.kind.is_slow and not (overview.moves or ai.pending),
         "teaching": jobs.find(jobs.Work(LEARN_FROM_PLAY, ai.pk)),
         "point": point,
         "lesson": learned[point - 1] if point else None,
+        "contents": overview.contents(learned[point - 1]) if point else [],
         "studied_games": sorted(overview.moves),
         "pie_game": pie_game,
         "by_game": by_game,

@@ -48,6 +48,7 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
         shown = page_of(request, marks.mistakes, BOARDS_A_PAGE)
         context |= {
             "found": marks.described(),
+            "remarks": exams.remarks(marks),
             "interval": wilson(exam.wrong, exam.asked),
             "groups": [(*row, row[2] / row[1]) for row in marks.groups],
             "page": shown,

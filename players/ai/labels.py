@@ -11,7 +11,6 @@ NO_LABEL = -1
 ANOMALIES = (UNSTRATEGIC_WIN, STRATEGIC_LOSE, UNSTRATEGIC_DRAW)
 
 UNSTRATEGIC, NO_VERDICT, STRATEGIC = -1, 0, 1
-CALIBRATION = "An AI's chances are fitted to moves that it has already learned, so they tend to be too sure."
 
 
 def label(outcome: int, verdict: int = NO_VERDICT) -> int:

@@ -51,7 +51,8 @@ class BotPolicy(Policy):
         return self.search(self.parameters, memory_for(self.parameters, game.max_legal, advising))
 
     def decision(self, seen: Viewpoint, number: int) -> Judgement:
-        return Judgement(seen.consult(number, advising=False)[0])
+        move, chooser = seen.consult(number, advising=False)
+        return Judgement(move, cut_short=bool(chooser.memory.cut_short[0]))
 
     def judgements(self, seen: Viewpoint) -> list[Judgement]:
         memory, found = seen.consult(0, advising=True)[1].memory, []

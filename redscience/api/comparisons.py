@@ -34,6 +34,7 @@ class Comparison(serializers.Serializer):
         child=serializers.FloatField(), help_text=f"Of the score: {evidence.CONFIDENCE:.0%}, whenever it is read."
     )
     forfeits = serializers.ListField(child=serializers.IntegerField(), help_text="By a, and by b.")
+    warnings = serializers.ListField(child=serializers.CharField(), help_text="What held either player back.")
     openings = serializers.IntegerField(allow_null=True, help_text="How many there are to draw from.")
 
 

@@ -13,7 +13,6 @@ from curriculum.evaluation.summary import player_summary
 from games.models import RuleSet
 from players import analysing, models
 from players.ai.context import FLAGS
-from players.ai.labels import CALIBRATION
 from redscience.api.base import Paged, given, user
 from redscience.api.policies import Analyses
 
@@ -42,6 +41,7 @@ class Stats(serializers.Serializer):
     augmentation = serializers.CharField()
     last_match = serializers.DateTimeField(allow_null=True)
     played, won, drawn, lost, rated = (serializers.IntegerField() for _ in range(5))
+    self_play = serializers.IntegerField(help_text="Played in several seats at once, so neither won, drawn nor lost.")
     mu, sigma, rating, top_burst = (serializers.FloatField() for _ in range(4))
     seconds_a_move, accuracy, f1, long_game = (_optional() for _ in range(4))
 
@@ -94,7 +94,7 @@ class Reason(serializers.Serializer):
 class JudgedMove(serializers.Serializer):
     move = serializers.CharField()
     score, t_score, s_score, faith_factor = (serializers.FloatField() for _ in range(4))
-    probabilities = serializers.DictField(child=serializers.FloatField(), help_text=CALIBRATION)
+    probabilities = serializers.DictField(child=serializers.FloatField(), help_text="The chance of each label.")
     reasons = Reason(many=True)
     line = serializers.ListField(child=serializers.CharField(), required=False, help_text="What a lookahead expects.")
 

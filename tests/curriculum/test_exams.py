@@ -59,7 +59,8 @@ def test_a_move_is_a_mistake_if_another_has_a_higher_value(move, wrong):
     questions = exam_files.questions(text_of(WIN, WIN, LAST | {"game": WIN["game"]}))[WIN["game"]]
     found = marking.mark(registry.stock_game("Tic-Tac-Toe"), Always(move), questions).described()
     assert found.pop("seconds_a_move") > 0
-    assert found == {"positions": 3, "mistakes": wrong * 2 / 3, "by_group": {"wins": wrong, "all": 0}, "forfeits": 0}
+    assert (found.pop("forfeits"), found.pop("cut_short")) == (0, 0)
+    assert found == {"positions": 3, "mistakes": wrong * 2 / 3, "by_group": {"wins": wrong, "all": 0}}
 
 
 def test_mcts_errs_in_about_one_public_position_in_twelve(reference):

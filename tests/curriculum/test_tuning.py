@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from common.errors import Refusal
 from common.jobs import runner
 from curriculum.study import lessons
+from curriculum.study.climbing import next_trial
 from curriculum.tuning import trials
-from curriculum.tuning.climbing import next_trial
 from games.models import RuleSet
 from players import directory
 from players.models import Player

@@ -31,7 +31,7 @@ KEPT = {
     "tournaments_set": "id, game_id, planned, recorded, outcomes",
     "tournaments_match": "id, game_id, set_id, moves, played",
     "tournaments_seat": "match_id, seat, standing_id, outcome, mu_after, sigma_after",
-    "tournaments_standing": "id, player_id, game_id, won, drawn, lost, mu, sigma",
+    "tournaments_standing": "id, player_id, game_id, rated, mu, sigma",
 }
 
 
@@ -56,6 +56,9 @@ def test_its_database_keeps_every_row_and_all_that_was_under_way_goes_on(old):
     old.run("prepare")
     after = rows_of(old)
     assert all(rows and rows <= after[table] for table, rows in before.items())
+    played = "SELECT id, won + drawn + lost + self_play FROM tournaments_standing WHERE moves > 0"
+    seated = "SELECT standing_id, COUNT(DISTINCT match_id) FROM tournaments_seat WHERE standing_id > 0 GROUP BY 1"
+    assert set(old.query(played)) == set(old.query(seated))  # that release counted self-play once for each seat
 
     with old.running(*QUIET_SITE, 1) as site:
         coach = Remote(site, COACHS_TOKEN)

@@ -70,10 +70,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     (f"{ADA}/curriculum/progress/", None, ANYONE),
     (f"{ADA}/curriculum/1/counts/", None, OWNER),
     (f"{ADA}/profile/", None, ANYONE),
-    *(
-        (f"{ADA}/curriculum/edit/", {"do": do}, TRAINERS)
-        for do in ("fork:0", "benchmark", "profile", "show:{it.cup.pk}")
-    ),
+    *((f"{ADA}/curriculum/edit/", {"do": do}, TRAINERS) for do in ("fork", "benchmark", "profile", "show:{it.cup.pk}")),
     *(
         (f"{ADA}/curriculum/edit/", {"do": do}, OWNER)
         for do in (
@@ -84,6 +81,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
             "remove:1",
             "train",
             "stop",
+            "stop-tuning",
             "avatar",
             "export",
             "archive",

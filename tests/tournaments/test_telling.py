@@ -10,7 +10,6 @@ from games import registry
 from games.line.layout import MAX_STEPS
 from games.position import Position
 from players import accounts
-from players.models import Player
 from tests.tournaments.sitting import Sitter, said
 from tests.tournaments.test_playground import by_link
 from tournaments.models import LiveMatch, LiveSeat, Match
@@ -168,10 +167,10 @@ def test_the_other_families_say_which_rule_ended_a_match(game, rule):
     assert engine.ending(position.state, np.array(moves)).startswith(rule)
 
 
-def test_an_ais_chances_are_called_estimates_and_a_bots_are_not(command):
+def test_no_page_apologises_for_an_advisers_chances(command):
     command("ai", "create", "Ada")
     command("ai", "study", "Ada", "--tournament", "Random Tic-Tac-Toe 500", "--seed", 1)
     for adviser in ("Ada", "Perfect"):
         me = Sitter().begin(adviser=adviser)
         pages = me.look(), me.client.get(Match.objects.first().get_absolute_url(), {"ai": adviser})
-        assert ["a little too sure" in page.text for page in pages] == [Player.named(adviser).is_ai] * 2
+        assert all(adviser in page.text and "too sure" not in page.text for page in pages)

@@ -45,6 +45,7 @@ class Standing(models.Model):
     won = models.PositiveIntegerField(default=0)
     drawn = models.PositiveIntegerField(default=0)
     lost = models.PositiveIntegerField(default=0)
+    self_play = models.PositiveIntegerField(default=0)  # matches in which it held several seats; not in those three
     moves = models.BigIntegerField(default=0)
     seconds = models.FloatField(default=0)
     marks = models.BinaryField(default=b"")  # of its last 100 predictions, in study or in play
@@ -62,7 +63,7 @@ class Standing(models.Model):
 
     @property
     def played(self) -> int:
-        return self.won + self.drawn + self.lost
+        return self.won + self.drawn + self.lost + self.self_play
 
     @property
     def seconds_a_move(self) -> float | None:

@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 from itertools import permutations
@@ -34,7 +34,8 @@ _SEAT_COLUMNS = (
 )
 
 _STANDING_FIELDS = (
-    *("mu", "sigma", "margin", "rated", "top_burst", "last_match", "won", "drawn", "lost", "moves", "seconds", "marks"),
+    *("mu", "sigma", "margin", "rated", "top_burst", "last_match"),
+    *("won", "drawn", "lost", "self_play", "moves", "seconds", "marks"),
 )
 
 
@@ -102,6 +103,7 @@ class _Ledger:
         self.skills = {standing.pk: standing.skill for standing in locked.values()}
         self.bursts = {standing.pk: standing.top_burst for standing in locked.values()}
         self.outcomes: dict[int, list[int]] = defaultdict(lambda: [0, 0, 0])
+        self.self_play: Counter[int] = Counter()
         self.tables: dict[tuple[Occupant, ...], tuple[list[int], bool]] = {}
         self.meetings: dict[tuple[int, int], list[Meeting]] = defaultdict(list)
 
@@ -125,7 +127,10 @@ class _Ledger:
         rows = []
         for seat, pk in enumerate(ids):
             (mu, sigma, _, _), new, (win, draw, _) = before[seat], after[seat], chances[seat]
-            self.outcomes[pk][outcomes[seat]] += 1
+            if ids.count(pk) == 1:
+                self.outcomes[pk][outcomes[seat]] += 1
+            elif seat == ids.index(pk):
+                self.self_play[pk] += 1
             if rated:
                 self.skills[pk], self.bursts[pk] = new, max(self.bursts[pk], new.rating - before[seat].rating)
             who = match_id, seat, pk or None, occupants[seat].adviser, match.contexts[seat], outcomes[seat]
@@ -146,6 +151,7 @@ class _Ledger:
             standing.won += self.outcomes[standing.pk][WIN]
             standing.drawn += self.outcomes[standing.pk][DRAW]
             standing.lost += self.outcomes[standing.pk][LOSE]
+            standing.self_play += self.self_play[standing.pk]
         bulk.update(Standing, _STANDING_FIELDS, list(self.standings.values()))
         earlier, stored = standings.dealings_of(self.meetings), connection.ops.adapt_datetimefield_value(now)
         pairs = [(*pair, json.dumps(earlier[pair].after(met)), stored) for pair, met in self.meetings.items()]

@@ -15,7 +15,7 @@ from tournaments.models import Favoritism, Match, Seat
 from tournaments.record import standings
 
 _STANDING = ("augmentation", "played", "won", "drawn", "lost", "rated", "mu", "sigma", "rating", "top_burst")
-_STATS = ("game", "last_match", *_STANDING, "seconds_a_move", "accuracy", "f1", "long_game")
+_STATS = ("game", "last_match", *_STANDING, "seconds_a_move", "accuracy", "f1", "long_game", "self_play")
 _DEALINGS = ("preference", "win_boost", "draw_boost", "kick_back")
 FAVORITISM = ("last_match", "matches", *_DEALINGS, "relative_rating", "favors_owed", "in_default")
 _MOVES = ("match", "played", "number", "seat", "player", "move", "seconds", "predicted", "s_score", "outcome")
@@ -25,7 +25,7 @@ _PAGE = 500
 def stats_rows(player: Player) -> list[dict[str, Any]]:
     return [
         {"game": each.game.name, "last_match": each.last_match.isoformat() if each.last_match else None}
-        | {field: getattr(each, field) for field in (*_STANDING, "seconds_a_move")}
+        | {field: getattr(each, field) for field in (*_STANDING, "seconds_a_move", "self_play")}
         | each.figures
         for each in player.standings.select_related("game").order_by("game__key", "augmentation")
     ]

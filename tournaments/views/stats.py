@@ -11,7 +11,8 @@ from common.web import csv_download, named_or_404
 from players.models import Player
 from tournaments.record import sheets, standings
 
-_AVERAGED = ("played", "won", "drawn", "seconds_a_move", "rating", "top_burst", "accuracy", "f1", "long_game")
+_TOTALS = ("played", "won", "drawn", "self_play", "seconds_a_move")
+_AVERAGED = (*_TOTALS, "rating", "top_burst", "accuracy", "f1", "long_game")
 
 
 @require_safe
@@ -20,7 +21,7 @@ def stats(request: HttpRequest, name: str) -> HttpResponse:
     own = list(player.standings.select_related("game").order_by("game__key", "augmentation"))
     tops = standings.top_ratings([standing.game_id for standing in own])
     rows: list[dict[str, Any]] = [
-        {key: getattr(standing, key) for key in ("last_match", "played", "won", "drawn", "seconds_a_move")}
+        {key: getattr(standing, key) for key in ("last_match", *_TOTALS)}
         | {key: getattr(standing, key) if standing.rated else None for key in ("rating", "top_burst")}
         | standing.figures
         | {"standing": standing, "near_top": standings.near_top(standing, tops)}

@@ -6,10 +6,11 @@ from django.db import transaction
 
 from common.errors import Refusal
 from common.names import quoted
+from common.wording import counted
 from curriculum.evaluation.summary import player_summary
 from curriculum.study import coaching, lessons
 from curriculum.study.progress import study_step
-from curriculum.tuning.report import outcome
+from curriculum.tuning.report import outcome, why_waiting
 from games.models import RuleSet
 from players import directory
 from players.ai.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, all_sliders, checked_settings
@@ -114,7 +115,7 @@ class Command(RedscienceCommand):
             proof.refresh_from_db()
             beaten = "can still be beaten" if proof.finished else "could not be verified"
             finding = "is proved unbeatable" if proof.unbeatable else beaten
-            self.stdout.write(f"After {run.planned:,} matches of {rule_set} it {finding}.")
+            self.stdout.write(f"After {counted(run.planned, 'match')} of {rule_set} it {finding}.")
 
     def _fork(self, *, name: str, new: str, at: str, **options: Any) -> None:
         named = {"created": 0, "latest": None}
@@ -139,6 +140,8 @@ class Command(RedscienceCommand):
             self.stdout.write(
                 f"Tuning {f'at {tuning.game}' if tuning.game else 'to its curriculum'}: {outcome(tuning)}"
             )
+        if warning := why_waiting(ai):
+            self.stdout.write(warning)
         summary = player_summary(ai)
-        count, moves = summary["lessons"], summary["moves_studied"]
-        self.stdout.write(f"{ai} has learned {count} lesson{'s' * (count != 1)}, {moves:,} moves in all.")
+        learned, moves = counted(summary["lessons"], "lesson"), counted(summary["moves_studied"], "move")
+        self.stdout.write(f"{ai} has learned {learned}, {moves} in all.")

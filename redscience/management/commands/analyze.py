@@ -32,7 +32,7 @@ class Command(RedscienceCommand):
             self._write(found, bot)
 
     def _write(self, found: dict[str, Any], bot: Player) -> None:
-        from players.ai.labels import CALIBRATION, by_outcome
+        from players.ai.labels import by_outcome
 
         if found["note"]:
             self.stdout.write(found["note"])
@@ -41,8 +41,6 @@ class Command(RedscienceCommand):
             for each in found["moves"]
         ]
         self.write_table(("move", "score", "win", "draw", "lose"), rows)
-        if bot.is_ai:
-            self.stdout.write(CALIBRATION)
         chosen = next(each for each in found["moves"] if each["move"] == found["selected"])
         if line := chosen.get("line"):
             self.stdout.write(f"\nIt expects {' '.join(line)}")

@@ -8,6 +8,7 @@ from common.errors import Refusal
 from common.files import read_text
 from common.seeds import chosen_seed
 from common.web.tags import duration
+from common.wording import counted
 from curriculum.evaluation import exams, marking
 from redscience.management import foreground
 from redscience.management.base import RedscienceCommand, add_json, add_seed
@@ -35,12 +36,16 @@ class Command(RedscienceCommand):
             raise
         marks = marking.combined(map(exams.marks_of, taken))
         found = marks.described()
+        warnings = [exam.warning for exam in taken if exam.warning]
         if options["json"]:
-            self.write_json(found | {"seed": taken[0].seed})
+            self.write_json(found | {"warnings": warnings, "seed": taken[0].seed})
             return
-        share, pace = f"{found['mistakes']:.1%} of {marks.positions:,} positions", duration(found["seconds_a_move"])
+        share, pace = (
+            f"{found['mistakes']:.1%} of {counted(marks.positions, 'position')}",
+            duration(found["seconds_a_move"]),
+        )
         self.stdout.write(f"{taken[0].player} made a mistake in {share}, and took {pace} a move.")
-        if found["forfeits"]:
-            self.stdout.write(f"It forfeited {found['forfeits']:,} of them, and each counts as a mistake.")
+        for remark in (*exams.remarks(marks), *warnings):
+            self.stdout.write(remark)
         rows = [(group, f"{asked:,}", f"{wrong / asked:.1%}") for group, asked, wrong in marks.groups]
         self.write_table(("group", "positions", "mistakes"), rows)

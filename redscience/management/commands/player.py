@@ -48,7 +48,7 @@ class Command(RedscienceCommand):
         if not summary["stats"]:
             self.stdout.write("No matches yet.")
             return
-        header = "game", "played", "won", "drawn", "lost", "rating", "accuracy", "f1", "long game"
+        header = "game", "played", "won", "drawn", "lost", "against itself", "rating", "accuracy", "f1", "long game"
         self.write_table(header, map(_row, summary["stats"]))
 
 
@@ -67,4 +67,4 @@ def _imported(name: str, path: str, token: str) -> Player:
 def _row(stats: dict[str, Any]) -> list[Any]:
     game = stats["game"] if stats["augmentation"] == "alone" else f"{stats['game']} ({stats['augmentation']})"
     figures = [None if stats[key] is None else f"{stats[key]:.2f}" for key in ("rating", "accuracy", "f1", "long_game")]
-    return [game, stats["played"], stats["won"], stats["drawn"], stats["lost"], *figures]
+    return [game, stats["played"], stats["won"], stats["drawn"], stats["lost"], stats["self_play"], *figures]
