@@ -16,6 +16,7 @@ from players.policies import catalogue
 
 RANDOM = "Random"
 LEARN_FROM_PLAY = "learn-from-play"  # the kind of job that does continuous learning; `curriculum` does it
+CHECK_AGENT = "check-agent"  # the kind of job that tries whether an upload loads
 
 
 class Account(AbstractBaseUser):
@@ -196,6 +197,7 @@ class AgentVersion(models.Model):
     created = models.DateTimeField(default=timezone.now)
     origin = models.TextField()  # the file's name or path, or the command as it was typed
     uploaded = models.BooleanField()  # if so, it never runs outside the sandbox
+    trusted = models.BooleanField(default=False)  # whether whoever runs the commands lets it run with no sandbox
     entry = models.TextField(blank=True)  # these three are a `players.agents.bundles.Bundle`
     command = models.JSONField(default=list)
     digest = models.CharField(max_length=64)
@@ -214,6 +216,7 @@ class AgentLog(models.Model):
 
     version = models.OneToOneField(AgentVersion, models.CASCADE, primary_key=True)
     text = models.TextField(blank=True)
+    load_problem = models.TextField(blank=True)  # why an upload did not load, when a worker tried it
 
 
 class Pinning(models.Model):

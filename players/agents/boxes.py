@@ -20,7 +20,7 @@ import psutil
 from common.errors import Refusal
 from common.names import printable
 from players.agents import bundles, sandbox
-from players.agents.launcher import END, READY
+from players.agents.launcher import END, MARK, READY, UNCHANGED
 from players.policies.forfeits import CRASH, Forfeit
 
 LAUNCH_SECONDS = 300  # it may have to compile the engine
@@ -35,7 +35,8 @@ class Code(NamedTuple):
     key: str  # tells it from every other, even one with the same files
     entry: str
     command: Sequence[str]
-    uploaded: bool  # if not, it is the machine owner's own
+    uploaded: bool  # if so, it may start no process
+    trusted: bool  # if so, it runs even where there is no sandbox
     files: Callable[[], bytes]
     home: Path  # the data folder, which it never sees
 
@@ -76,6 +77,7 @@ class Box:
                 )
             undo.callback(self._stop)
             self._control.settimeout(LAUNCH_SECONDS)
+            self.is_reusable = True
             self.alone = code.uploaded or not code.command
             settings = {"entry": code.entry, "command": [*code.command], "game": game, "alone": self.alone}
             if self._exchange(json.dumps(settings | {"sandboxed": sandboxed}).encode() + b"\n", 1) != READY:
@@ -102,9 +104,20 @@ class Box:
 
     def end(self) -> int:
         """Kill that process, if need be. Returns its exit status, or a signal's number as a negative one."""
-        if not (status := self._exchange(END, 4)):
+        if not (answer := self._exchange(END, 5)):
             raise LauncherLost(self._last_words())
-        return int(status)
+        # Processes that the agent started end only with the sandbox, and so do files that could not be deleted.
+        self.is_reusable = self.alone and answer.endswith(READY)
+        return int(answer[:4])
+
+    def mark_files(self) -> None:
+        """Note the temporary files that the agent has now. Until this is called, it is taken to have none."""
+        self._exchange(MARK, 1)
+
+    def has_new_files(self) -> bool:
+        if not (answer := self._exchange(UNCHANGED, 1)):
+            raise LauncherLost(self._last_words())
+        return answer != READY
 
     def _exchange(self, message: bytes, length: int) -> bytes:
         try:
@@ -136,15 +149,15 @@ def _is_sandboxed(code: Code) -> bool:
         raise Refusal("Agents run on Linux and macOS. On Windows, use WSL.")
     if not (problem := sandbox.problem()):
         return True
-    if code.uploaded:
-        raise Refusal(f"An uploaded agent runs only in the sandbox, and this worker has none: {problem}.")
+    if code.uploaded or not code.trusted:
+        sandbox.require("An agent that was uploaded or handed in runs only in the sandbox")
     _warn_once(problem)
     return False
 
 
 @functools.cache
 def _warn_once(problem: str) -> None:
-    log.warning("Agents run without a sandbox, and can read and change your files: %s.", problem)
+    log.warning("Agents run without a sandbox, and can read and change your files: %s. %s", problem, sandbox.remedy())
 
 
 def _kernels(game: dict[str, Any] | None) -> Path:

@@ -109,6 +109,20 @@ def unpack(data: bytes, folder: Path) -> None:
             target.chmod(0o755)
 
 
+def python_source(bundle: Bundle, most_bytes: int) -> bytes:
+    """The file that a Python agent starts from. Empty for a program, or if the file is longer than that."""
+    name = bundle.entry if bundle.entry.lower().endswith(".py") else bundle.entry.rpartition(":")[0]
+    with _opened(bundle.files) as archive:
+        member = _members(archive).get(name)
+        if member is None or member.file_size > most_bytes:
+            return b""
+        try:
+            with archive.open(member) as file:
+                return file.read(most_bytes)
+        except _DAMAGE:
+            raise Refusal(f"The zip file is damaged, at {quoted(name)}.") from None
+
+
 def _with_entry(data: bytes, class_name: str) -> Bundle:
     top = {name.lower(): name for name in _members(_opened(data)) if "/" not in name}
     python = [name for key, name in top.items() if key.endswith(".py")]

@@ -2,22 +2,65 @@
 
 It reads its settings from the socket, as a line of JSON, and answers READY. Then, again and again: it is sent the
 agent's three standard streams, and forks a process, which answers READY once it is confined; it is sent END, kills
-that process, and answers with how it ended. When the socket closes, the worker is gone, and so it leaves too.
+that process, empties the temporary folder, and answers with how the process ended and whether the folder is empty.
+While a process lives, MARK has the launcher note the state of that folder, and UNCHANGED asks whether it is still so.
+When the socket closes, the worker is gone, and so it leaves too.
 """
 
 import contextlib
 import gc
 import json
 import os
+import shutil
 import signal
 import socket
 import traceback
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NoReturn
 
 from players.agents import limits
 
-READY, FAILED, END = b"+", b"!", b"."
+READY, FAILED = b"+", b"!"  # the answers, which also serve as yes and no
+END, MARK, UNCHANGED = b".", b"m", b"?"
+
+
+class TemporaryFolder:
+    """The one place where an agent can write."""
+
+    def __init__(self, sandboxed: bool) -> None:
+        self._path = Path(os.environ["TMPDIR"])
+        self._sandboxed = sandboxed
+        self._mounted = set(self._path.iterdir())  # libraries that the host keeps under its own /tmp
+        self._empty = self._marked = self._state()
+
+    def mark(self) -> None:
+        self._marked = self._state()
+
+    def is_unchanged(self) -> bool:
+        return self._state() == self._marked
+
+    def empty(self) -> bool:
+        """Whether that worked. An agent can make files that are hard to delete."""
+        self._marked = self._empty
+        if not self.is_unchanged():
+            with contextlib.suppress(OSError, RecursionError):
+                for path in set(self._path.iterdir()) - self._mounted:
+                    if path.is_dir() and not path.is_symlink():
+                        shutil.rmtree(path)
+                    else:
+                        path.unlink()
+        return self.is_unchanged()
+
+    def _state(self) -> object:
+        """In the sandbox the folder is a file system, whose counts include files that are deleted but still open."""
+        try:
+            if not self._sandboxed:
+                return set(self._path.iterdir())
+            counts = os.statvfs(self._path)
+            return counts.f_bfree, counts.f_ffree, self._path.stat().st_mode
+        except OSError:
+            return None
 
 
 def main() -> None:
@@ -25,9 +68,9 @@ def main() -> None:
     with control.makefile("rb") as lines:
         settings = json.loads(lines.readline())
     run = _prepared(settings)
-    signal.signal(
-        signal.SIGINT, signal.SIG_DFL
-    )  # the first process of a sandbox gets no signal that it does not handle
+    temporary = TemporaryFolder(settings["sandboxed"])
+    # The first process of a sandbox gets no signal that it does not handle.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     limits.let_inspect(False)
     gc.freeze()  # or the agent would be charged for going through the libraries' objects
     control.sendall(READY)
@@ -37,12 +80,16 @@ def main() -> None:
         for stream in streams:
             os.close(stream)
         try:
-            control.recv(1)
+            while (message := control.recv(1)) in (MARK, UNCHANGED):
+                if message == MARK:
+                    temporary.mark()
+                control.sendall(READY if temporary.is_unchanged() else FAILED)
         finally:
             for kill in (os.killpg, os.kill):
                 with contextlib.suppress(ProcessLookupError, PermissionError):
                     kill(child, signal.SIGKILL)
-        control.sendall(b"%4d" % os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        control.sendall(b"%4d" % status + (READY if temporary.empty() else FAILED))
 
 
 def _prepared(settings: dict[str, Any]) -> Callable[[], None]:

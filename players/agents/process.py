@@ -45,12 +45,15 @@ class AgentProcess:
     def begin(self, seat: int, seed: int, seconds: float) -> None:
         """Begin a match. With no game, it only loads."""
         allowance = START_SECONDS
+        if self.is_running and self._box and self._box.is_alive and self._box.has_new_files():
+            self._end()  # which empties its temporary folder
         if not self.is_running:
-            self._spawn()
+            box = self._spawn()
             if self.code.command:
                 allowance = LOAD_SECONDS
             else:
                 self.surveyable = self.ask({"type": "load"}, LOAD_SECONDS, "to load").get("surveyable") is True
+                box.mark_files()  # what it wrote while loading, it may need in every match
         if self.game:
             start = {"type": "start", "game": self.game, "seat": seat, "seed": seed, "seconds": seconds}
             if self.ask(start, allowance, "to start").get("ready") is not True:
@@ -106,7 +109,7 @@ class AgentProcess:
             self._box = None
             box.close()
 
-    def _spawn(self) -> None:
+    def _spawn(self) -> Box:
         if self._box and (not self._box.is_alive or self._process):  # something outside has killed it
             self.close()
         self._box = box = self._box or Box(self.code, self.game)
@@ -131,6 +134,7 @@ class AgentProcess:
         self._received, self._next_look, self._poller = bytearray(), 0.0, select.poll()
         for pipe in (self._output, self._errors):
             self._poller.register(pipe, select.POLLIN)
+        return box
 
     def _answer(self, unsent: bytes, seconds: float, purpose: str) -> bytes:
         began = looked = time.monotonic()
@@ -191,7 +195,7 @@ class AgentProcess:
         with contextlib.suppress(BlockingIOError):
             self._log += os.read(self._errors, LOG_BYTES)
         self._close_pipes()
-        if not self._box.alone:  # the processes that it started end only with the sandbox
+        if not self._box.is_reusable:
             self.close()
         return status
 

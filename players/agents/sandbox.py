@@ -5,18 +5,24 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from common.errors import Refusal
 from common.names import printable
 from players.agents import bundles, limits
 
 AGENT_FOLDER = "/agent"
+_PATH = "/usr/local/bin:/usr/bin:/bin"
 _ROOT = Path(__file__).resolve().parents[2]
 _PACKAGES = ("common", "games", "players")  # not the folder that holds them, which may hold secrets too
 _PARTS_OF_A_PREFIX = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "share", "pyvenv.cfg")
 _FOR_THE_LINKER = ("/etc/ld.so.cache", "/etc/alternatives")
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+_APPARMOR_RESTRICTS = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")  # 1 on Ubuntu since 24.04
+_SIGNS_OF_A_CONTAINER = (Path("/.dockerenv"), Path("/run/.containerenv"))
+_INSTALLERS = {"apt": "apt install", "dnf": "dnf install", "pacman": "pacman -S", "zypper": "zypper install"}
 
 
 def problem() -> str | None:
@@ -26,11 +32,42 @@ def problem() -> str | None:
     return _tried(program) if (program := shutil.which("bwrap")) else "bubblewrap is not installed"
 
 
+def require(reason: str) -> None:
+    """Refuse where there is no sandbox. The refusal begins with the reason, and says how to get one."""
+    if found := problem():
+        raise Refusal(f"{reason}, and this computer has none: {found}. {remedy()}")
+
+
+def remedy() -> str:
+    """How to get a sandbox on this system."""
+    if not limits.can_filter():
+        return "Use a Linux computer or virtual machine, with bubblewrap installed."
+    if not shutil.which("bwrap"):
+        installer = next((words for program, words in _INSTALLERS.items() if shutil.which(program)), None)
+        return f"Install it with: sudo {installer} bubblewrap" if installer else "Install your system's bubblewrap."
+    if any(sign.exists() for sign in _SIGNS_OF_A_CONTAINER):
+        return (
+            "This is a container, and it needs leave to make namespaces. Start it with: "
+            "--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined"
+        )
+    if _APPARMOR_RESTRICTS.exists() and _APPARMOR_RESTRICTS.read_text().strip() == "1":
+        return (
+            "AppArmor blocks it until it has a profile. Give it one with: sudo apt install apparmor-profiles && "
+            "sudo cp /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ && "
+            "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"
+        )
+    return (
+        "It needs user namespaces: with sysctl, set user.max_user_namespaces above 0 and, "
+        "where it exists, kernel.unprivileged_userns_clone to 1."
+    )
+
+
 @functools.cache
 def _tried(program: str) -> str | None:
-    words = _bubblewrap(program, [], None, [])
     try:
-        done = subprocess.run([*words, _python(), "-S", "-c", ""], env={}, capture_output=True, timeout=30)
+        with tempfile.TemporaryDirectory() as temporary:
+            words = [*_bubblewrap(program, temporary, [], None, []), _python(), "-S", "-c", ""]
+            done = subprocess.run(words, env={"PATH": _PATH}, capture_output=True, timeout=30)
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"bubblewrap could not be run: {error}"
     said = printable(done.stderr.decode(errors="replace")).strip().rstrip(".")[:300]
@@ -41,9 +78,10 @@ def launcher(
     folder: Path, private: Path, command: Sequence[str], kernels: Path | None, sandboxed: bool
 ) -> tuple[list[str], dict[str, str]]:
     """How to start the launcher for the files in `folder`. `private` is never shown, wherever it lies."""
-    temporary = "/tmp" if sandboxed else str(folder.with_name("tmp"))
+    outer_temporary = str(folder.with_name("tmp"))
+    temporary = "/tmp" if sandboxed else outer_temporary
     environment = {
-        **{"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": temporary, "TMPDIR": temporary, "LANG": "C.UTF-8"},
+        **{"PATH": _PATH, "HOME": temporary, "TMPDIR": temporary, "LANG": "C.UTF-8"},
         **{"PYTHONHASHSEED": "0", "JOBLIB_MULTIPROCESSING": "0", **_ONE_THREAD},
         "PYTHONPATH": os.pathsep.join(map(str, [_ROOT, *_libraries()])),
         **({"NUMBA_CACHE_DIR": str(kernels)} if kernels else {}),
@@ -56,13 +94,24 @@ def launcher(
     for program in programs:
         shown += _parts([prefix]) if (prefix := bundles.installation_of(program)) else [Path(program)]
     own = ["--ro-bind", str(folder), AGENT_FOLDER, "--chdir", AGENT_FOLDER]
-    return [*_bubblewrap(shutil.which("bwrap") or "bwrap", shown, private, own), *words], environment
+    return [*_bubblewrap(shutil.which("bwrap") or "bwrap", outer_temporary, shown, private, own), *words], environment
 
 
-def _bubblewrap(program: str, shown: Sequence[Path], private: Path | None, more: Sequence[str]) -> list[str]:
-    words = [program, "--unshare-all", "--unshare-user", "--uid", "65534", "--gid", "65534", "--cap-drop", "ALL"]
+def _bubblewrap(
+    program: str, temporary: str, shown: Sequence[Path], private: Path | None, more: Sequence[str]
+) -> list[str]:
+    words = [
+        *_with_bounded_tmp(program, temporary),
+        "--unshare-all",
+        "--unshare-user",
+        "--uid",
+        "65534",
+        "--gid",
+        "65534",
+        "--cap-drop",
+        "ALL",
+    ]
     words += ["--hostname", "sandbox", "--as-pid-1", "--new-session", "--proc", "/proc", "--dev", "/dev"]
-    words += ["--size", str(limits.TEMPORARY_BYTES), "--tmpfs", "/tmp"]
     prefixes = ["/", "/usr", "/usr/local", sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix)]
     paths = {*_parts(map(Path, prefixes)), *map(Path, _FOR_THE_LINKER), Path(_python()), *shown}
     paths = {path for path in paths if path.exists() and path.resolve() != private}
@@ -74,6 +123,24 @@ def _bubblewrap(program: str, shown: Sequence[Path], private: Path | None, more:
             read_only.append(str(path / private.relative_to(path.resolve())))
             words += ["--tmpfs", read_only[-1]]
     return [*words, *more, *(word for path in read_only for word in ("--remount-ro", path)), "--"]
+
+
+def _with_bounded_tmp(program: str, empty_folder: str) -> list[str]:
+    """The start of bubblewrap's command line, which gives the sandbox a /tmp of a fixed size.
+
+    Before 0.7, bubblewrap cannot size one. It is then mounted first, in a namespace that only bubblewrap is in.
+    """
+    size = str(limits.TEMPORARY_BYTES)
+    if _can_size(program):
+        return [program, "--size", size, "--tmpfs", "/tmp"]
+    mount_and_go_on = f'mount -n -t tmpfs -o size={size},mode=755 tmpfs "$0" && exec "$@"'
+    namespace = ["unshare", "--user", "--map-root-user", "--mount", "sh", "-c", mount_and_go_on, empty_folder]
+    return [*namespace, program, "--bind", empty_folder, "/tmp"]
+
+
+@functools.cache
+def _can_size(program: str) -> bool:
+    return b"--size" in subprocess.run([program, "--help"], capture_output=True, timeout=30).stdout
 
 
 def _parts(prefixes: Iterable[Path]) -> list[Path]:

@@ -3,12 +3,12 @@
 import contextlib
 import functools
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import F, TextField, Value
+from django.db.models import F, QuerySet, TextField, Value
 from django.db.models.functions import Concat, Right
 
 from common.errors import Refusal
@@ -50,14 +50,14 @@ class StoredAgent(PlayerKind[Player]):
 def policy_of(version: AgentVersion, game: RuleSet) -> "Policy":
     from players.agents.policy import AgentPolicy  # loads Numba
 
-    return AgentPolicy(_code(version), game.engine, functools.partial(_keep_log, version.pk))
+    return AgentPolicy(code_of(version), game.engine, functools.partial(keep_log, version.pk))
 
 
-def _code(version: AgentVersion) -> "Code":
+def code_of(version: AgentVersion) -> "Code":
     from players.agents.boxes import Code
 
     key, files = f"{version.pk} {version.created} {version.digest}", functools.partial(files_of, version)
-    return Code(key, version.entry, version.command, version.uploaded, files, settings.HOME.resolve())
+    return Code(key, version.entry, version.command, version.uploaded, version.trusted, files, settings.HOME.resolve())
 
 
 def check_loads(bundle: Bundle, game: RuleSet | None = None) -> None:
@@ -65,7 +65,7 @@ def check_loads(bundle: Bundle, game: RuleSet | None = None) -> None:
     from players.agents.boxes import Code
     from players.agents.process import AgentProcess
 
-    code = Code("", bundle.entry, bundle.command, False, lambda: bundle.files, settings.HOME.resolve())
+    code = Code("", bundle.entry, bundle.command, False, True, lambda: bundle.files, settings.HOME.resolve())
     with contextlib.closing(AgentProcess(code, {"family": game.family, "rules": game.record} if game else None)) as it:
         it.begin(0, 0, MOVE_TIME)
 
@@ -82,7 +82,7 @@ def log_of(version: AgentVersion) -> str:
     return AgentLog.objects.filter(version=version).values_list("text", flat=True).first() or ""
 
 
-def _keep_log(version: int, printed: str) -> None:
+def keep_log(version: int, printed: str) -> None:
     longer = Concat(F("text"), Value(printed), output_field=TextField())
     AgentLog.objects.filter(version=version).update(text=Right(longer, LOG_CHARACTERS))
 
@@ -97,11 +97,17 @@ def agent_named(name: str) -> Player:
 def store(bundle: Bundle, origin: str, uploaded: bool, agent: Player | None = None, number: int = 1) -> AgentVersion:
     """A version of an agent; or, with none, a contest's hand-in."""
     fields = bundle._asdict() | {"command": [*bundle.command], "digest": bundle.digest, "size": len(bundle.files)}
+    trusted = agent is not None and not uploaded  # whoever runs the command named this very file
     version = AgentVersion.objects.create(
-        player=agent, number=number, origin=printable(origin), uploaded=uploaded, **fields
+        player=agent, number=number, origin=printable(origin), uploaded=uploaded, trusted=trusted, **fields
     )
     AgentLog.objects.create(version=version)
     return version
+
+
+def trust(hand_ins: QuerySet[Any]) -> None:
+    """Let the versions with these ids run where there is no sandbox. An upload never does."""
+    AgentVersion.objects.filter(pk__in=hand_ins, uploaded=False).update(trusted=True)
 
 
 @transaction.atomic
@@ -140,8 +146,8 @@ def uploads_are_on() -> bool:
 
 
 def switch_uploads(on: bool) -> None:
-    if on and (problem := sandbox.problem()):
-        raise Refusal(f"Uploaded agents run only in the sandbox, and this host has none: {problem}.")
+    if on:
+        sandbox.require("Uploaded agents run only in the sandbox")
     SiteSettings.objects.update_or_create(pk=1, defaults={"agent_uploads": on})
 
 

@@ -5,24 +5,28 @@ from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
+from common import jobs
+from common.jobs import heartbeats
 from common.web import PAGE_SIZE, Form, download, named_or_404, number_in
 from players import directory
 from players.accounts.access import check_manages, for_trainers, may_manage
-from players.agents import bundles, versions
+from players.agents import bundles, checking, versions
 from players.models import Account, Player
 
 
 class VersionForm(Form):
     file = forms.FileField(
         allow_empty_file=True,
-        help_text=f"A Python file, or a zip of up to {bundles.MAX_BYTES >> 20} MB with agent.py or run at its top.",
+        help_text=f"A Python file. If the agent has several files, a zip of up to {bundles.MAX_BYTES >> 20} MB, "
+        "in which the main one is named agent.py. A program in another language is named run.",
     )
 
     def save(self, name: str, by: Account) -> None:
         file = self.cleaned_data["file"]
         with self.blaming("file"):
-            self.version = versions.add(name, versions.read_upload(file, by), file.name, by)
+            self.version = checking.upload(name, versions.read_upload(file, by), file.name, by)
 
 
 class AgentForm(VersionForm):
@@ -79,4 +83,12 @@ def _page(request: HttpRequest, agent: Player, form: VersionForm) -> HttpRespons
     listed, manages = list(agent.agent_versions.order_by("-number")[:PAGE_SIZE]), may_manage(request, agent.owner_id)
     shown = next((each for each in listed if each.number == number_in(request.GET.get("log", ""))), listed[0])
     context = {"player": agent, "form": form, "versions": listed, "shown": shown, "manages": manages}
-    return render(request, "players/agent.html", context | {"log": versions.log_of(shown) if manages else ""})
+    if manages:
+        context["log"] = versions.log_of(shown)
+        context["problem"] = checking.load_problem(shown)
+        context["check"] = jobs.find(checking.work(shown))
+        context["has_workers"] = bool(heartbeats.alive())
+    if "polling" in request.GET:
+        is_waiting = manages and jobs.is_going(checking.work(shown))
+        return HttpResponse(status=204) if is_waiting else HttpResponseClientRefresh()
+    return render(request, "players/agent.html", context)

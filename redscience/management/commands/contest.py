@@ -9,6 +9,7 @@ from common.errors import Refusal
 from common.files import write_file
 from common.names import printable, quoted
 from games.models import RuleSet
+from players.agents import sandbox, versions
 from players.models import Player
 from players.policies.forfeits import in_words
 from redscience.management import foreground
@@ -33,6 +34,11 @@ class Command(RedscienceCommand):
         )
         parser.add_argument("--grades", metavar="FILE", help="write the gradebook, as CSV")
         parser.add_argument("--workers", type=int, default=1, help="how many processes play")
+        parser.add_argument(
+            "--allow-unsandboxed",
+            action="store_true",
+            help="where there is no sandbox, run the hand-ins anyway, free to read and change all your files",
+        )
         add_move_time(parser)
         add_seed(parser)
         add_json(parser)
@@ -41,12 +47,16 @@ class Command(RedscienceCommand):
         workers = within("--workers", options["workers"], 1, MAX_WORKERS)
         if grades is not None and (Path(grades).is_dir() or not Path(grades).absolute().parent.is_dir()):
             raise Refusal(f"Cannot write {quoted(grades)}: it is a folder, or lies in one that does not exist.")
+        if not options["allow_unsandboxed"]:
+            _require_sandbox()
         settings = {key: options[key] for key in ("matches", "opening", "move_time", "seed")}
         name = Contest.free_name(" ".join(printable(f"{game} {Path(folder).resolve().name}").split()))
         with transaction.atomic():
             contest = Contest(name=name, game=RuleSet.named(game), deadline=timezone.now(), **settings)
             lifecycle.create(contest, [*map(Player.named, against)])
             entries.add_folder(contest, Path(folder), Path(grades) if grades else None)
+            if options["allow_unsandboxed"]:
+                versions.trust(contest.entries.values("agent_version"))
             lifecycle.start_final(contest)
         if contest.matches != options["matches"]:
             self.stderr.write(f"Each pair plays {contest.matches} matches, so that both take every seat equally often.")
@@ -83,3 +93,11 @@ class Command(RedscienceCommand):
                 self.stdout.write(
                     f"{row['name']} forfeited {in_words(row['forfeits'])}. First: {row['forfeit_reason']}"
                 )
+
+
+def _require_sandbox() -> None:
+    try:
+        sandbox.require("Hand-ins are other people's programs, so they need a sandbox")
+    except Refusal as refusal:
+        bare = "To run them with none, free to read and change all your files, add --allow-unsandboxed."
+        raise Refusal(f"{refusal}\n{bare}") from None
