@@ -14,8 +14,9 @@ x-app: &app
     EMAIL_URL: ${EMAIL_URL:-}
     EMAIL_FROM: ${EMAIL_FROM:-redscience@localhost}
     LOG_LEVEL: ${LOG_LEVEL:-INFO}
-    # A proxy on the host reaches the container from an address that Docker picks. Empty this if you change LISTEN.
-    TRUSTED_PROXY: ${TRUSTED_PROXY-*}
+    # A proxy is believed without being named only while the port is published to this host alone.
+    PUBLISHED_AT: ${LISTEN:-127.0.0.1:8000}
+    TRUSTED_PROXY: ${TRUSTED_PROXY:-}
   depends_on:
     migrate: { condition: service_completed_successfully }
     redis: { condition: service_healthy }

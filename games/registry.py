@@ -7,9 +7,10 @@ import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
+from common import near_misses
 from common.errors import Refusal
 from common.files import read_text
-from common.names import name_key, unknown
+from common.names import name_key, quoted, unknown
 from games import azul, fowl, grid, line
 from games.interface import Family, Game, Rules
 
@@ -32,10 +33,24 @@ def parsed(text: str) -> Any:
 
 
 def family_and_record(given: Any) -> tuple[str, dict[str, Any]]:
-    """Only `family` and `rules` are read. The other keys of an export follow from them."""
+    """Only `family` and `rules` are read. A rule that stands beside them would be lost, so it is refused."""
     if not (isinstance(given, dict) and isinstance(given.get("family"), str) and isinstance(given.get("rules"), dict)):
         raise Refusal('A rule set is an object with a "family", such as "line", and its "rules".')
-    return name_key(given["family"]), given["rules"]
+    family, record = name_key(given["family"]), given["rules"]
+    if family in FAMILIES:
+        _check_other_keys(given, FAMILIES[family])
+    return family, record
+
+
+def _check_other_keys(given: dict[str, Any], family: Family) -> None:
+    """An export also has a name, words and the number of players, which follow from its rules."""
+    strays = [str(key) for key in given if key not in ("family", "rules", "name", "words", "players")]
+    rule_names = family.read(next(iter(family.stock.values()))).record() if strays else {}
+    for key in strays[:100]:
+        if rule := near_misses.misspelling_of(key, [*rule_names, "players"]):
+            raise Refusal(f'{quoted(key)} stands beside "rules". Put it inside them, as {quoted(rule)}.')
+    if "players" in given and given["players"] != (players := family.read(given["rules"]).players):
+        raise Refusal(f'The rules are for {players} players, which "players" beside them contradicts. Put it inside.')
 
 
 def build(rules: Rules) -> Game:

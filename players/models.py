@@ -1,6 +1,6 @@
 """Accounts, players, and what AIs have learned."""
 
-from typing import Any
+from typing import Any, Self
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
@@ -10,6 +10,7 @@ from django.utils import timezone
 from common.models import Named
 from games.interface import BotKind
 from games.models import RuleSet
+from players import guests
 from players.ai.settings import Settings
 from players.interface import KINDS, PlayerKind
 from players.policies import catalogue
@@ -121,6 +122,35 @@ class Player(Named):
     teachers = models.CharField(max_length=10, choices=Teachers, default=Teachers.OWNER)  # of continuous learning
     tune_curriculum = models.BooleanField(default=False)
     tune_game = models.ForeignKey(RuleSet, models.SET_NULL, null=True, related_name="+")
+
+    @classmethod
+    def shown(cls) -> models.QuerySet[Self]:
+        """The players that the visitor may know of.
+
+        A class list is private. So guests see a person only once that person has finished a match, or made a player, a
+        game or a tournament.
+        """
+        everyone = cls._default_manager.all()
+        if not guests.is_answering_one():
+            return everyone
+        public = ~models.Q(type=cls.Type.HUMAN)
+        public |= models.Exists(everyone.filter(pk=models.OuterRef("pk"), standings__isnull=False))
+        makers = Account.objects.filter(player=models.OuterRef("pk"))
+        public |= models.Exists(makers.filter(players__type__in=(cls.Type.AI, cls.Type.BOT, cls.Type.AGENT)))
+        for made in ("ruleset", "tournament"):
+            public |= models.Exists(makers.filter(**{f"{made}__isnull": False}))
+        return everyone.filter(public)
+
+    @classmethod
+    def find(cls, name: str) -> Self | None:
+        found = super().find(name)
+        if found and found.is_human and guests.is_answering_one():
+            return cls.shown().filter(pk=found.pk).first()
+        return found
+
+    @classmethod
+    def names(cls) -> list[str]:
+        return list(cls.shown().order_by("pk").values_list("name", flat=True))
 
     def get_absolute_url(self) -> str:
         return reverse("player", args=[self.name])

@@ -29,6 +29,15 @@ def site_address() -> SplitResult | None:
     return _url("REDSCIENCE_URL", ("http", "https"), "https://games.example.org")
 
 
+def trusted_proxy() -> str:
+    """A proxy on Docker's host reaches the container from an address that Docker picks, so any must be believed.
+
+    That is safe only while the compose file publishes the port to the host alone.
+    """
+    host_alone = os.environ.get("PUBLISHED_AT", "").startswith(("127.0.0.1:", "[::1]:"))
+    return os.environ.get("TRUSTED_PROXY") or ("*" if host_alone else "")
+
+
 def redis() -> str:
     _url("REDIS_URL", ("redis", "rediss"), "redis://host:6379/0")
     return os.environ.get("REDIS_URL", "")

@@ -19,7 +19,9 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("ALLOWED_HOS
 if _ADDRESS:
     ALLOWED_HOSTS.append(f"[{_ADDRESS.hostname}]" if ":" in str(_ADDRESS.hostname) else str(_ADDRESS.hostname))
     CSRF_TRUSTED_ORIGINS = [f"{_ADDRESS.scheme}://{_ADDRESS.netloc}"]
-TRUSTED_PROXY = os.environ.get("TRUSTED_PROXY", "")
+TRUSTED_PROXY = environment.trusted_proxy()
+# Where other computers reach the site, if that is known. `serve` finds the second for its web processes.
+SHARED_ADDRESS = (os.environ.get("REDSCIENCE_URL") or os.environ.get("REDSCIENCE_LISTENS_AT", "")).rstrip("/")
 
 DATABASES: dict[str, dict[str, Any]] = {"default": {"ENGINE": "django.db.backends.sqlite3"}}
 DATABASES["default"]["NAME"] = HOME / "redscience.sqlite3"
@@ -73,6 +75,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "players.guests.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",

@@ -1,20 +1,21 @@
 """Sheets: CSV and workbooks read as people save them, and CSV written so that a spreadsheet takes text for text."""
 
 import csv
-import difflib
 import io
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from common import near_misses
 from common.errors import Refusal
 from common.files import decode, opened
-from common.names import MAX_TITLE, name_key, quoted
+from common.names import quoted
 
 DELIMITERS = ",;\t|"
 MAX_WARNINGS = 10
+MAX_COLUMNS = 1_000
 _ZIP, _OLD_WORKBOOK = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
@@ -43,23 +44,30 @@ def sheet_text(data: bytes) -> str:
 
 
 def read_rows(
-    text: str, required: Sequence[str], optional: Sequence[str] = (), warn: Callable[[str], None] = lambda _: None
+    text: str,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    warn: Callable[[str], None] = lambda _: None,
+    synonyms: Mapping[str, str] = {},
 ) -> list[tuple[int, dict[str, str]]]:
     """The rows below the header, by column, each with its row number. Empty rows and a title are passed over.
 
-    `warn` is told of each column that is not read.
+    A column that is nearly an optional one, or is headed by one of `synonyms` for it, is refused. `warn` is told of
+    each other column that is not read.
     """
     closest: list[str] = []
+    known = {near_misses.squashed(column): column for column in (*required, *optional)}
     for delimiter in DELIMITERS:
         rows = split(text, delimiter)
         for at, (_, cells) in enumerate(rows):
-            header = [re.sub(r"[\s_-]", "", name_key(cell)) for cell in cells]
+            header = [known.get(near_misses.squashed(cell), "") for cell in cells]  # empty where it is not ours
             found = [column for column in required if column in header]
             if len(found) == len(required):
-                known, below = [*required, *optional], rows[at + 1 :]
-                for warning in islice(_unread(cells, header, known, below), MAX_WARNINGS):
+                below = rows[at + 1 :]
+                _refuse_near_misses(cells, header, optional, synonyms)
+                for warning in islice(_unread(cells, header, below), MAX_WARNINGS):
                     warn(warning)
-                return _below(header, known, below)
+                return _below(header, [*known.values()], below)
             closest = max(closest, found, key=len)
     if not text.strip():
         raise Refusal("The file is empty.")
@@ -106,15 +114,31 @@ def _inert(cell: Any) -> Any:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
-def _unread(titles: list[str], header: list[str], known: list[str], rows: list[Row]) -> Iterator[str]:
+def _refuse_near_misses(
+    titles: list[str], header: list[str], optional: Sequence[str], synonyms: Mapping[str, str]
+) -> None:
+    missing = [column for column in optional if column not in header]
+    other_words = [word for word, column in synonyms.items() if column in missing]
+    meant = {}
+    for title in {title: None for title, column in zip(titles, header, strict=True) if not column}:
+        synonym = near_misses.rewording_of(title, other_words)
+        meant[title] = (
+            near_misses.misspelling_of(title, optional)
+            or near_misses.rewording_of(title, missing)
+            or synonyms.get(synonym or "")
+        )
+        if len(meant) > MAX_COLUMNS:
+            raise Refusal(f"The header has more than {MAX_COLUMNS:,} columns.")
+    near_misses.refuse("column", meant)
+
+
+def _unread(titles: list[str], header: list[str], rows: list[Row]) -> Iterator[str]:
     filled = {place for row in rows for place, cell in enumerate(row.cells) if cell}
     for place, (title, column) in enumerate(zip(titles, header, strict=True)):
         if not title and place in filled:
             yield f"Column {place + 1} has no header, and is ignored."
-        elif title and column not in known:
-            nearest = difflib.get_close_matches(column[:MAX_TITLE], [each for each in known if each not in header], 1)
-            hint = f" Did you mean {quoted(nearest[0])}?" if nearest else ""
-            yield f"The column {quoted(title)} is not known, and is ignored.{hint}"
+        elif title and not column:
+            yield f"The column {quoted(title)} is not known, and is ignored."
 
 
 def _below(header: list[str], known: list[str], rows: list[Row]) -> list[tuple[int, dict[str, str]]]:

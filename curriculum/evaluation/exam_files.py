@@ -3,6 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
+from common import near_misses
 from common.errors import Refusal
 from common.names import MAX_TITLE, printable, quoted
 
@@ -49,6 +50,7 @@ def _read(number: int, line: str) -> tuple[str, Question]:
         raise Refusal(f"It is not JSON: {cause}. Each line holds one position, such as {_EXAMPLE}.") from None
     if not isinstance(record, dict) or not isinstance(record.get("game"), str):
         raise Refusal(f'It must be an object with a "game" name, such as {_EXAMPLE}.')
+    near_misses.check_keys(record, ("game", "moves", "values", "group"))
     moves, values, group = record.get("moves"), record.get("values"), record.get("group")
     if not isinstance(moves, list) or not all(type(move) in (str, int) for move in moves):
         raise Refusal('"moves" must list the moves so far as text, such as ["2,2", "1,3"].')

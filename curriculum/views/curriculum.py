@@ -172,6 +172,6 @@ def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
         "games": RuleSet.names(),
         "suggested": planning.stock_name(SUGGESTED_GAME),
         "tournaments": Tournament.objects.filter(archived=False).order_by("-pk").values_list("name", flat=True),
-        "players": Player.objects.filter(archived=False).order_by("key").values_list("name", flat=True),
+        "players": Player.shown().filter(archived=False).order_by("key").values_list("name", flat=True),
     }
     return render(request, "curriculum/curriculum.html", context)

@@ -63,7 +63,7 @@ def curves(request: HttpRequest) -> HttpResponse:
         ],
         "measuring": measuring.exists(),
         "csv": curves_address(chosen, "curves-csv"),
-        "players": Player.objects.order_by("key").values_list("name", flat=True),
+        "players": Player.shown().order_by("key").values_list("name", flat=True),
         "games": RuleSet.names(),
     }
     return render(request, "curriculum/curves.html", context)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from common import near_misses
 from common.errors import Refusal
 from common.names import quoted
 from games.azul import engine, scoring
@@ -18,6 +19,8 @@ def replay_rounds(game: Game, record: Mapping[str, Any]) -> dict[str, Any]:
     rounds = record.get("rounds")
     if not isinstance(rounds, list) or not all(map(_well_formed, rounds)):
         raise Refusal(_FORM)
+    if rounds:
+        near_misses.check_keys(rounds[0], ("first", "factories", "moves"))
     first = rounds[0].get("first", 0) if rounds else 0
     if isinstance(first, bool) or first not in (0, 1, "0", "1"):
         raise Refusal('"first" must be 0 or 1, the index of the player who starts.')

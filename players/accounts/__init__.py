@@ -6,6 +6,8 @@ import re
 import secrets
 from datetime import timedelta
 
+from django.contrib.auth import SESSION_KEY
+from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
@@ -20,6 +22,7 @@ from players.models import Account, Player, SignInCode, SiteSettings, Token
 
 FIRST_ADMIN = "admin@localhost"
 LINK_LIFE = timedelta(days=7)
+SIGNING_IN = "signing_in"  # in a session: the address that a code was sent to, and the page to go on to
 
 
 def checked_email(email: str) -> str:
@@ -70,10 +73,26 @@ def remove(account: Account, by: Account) -> None:
         if isinstance(owned, ManyToOneRel) and owned.on_delete is PROTECT:
             owned.field.model._default_manager.filter(**{owned.field.name: account}).update(**{owned.field.name: by})
     SignInCode.objects.filter(email=account.email).delete()
+    _end_sessions(account)
     Account.objects.filter(pk=account.pk).delete()
     for pk in humans:
         with contextlib.suppress(ProtectedError):
             Player.objects.filter(pk=pk).delete()
+
+
+def _end_sessions(account: Account) -> None:
+    """End their sessions, and any in which a code was asked for, since that holds the address."""
+    theirs = []
+    for session in Session.objects.iterator():
+        stored = session.get_decoded()
+        if stored.get(SESSION_KEY) == str(account.pk) or account.email in stored.get(SIGNING_IN, ()):
+            theirs.append(session.pk)
+    Session.objects.filter(pk__in=theirs).delete()
+
+
+def set_sign_up(is_open: bool) -> None:
+    row = SiteSettings(pk=1, open=is_open)
+    SiteSettings.objects.bulk_create([row], update_conflicts=True, unique_fields=["id"], update_fields=["open"])
 
 
 def sign_up_is_open() -> bool:
@@ -120,15 +139,26 @@ def trainer_with_token(secret: str) -> Account:
     return account
 
 
+@transaction.atomic
 def sign_in_path(account: Account) -> str:
+    """A new link, which ends the account's earlier ones."""
+    Account.objects.select_for_update().get(pk=account.pk)
+    end_links(account)
     return reverse("sign-in-link", args=[issue_token(account, Token.Purpose.LINK)])
+
+
+def end_links(account: Account) -> None:
+    account.tokens.filter(purpose=Token.Purpose.LINK).delete()
 
 
 def redeem_link(secret: str) -> Account:
     links = Token.objects.filter(purpose=Token.Purpose.LINK, created__gt=timezone.now() - LINK_LIFE)
     token = links.filter(digest=_digest(secret)).select_related("account").first()
     if token is None or not token.delete()[0]:
-        raise Refusal("That sign-in link has been used or has expired. Ask for a code instead.")
+        raise Refusal(
+            "That sign-in link has been used, has expired or was replaced by a newer one. Ask for a code instead."
+        )
+    end_links(token.account)
     return token.account
 
 

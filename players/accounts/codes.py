@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from common.errors import Refusal
-from players.accounts import checked_email, enrol, sign_up_is_open
+from players.accounts import checked_email, end_links, enrol, sign_up_is_open
 from players.models import Account, SignInCode
 
 MINUTES = 10  # a code lasts this long, and the limits below are for this long
@@ -52,7 +52,9 @@ def redeem_code(email: str, code: str) -> Account:
         raise Refusal("That is not the code that we sent.")
     _check_welcome(email)
     SignInCode.objects.filter(email=email).delete()
-    return enrol(email)[0]
+    account, _ = enrol(email)
+    end_links(account)
+    return account
 
 
 def _recent() -> Q:

@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 from common.database import bulk
 from common.errors import Refusal
 from common.names import FreeNames, name_key
+from players.accounts import set_sign_up
 from players.accounts.roster_files import Listed, PassedOver, read_roster
 from players.accounts.roster_words import STUDENT, TEACHER
 from players.models import Account, Player
@@ -50,7 +51,7 @@ def preview(text: str, by: Account | None, class_role: str = Role.CREATOR) -> Pr
 
 
 def enrol(previewed: Preview) -> list[Account]:
-    """Store everyone in a preview, or nobody."""
+    """Store everyone in a preview, or nobody. The site is then the class's own, so sign-up closes."""
     if not previewed.entries:
         row, reason = previewed.passed_over[0]
         raise Refusal(f"Nobody on the roster can be enrolled. Row {row}: {reason}")
@@ -62,6 +63,7 @@ def enrol(previewed: Preview) -> list[Account]:
             accounts |= {account.email: account for account in changed}
             bulk.update(Account, ["role"], changed)
             bulk.update(Player, ["name", "key", "owner"], [account.player for account in accounts.values()])
+            set_sign_up(is_open=False)
     except IntegrityError:
         raise Refusal("Someone took one of these names or addresses just now. Nothing was stored; try again.") from None
     return [accounts[entry.email] for entry in previewed.entries]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
+from common import near_misses
 from common.errors import Refusal
 from common.files import sheets
 from common.files.sheets import Row
@@ -18,6 +19,7 @@ MAX_PEOPLE = 2_000
 MAX_LINES = 20_000  # with those passed over: a meeting's report lists each person several times
 MAX_CELL = 400  # longer text is neither an address nor a name
 
+_HALVES = {Column.FIRST: "first name", Column.LAST: "last name"}
 _PART = r"""[^\s@<>()\[\],;:|"]+"""
 _ADDRESS = re.compile(f"(?:mailto:)?({_PART}@{_PART})")
 _WITH_NAME = re.compile(  # Ann Lee <ann@example.org>, or the same in other brackets or none
@@ -157,6 +159,7 @@ def _headed_layout(header: Row, table: list[Row], warnings: list[str]) -> Layout
             both = " and ".join(quoted(_cell(header, place)) for place in (email, rival))
             raise Refusal(f"The columns {both} both hold addresses. Delete the one that is not to be enrolled.")
     first = {column: place for place, column in reversed(columns.items()) if place != email}
+    _refuse_near_misses([title for place, title in enumerate(header.cells) if place not in columns], {*first})
     whole = first.get(Column.NAME)
     parts = first.get(Column.FIRST, whole), first.get(Column.LAST, whole)
     names = [place for place in dict.fromkeys(parts) if place is not None]
@@ -164,6 +167,16 @@ def _headed_layout(header: Row, table: list[Row], warnings: list[str]) -> Layout
         shown = ", ".join(map(quoted, unread[:5]))
         warnings.append(f'No column of names was found. If it is among {shown}, head it "name".')
     return Layout(email, names, first.get(Column.ROLE), len(header.cells))
+
+
+def _refuse_near_misses(titles: list[str], found: set[Column]) -> None:
+    """A misspelt header would enrol teachers as students, or people under half of a name."""
+    missing = [] if Column.ROLE in found else ["role"]
+    if Column.NAME not in found:
+        halves = [title for column, title in _HALVES.items() if column not in found]
+        missing += ["name", *halves] if len(halves) == 2 else halves
+    meant = {title: near_misses.misspelling_of(title, missing) for title in titles[: sheets.MAX_COLUMNS]}
+    near_misses.refuse("column", meant)
 
 
 def _guessed_layout(table: list[Row], warnings: list[str]) -> Layout:

@@ -1,6 +1,7 @@
 """What the API's views share: roles, checked input, paging."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any, TypeVar
 
 from django.http import Http404
@@ -41,9 +42,22 @@ def given(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]
     """The checked input. A key that is not known is an error, since it is most likely a slip."""
     checked = serializer(data=data)
     checked.is_valid(raise_exception=True)
-    if strays := sorted(set(data) - set(checked.fields) - {"page", "page_size", "cursor"}):
-        raise exceptions.ValidationError({key: [f"Not one of {', '.join(checked.fields)}."] for key in strays[:10]})
+    paging = ("page", "page_size", "cursor")
+    if strays := _strays(checked, {key: data[key] for key in data if key not in paging}):
+        raise exceptions.ValidationError(strays)
     return checked.validated_data
+
+
+def _strays(field: Any, value: Any) -> dict[Any, Any]:
+    """An error for each key that a valid value should not have, at any depth."""
+    if isinstance(field, serializers.ListSerializer | serializers.ListField) and isinstance(value, list):
+        errors: dict[Any, Any] = {place: _strays(field.child, item) for place, item in enumerate(value)}
+    elif isinstance(field, serializers.Serializer) and isinstance(value, dict):
+        not_ours = [f"Not one of {', '.join(field.fields)}."]
+        errors = {key: _strays(field.fields[key], value[key]) if key in field.fields else not_ours for key in value}
+    else:
+        return {}
+    return dict(islice(((key, error) for key, error in errors.items() if error), 10))
 
 
 class Pages(pagination.PageNumberPagination):

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common.errors import Refusal
+from common.web.links import link_to_share
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from games.position import Position
@@ -118,7 +119,7 @@ def _described(request: Request, match: PlaygroundMatch, status: int = 200) -> R
     live, own = match.live, match.seat_of(Visitor(account_of(request)))
     found = {
         "id": live.pk,
-        "url": request.build_absolute_uri(live.get_absolute_url()),
+        "url": link_to_share(request, live.get_absolute_url()),
         "game": match.game.name,
         "step": live.step,
         "players": [seat.player.name if seat.player else None for seat in match.seats],

@@ -137,7 +137,7 @@ class Curves(serializers.Serializer):
 class Players(Paged):
     @extend_schema(summary="List the players", parameters=[PlayerFilter], responses=ListedPlayer(many=True))
     def get(self, request: Request) -> Response:
-        rows = models.Player.objects.filter(**given(PlayerFilter, request.query_params))
+        rows = models.Player.shown().filter(**given(PlayerFilter, request.query_params))
         return self.paged(rows.select_related("owner__player").order_by("pk"), lambda each: ListedPlayer(each).data)
 
 

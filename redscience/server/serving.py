@@ -19,11 +19,11 @@ from games import registry
 from players import accounts
 from redscience import data_folder
 from redscience.server import pool, web
-from redscience.server.listening import listen
+from redscience.server.listening import listen, network_address
 from redscience.server.stopping import exit_on_signals
 from tournaments.playground import clock
 
-_EVERY_INTERFACE = ("0.0.0.0", "::")
+_EVERY_INTERFACE = {"0.0.0.0": (socket.AF_INET, "127.0.0.1"), "::": (socket.AF_INET6, "::1")}
 
 
 def serve(host: str, port: int, web_processes: int, workers: int, coach: bool, say: Callable[[str], None]) -> None:
@@ -52,11 +52,23 @@ def serve(host: str, port: int, web_processes: int, workers: int, coach: bool, s
 
 
 def _take_address(host: str, port: int) -> None:
-    shown = "127.0.0.1" if host in _EVERY_INTERFACE else f"[{host}]" if ":" in host else host
-    if not os.environ.get("ALLOWED_HOSTS") and not os.environ.get("REDSCIENCE_URL"):
-        os.environ["ALLOWED_HOSTS"] = "*" if host in _EVERY_INTERFACE else shown  # for the other web processes
-        settings.ALLOWED_HOSTS.append(os.environ["ALLOWED_HOSTS"])
+    """Settle which names the site answers to, and which its links give. Other web processes read the environment."""
+    shown = _host_for_links(host)
+    if not os.environ.get("REDSCIENCE_URL"):
+        allowed = shown if host not in _EVERY_INTERFACE or os.environ.get("ALLOWED_HOSTS") else "*"
+        os.environ["ALLOWED_HOSTS"] = f"{os.environ.get('ALLOWED_HOSTS', '')} {allowed}"
+        settings.ALLOWED_HOSTS.append(allowed)
+        if shown not in ("127.0.0.1", "localhost", "[::1]"):
+            os.environ["REDSCIENCE_LISTENS_AT"] = settings.SHARED_ADDRESS = f"http://{shown}:{port}"
     data_folder.remember_address(f"http://{shown}:{port}")
+
+
+def _host_for_links(host: str) -> str:
+    if host in _EVERY_INTERFACE:
+        family, loopback = _EVERY_INTERFACE[host]
+        # A site that insists on HTTPS speaks plain HTTP only to its own computer.
+        host = loopback if settings.SECURE_SSL_REDIRECT else network_address(family) or loopback
+    return f"[{host}]" if ":" in host else host
 
 
 def _web_process(listener: socket.socket) -> pool.Child:

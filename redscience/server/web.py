@@ -23,18 +23,21 @@ ENGINE_LOCK = "engine-lock"  # web processes load the engine one after another, 
 
 def server(listener: socket.socket) -> Any:
     application = RequestQueue(get_wsgi_application())
-    from curriculum.exchange.format import MAX_PACKED
     from players.agents import boxes
-    from redscience.server import queue
+    from redscience.server import connections, queue
 
     boxes.forbid()
     queue.connect_doorbell()
-    options = {"threads": THREADS, "connection_limit": MAX_CONNECTIONS, "asyncore_use_poll": True}
-    options["max_request_body_size"] = MAX_PACKED + (1 << 20)  # the largest upload is an AI
-    proxy = {"trusted_proxy": settings.TRUSTED_PROXY, "trusted_proxy_headers": "x-forwarded-for x-forwarded-proto"}
-    return waitress.create_server(
-        application, sockets=[listener], ident="redscience", **options, **(proxy if settings.TRUSTED_PROXY else {})
+    options: dict[str, Any] = {"threads": THREADS, "connection_limit": MAX_CONNECTIONS, "asyncore_use_poll": True}
+    options["max_request_body_size"] = connections.GUEST_BYTES
+    if settings.TRUSTED_PROXY:
+        options["trusted_proxy"] = settings.TRUSTED_PROXY
+        options["trusted_proxy_headers"] = "x-forwarded-for x-forwarded-proto"
+    answering: Any = waitress.create_server(
+        connections.bodiless_for_head(application), sockets=[listener], ident="redscience", **options
     )
+    answering.channel_class = connections.Channel
+    return answering
 
 
 def load_engine() -> None:

@@ -8,7 +8,7 @@ UPLOAD, TAKEN = "Or take the sets from a CSV file", "Random 3on5sq 500"
 
 
 def plan_file(sets):
-    return b"game,matches,player1,player2,openings\n" + b"Achi,2,Random,Random,4\n" * sets
+    return b"game,matches,player1,player2,remarks\n" + b"Achi,2,Random,Random,4\n" * sets
 
 
 @pytest.mark.parametrize("width", [390, 1200])
@@ -21,7 +21,7 @@ def test_the_editor_keeps_a_plan_through_each_refusal(admin, page, width):
     admin.upload(UPLOAD, plan_file(121))
     admin.press("Save the plan")
     admin.error_beside("Name", "already a tournament")
-    admin.sees('The column "openings" is not known')
+    admin.sees('The column "remarks" is not known')
     admin.audit("editor-kept")
     page.set_viewport_size({"width": width, "height": 760})
     admin.fill("Name", f"Long {width}")

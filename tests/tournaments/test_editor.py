@@ -31,8 +31,8 @@ def test_a_bot_that_cannot_play_the_game_gets_a_message(editor):
 
 @pytest.mark.parametrize("sets", [3, 121])
 def test_a_plan_uploaded_under_a_taken_name_is_kept(editor, sets):
-    page = editor.press("Save the plan", name=TAKEN, file=plan_file(sets, ",openings"))
-    assert "already a tournament" in page.text and "openings" in page.text
+    page = editor.press("Save the plan", name=TAKEN, file=plan_file(sets, ",remarks"))
+    assert "already a tournament" in page.text and "remarks" in page.text
     assert "required" in editor.press("Save the plan", name="").text
     editor.press("Save the plan", name="Free")
     assert planned("Free") == list(range(1, sets + 1))

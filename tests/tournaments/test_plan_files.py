@@ -74,11 +74,11 @@ def test_a_faulty_plan_names_the_row_and_the_cause(text, reason):
 
 def test_a_column_that_is_not_read_gets_a_warning_that_names_it(command, cast, tmp_path):
     file, out, errors = tmp_path / "plan.csv", io.StringIO(), io.StringIO()
-    file.write_text("game,matches,player1,player2,Openings,,\nAchi,2,Random,Random,4,note,\n")
+    file.write_text("game,matches,player1,player2,Notes,,\nAchi,2,Random,Random,4,note,\n")
     call_command("tournament", file, command("token", "Trainer").strip(), "--json", stdout=out, stderr=errors)
     warnings = json.loads(out.getvalue())["warnings"]
     assert warnings == [
-        'The column "Openings" is not known, and is ignored. Did you mean "opening"?',
+        'The column "Notes" is not known, and is ignored.',
         "Column 6 has no header, and is ignored.",
     ]
     assert errors.getvalue().splitlines() == [f"Warning: {each}" for each in warnings]

@@ -10,11 +10,19 @@ from tournaments.running import planning
 from tournaments.running.planning import SetPlan
 
 _PLAYERS = ("player1", "player2", "player3", "player4")
+_REQUIRED = ("game", "matches", "player1", "player2")
+_OPTIONAL = ("player3", "player4", "opening", "move_time")
+_SYNONYMS = {  # words with which people head an optional column, and which its name does not suggest
+    **dict.fromkeys(("seconds", "secs", "timeout", "timelimit", "clock"), "move_time"),
+    **dict.fromkeys(("random", "plies"), "opening"),
+    "p3": "player3",
+    "p4": "player4",
+}
 
 
 def read_plan(text: str, warn: Callable[[str], None] = lambda _: None) -> list[SetPlan]:
     """Read a plan's sets. `warn` is told of each column that is not read."""
-    rows = sheets.read_rows(text, ("game", "matches", *_PLAYERS[:2]), (*_PLAYERS[2:], "opening", "movetime"), warn)
+    rows = sheets.read_rows(text, _REQUIRED, _OPTIONAL, warn, _SYNONYMS)
     if not rows:
         raise Refusal("The plan has a header but no sets.")
     planning.check_set_count(len(rows))
@@ -35,7 +43,7 @@ def _read_set(row: dict[str, str], names: planning.Names) -> SetPlan:
         players=[row[column] for column in _PLAYERS if row[column]],
         matches=sheets.whole_number("matches", row["matches"]),
         opening=sheets.whole_number("opening", row["opening"] or "0"),
-        move_time=_seconds(row["movetime"]) if row["movetime"] else MOVE_TIME,
+        move_time=_seconds(row["move_time"]) if row["move_time"] else MOVE_TIME,
     )
 
 

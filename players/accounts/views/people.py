@@ -15,11 +15,12 @@ from common.errors import Refusal
 from common.files.sheets import Sheet, sheet_text
 from common.names import name_key
 from common.web import Form, csv_download, number_in, page_of, telling, uploaded_text
+from common.web.links import link_to_share
 from players import accounts, directory
 from players.accounts import enrolment
 from players.accounts.access import for_admins
 from players.agents import versions
-from players.models import Account, SiteSettings
+from players.models import Account
 
 
 class RosterForm(Form):
@@ -28,7 +29,7 @@ class RosterForm(Form):
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 5, "placeholder": "email, name, role"}),
-        help_text="One person a row, or a class list from Moodle, Canvas, Google Classroom or the like.",
+        help_text="A class list: one person a row, or a file from Moodle, Canvas, Google Classroom or the like.",
     )
     file = forms.FileField(label="Or upload one, as CSV or .xlsx", required=False, allow_empty_file=True)
     role = forms.ChoiceField(
@@ -53,7 +54,7 @@ def page(request: HttpRequest, admin: Account) -> HttpResponse:
         with form.blaming("file" if form.cleaned_data["file"] else "text"):
             return _enrol(request, admin, **form.cleaned_data, confirmed=action == "confirm")
     if action in ("open", "close"):
-        SiteSettings.objects.update_or_create(pk=1, defaults={"open": action == "open"})
+        accounts.set_sign_up(is_open=action == "open")
         return redirect("people")
     if action in ("allow-agents", "forbid-agents"):
         with telling(request):
@@ -89,7 +90,7 @@ def _enrol(
     if not confirmed:
         return render(request, "players/roster_preview.html", {"preview": preview, "text": text, "role": role})
     request.session["enrolled"] = [account.pk for account in enrolment.enrol(preview)]
-    messages.success(request, f"Enrolled {len(preview.entries):,}.")
+    messages.success(request, f"Enrolled {len(preview.entries):,}. Sign-up is closed to everyone else.")
     return redirect("people")
 
 
@@ -107,7 +108,7 @@ def person(request: HttpRequest, admin: Account, pk: int) -> HttpResponse:
             accounts.remove(account, admin)
             messages.success(request, f"Removed {account.player}.")
             return redirect("people")
-    link = request.build_absolute_uri(accounts.sign_in_path(account)) if action == "link" else None
+    link = link_to_share(request, accounts.sign_in_path(account)) if action == "link" else None
     return render(request, "players/person.html", {"person": account, "form": form, "link": link})
 
 
@@ -118,7 +119,7 @@ def links(request: HttpRequest, admin: Account) -> HttpResponseBase:
     """Fresh links for the roster that this Admin enrolled last."""
     enrolled = Account.objects.filter(pk__in=request.session.get("enrolled", ())).select_related("player")
     rows = [
-        (each.email, each.player.name, each.role, request.build_absolute_uri(accounts.sign_in_path(each)))
+        (each.email, each.player.name, each.role, link_to_share(request, accounts.sign_in_path(each)))
         for each in enrolled.order_by("pk")
     ]
     return csv_download("sign-in-links.csv", Sheet(("email", "name", "role", "link"), rows))

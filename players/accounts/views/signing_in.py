@@ -30,20 +30,20 @@ def ask_for_code(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with form.blaming("email"):
             email = codes.send_code(form.cleaned_data["email"], request.META.get("REMOTE_ADDR", ""))
-            request.session["signing_in"] = email, request.GET.get("next", "")
+            request.session[accounts.SIGNING_IN] = email, request.GET.get("next", "")
             return redirect("sign-in-code")
-    return render(request, "players/sign_in.html", {"form": form})
+    return render(request, "players/sign_in.html", {"form": form, "open": accounts.sign_up_is_open()})
 
 
 def enter_code(request: HttpRequest) -> HttpResponse:
-    if "signing_in" not in request.session:
+    if accounts.SIGNING_IN not in request.session:
         return redirect("sign-in")
-    email, then = request.session["signing_in"]
+    email, then = request.session[accounts.SIGNING_IN]
     form = CodeForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         with form.blaming("code"):
             account = codes.redeem_code(email, form.cleaned_data["code"])
-            del request.session["signing_in"]
+            del request.session[accounts.SIGNING_IN]
             auth.login(request, account)
             return redirect(then if then.startswith("/") and url_has_allowed_host_and_scheme(then, None) else "home")
     on_console = settings.EMAIL_BACKEND == "players.accounts.mail.ConsoleBackend"

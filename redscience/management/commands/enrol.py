@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from common.files.sheets import read_sheet
+from players import accounts
 from players.accounts import enrolment
 from players.models import Account
 from redscience.management.base import RedscienceCommand, add_json
@@ -25,6 +26,7 @@ class Command(RedscienceCommand):
 
     def handle(self, *, file: str, role: str, dry_run: bool, json: bool, **_: Any) -> None:
         found = enrolment.preview(read_sheet(file), None, role)
+        closes_sign_up = accounts.sign_up_is_open() and not dry_run
         if not dry_run:
             enrolment.enrol(found)
         for warning in found.warnings:
@@ -42,3 +44,5 @@ class Command(RedscienceCommand):
             self.stdout.write(f"Passed over row {row}: {reason}")
         done = "Would enrol" if dry_run else "Enrolled"
         self.stdout.write(f"{done} {len(found.entries):,}; passed over {len(found.passed_over):,}.")
+        if closes_sign_up:
+            self.stdout.write("Sign-up is now closed to everyone else. An Admin can open it on the People page.")

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from common.errors import Refusal
 from common.web import number_in, telling
+from common.web.links import link_to_share
 from tournaments.models import LiveMatch, LiveSeat
 from tournaments.playground import automation, offers, quota, seating, trials
 from tournaments.playground.match import PlaygroundMatch, match_or_404, whole_move
@@ -102,7 +103,7 @@ def _page(request: HttpRequest, match: PlaygroundMatch, trial: int | None = None
     context = page.context(match, visitor_of(request), trial, request.GET.get("look", request.GET.get("pick")))
     context["one_click"] = request.session.get(ONE_CLICK, False)
     if match.live.waiting:
-        context |= {"form": _seat_form(request, match), "link": request.build_absolute_uri(context["address"])}
+        context |= {"form": _seat_form(request, match), "link": link_to_share(request, context["address"])}
     context |= refused
     partial = request.htmx  # type: ignore[attr-defined]
     return render(request, f"tournaments/playground{'/table' if partial else ''}.html", context | {"partial": partial})
