@@ -10,6 +10,8 @@ from common.errors import Refusal
 
 MAX_NAME = 40
 MAX_TITLE = 120
+_ALIKE = 0.65  # the share of their letters that two names must have in common, in order, for one to be a slip
+_SHORTEST_PART = 3
 
 
 def name_key(name: str) -> str:
@@ -83,9 +85,12 @@ class FreeNames:
 
 
 def unknown(noun: str, name: str, known: Iterable[str]) -> Refusal:
-    """The refusal of an unknown name, with the nearest known one."""
+    """The refusal of an unknown name, with the known one that it is a slip for or a part of, if any."""
     by_key = {name_key(candidate): candidate for candidate in known}
-    nearest = difflib.get_close_matches(name_key(name)[:MAX_TITLE], by_key, n=1, cutoff=0.4)
+    typed = name_key(name)[:MAX_TITLE]
+    misspelt = difflib.get_close_matches(typed, by_key, n=1, cutoff=_ALIKE)
+    unfinished = [key for key in by_key if len(typed) >= _SHORTEST_PART and typed in key]
+    nearest = misspelt or sorted(unfinished, key=len)
     hint = f" Did you mean {quoted(by_key[nearest[0]])}?" if nearest else ""
     return Refusal(f"There is no {noun} named {quoted(name)}.{hint}")
 

@@ -1,6 +1,7 @@
-"""Numbers with their nouns, for pages, messages and commands."""
+"""Counts and lists in words, for pages, messages and commands."""
 
 import re
+from collections.abc import Sequence
 
 _IRREGULAR = {"person": "people"}
 
@@ -19,3 +20,9 @@ def plural(noun: str) -> str:
 def counted(count: int, noun: str) -> str:
     """A count with its noun, which is given in the singular: "1 match", "1,000 matches"."""
     return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Some names in a sentence: "Ada", "Ada and Bob", "Ada, Bob and Cy"."""
+    *earlier, last = names
+    return f"{', '.join(earlier)} and {last}" if earlier else last

@@ -40,7 +40,7 @@ class AiForm(Form):
     algorithm = forms.ChoiceField(
         choices=lambda: [(key, algorithm.label) for key, algorithm in ALGORITHMS.items()],
         initial=DEFAULT_ALGORITHM,
-        help_text="The scikit-learn classifier that it learns with. All but Naive Bayes average their weights.",
+        help_text="The method that it learns by. The default is a good choice; the neural network can grow strongest.",
     )
     continuous = forms.ChoiceField(
         label="Continuous learning",
@@ -53,13 +53,13 @@ class AiForm(Form):
         label="Curriculum tuning",
         choices=[("", _MANUAL), ("on", "Tune to curriculum")],
         required=False,
-        help_text="Before it learns, it tries other values of the algorithm's sliders.",
+        help_text="Before its first lesson, it looks for the algorithm's best slider values.",
     )
     tune_game = forms.ChoiceField(
         label="Rules tuning",
         choices=lambda: [("", _MANUAL), *((name, f"{name} Tuned") for name in RuleSet.names())],
         required=False,
-        help_text="Once it has studied that game, it tries other personalities. Neither moves a slider that you have.",
+        help_text="Once it has studied that game, it looks for the personality that plays it best.",
     )
 
     def __init__(self, data: Any = None, ai: Player | None = None, fixed: bool = False) -> None:
@@ -120,7 +120,7 @@ class AiForm(Form):
 class NewAiForm(AiForm):
     strongest = forms.BooleanField(
         required=False,
-        help_text="The neural network, with a lookahead. It needs some minutes of coaching at a game.",
+        help_text="A neural network that thinks ahead. It takes some minutes of practice to learn a game.",
         widget=forms.CheckboxInput({"data-settings": json.dumps(STRONGEST)}),
     )
 

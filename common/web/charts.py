@@ -1,7 +1,7 @@
 """The geometry of charts. Positions are percentages, so that a chart fits any width and its text keeps its size."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -40,6 +40,7 @@ class Axis:
     high: float
     spec: str
     widen: bool = True
+    words: Callable[[float], str] | None = None
     ticks: list[tuple[str, str]] = field(init=False)
 
     def __post_init__(self) -> None:
@@ -53,7 +54,8 @@ class Axis:
         if not self.widen and self.high > self.low:
             last = math.floor(self.high / step)
         self.low, self.high = first * step, max(last * step, self.high)
-        self.ticks = [(self._short(i * step), f"{self.place(i * step):.2f}") for i in range(first, last + 1)]
+        words = self.words or self._short
+        self.ticks = [(words(i * step), f"{self.place(i * step):.2f}") for i in range(first, last + 1)]
 
     def place(self, value: float) -> float:
         return 100 * (value - self.low) / (self.high - self.low)
@@ -91,13 +93,17 @@ class LineChart:
         rings: str = "",
         note: str = "",
         levels: Sequence[Level] = (),
+        x_words: Callable[[float], str] | None = None,
     ) -> None:
+        """`x_words` says what a place on the x axis stands for, if that is not the number itself."""
         points = [point for each in series for point in each.points]
         ys = [y for point in points for y in (point.y, point.low, point.high) if y is not None]
         ys += [level.y for level in levels]
         xs = [point.x for point in points] + [x for each in series for x, _ in each.marks]
         self.title, self.note = title, note  # the note says what the figures were measured on
-        self.x = Axis(x_label, 0, max(xs), ",.0f", widen=False)
+        self.x = Axis(x_label, 0, max(xs), ",.0f", widen=False, words=x_words)
+        self.x_words = x_words or "{:,.0f}".format
+        self.rows = [(each.label, self.x_words(point.x), point) for each in series for point in each.points]
         self.y = Axis(y_label, min(min(ys), max(ys) - 0.1), max(ys), y_spec)
         self.y_ticks = [(words, f"{100 - float(place):.2f}") for words, place in self.y.ticks]
         self.levels = [(level.colour, self._at(0, level.y)[1]) for level in levels]
@@ -117,7 +123,8 @@ class LineChart:
             line=" ".join(",".join(self._at(p.x, p.y)) for p in points) if series.joined else "",
             band=" ".join(",".join(self._at(x, y)) for x, y in outline if y is not None) if series.joined else "",
             dots=[
-                Dot(*self._at(p.x, p.y), f"{p.y:{self.y.spec}} at {p.x:,.0f}", self.x.place(p.x) > 55) for p in points
+                Dot(*self._at(p.x, p.y), f"{p.y:{self.y.spec}} at {self.x_words(p.x)}", self.x.place(p.x) > 55)
+                for p in points
             ],
             marks=[(f"{self.x.place(x):.2f}", words) for x, words in series.marks],
         )

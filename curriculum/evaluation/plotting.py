@@ -9,12 +9,11 @@ _CHARTS = (  # the scores that share a chart; its title, axes and number format
     (("strength",), "Strength", "Moves studied", "Score against Random", ".1%"),
     (("yardstick",), "Strength by the yardstick", "Moves studied", "Score against {yardstick}", ".1%"),
     (("accuracy", "f1", "long_game"), "Predictions", "Moves studied", "Score over 100 predictions", ".2f"),
-    (("rating",), "Rating", "Rated matches", "Rating, μ − 3σ", ".1f"),
+    (("rating",), "Rating", "Rated matches", "Rating", ".1f"),
 )
 _SERIES = (
-    "Each point is {matches} unrecorded matches against {opponent}, with the weights of that moment: from every seat, "
-    "with no opening, with every flag Random, and with a lookahead of at most 100. A benchmark has today’s "
-    "weights, real flags and, unless Random plays, an opening, so its figure can differ widely."
+    "Each point is {matches} unrated matches against {opponent}, played as the AI was at that moment, with a "
+    "lookahead of at most 100. They have no random opening, so a benchmark’s figure can differ widely."
 )
 
 

@@ -52,17 +52,21 @@ def _of_tournament(item: Lesson, sets: list[Set]) -> list[Matchup]:
     return [
         Matchup(
             str(each.pk),
-            f"{each.game} ({' vs '.join(entrant.player.name for entrant in each.entrants.all()) or 'imported'}){about}",
+            f"in set {number}: {each.game} ({_players(each)}){about}",
             counts.get(each.pk, 0),
         )
-        for each in sets
+        for number, each in enumerate(sets, 1)
         if each.recorded or not over
     ]
 
 
+def _players(row: Set) -> str:
+    return " vs ".join(entrant.player.name for entrant in row.entrants.all()) or "imported"
+
+
 def _of_player(item: Lesson, names: dict[int, str], record: object) -> list[Matchup]:
     counts, about = _counted(item, record)
-    return [Matchup(str(pk), names[pk] + about, counts[pk]) for pk in sorted(counts) if pk in names]
+    return [Matchup(str(pk), f"at {names[pk]}{about}", counts[pk]) for pk in sorted(counts) if pk in names]
 
 
 def _counted(item: Lesson, record: object) -> tuple[dict[int, int], str]:

@@ -26,7 +26,7 @@ class CompareForm(Form):
         label="Margin, in Elo",
         required=False,
         initial=evidence.DEFAULT_MARGIN,
-        help_text="The smallest difference that matters. Half the margin can take four times the matches.",
+        help_text="The smallest difference that matters to you: 20 Elo is scoring 53%. A smaller one takes longer.",
     )
 
     def clean(self) -> None:

@@ -16,6 +16,8 @@ from curriculum.models import Strength
 from games.models import RuleSet
 from players.models import Player
 from tournaments.models import Tournament
+from tournaments.record import winner
+from tournaments.record.results import results
 from tournaments.running.progress import tournament_step
 
 MAX_CURVES = 32
@@ -48,6 +50,7 @@ def curves(request: HttpRequest) -> HttpResponse:
     context = {
         "form": form,
         "tournament": tournament,
+        "verdict": winner.verdict(results(tournament)) if tournament and tournament.over else "",
         "step": tournament_step(tournament) if tournament and tournament.state == Tournament.State.RUNNING else None,
         "profile": urlencode(
             [("check", name) for name in dict.fromkeys(c.player.name for c in chosen if c.player.is_ai)]

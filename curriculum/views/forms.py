@@ -63,6 +63,10 @@ class ItemForm(FilterForm):
             if self.is_bound and data.get(names[0]) == data.get(names[1]):  # left alone, it follows the total
                 data[names[0]] = data[names[1]] = str(count)
 
+    def is_narrowed(self) -> bool:
+        lesson = self.lesson
+        return bool(lesson.limits or lesson.since or lesson.until or lesson.only_anomalies)
+
     def counts(self) -> Iterator[tuple[forms.BoundField, int]]:
         return ((self[matchup.key], matchup.matches) for matchup in self.matchups)
 
@@ -91,7 +95,7 @@ class CurriculumForm(AiForm):
         label="Study a player",
         required=False,
         widget=Suggesting("players"),
-        help_text="Their experience is all that they studied, and every match that they played.",
+        help_text="Curriculum adds all that an AI has studied. Experience adds every match that they played too.",
     )
     coach_game = forms.CharField(label="Game", required=False, widget=Suggesting("games"))
     coach_matches = forms.IntegerField(

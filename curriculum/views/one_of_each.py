@@ -7,14 +7,13 @@ from django.shortcuts import redirect, render
 from common.names import MAX_NAME
 from common.web import Form, Suggesting
 from curriculum.evaluation.curves import Curve, curves_address
-from curriculum.study.one_of_each import one_of_each
+from curriculum.study.one_of_each import check_teaches, one_of_each
 from games.models import RuleSet
 from players import directory
 from players.accounts.access import for_trainers
 from players.ai.algorithms import LINEAR
 from players.models import Account, Player
 from tournaments.models import Tournament
-from tournaments.running import planning
 
 
 class OneOfEachForm(Form):
@@ -23,11 +22,11 @@ class OneOfEachForm(Form):
         max_length=MAX_NAME - 1 - max(map(len, LINEAR)),
         help_text="With Lab, they are named Lab-perceptron, Lab-naive-bayes and so on.",
     )
-    game = forms.CharField(initial="3on5sq", widget=Suggesting("games"), help_text="The game to benchmark them at.")
+    game = forms.CharField(initial="3on5sq", widget=Suggesting("games"), help_text="The game that they study and play.")
     curriculum = forms.CharField(
-        initial=planning.stock_name("3on5sq"),
+        required=False,
         widget=Suggesting("curricula"),
-        help_text="A tournament to study, or an AI whose curriculum to take.",
+        help_text="Leave it empty for 500 random matches of that game. Or name a tournament, or an AI to learn from.",
     )
 
 
@@ -39,7 +38,9 @@ def page(request: HttpRequest, account: Account) -> HttpResponse:
         with form.blaming("game"):
             game = RuleSet.named(given["game"])
         with form.blaming("curriculum"):
-            curriculum = _curriculum(given["curriculum"], account)
+            curriculum = _curriculum(given["curriculum"], account) if given["curriculum"] else None
+            if curriculum and not form.errors:
+                check_teaches(curriculum, game)
         if not form.errors:
             with form.blaming("name_prefix"):
                 ais, benchmark = one_of_each(given["name_prefix"], game, curriculum, account)

@@ -41,6 +41,8 @@ def read(text: str) -> Record:
         return psq.read(text)
     if text.lstrip('"')[:1].isdecimal():
         return digits.read(text)
+    if not text.startswith(("{", "[")):
+        raise Refusal("This is not a match in any known format: SGF, Gomocup's PSQ, Connect4 digits or JSON.")
     try:
         given = json.loads(text)
     except (ValueError, RecursionError) as error:

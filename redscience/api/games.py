@@ -51,6 +51,7 @@ class Report(serializers.Serializer):
     depth = serializers.IntegerField(required=False, help_text="The gains of each doubling of a search, in Elo.")
     solved = serializers.CharField(required=False, allow_null=True, help_text="first, second or draw.")
     words = serializers.ListField(child=serializers.CharField(), required=False)
+    to_try = serializers.ListField(child=serializers.CharField(), required=False)
     intervals = serializers.DictField(child=serializers.ListField(child=serializers.FloatField()), required=False)
     simulations = serializers.IntegerField(required=False, help_text="The highest skill, as simulations a move.")
     seed = serializers.IntegerField(required=False)

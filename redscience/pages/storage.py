@@ -7,12 +7,12 @@ from django.contrib import messages
 from django.db.models import Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_safe
 
 from common import jobs
 from common.database import space
 from common.web import telling
+from common.wording import counted
 from curriculum import deleting
 from curriculum.storage import dependants, removal, usage
 from curriculum.storage.dependants import Dependant
@@ -57,7 +57,7 @@ def delete_tournament(request: HttpRequest, account: Account, pk: int) -> HttpRe
         request,
         tournament,
         dependants.of_tournament(tournament),
-        goes=["Its plan", *([f"Its results, and {_count(matches, 'match', 'es')}"] if matches else [])],
+        goes=["Its plan", *([f"Its results, and {counted(matches, 'match')}"] if matches else [])],
         stays="Ratings, counts of wins and favoritism stay as they were earned." if matches else "",
         size=usage.of_tournaments(row),
     )
@@ -69,12 +69,12 @@ def delete_ai(request: HttpRequest, account: Account, name: str) -> HttpResponse
     if gone := _delete(request, ai, removal.delete_ai, "players"):
         return gone
     own = dependants.own_tournaments(ai)
-    goes = [f"Its curriculum of {_count(ai.lessons.count(), 'lesson')}, and all that it has learned"]
+    goes = [f"Its curriculum of {counted(ai.lessons.count(), 'lesson')}, and all that it has learned"]
     goes.append("Its ratings, curves and proofs")
     for first in own.exclude(sequel_to__in=own).order_by("pk"):
         series = own.filter(pk=first.pk) | own.filter(sequel_to=first)
-        later = f" and {_count(more, 'later generation')}" if (more := series.count() - 1) else ""
-        goes.append(f"The tournament {first}{later}, with {_count(_recorded(series), 'match', 'es')}")
+        later = f" and {counted(more, 'later generation')}" if (more := series.count() - 1) else ""
+        goes.append(f"The tournament {first}{later}, with {counted(_recorded(series), 'match')}")
     stays = "Other players keep their ratings. Its matches in the playground stay, with a guest in its seat."
     return _ask(
         request,
@@ -93,7 +93,7 @@ def delete_game(request: HttpRequest, account: Account, name: str) -> HttpRespon
         return gone
     goes, found = ["Its rules"], dependants.of_game(game)
     if not found and (matches := Match.objects.filter(game=game).count()):
-        goes.append(f"{_count(matches, 'match', 'es')} from the playground, or unrated between bots")
+        goes.append(f"{counted(matches, 'match')} from the playground, or unrated between bots")
     if Standing.objects.filter(game=game).exists():
         goes.append("Its leaderboard")
     return _ask(request, game, found, goes=goes)
@@ -124,7 +124,3 @@ def _ask(
 
 def _recorded(tournaments: Any) -> int:
     return tournaments.aggregate(matches=Sum("sets__recorded"))["matches"] or 0
-
-
-def _count(number: int, noun: str, ending: str = "s") -> str:
-    return f"{number:,} {noun}{pluralize(number, ending)}"

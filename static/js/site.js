@@ -33,3 +33,10 @@ for (const heading of document.querySelectorAll("table[data-sortable] thead th")
   button.addEventListener("click", () => sortBy(heading));
   heading.prepend(button);
 }
+
+// A fold marked data-remembered stays open from page to page, once it has been opened in this tab.
+for (const fold of document.querySelectorAll("details[data-remembered]")) {
+  const key = `unfolded ${fold.id}`;
+  fold.open ||= sessionStorage.getItem(key) === "true";
+  fold.querySelector("summary").addEventListener("click", () => sessionStorage.setItem(key, !fold.open));
+}

@@ -19,7 +19,7 @@ def test_a_creator_changes_breakthrough_and_a_trainers_ai_learns_the_new_game(si
     maker.fill("Columns", "4")
     maker.fill("Rows", "5")
     maker.field("Starting pieces").select_option("One row each")
-    page.get_by_role("group", name="Steps that cover a piece").get_by_label("Forward", exact=True).check()
+    page.get_by_role("group", name="Steps that capture a piece").get_by_label("Forward", exact=True).check()
     maker.sees("captures by stepping straight forward or diagonally forward")
     maker.sees("Black starts on row 1. White starts on row 5.")
     maker.fill("Name", "Rush")

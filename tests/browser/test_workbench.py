@@ -36,6 +36,7 @@ def test_the_settings_of_a_new_ai(admin, page):
     admin.is_refused("Name", "two words", "Create AI", "no spaces")
     admin.is_refused("Name", "max", "Create AI", "already a player")
     admin.fill("Name", "Set")
+    admin.unfold("other settings")
     shown = {
         "Naive Bayes": {"Smoothing": "1"},
         "Passive Aggressive I": {"C": "1"},
@@ -104,6 +105,8 @@ def test_the_curriculum_tab(admin, page):
         admin.fill(label, value)
         admin.press(button)
     first, experience = page.locator(".items > li").nth(0), page.locator(".items > li").nth(1)
+    for item in (first, experience):
+        admin.unfold("only some", item)
     admin.is_refused(first.get_by_role("spinbutton").first, "101", "Save", "from 0 to 100")
     admin.is_refused(experience.get_by_role("spinbutton").first, "-1", "Save", "from 0 to 620")
     admin.fill("From", "2020-02-02")
@@ -113,6 +116,7 @@ def test_the_curriculum_tab(admin, page):
     experience.get_by_label("Only anomalies").check()
     admin.audit("curriculum-pending")
 
+    admin.unfold("other settings")
     admin.fill("Offense", "0.7")  # each button that leaves the page saves first
     admin.press(STOCK)
     expect(page.get_by_role("heading", level=1)).to_have_text(STOCK)
@@ -270,7 +274,7 @@ def test_stats_curves_favoritism_and_replays(admin, page):
         "Relative rating",
         "Favors owed",
     ):
-        page.get_by_role("columnheader", name=column).get_by_role("link").click()
+        page.get_by_role("columnheader", name=column).get_by_role("link").first.click()
         expect(page.get_by_role("columnheader", name=column)).to_have_attribute("aria-sort", re.compile("ending"))
     page.get_by_role("columnheader", name="Opponent").get_by_role("link").click()
     expect(page.get_by_role("row").nth(1)).to_contain_text("Bob")
@@ -370,7 +374,6 @@ def test_one_of_each(admin, page):
     admin.is_refused("Curriculum", "Nothing", "Raise seven AIs", "no tournament named")
     admin.audit("one-of-each")
     admin.fill("Game", "Tic-Tac-Toe")  # its yardstick is quick to play
-    admin.fill("Curriculum", STOCK)
     admin.press("Raise seven AIs")
     expect(admin.link("See its results")).to_be_visible(timeout=120_000)
     expect(page.get_by_text("still being measured")).to_have_count(0)

@@ -39,6 +39,11 @@ class Visitor:
     def fill(self, label, value, within=None):
         self.field(label, within).fill(value)
 
+    def unfold(self, words, within=None):
+        summary = (within or self.page).locator("summary", has_text=words).first
+        if summary.locator("..").get_attribute("open") is None:
+            summary.click()
+
     def sees(self, words):
         expect(self.page.get_by_role("main")).to_contain_text(words)
 

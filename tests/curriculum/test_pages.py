@@ -139,7 +139,7 @@ def test_the_profile_tab_has_settings_against_the_average_and_the_family(owner, 
 
 def test_figures_say_what_they_count(owner, ada):
     teach(ada)
-    assert "240 unrecorded matches against Random" in owner.open("/curves/?curve=Ada*Achi*strength").text
+    assert "240 unrated matches against Random" in owner.open("/curves/?curve=Ada*Achi*strength").text
     trio = run(plan("3P-Notakto", "Ada", "Random", "MCTS-100", matches=3, opening=2, name="Trio"))
     assert "not one player against another" in owner.open(trio.get_absolute_url()).text
     assert "distinct games · " in words(owner.page) and "opening of up to 2 random moves" in words(owner.page)

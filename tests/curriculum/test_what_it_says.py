@@ -158,3 +158,14 @@ def test_a_fork_that_tunes_itself_shows_its_progress_and_can_be_stopped(ada, own
     drain()
     fork = Player.named("Ada-2")
     assert (fork.pending, fork.sliders, fork.tunings.get().stopped) == (0, ada.sliders, True)
+
+
+def test_one_of_each_studies_the_game_that_it_is_ranked_at(owner):
+    owner.open("/one-of-each/")
+    refused = owner.press("Raise seven AIs", name_prefix="Lab", game="Achi", curriculum="Random 3on5sq 500")
+    assert "Random 3on5sq 500 has no Achi to study" in words(refused)
+    for prefix, game in (("Lab", "Achi"), ("Stock", "Tic-Tac-Toe")):
+        owner.open("/one-of-each/")
+        owner.press("Raise seven AIs", name_prefix=prefix, game=game)
+        studied = Player.named(f"{prefix}-perceptron").lessons.get().tournament
+        assert (studied.name, {each.game.name for each in studied.sets.all()}) == (f"Random {game} 500", {game})

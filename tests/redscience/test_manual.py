@@ -3,12 +3,10 @@
 import re
 import tomllib
 
-import pytest
 from django.template import Context, Template
 from django.urls import get_resolver
 
 from common.web import glossary
-from common.wording import counted
 from redscience.pages.manual import parts, rendering
 from tests.pages import Page
 from tests.processes import ROOT
@@ -57,22 +55,6 @@ def test_a_term_keeps_its_words_as_text_and_leads_to_the_glossary(db, client):
     html = Template('{% term "IMPULSE" words %}').render(Context({"words": "<b>"}))
     assert 'href="/manual/glossary/#impulse"' in html and html.endswith(">&lt;b&gt;</a>")
     assert '<dt id="impulse">' in client.get("/manual/glossary/").text
-
-
-@pytest.mark.parametrize(
-    ("count", "noun", "words"),
-    [
-        (1, "match", "1 match"),
-        (0, "match", "0 matches"),
-        (1200, "rated move", "1,200 rated moves"),
-        (2, "entry", "2 entries"),
-        (2, "day", "2 days"),
-        (2, "loss", "2 losses"),
-        (2, "person", "2 people"),
-    ],
-)
-def test_a_noun_agrees_with_its_count(count, noun, words):
-    assert counted(count, noun) == words
 
 
 def test_the_image_is_given_all_that_the_wheel_is_built_from():

@@ -154,3 +154,33 @@ def test_a_creator_has_bots_play_their_own_game_unrated_and_can_still_delete_it(
     assert "24 matches" in client.get(address).text and Match.objects.filter(game=game).count() == 24
     assert [*Standing.objects.filter(game=game).values_list("rated", flat=True)] == [0, 0]
     assert removal.delete_game(game) and not (RuleSet.find("Mine") or Tournament.objects.filter(type="unrated"))
+
+
+def test_a_game_that_was_still_gaining_is_never_called_the_shallower(monkeypatch):
+    depths = {"Small": (300, True), "Slow": (500, False), "Deep": (5_000, False)}
+    figures = {name: {"depth": depth, "levels_off": levels_off} for name, (depth, levels_off) in depths.items()}
+    monkeypatch.setattr(stock, "figures", lambda: figures)
+
+    def depth_of(game, seconds):
+        return next(each for each in words.sentences(measured(game, seconds), game) if each.startswith("Its depth"))
+
+    gaining = depth_of(game_of(grid_stock.hex_game(5, 5)), 1)
+    assert "is at least" in gaining and gaining.endswith("Elo, above Small's 300.")
+    shallow = depth_of(registry.stock_game("Tic-Tac-Toe"), 2)
+    assert shallow.endswith("Elo, above Small's 300 and below Deep's 5,000.")
+
+
+def test_an_unfair_drafts_report_says_what_to_try_and_is_set_beside_the_last(client, cast, settings):
+    settings.REPORT_SECONDS = 1
+    client.force_login(cast["creator"])
+
+    def page(**changes):
+        report = reports.request(game_of(grid_stock.hex_game(4, 4) | changes).rules, cast["creator"])
+        drain()
+        return client.get(report.get_absolute_url())
+
+    plain = page()
+    assert "Tick Swap rule" in plain.text and "last draft" not in plain.text
+    swapped = page(swap=True)
+    assert "Tick Swap rule" not in swapped.text and "New in these rules: Instead of answering" in swapped.text
+    assert swapped.context["drafts"] == [each.context["found"].row() for each in (swapped, plain)]

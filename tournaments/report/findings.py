@@ -11,6 +11,8 @@ from tournaments.report.measuring import Measurement
 from tournaments.report.series import FAIRNESS, LADDER, OPENINGS, Series
 
 _Z = 1.959964
+SLIGHT_GAIN = 40  # Elo for a doubling
+_LOWEST_TELLING_SKILL = 64  # a search that is weaker may have yet to start gaining
 _ELO = 400 / math.log(10)
 
 
@@ -87,6 +89,26 @@ class Findings:
         self.draws = share(self.top.outcomes[0][DRAW], self.top.matches)
         self.gains = [*map(gain, self.ladder)]
         self.depth = added(self.gains)
+
+    @property
+    def favoured_seat(self) -> int | None:
+        """The seat that surely scores more than an even share, if one does."""
+        best = max(range(len(self.scores)), key=lambda seat: self.scores[seat].value)
+        return best if self.scores[best].low > fmean(each.value for each in self.scores) else None
+
+    @property
+    def levels_off(self) -> bool:
+        """Whether thinking had stopped paying by the strongest search. If not, the depth is only a lower bound."""
+        if not self.ladder or self.ladder[-1].skill < _LOWEST_TELLING_SKILL:
+            return False
+        return added(self.gains[-2:]).high < 2 * SLIGHT_GAIN
+
+    def row(self) -> dict[str, Any]:
+        """Its figures, with what is needed to set its depth beside another game's."""
+        return self.figures() | {
+            "searched_to": self.ladder[-1].skill if self.ladder else 0,
+            "levels_off": self.levels_off,
+        }
 
     def first_moves(self) -> list[tuple[int, Estimate]]:
         """Each first move with its maker's score, best first."""

@@ -18,7 +18,7 @@ from games.interface import Rules
 from games.models import RuleSet, digest_of
 from games.outcomes import OUTCOME_NAMES
 from players.models import Account
-from tournaments.report import stock, words
+from tournaments.report import remedies, stock, words
 from tournaments.report.findings import Findings
 from tournaments.report.measuring import WORK_A_SECOND, Measurement
 from tournaments.report.models import REPORT, Report
@@ -79,6 +79,14 @@ def progress(pk: int) -> Step | None:
     return next((Measurement.restored(each).step() for each in stored if jobs.is_going(jobs.Work(REPORT, pk))), None)
 
 
+def last_draft(report: Report, designer: Account) -> Report | None:
+    """The designer's finished report before this one, on other rules of the same family. A stock game has none."""
+    if RuleSet.objects.filter(creator=None, digest=report.digest).exists():
+        return None
+    earlier = Report.objects.filter(owner=designer, family=report.family, finished=True, pk__lt=report.pk)
+    return earlier.exclude(digest=report.digest).order_by("pk").last()
+
+
 def findings(report: Report) -> Findings:
     return Findings(Measurement.restored(report.measured))
 
@@ -89,6 +97,7 @@ def described(report: Report) -> dict[str, Any]:
     intervals = {"first_seat": found.scores[0], "draws": found.draws, "depth": found.depth}
     return found.figures() | {
         "words": words.sentences(found, registry.load(report.rules)),
+        "to_try": remedies.things_to_try(found, registry.load(report.rules)),
         "intervals": {name: [round(each.low, 4), round(each.high, 4)] for name, each in intervals.items()},
         "simulations": found.top.skill,
         "seed": report.seed,

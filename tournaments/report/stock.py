@@ -25,10 +25,15 @@ def figures() -> dict[str, dict[str, Any]]:
     return json.loads(_FILE.read_text())
 
 
+def others(found: Findings) -> dict[str, dict[str, Any]]:
+    """The stock games' figures, but for those of the game that was measured."""
+    return {name: row for name, row in figures().items() if row != found.row()}
+
+
 def measure(name: str) -> dict[str, Any]:
     measured = Measurement(SEED, SECONDS * WORK_A_SECOND)
     measured.advance(registry.stock_game(name), math.inf)
-    return Findings(measured).figures()
+    return Findings(measured).row()
 
 
 if __name__ == "__main__":

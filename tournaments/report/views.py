@@ -17,12 +17,12 @@ from games.models import RuleSet, with_rules
 from games.outcomes import DRAW, WIN
 from players.accounts.access import signed_in
 from players.models import Account
-from tournaments.report import reports, stock, words
+from tournaments.report import remedies, reports, stock, words
 from tournaments.report.findings import Findings, share
 from tournaments.report.models import Report
 
 OPENINGS_LISTED = 3  # at each end
-_DOUBLINGS = "Doublings of the search"
+_THINKING = "Thinking, in simulations a move"
 
 
 @require_POST
@@ -51,7 +51,7 @@ def page(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
         "job": jobs.find(report.work),
     }
     report.refresh_from_db()  # it may have been finished meanwhile
-    return render(request, "tournaments/report.html", context | (_shown(report) if report.finished else {}))
+    return render(request, "tournaments/report.html", context | (_shown(report, account) if report.finished else {}))
 
 
 @require_safe
@@ -66,12 +66,12 @@ def csv(request: HttpRequest, account: Account, pk: int) -> HttpResponseBase:
     return csv_download("report.csv", reports.sheet(get_object_or_404(Report, pk=pk, finished=True)))
 
 
-def _shown(report: Report) -> dict[str, Any]:
+def _shown(report: Report, viewer: Account) -> dict[str, Any]:
     found, engine = reports.findings(report), registry.load(report.rules)
-    ranked, own = found.first_moves(), found.figures()
+    ranked, last = found.first_moves(), reports.last_draft(report, viewer)
     listed = ranked if len(ranked) <= 2 * OPENINGS_LISTED else ranked[:OPENINGS_LISTED] + ranked[-OPENINGS_LISTED:]
     scores = {move: score.value for move, score in ranked}
-    beside = [{"name": name, **row} for name, row in stock.figures().items() if row != own]
+    beside = [{"name": name, **row} for name, row in stock.others(found).items()]
     return {
         "found": found,
         "words": words.sentences(found, engine),
@@ -83,8 +83,16 @@ def _shown(report: Report) -> dict[str, Any]:
         "openings": [(engine.move_text(move), score) for move, score in listed],
         "board": engine.board(words.opening_position(found, engine).state, None, scores, ""),
         "board_template": engine.board_template,
-        "beside": sorted([own, *beside], key=lambda row: -row["depth"]),
+        "beside": [found.row(), *beside],
+        "to_try": remedies.things_to_try(found, engine),
+        "last": last,
+        "drafts": [found.row(), reports.findings(last).row()] if last else [],
+        "changes": [each for each in report.rules.words() if each not in last.rules.words()] if last else [],
     }
+
+
+def _simulations(doublings: float) -> str:
+    return f"{2**doublings:,.0f}"
 
 
 def _fairness(found: Findings) -> LineChart | None:
@@ -93,10 +101,10 @@ def _fairness(found: Findings) -> LineChart | None:
         return Series(label, [Point(math.log2(skill), *each) for skill, each in shares], colour, short_label=label)
 
     wins = [line(f"{words.SEATS[seat].capitalize()} wins", seat, WIN, seat) for seat in range(len(found.scores))]
-    note = f"Equal players, from random at 0 to {words.players(found.top.skill)}. Bands are 95% intervals."
+    note = "How matches between equal players end, as both think harder. At 1 they play at random."
     lines = [*wins, line("Draws", 0, DRAW, len(wins))]
     return (
-        LineChart("Fairness", _DOUBLINGS, "Share of matches", ".0%", lines, note=note)
+        LineChart("Fairness", _THINKING, "Share of matches", ".0%", lines, note=note, x_words=_simulations)
         if len(found.fairness) > 1
         else None
     )
@@ -106,6 +114,6 @@ def _depth(found: Findings) -> LineChart | None:
     if not found.ladder:
         return None
     points = [Point(math.log2(rung.skill), *gain) for rung, gain in zip(found.ladder, found.gains, strict=True)]
-    gains = Series("Gain on the last", points, 0, short_label="Gain on the last")
-    note = f"Each search plays one of half its effort, up to {words.players(found.ladder[-1].skill)}."
-    return LineChart("Depth", _DOUBLINGS, "Elo", ",.0f", [gains], note=f"{note} The gains add up to its depth.")
+    gains = Series("Lead over half as much thinking", points, 0, short_label="Lead over half as much thinking")
+    note = "What a player gains by thinking twice as long. The gains add up to the game’s depth."
+    return LineChart("Depth", _THINKING, "Elo", ",.0f", [gains], note=note, x_words=_simulations)

@@ -1,17 +1,15 @@
 """A report in plain sentences, each with its uncertainty."""
 
 from collections.abc import Iterator
-from statistics import fmean
 
+from common.wording import counted
 from games.interface import Game
 from games.position import Position
 from tournaments.report import stock
-from tournaments.report.findings import Estimate, Findings, added, differ, length
+from tournaments.report.findings import SLIGHT_GAIN, Estimate, Findings, added, differ, length
 from tournaments.report.series import AT_RANDOM
 
 SEATS = ("first", "second", "third", "fourth")
-SLIGHT_GAIN = 40  # Elo for a doubling
-_LOWEST_TELLING_SKILL = 64  # a search that is weaker may have yet to start gaining
 _SOLVED = {"first": "the first player wins", "second": "the second player wins", "draw": "it is a draw"}
 
 
@@ -34,10 +32,8 @@ def _elo(estimate: Estimate) -> str:
 
 def _fairness(found: Findings) -> Iterator[str]:
     scores, top = found.scores, found.top
-    best = max(range(len(scores)), key=lambda seat: scores[seat].value)
-    even = fmean(each.value for each in scores)
-    among = f"{top.matches:,} match{'es' * (top.matches != 1)} between {players(top.skill)}"
-    if scores[best].low > even:
+    among = f"{counted(top.matches, 'match')} between {players(top.skill)}"
+    if (best := found.favoured_seat) is not None:
         yield f"It favours the {SEATS[best]} seat, which scores {_share(scores[best])} in {among}."
     else:
         yield f"No seat is clearly favoured: the first scores {_share(scores[0])} in {among}."
@@ -61,18 +57,27 @@ def _depth(found: Findings) -> Iterator[str]:
     skills, gains = [rung.skill for rung in found.ladder], found.gains
     last, rungs = added(gains[-2:]), len(gains[-2:])
     lately = f"from {skills[-rungs] // 2:,} to {skills[-1]:,} simulations a move, a search gains {_elo(last)}"
-    if last.high < SLIGHT_GAIN * rungs and skills[-1] >= _LOWEST_TELLING_SKILL:
+    if found.levels_off:
         enough = next(skill for at, skill in enumerate(skills, 1) if added(gains[at:]).value < SLIGHT_GAIN)
         yield f"It is shallow: thinking stops paying at about {enough:,} simulations, and {lately}."
     elif last.low > 0:
         yield f"Thinking keeps paying: {lately}."
     else:
         yield f"Whether more thinking would pay is not clear: {lately}."
-    others = sorted((row["depth"], name) for name, row in stock.figures().items() if row != found.figures())
-    below = [f"above {name}'s {depth:,}" for depth, name in others if depth < found.depth.low]
-    above = [f"below {name}'s {depth:,}" for depth, name in others if depth > found.depth.high]
-    beside = " and ".join(below[-1:] + above[:1])
-    yield f"Its depth, from random play to the strongest search, is {_elo(found.depth)}{', ' * bool(beside)}{beside}."
+    depth = _elo(found.depth) if found.levels_off else f"at least {_elo(found.depth)}"
+    beside = " and ".join(_beside_the_stock_games(found))
+    yield f"Its depth, from random play to the strongest search, is {depth}{f', {beside}' if beside else ''}."
+
+
+def _beside_the_stock_games(found: Findings) -> Iterator[str]:
+    """A game is called the shallower of two only if its depth is known in full, and is no mere lower bound."""
+    others = sorted(stock.others(found).items(), key=lambda item: item[1]["depth"])
+    shallower = [(name, row["depth"]) for name, row in others if row["levels_off"] and row["depth"] < found.depth.low]
+    deeper = [(name, row["depth"]) for name, row in others if found.levels_off and row["depth"] > found.depth.high]
+    for name, depth in shallower[-1:]:
+        yield f"above {name}'s {depth:,}"
+    for name, depth in deeper[:1]:
+        yield f"below {name}'s {depth:,}"
 
 
 def opening_position(found: Findings, game: Game) -> Position:

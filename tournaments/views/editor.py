@@ -33,6 +33,7 @@ class PlanForm(Form):
         label="Or take the sets from a CSV file",
         required=False,
         allow_empty_file=True,
+        widget=forms.FileInput({"data-read-at-once": True}),  # its sets come back as rows, even if the name is refused
         help_text=(
             "An .xlsx workbook will do too. The columns are game, matches, player1, player2, and if need be player3, "
             "player4, opening and move_time."

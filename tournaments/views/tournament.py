@@ -12,6 +12,7 @@ from common.web import page_of, progress_response, shelved, telling
 from players.accounts.access import account_of, check_manages, for_trainers, may_manage
 from players.models import Account
 from tournaments.models import Tournament
+from tournaments.record import winner
 from tournaments.record.results import crosstable, results
 from tournaments.running import lifecycle, planning
 from tournaments.running.progress import tournament_step
@@ -56,6 +57,7 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         "tournament": found,
         "left_out": page_of(request, found.left_out.all()) if found.is_imported else None,
         "results": shown,
+        "verdict": winner.verdict(shown),
         "step": tournament_step(found) if found.state == Tournament.State.RUNNING else None,
         "may_start": lifecycle.may_start(found, account_of(request)),
         "may_manage": may_manage(request, found.owner_id),

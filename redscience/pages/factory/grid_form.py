@@ -26,10 +26,11 @@ _LINE_UPS: dict[str, tuple[str, Callable[[int, int], dict[str, str]]]] = {
     "chequered": ("Chequered", stock.chequered),
 }
 _USUAL_LINE = 4
+_WAY_WORDS = {"orthogonal": "Up, down or sideways"}
 
 
 def _ways(label: str) -> forms.MultipleChoiceField:
-    choices = [(way, way.replace("-", " ").capitalize()) for way in layout.WAYS]
+    choices = [(way, _WAY_WORDS.get(way, way.replace("-", " ").capitalize())) for way in layout.WAYS]
     return forms.MultipleChoiceField(label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple)
 
 
@@ -42,9 +43,9 @@ class RulesForm(BoardForm):
     pieces = one_of("Starting pieces", tuple(_LINE_UPS), *(words for words, _ in _LINE_UPS.values()))
     # Not `action`, which in a browser would hide the form's own address.
     turn = one_of("A move", layout.ACTIONS, "Places a piece", "Steps a piece")
-    capture = one_of("Captures", layout.CAPTURES, "None", "By covering", "By flipping")
+    capture = one_of("Captures", layout.CAPTURES, "None", "By landing on a piece", "By flipping, as in Reversi")
     steps = _ways("Steps onto an empty space")
-    capture_steps = _ways("Steps that cover a piece")
+    capture_steps = _ways("Steps that capture a piece")
     must_capture = forms.BooleanField(label="Only moves that capture are legal", required=False)
     goal = one_of(
         "To win",
@@ -56,7 +57,9 @@ class RulesForm(BoardForm):
         "Make a line",
     )
     line = whole("In a row", 2, MAX_SIDE, required=False)
-    swap = forms.BooleanField(label="Swap rule", required=False)
+    swap = forms.BooleanField(
+        label="Swap rule", required=False, help_text="The second player may take over the first move."
+    )
 
     def clean(self) -> None:
         if self.cleaned_data.get("goal") != "line":

@@ -34,10 +34,16 @@ class RulesForm(BoardForm):
     pieces_a_turn = one_of("Pieces a turn", (1, 2), "1", "2")
     movement = one_of("Movement", layout.MOVEMENTS, "None", "One step", "Slide or leap")
     line = whole("In a row", 2, MAX_SIDE, required=False, widget=forms.NumberInput({"placeholder": "None"}))
-    line_outcome = one_of("Its maker", layout.LINE_OUTCOMES, "Wins", "Loses")
+    line_outcome = one_of("Whoever makes it", layout.LINE_OUTCOMES, "Wins", "Loses")
     diagonals = forms.BooleanField(label="Diagonals count", required=False)
     stalemate = one_of(
-        "At a stalemate", layout.STALEMATES, "A draw", "All win", "All lose", "Longest row wins", "Shortest row loses"
+        "If no one can move",
+        layout.STALEMATES,
+        "A draw",
+        "All win",
+        "All lose",
+        "Longest row wins",
+        "Shortest row loses",
     )
 
     def clean_reserve(self) -> list[int]:
