@@ -211,6 +211,10 @@ class ExactMark(ABC):
     def chance(self, surveys: Sequence[bytes]) -> float:
         """Its chance of winning, over both seats."""
 
+    @abstractmethod
+    def chance_against(self, surveys: Sequence[bytes], kind: str | None, options: Mapping[str, Any]) -> float | None:
+        """The same against a kind of bot, or against Random for None. None if that bot's play cannot be foreseen."""
+
 
 class Family(NamedTuple):
     """What a package of games registers."""

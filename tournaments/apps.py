@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import pre_delete
 
 
 class TournamentsConfig(AppConfig):
@@ -6,6 +7,8 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from common import jobs
+        from players.models import Account
+        from tournaments.contests.students import forget_address
         from tournaments.models.contests import CONTEST, FINAL, PRACTICE
         from tournaments.models.live import LIVE_MOVE
         from tournaments.models.plans import BATCH, TOURNAMENT
@@ -34,3 +37,4 @@ class TournamentsConfig(AppConfig):
         jobs.KINDS[PRACTICE] = jobs.Kind("tournaments.contests.steps.practise", about=entry)
         jobs.KINDS[FINAL] = jobs.Kind("tournaments.contests.steps.play_final", about=entry, part_of=CONTEST)
         jobs.TIMERS.append("tournaments.contests.lifecycle.start_due")
+        pre_delete.connect(forget_address, Account)

@@ -40,7 +40,7 @@ def of_ai(ai: Player) -> list[Dependant]:
     own, others_lessons = own_tournaments(ai), Lesson.objects.exclude(ai=ai)
     found = [
         *_each(_entered(ai).exclude(pk__in=own), "is a tournament that it is entered in"),
-        *_each(Contest.objects.filter(entries__player=ai).distinct(), "is a contest that it is entered in"),
+        *_contests(Contest.objects.filter(entries__player=ai).distinct(), "is a contest that it is entered in"),
         *_each(_ais(others_lessons.filter(player=ai)), f"has {ai} in its curriculum"),
         *_students(own, others_lessons, f"a tournament of {ai}'s"),
         *_under_way(LiveMatch.objects.filter(Q(seats__player=ai) | Q(seats__adviser=ai))),
@@ -62,7 +62,7 @@ def of_game(game: RuleSet) -> list[Dependant]:
         *_each(_ais(_about_to_study(experienced)), "is about to study a player's matches of it"),
         *_each(tournaments.exclude(pk__in=unrated.at(game)).distinct(), "is a tournament with a set of it"),
         *_students(unrated.at(game), Lesson.objects.all(), "an unrated tournament of it"),
-        *_each(Contest.objects.filter(game=game), "is a contest at it"),
+        *_contests(Contest.objects.filter(game=game), "is a contest at it"),
         *_each(people.exclude(owner=game.creator_id), "has matches of it on record"),
         *_under_way(LiveMatch.objects.filter(game=game)),
     ]
@@ -144,8 +144,13 @@ def _ais(lessons: QuerySet[Lesson]) -> QuerySet[Player]:
     return Player.objects.filter(pk__in=lessons.values("ai"))
 
 
-def _each(rows: QuerySet[Player] | QuerySet[Tournament] | QuerySet[Contest], reason: str) -> list[Dependant]:
+def _each(rows: QuerySet[Player] | QuerySet[Tournament], reason: str) -> list[Dependant]:
     return [Dependant(row.name, reason, row.get_absolute_url()) for row in rows.order_by("pk")]
+
+
+def _contests(rows: QuerySet[Contest], reason: str) -> list[Dependant]:
+    """Their names are private to their classes."""
+    return [Dependant(f"Contest {row.pk}", reason, row.get_absolute_url()) for row in rows.order_by("pk")]
 
 
 def _once_each(found: Iterable[Dependant]) -> list[Dependant]:

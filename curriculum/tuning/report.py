@@ -17,7 +17,7 @@ def outcome(tuning: Tuning) -> str:
     if not tuning.start:
         return "Its trainer had moved every slider, so there was nothing to tune."
     moved = (
-        f"{_label(key)} from {plain(tuning.start[key])} to {plain(to)}" for key, to in (tuning.result or {}).items()
+        f"{_label(key)} from {plain(tuning.start[key])} to {plain(to)}" for key, to in _in_order(tuning.result or {})
     )
     return (
         f"It moved {', and '.join(moved)}." if tuning.result else "Nothing helped, so its settings stay as they were."
@@ -34,7 +34,7 @@ def why_waiting(ai: Player) -> str:
 
 def report(tuning: Tuning) -> dict[str, Any]:
     trials = [
-        each | {"words": ", ".join(f"{_label(key)} {plain(value)}" for key, value in each["sliders"].items())}
+        each | {"words": ", ".join(f"{_label(key)} {plain(value)}" for key, value in _in_order(each["sliders"]))}
         for each in tuning.trials
     ]
     measure = "Score against the best so far" if tuning.game else "F1 on matches held back"
@@ -48,6 +48,11 @@ def report(tuning: Tuning) -> dict[str, Any]:
         "trials": trials,
         "chart": LineChart("What was tried", "Trial", measure, ".0%", series) if len(points) > 1 else None,
     }
+
+
+def _in_order(sliders: dict[str, float]) -> list[tuple[str, float]]:
+    """As the AI's page has them. PostgreSQL does not keep the order of a JSON object's keys."""
+    return [(key, sliders[key]) for key in all_sliders() if key in sliders]
 
 
 def _label(key: str) -> str:

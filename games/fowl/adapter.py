@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -72,11 +72,20 @@ class AgainstOptimal(ExactMark):
         return zlib.compress(b"".join(chances.tobytes() for _, chances in turns), 1)
 
     def chance(self, surveys: Sequence[bytes]) -> float:
+        return self._chance(surveys, self._strategy_of_bot(*BOTS["Optimal"]))
+
+    def chance_against(self, surveys: Sequence[bytes], kind: str | None, options: Mapping[str, Any]) -> float | None:
+        if kind is None:
+            return self._chance(surveys, lambda situations: np.full(situations.shape[1], 0.5))
+        return self._chance(surveys, self._strategy_of_bot(kind, options)) if kind in KINDS else None
+
+    def _strategy_of_bot(self, kind: str, options: Mapping[str, Any]) -> strategies.Strategy:
+        return strategy_of(self.rules, KINDS[kind].parameters(FowlGame(self.rules), options))
+
+    def _chance(self, surveys: Sequence[bytes], opponent: strategies.Strategy) -> float:
         answers = [io.BytesIO(zlib.decompress(each)) for each in surveys]
 
         def surveyed(situations: np.ndarray) -> np.ndarray:
             return np.frombuffer(answers[situations[0, 0]].read(situations.shape[1] * _CHANCE.itemsize), _CHANCE)
 
-        kind, options = BOTS["Optimal"]
-        optimal = KINDS[kind].parameters(FowlGame(self.rules), options)
-        return evaluate(self.rules, surveyed, strategy_of(self.rules, optimal)).mean
+        return evaluate(self.rules, surveyed, opponent).mean

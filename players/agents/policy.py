@@ -28,6 +28,7 @@ class AgentPolicy(Policy):
     code: Code
     game: Game
     keep_log: Callable[[str], None]
+    forgets_luck: bool = False  # whether a new process plays a match whose chance events the old one has seen
 
     def session(self, terms: Terms) -> "AgentSession":
         return AgentSession(self, terms)
@@ -92,6 +93,9 @@ class AgentSession(Session):
     def begin(self) -> None:
         """Its seed tells it nothing of the match's own, from which chance is drawn."""
         kept, terms = self.kept, self.terms
+        if self.policy.forgets_luck and terms.seed in kept.luck:
+            kept.process.end()
+            kept.luck.clear()
         kept.match, kept.moves, kept.sent = terms, [], 0
         kept.process.begin(terms.seat, derive(terms.seed, "agent", terms.seat) >> 10, terms.move_time)
 
@@ -103,6 +107,8 @@ class AgentSession(Session):
                 self.begin()
             chosen = np.flatnonzero(moves["seat"] >= 0)[self.terms.opening :]
             self._missed = chosen[(moves["seat"][chosen] == self.terms.seat) & (chosen >= len(kept.moves))].tolist()
+        if self.policy.forgets_luck and (moves["seat"] < 0).any():
+            kept.luck.add(self.terms.seed)
         if not self._missed:
             return True
         at = self._missed.pop(0)

@@ -22,6 +22,7 @@ class Kept:
     match: Hashable = None  # the one that it is in the middle of
     moves: list[int] = field(default_factory=list)  # of that match, up to its own last one
     sent: int = 0  # how many of them it has been told
+    luck: set[int] = field(default_factory=set)  # the seeds of the matches in which it has seen chance events
     since: float = 0.0
 
 

@@ -87,6 +87,10 @@ class AgentProcess:
         self._log += b"\n" * (self._log[-1:] not in b"\n") + f"[{lost}]\n".encode()
         return lost
 
+    def end(self) -> None:
+        """End its process, so that the next match begins with one that remembers nothing."""
+        self._end()
+
     def take_log(self) -> str:
         """The end of what it has printed since the last call."""
         printed, self._log = self._log[-LOG_BYTES:], bytearray()

@@ -70,6 +70,7 @@ class SetResults(serializers.Serializer):
 
 class Results(serializers.Serializer):
     id, planned, matches, moves = (serializers.IntegerField() for _ in range(4))
+    played = serializers.IntegerField(help_text="The matches, and those that wait to be recorded with their wave.")
     name, type = serializers.CharField(), serializers.CharField()
     state = serializers.ChoiceField(Tournament.State.values)
     seed = serializers.IntegerField(allow_null=True)

@@ -15,8 +15,8 @@ from players.agents import bundles, versions
 from players.ai.algorithms import checked_settings
 from players.models import RANDOM, Account, Player
 from redscience.bench import fixtures
-from tournaments.contests import entries
 from tournaments.contests import lifecycle as contests
+from tournaments.contests import students
 from tournaments.models import Contest, ContestMatch, Entry, Favoritism, Match, Tournament
 from tournaments.playground import seating
 from tournaments.report import reports
@@ -32,7 +32,8 @@ def contest_with_a_match(owner: Account, student: Account) -> ContestMatch:
     contest = Contest(name="Term", owner=owner, game=RuleSet.named(GAMES[0]), deadline=week, takes=Contest.Takes.BOTH)
     contest.move_time, contest.matches, contest.opening = 1, 2, 0
     contests.create(contest, [Player.named(RANDOM)])
-    entry = Entry(contest=contest, student=entries.join(contest, student), name=student.player.name, practice=None)
+    contests.set_link(contest, working=True)
+    entry = Entry(contest=contest, student=students.join(contest, student), practice=None)
     entry.loads, entry.pinned = True, versions.store(bundle, "bot.py", uploaded=True)
     entry.save()
     sides = {

@@ -1,7 +1,8 @@
-"""Two things that Waitress leaves to us: no body in answer to HEAD, and no large upload from a stranger."""
+"""What Waitress leaves to us: no body for HEAD, no large upload from a stranger, and when a request arrived."""
 
 import copy
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -9,11 +10,13 @@ from django.conf import settings
 from django.contrib import auth
 from django.db import DatabaseError, connection
 from django.http import parse_cookie
+from django.utils import timezone
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.task import WSGITask
 
 from common.errors import Refusal
+from common.web.arrivals import ARRIVED
 from curriculum.exchange.format import MAX_PACKED
 from players import accounts
 from players.agents import bundles
@@ -38,6 +41,11 @@ def bodiless_for_head(application: WSGIApplication) -> WSGIApplication:
 
 
 class Task(WSGITask):
+    def get_environment(self) -> dict[str, Any]:
+        environment: dict[str, Any] = super().get_environment()
+        environment[ARRIVED] = self.request.arrived
+        return environment
+
     def build_response_header(self) -> bytes:
         header: bytes = super().build_response_header()
         if self.request.command == "HEAD":
@@ -48,6 +56,8 @@ class Task(WSGITask):
 class Parser(HTTPRequestParser):
     """Waitress stores a whole body before the site sees its request, so the headers must decide how much it takes."""
 
+    arrived: datetime  # of its last bytes; it may then wait a long time for a thread
+
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
         if self.chunked or self.content_length >= GUEST_BYTES:
@@ -55,6 +65,7 @@ class Parser(HTTPRequestParser):
             self.adj.max_request_body_size = _allowance(self.headers)
 
     def received(self, data: bytes) -> int:
+        self.arrived = timezone.now()
         consumed: int = super().received(data)
         if self.error and self.error.code == 413:
             self.expect_continue = False  # or Waitress would ask for the body that it has just refused

@@ -29,6 +29,8 @@ from tests.pages import Browser
 from tests.processes import eventually
 from tournaments.models import Contest, ContestMatch, Entry
 
+POSSIBLE = "best possible rank", "worst possible rank"
+
 
 @pytest.mark.slow
 def test_thirty_hand_ins_reach_their_gradebook(command, tmp_path, monkeypatch):
@@ -60,7 +62,7 @@ done"""
         assert row["interval"][0] < row["score"] < row["interval"][1]
     grades = [*csv.DictReader((tmp_path / "grades.csv").read_text().splitlines())]
     assert [row["name"] for row in grades] == [name.replace("=", "'=") for name in rows]
-    assert [*grades[0]] == ["name", "address", "rank", "score", "against Random", "forfeits", "problem"]
+    assert [*grades[0]] == ["name", "address", "rank", "score", "against Random", "forfeits", "problem", *POSSIBLE]
     assert max(len(each.agentlog.text) for each in AgentVersion.objects.all()) == 64_000
     started = [each for outer in launchers(settings.HOME) for each in (outer, *outer.children(recursive=True))]
     POOL.close()
@@ -88,8 +90,9 @@ def test_a_killed_worker_changes_no_standing_and_leaves_no_process(empty, tmp_pa
     with home.running("worker", "--concurrency", 1) as worker:
         home.run(*arguments)
         eventually(lambda: not home.query("SELECT 1 FROM common_job"), worker.log.read_text)
-    played = "SELECT e.name, m.number, m.fingerprint, m.outcome, m.cause FROM tournaments_contestmatch m "
-    played += "JOIN tournaments_entry e ON e.id = m.entry_id WHERE e.contest_id = {} ORDER BY m.number"
+    played = "SELECT s.name, m.number, m.fingerprint, m.outcome, m.cause FROM tournaments_contestmatch m "
+    played += "JOIN tournaments_entry e ON e.id = m.entry_id JOIN tournaments_student s ON s.id = e.student_id "
+    played += "WHERE e.contest_id = {} ORDER BY m.number"
     killed, calm = (home.query(played.format(contest)) for contest in (1, 2))
     assert killed == calm and len(calm) == 10
 
@@ -115,7 +118,7 @@ def test_a_class_from_hand_in_to_gradebook(cast):
     listed = (
         "email,name\n" + "".join(f"{who}@example.org,\n" for who in ("creator", "trainer", "cy")) + "di@example.org,Di"
     )
-    settings = {"name": "Cup", "game": "3on5sq", "takes": "both", "pair": 3, "hide_names": "on", "roster": listed}
+    settings = {"name": "Cup", "game": "3on5sq", "takes": "both", "pair": 3, "roster": listed}
     address = teacher.press("Save the contest", **settings).address
     contest, ada = Contest.objects.get(), directory.create_ai("Ada", checked_settings(), cast["trainer"])
 
@@ -135,7 +138,7 @@ def test_a_class_from_hand_in_to_gradebook(cast):
     for _ in range(7):
         hand_in(ann, file=file("print('<b>diary</b>')"))
     hand_in(bo, ai="Ada")
-    assert "class list" in Browser(accounts.enrol("stranger@example.org")[0]).open(address).text
+    assert "private to its class" in Browser(accounts.enrol("stranger@example.org")[0]).open(address).text
     drain()
     assert AgentVersion.objects.count() == 5 and "&lt;b&gt;diary" in ann.open(address).text
     with pytest.raises(Refusal, match="is a contest"):
@@ -144,7 +147,7 @@ def test_a_class_from_hand_in_to_gradebook(cast):
     jobs.request_due()
     assert "deadline has passed" in ann.send(address, ann.page.request("Hand in", file=file("pass"))[1]).text
     drain()
-    assert "Creator" not in bo.open(address).text and "diary" not in bo.page.text and "Hidden" in bo.page.text
+    assert "Creator" not in bo.open(address).text and "diary" not in bo.page.text and "Another student" in bo.page.text
     assert grades()["cy@example.org"]["problem"] == grades()["di@example.org"]["problem"] == "Nothing was handed in."
 
     teacher.open(address)

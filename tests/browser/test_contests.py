@@ -50,3 +50,40 @@ def test_a_teacher_runs_a_contest_and_a_student_hands_in_twice(admin, browser, s
     admin.press("Upload")
     admin.audit("agent-versions")
     student.page.context.close()
+
+
+def test_deadlines_are_local_and_a_creator_is_told_why_they_have_no_ai(admin, browser, site):
+    site.home.run("user", "cato@example.org", "--name", "Cato")
+
+    def visitor(email, zone):
+        context = browser.new_context(base_url=site.address, timezone_id=zone, locale="en-GB")
+        someone = Visitor(context.new_page())
+        someone.page.goto(site.home.run("login", email).split()[-1])
+        someone.press("Sign in")
+        return someone
+
+    site.home.run("user", "teacher@example.org", "--name", "Teacher", "--role", "trainer")
+    teacher, student = visitor("teacher@example.org", "America/New_York"), visitor("cato@example.org", "Asia/Kolkata")
+    teacher.page.goto("/contests/new/")
+    teacher.sees("In your time zone, America/New York.")
+    teacher.fill("Name", "Raised")
+    teacher.fill("Deadline", "2040-07-01T17:00")
+    teacher.field("What students hand in").select_option("AIs")
+    teacher.is_refused("Game", "Chess", "Save the contest", "Chess")
+    teacher.press("Save the contest")
+    teacher.sees("1 Jul 2040, 17:00")
+    link = teacher.field("Send the class this link").input_value()
+    teacher.follow("Edit")
+    expect(teacher.field("Deadline")).to_have_value("2040-07-01T17:00")
+
+    student.page.goto(link)
+    student.sees("2 Jul 2040, 02:30")
+    student.audit("contest-join")
+    student.press("Join the contest")
+    for width in (390, 1200):
+        student.page.set_viewport_size({"width": width, "height": 760})
+        expect(student.page.get_by_text("Only Trainers can make one")).to_be_in_viewport()
+        expect(student.page.get_by_role("combobox")).to_have_count(0)
+    student.audit("contest-creator")
+    for someone in (teacher, student):
+        someone.page.context.close()

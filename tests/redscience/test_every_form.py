@@ -26,7 +26,7 @@ from redscience.bench.crowd import contest_with_a_match
 from tests.helpers import drain, plan, run
 from tests.pages import Browser, Page
 from tests.processes import ROOT
-from tournaments.models import LiveMatch
+from tournaments.models import Contest, LiveMatch
 from tournaments.playground import seating
 from tournaments.report import reports
 from tournaments.report.models import Report
@@ -101,7 +101,8 @@ class Crawler:
                 response = browser.get(address, follow=True)
                 if response.get("Content-Type", "").startswith("text/html"):
                     self.try_forms(page := Page(response))
-                    waiting += [link for link in page.links if re.fullmatch(r"/(?!api/)[^.]*", urlsplit(link).path)]
+                    own = [link for link in page.links if not urlsplit(link).netloc]
+                    waiting += [link for link in own if re.fullmatch(r"/(?!api/)[^.]*", urlsplit(link).path)]
 
     @contextmanager
     def undone(self):
@@ -197,6 +198,7 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
         Browser(admin), "/games/Mine/", "/players/Bot/versions/", Report.objects.get().get_absolute_url(), *matches, "/"
     )
     crawler.crawl(Browser(), *matches, "/sign-in/", accounts.sign_in_path(cast["creator"]))
+    crawler.crawl(Browser(cast["trainer"]), f"/contests/join/{Contest.objects.get().invitation}/")
     assert crawler.faults == []
 
     folder = ROOT / "templates"

@@ -158,11 +158,15 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/players/Bot/versions/", {}, OWNER),
     ("/players/Bot/versions/1.zip", None, OWNER),
     ("/people/", {"do": "forbid-agents"}, ADMIN),
-    *((f"/contests/{rest}", None, ANYONE) for rest in ("", "{it.contest.pk}/", "{it.contest.pk}/progress/")),
+    ("/contests/", None, ANYONE),
+    *((f"/contests/{{it.contest.pk}}/{rest}", None, OWNER | {"creator"}) for rest in ("", "progress/")),
+    *(("/contests/join/{it.contest.invitation}/", data, SIGNED_IN) for data in (None, {})),
     ("/contests/new/", None, TRAINERS),
     *((f"/contests/{{it.contest.pk}}/{rest}", None, OWNER) for rest in ("edit/", "grades.csv")),
-    *(("/contests/{it.contest.pk}/", {"do": do}, OWNER) for do in ("run", "extend", "delete")),
-    *(("/contests/{it.contest.pk}/", {"do": do}, SIGNED_IN) for do in ("join", "hand-in")),
+    *(("/contests/{it.contest.pk}/", {"do": do}, OWNER) for do in ("run", "more", "extend", "delete")),
+    *(("/contests/{it.contest.pk}/", {"do": do}, OWNER) for do in ("make-link", "stop-link")),
+    ("/contests/{it.contest.pk}/", {"remove": "{it.entry.student_id}"}, OWNER),
+    ("/contests/{it.contest.pk}/", {"do": "hand-in"}, OWNER | {"creator"}),
     *(
         (f"/contests/entries/{{it.entry.pk}}/{rest}", None, OWNER | {"creator"})
         for rest in ("", "progress/", "code.zip")

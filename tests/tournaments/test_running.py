@@ -21,6 +21,7 @@ from tournaments.models import Favoritism, LiveMatch, Match, Standing, Tournamen
 from tournaments.playground import seating
 from tournaments.record.results import results
 from tournaments.running import lifecycle, planning, round_robins, steps, waves
+from tournaments.running.progress import tournament_step
 
 
 @pytest.fixture
@@ -141,6 +142,26 @@ def test_an_aborted_tournament_keeps_its_finished_matches(ais, monkeypatch):
     assert (found["state"], found["matches"], Match.objects.count()) == ("aborted", 125, 125)
     with pytest.raises(Refusal, match="already aborted"):
         lifecycle.start(tournament)
+
+
+@pytest.mark.parametrize("way", ["abort", "cancel"])
+def test_the_finished_matches_of_an_unfinished_wave_are_counted_and_kept(ais, monkeypatch, way):
+    monkeypatch.setattr(steps, "SLICE_SECONDS", 0)
+    cup = plan("Tic-Tac-Toe", "MCTS-100", "Random", matches=40)
+    lifecycle.start(cup, 1)
+    while not (Match.objects.exists() and cup.unrecorded() >= 3):
+        runner.run_slice()
+    played = results(cup)["played"]
+    assert tournament_step(cup).done == played == 16 + cup.unrecorded() < 32
+    if way == "abort":
+        lifecycle.abort(cup)
+    else:
+        runner.stop(jobs.find(cup.work).pk, jobs.cancellation("Admin"))
+    drain()
+    assert results(cup)["matches"] == results(cup)["played"] == Match.objects.count() == played
+    if way == "cancel":
+        monkeypatch.setattr(steps, "SLICE_SECONDS", 60)
+        assert sorted(number for number, _ in record_of(run(cup))[0]) == [*range(40)]
 
 
 def test_a_tournament_that_keeps_failing_says_why_and_can_be_tried_again(ais, monkeypatch):

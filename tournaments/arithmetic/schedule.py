@@ -76,6 +76,24 @@ def series(seed: int, players: int, numbers: range) -> list[MatchSetup]:
     return [deal(seed, Fixture(i, 0, i), [[0] * players] * players, 0) for i in numbers]
 
 
+def duplicate(seed: int, players: int, number: int, longest_opening: int) -> MatchSetup:
+    """Set up a match between policies 0 and 1, with the rest in the other seats, as duplicate bridge would.
+
+    A round has a match for each way to seat the two, all with the same opening and the same luck. So it makes no
+    difference which of them is policy 0, and any two that play alike get the same results.
+    """
+    round_number, place = divmod(number, players * (players - 1))
+    gap, seat = divmod(place, players)
+    other_seat = (seat + gap + 1) % players
+    rest = count(2)
+    seating = tuple(0 if each == seat else 1 if each == other_seat else next(rest) for each in range(players))
+    match_seed = derive(seed, "luck", round_number)
+    opening_seed = derive(seed, "opening", round_number)
+    opening = 1 + opening_seed % longest_opening if longest_opening else 0
+    flags = [[0] * players] * players
+    return MatchSetup(seating, contexts(match_seed, seating, flags), match_seed, opening_seed, opening)
+
+
 def contexts(match_seed: int, seating: tuple[int, ...], flags: Sequence[Sequence[int]]) -> list[int]:
     """Each seat's impulses and its flags for the others."""
     seen = _flags_seen(seating, tuple(map(tuple, flags)))

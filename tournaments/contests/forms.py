@@ -1,6 +1,6 @@
 """The forms for making a contest, handing in, and extending a deadline."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
@@ -16,21 +16,44 @@ from players.accounts.roster_files import Roster, read_roster
 from players.agents.bundles import MAX_BYTES
 from players.models import Account, Player
 from players.policies.forfeits import LEAST_MOVE_TIME, MOST_SITE_MOVE_TIME, MOVE_TIME
-from tournaments.contests import entries, lifecycle
-from tournaments.models import Contest, Student
+from tournaments.contests import handing_in, lifecycle, students
+from tournaments.models import Contest
 from tournaments.running.planning import MAX_OPENING
 
 # The contest's settings, by field. A field named "matches" would hide the form's own method of that name from scripts.
-_SETTINGS = {key: key for key in ("name", "deadline", "takes", "move_time", "opening", "hide_names")} | {
-    "pair": "matches"
+_SETTINGS = {
+    "name": "name",
+    "deadline": "deadline",
+    "takes": "takes",
+    "move_time": "move_time",
+    "pair": "matches",
+    "opening": "opening",
+    "publish_names": "publish_names",
 }
+_MINUTES_A_DAY = 24 * 60
 
 
 def _moment(label: str) -> forms.DateTimeField:
-    return forms.DateTimeField(label=label, widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"))
+    widget = forms.DateTimeInput({"type": "datetime-local", "data-local": True}, "%Y-%m-%dT%H:%M")
+    return forms.DateTimeField(label=label, widget=widget)
 
 
-class ContestForm(Form):
+class _LocalTimeForm(Form):
+    """Its one moment is typed in the viewer's time zone. `local_time.js` says how far that is from UTC on that day."""
+
+    utc_offset = forms.IntegerField(
+        required=False,
+        min_value=1 - _MINUTES_A_DAY,
+        max_value=_MINUTES_A_DAY - 1,
+        widget=forms.HiddenInput({"autocomplete": "off"}),
+    )
+
+    def _as_typed(self, field: str) -> datetime:
+        zone = timezone.get_fixed_timezone(self.cleaned_data.get("utc_offset") or 0)
+        return self.cleaned_data[field].replace(tzinfo=zone)
+
+
+class ContestForm(_LocalTimeForm):
     """A contest's game and reference bots are fixed once it is made, since students practise against them."""
 
     name = forms.CharField()
@@ -38,55 +61,90 @@ class ContestForm(Form):
     references = forms.CharField(
         label="Reference bots",
         initial="Random MCTS-100",
-        help_text="Names of bots, AIs or agents, with spaces between.",
+        help_text="Every entry practises against these, and plays them in the final. Put spaces between the names.",
     )
-    deadline = _moment("Deadline, in UTC")
-    takes = forms.ChoiceField(label="Who may enter", choices=Contest.Takes.choices)
+    deadline = _moment("Deadline")
+    takes = forms.ChoiceField(
+        label="What students hand in",
+        choices=Contest.Takes.choices,
+        help_text="An agent is a program that they write. An AI is one that they train here, which only Trainers can.",
+    )
     move_time = forms.FloatField(
-        label="Seconds a move", min_value=LEAST_MOVE_TIME, max_value=MOST_SITE_MOVE_TIME, initial=MOVE_TIME
+        label="Seconds a move",
+        min_value=LEAST_MOVE_TIME,
+        max_value=MOST_SITE_MOVE_TIME,
+        initial=MOVE_TIME,
+        help_text="An agent that takes more processor time than this loses the match.",
     )
     pair = forms.IntegerField(
-        label="Matches a pair", min_value=1, max_value=lifecycle.MAX_MATCHES, initial=lifecycle.MATCHES
+        label="Matches against each opponent",
+        min_value=1,
+        max_value=lifecycle.MAX_MATCHES,
+        initial=lifecycle.MATCHES,
+        help_text="More matches make the ranks surer. You can play more after the final.",
     )
     opening = forms.IntegerField(
-        label="Random first moves, at most", min_value=0, max_value=MAX_OPENING, initial=lifecycle.OPENING
+        label="Random first moves, at most",
+        min_value=0,
+        max_value=MAX_OPENING,
+        initial=lifecycle.OPENING,
+        help_text="They keep two programs from playing the same match every time.",
     )
-    hide_names = forms.BooleanField(label="Hide names in the standings", required=False)
+    publish_names = forms.BooleanField(label="Let students see one another’s names in the standings", required=False)
     roster = forms.CharField(
         label="Class list",
         required=False,
         widget=forms.Textarea({"rows": 4, "placeholder": "email, name"}),
-        help_text="Everyone on it gets a row in the gradebook, and nobody else may enter. With none, any user may.",
+        help_text="Only those on it can see the contest and enter. Leave it empty to get a link that students join by.",
     )
     file = forms.FileField(label="Or upload it, as CSV or .xlsx", required=False, allow_empty_file=True)
 
     def __init__(self, contest: Contest, data: Any, files: Any) -> None:
         initial = {field: getattr(contest, key) for field, key in _SETTINGS.items()} if contest.pk else {}
         super().__init__(data, files, initial={"deadline": timezone.now() + timedelta(days=7)} | initial)
-        self.contest, self.people = contest, Roster()
+        self.contest = contest
+        self.people = Roster()
+        self.bots: list[Player] = []
+        self.asks_to_close = False
         if contest.pk:
             del self.fields["game"], self.fields["references"]
             self.fields["roster"].label = "Add to the class list"
+            self.fields["roster"].help_text = "Each gets a row in the gradebook. Whoever could enter before still can."
+        if contest.pk and contest.finals.exists():
+            for field in ("move_time", "opening"):
+                self.fields[field].help_text += " If you change this, the next final plays every match again."
 
     def clean(self) -> None:
-        given, self.bots = dict(self.cleaned_data), []
+        given = dict(self.cleaned_data)
         with self.blaming("file" if given.get("file") else "roster"):
             if given.get("file") or given.get("roster"):
                 self.people = read_roster(
                     uploaded_text(given["file"], sheet_text) if given.get("file") else given["roster"]
                 )
                 if not self.people.people:
-                    raise Refusal("The class list has no addresses that can be used.")
+                    raise Refusal("The class list has no email addresses that can be used.")
+        if "deadline" in given:
+            self._check_deadline()
         if "game" not in given:
             return
-        if "deadline" in given and given["deadline"] <= timezone.now():
-            self.add_error("deadline", f"That is in the past: it is now {timezone.now():%H:%M on %d %B} in UTC.")
         with self.blaming("game"):
             self.contest.game = RuleSet.named(given["game"])
             with self.blaming("references"):
                 for name in given.get("references", "").split()[: lifecycle.MAX_REFERENCES + 1]:
                     self.bots.append(Player.find(name) or Player.named(name.rstrip(",;")))
                     directory.check_ready_for(self.bots[-1], self.contest.game, by_worker=True)
+
+    def _check_deadline(self) -> None:
+        deadline = self.cleaned_data["deadline"] = self._as_typed("deadline")
+        if self.contest.pk and deadline == self.contest.deadline.replace(second=0, microsecond=0):
+            self.cleaned_data["deadline"] = self.contest.deadline  # the box has no seconds
+        elif deadline > timezone.now():
+            return
+        elif not self.contest.pk:
+            self.add_error("deadline", "That is in the past.")
+        elif self.contest.state == Contest.State.OPEN and self.data.get("do") != "close":
+            self.asks_to_close = True
+            self.add_error("deadline", "That is in the past. Do you want to stop hand-ins, and run the final now?")
 
     @transaction.atomic
     def save(self) -> None:
@@ -96,8 +154,8 @@ class ContestForm(Form):
             lifecycle.change(self.contest)
         else:
             lifecycle.create(self.contest, self.bots)
-        if self.people.people:
-            entries.list_students(self.contest, self.people.people)
+            lifecycle.set_link(self.contest, working=not self.people.people)
+        students.add(self.contest, self.people.people)
 
 
 class HandInForm(Form):
@@ -111,33 +169,38 @@ class HandInForm(Form):
 
     def __init__(self, contest: Contest, account: Account, data: Any = None, files: Any = None) -> None:
         super().__init__(data, files)
-        self.contest, self.account = contest, account
+        self.contest = contest
+        self.account = account
         own = directory.bots().filter(type=Player.Type.AI, owner=account).values_list("name", flat=True)
-        self.fields["ai"].choices = [("", "None"), *((name, name) for name in own)]  # type: ignore[attr-defined]
-        if contest.takes != Contest.Takes.BOTH:
-            del self.fields["file" if contest.takes == Contest.Takes.AIS else "ai"]
+        self.fields["ai"].choices = [("", "Choose one"), *((name, name) for name in own)]  # type: ignore[attr-defined]
+        self.lacks_ai = contest.takes != Contest.Takes.AGENTS and not own
+        if contest.takes == Contest.Takes.AIS:
+            del self.fields["file"]
+        if contest.takes == Contest.Takes.AGENTS or (self.lacks_ai and not self.data.get("ai")):
+            del self.fields["ai"]
 
-    def save(self) -> None:
+    def save(self, arrived: datetime) -> None:
         """A refusal becomes one of the form's errors."""
         file, ai = self.cleaned_data.get("file"), self.cleaned_data.get("ai")
-        with self.blaming("ai" if ai or "file" not in self.fields else "file"):
+        with self.blaming("ai" if ai else next(iter(self.fields), None)):
             if (file is None) == (not ai):
                 raise Refusal("Hand in a file or an AI, not both." if ai else "Choose what to hand in.")
             if file is not None:
-                entries.hand_in_file(self.contest, self.account, file)
+                handing_in.hand_in_file(self.contest, self.account, file, arrived)
             else:
-                entries.hand_in_ai(self.contest, self.account, Player.named(str(ai)))
+                handing_in.hand_in_ai(self.contest, self.account, Player.named(str(ai)), arrived)
 
 
-class ExtensionForm(Form):
+class ExtensionForm(_LocalTimeForm):
     student = forms.TypedChoiceField(coerce=int)
-    until = _moment("New deadline, in UTC")
+    until = _moment("New deadline")
 
-    def __init__(self, contest: Contest, students: list[Student], data: Any = None) -> None:
+    def __init__(self, contest: Contest, data: Any = None) -> None:
         super().__init__(data, initial={"until": max(contest.deadline, timezone.now()) + timedelta(days=2)})
-        self.students = {each.pk: each for each in students}
-        self.fields["student"].choices = [(each.pk, each.name or each.email) for each in students]  # type: ignore[attr-defined]
+        self.students = students.described(contest.students.exclude(email="")).in_bulk()
+        choices = [(pk, each.shown_name or each.email) for pk, each in self.students.items()]
+        self.fields["student"].choices = choices  # type: ignore[attr-defined]
 
     def save(self) -> None:
         with self.blaming("until"):
-            lifecycle.extend(self.students[self.cleaned_data["student"]], self.cleaned_data["until"])
+            lifecycle.extend(self.students[self.cleaned_data["student"]], self._as_typed("until"))

@@ -2,11 +2,11 @@
 
 import contextlib
 import math
+import secrets
 from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import Max
 from django.utils import timezone
 
 from common import jobs
@@ -17,13 +17,15 @@ from common.seeds import chosen_seed
 from players import directory
 from players.models import Player
 from players.policies.forfeits import MOST_MOVE_TIME, MOST_SITE_MOVE_TIME, checked_move_time
-from tournaments.contests import entries
+from tournaments.contests import entries, pairings
 from tournaments.models import Contest, ContestMatch, Entry, Student
 from tournaments.models.contests import CONTEST, FINAL
 from tournaments.running.planning import MAX_OPENING
 
-MATCHES, OPENING = 10, 2
-MAX_MATCHES, MAX_REFERENCES = 10_000, 8
+MATCHES = 10  # of each pair
+OPENING = 2
+MAX_MATCHES = 10_000
+MAX_REFERENCES = 8
 State = Contest.State
 
 
@@ -48,20 +50,46 @@ def change(contest: Contest) -> None:
     if now.state == State.RUNNING:
         raise Refusal("The final is being played. Change the contest once it is over.")
     contest.state = State.OPEN if contest.deadline > timezone.now() else now.state
-    contest.frozen, contest.standings = now.frozen, now.standings
+    contest.frozen = now.frozen
+    contest.invitation = now.invitation
     _check_and_save(contest)
+    if (contest.move_time, contest.opening) != (now.move_time, now.opening):  # the next final cannot count them
+        ContestMatch.objects.filter(entry__contest=contest, final=True).delete()
+    if now.state == State.FAILED:  # what was stopped is not the final of these settings, so it cannot be retried
+        jobs.cancel(CONTEST, [contest.pk])
 
 
 def _check_and_save(contest: Contest) -> None:
-    """The matches of a pair are rounded up, so that each opening is played from every seat."""
     if not 1 <= contest.matches <= MAX_MATCHES:
         raise Refusal(f"The matches of a pair must be from 1 to {MAX_MATCHES:,}, not {contest.matches}.")
     if not 0 <= contest.opening <= MAX_OPENING:
         raise Refusal(f"The opening must be from 0 to {MAX_OPENING} moves, not {contest.opening}.")
     checked_move_time(contest.move_time, MOST_SITE_MOVE_TIME if contest.owner_id else MOST_MOVE_TIME)
-    seats = contest.game.rules.players
-    contest.name, contest.matches = checked_title(contest.name), math.ceil(contest.matches / seats) * seats
+    contest.name = checked_title(contest.name)
+    contest.matches = _whole_rounds(contest, contest.matches)
     contest.save()
+
+
+def _whole_rounds(contest: Contest, matches: int) -> int:
+    size = pairings.round_size(contest)
+    return math.ceil(matches / size) * size
+
+
+def set_link(contest: Contest, working: bool) -> None:
+    """Give a contest a new link to join it by, or none. An earlier link stops working."""
+    contest.invitation = secrets.token_hex(12) if working else ""
+    Contest.objects.filter(pk=contest.pk).update(invitation=contest.invitation)
+
+
+@transaction.atomic
+def remove_student(contest: Contest, student_id: int) -> None:
+    """Delete a student's row, with their hand-ins and matches."""
+    if _locked(contest.pk).state == State.RUNNING:
+        raise Refusal("The final is being played. Remove the student once it is over.")
+    entries.delete(contest.entries.filter(student=student_id))
+    if not contest.students.filter(pk=student_id).delete()[0]:
+        raise Refusal("That student has been removed already.")
+    contest.entries.filter(final__isnull=False).update(final={})  # a stopped final may have been playing them
 
 
 def extend(student: Student, until: datetime) -> None:
@@ -80,18 +108,42 @@ def start_due() -> None:
 
 @transaction.atomic
 def start_final(contest: Contest) -> None:
-    """Freeze each student's last entry, and hand the final to the workers. A later deadline is brought forward."""
-    if (contest := _locked(contest.pk)).state == State.RUNNING:
+    """Freeze each student's last entry, and hand the final to the workers. A later deadline is brought forward.
+
+    The matches of earlier finals stand, so only those that these entries lack are played.
+    """
+    contest = _locked(contest.pk)
+    if contest.state == State.RUNNING:
         raise Refusal("The final is already being played.")
-    handed_in, now = contest.entries.exclude(student=None), timezone.now()
+    handed_in = contest.entries.exclude(student=None)
     jobs.cancel(FINAL, list(handed_in.values_list("pk", flat=True)))
-    ContestMatch.objects.filter(entry__contest=contest, final=True).delete()
-    handed_in.update(in_final=False, final=None, exact=None)
-    last = handed_in.order_by().values("student").annotate(last=Max("pk")).values("last")
-    handed_in.filter(pk__in=last).update(in_final=True, final={})
-    changes = {"state": State.RUNNING, "failure": "", "frozen": now, "deadline": min(contest.deadline, now)}
-    Contest.objects.filter(pk=contest.pk).update(**changes)
+    handed_in.update(in_final=False, final=None)
+    handed_in.filter(exact=None).update(exact_against=None)  # it may only have been too slow that time
+    entries.latest(contest).update(in_final=True, final={})
+    now = timezone.now()
+    Contest.objects.filter(pk=contest.pk).update(
+        state=State.RUNNING,
+        failure="",
+        frozen=now,
+        deadline=min(contest.deadline, now),
+        matches=_whole_rounds(contest, contest.matches),
+    )
     jobs.request(contest.work)
+
+
+def can_play_more(contest: Contest) -> bool:
+    return contest.state == State.FINISHED and contest.matches < MAX_MATCHES - pairings.round_size(contest)
+
+
+@transaction.atomic
+def play_more(contest: Contest) -> None:
+    """Run the final again with twice the matches, of which the first half stand."""
+    contest = _locked(contest.pk)
+    if not can_play_more(contest):
+        raise Refusal(f"More matches can be played only after a final, and up to {MAX_MATCHES:,} for each pair.")
+    most = MAX_MATCHES - MAX_MATCHES % pairings.round_size(contest)
+    Contest.objects.filter(pk=contest.pk).update(matches=min(2 * contest.matches, most))
+    start_final(contest)
 
 
 def final_step(contest: Contest) -> Step:
@@ -100,7 +152,14 @@ def final_step(contest: Contest) -> Step:
         return Step("Loading the entries", frozen.count() - unchecked, frozen.count(), "entries")
     players = frozen.filter(loads=True).count()
     pairs = players * (players - 1) // 2 + players * contest.entries.filter(student=None).count()
-    played = ContestMatch.objects.filter(entry__contest=contest, final=True).count()
+    played = pairings.final_matches(contest).count()
+    if played == pairs * contest.matches:
+        return Step(
+            "Working out the marks",
+            players - frozen.filter(loads=True, final__isnull=False).count(),
+            players,
+            "entries",
+        )
     return Step("Playing the final", played, pairs * contest.matches, "matches")
 
 

@@ -1,22 +1,28 @@
-"""A contest's standings, worked out from all of its results at once, and its gradebook."""
+"""A contest's standings: worked out from a final's matches, stored, and read back under today's names."""
 
 import pkgutil
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import QuerySet
 
-from common.files.sheets import Sheet
 from common.intervals import wilson
 from games import registry
 from games.outcomes import DRAW, LOSE, WIN
 from players.policies.forfeits import CAUSES
-from tournaments.models import Contest, ContestMatch, Entry, Student
+from tournaments.arithmetic import ranks
+from tournaments.contests import pairings, students
+from tournaments.models import Contest, ContestMatch, Entry, Final
 
-PRACTICE_ROUNDS = 3  # in a round, an entry takes every seat against each reference bot
-_SIDES = ("entry", "seat", "outcome"), ("opponent", "opponent_seat", "opponent_outcome")
+REMOVED = "A removed student"
+_EXACT_DIGITS = 9  # beyond these, two exact marks differ only by rounding
+_SIDES = (
+    ("entry", "seat", "outcome", "cut_short"),
+    ("opponent", "opponent_seat", "opponent_outcome", "opponent_cut_short"),
+)
+
+Row = dict[str, Any]  # with the keys that `contest --json` gives, and the ids of its `student` and `entry`
 
 
 @dataclass
@@ -27,62 +33,126 @@ class Results:
     games: set[tuple[int, int, int]] = field(default_factory=set)  # those that differ
     forfeits: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CAUSES, 0))
     reasons: Counter[str] = field(default_factory=Counter)
+    cut_short: int = 0
 
-    def score(self, opponent: int | None = None) -> float:
+    def score(self, opponent: int | None = None) -> float | None:
         """Wins and half the draws, as a share of its matches: against one opponent, or all."""
         counts = self.total if opponent is None else self.outcomes[opponent]
-        return (counts[WIN] + counts[DRAW] / 2) / (counts.total() or 1)
+        return (counts[WIN] + counts[DRAW] / 2) / counts.total() if counts.total() else None
 
     @property
     def total(self) -> Counter[int]:
         return sum(self.outcomes.values(), Counter())
 
 
-def practice_matches(contest: Contest) -> int:
-    """Against each reference bot."""
-    return PRACTICE_ROUNDS * contest.game.rules.players
-
-
 def results_of(matches: QuerySet[ContestMatch]) -> dict[int, Results]:
     found: dict[int, Results] = defaultdict(Results)
     for own, other in (_SIDES, _SIDES[::-1]):
         rows = matches.values_list(*own, other[0], "fingerprint", "forfeit_seat", "cause", "reason")
-        for entry, seat, outcome, opponent, fingerprint, forfeit_seat, cause, reason in rows.iterator():
+        for entry, seat, outcome, cut_short, opponent, fingerprint, forfeit_seat, cause, reason in rows.iterator():
             results = found[entry]
             results.outcomes[opponent][outcome] += 1
             results.games.add((opponent, seat, fingerprint))
+            results.cut_short += cut_short
             if forfeit_seat == seat:
                 results.forfeits[cause] += 1
                 results.reasons[reason] += 1
     return found
 
 
-def compute(contest: Contest) -> list[dict[str, Any]]:
-    """Best first. Everyone has met everyone equally often, so the share of the points ranks them as a rating would."""
-    found, bots = results_of(ContestMatch.objects.filter(entry__contest=contest, final=True)), contest.references()
-    frozen = list(contest.entries.filter(in_final=True))
-    merits = {entry: (bool(entry.loads), found[entry.pk].score()) for entry in frozen}
-    rows = []
-    for entry in frozen:
-        results, matches = found[entry.pk], found[entry.pk].total.total()
-        rows.append(
-            {
-                "name": entry.name,
-                "rank": 1 + sum(merit > merits[entry] for merit in merits.values()),
-                "score": results.score(),
-                "interval": wilson(results.score() * matches, matches, len(results.games))
-                if entry.loads
-                else (0.0, 0.0),
-                "matches": matches,
-                "forfeits": results.forfeits,
-                "forfeit_reason": max(sorted(results.reasons), key=results.reasons.__getitem__, default=None),
-                "against": {bot.name: results.score(bot.pk) for bot in bots},
-                "exact": entry.exact,
-                "problem": entry.problem or None,
-                "student": entry.student_id,
-            }
-        )
-    return sorted(rows, key=lambda row: (row["rank"], row["name"]))
+def work_out(contest: Contest) -> Final:
+    """Everyone has met everyone equally often, so the share of the points ranks them as a rating would."""
+    assert contest.frozen is not None, "no final has begun"
+    found = results_of(pairings.final_matches(contest))
+    bots = contest.references()
+    rows = [_row(entry, found[entry.pk], bots) for entry in contest.entries.filter(in_final=True)]
+    loading = [row for row in rows if not row["problem"]]
+    by_exact = bool(loading) and all(row["exact"] is not None for row in loading)
+    if loading:
+        for row, rank in zip(rows, ranks.ranks([_merit(row, by_exact) for row in rows]), strict=True):
+            row["rank"] = rank
+        rows.sort(key=lambda row: row["rank"])
+    cut_short = {bot.name: found[bot.pk].cut_short for bot in bots}
+    began = contest.frozen
+    return Final(
+        contest=contest, began=began, matches=contest.matches, by_exact=by_exact, rows=rows, bots_cut_short=cut_short
+    )
+
+
+def _row(entry: Entry, results: Results, bots: list[Entry]) -> Row:
+    matches = results.total.total()
+    score = results.score() if entry.loads else 0.0
+    return {
+        "student": entry.student_id,
+        "entry": entry.pk,
+        "rank": None,
+        "score": score,
+        "interval": wilson((score or 0) * matches, matches, len(results.games)) if entry.loads else (0.0, 0.0),
+        "matches": matches,
+        "forfeits": results.forfeits,
+        "forfeit_reason": max(sorted(results.reasons), key=results.reasons.__getitem__, default=None),
+        "cut_short": results.cut_short,
+        "against": {bot.name: results.score(bot.pk) for bot in bots},
+        "exact": entry.exact,
+        "exact_against": entry.exact_against or {},
+        "problem": entry.problem or None,
+    }
+
+
+def _merit(row: Row, by_exact: bool) -> float:
+    if row["problem"]:
+        return -1
+    return round(row["exact"], _EXACT_DIGITS) if by_exact else row["score"] or 0
+
+
+def table(final: Final) -> list[Row]:
+    """Best first. PostgreSQL does not keep the order of a JSON object's keys, so the order is given to them here."""
+    names = students.names(final.contest)
+    bots = [bot.name for bot in final.contest.references()]
+    possible = _possible_ranks(final)
+    rows = [
+        {"name": names.get(row["student"], REMOVED)}
+        | row
+        | {
+            "possible_ranks": possible.get(place),
+            "forfeits": {cause: row["forfeits"][cause] for cause in CAUSES},
+            "against": {bot: row["against"][bot] for bot in bots},
+            "exact_against": {bot: row["exact_against"].get(bot) for bot in bots},
+        }
+        for place, row in enumerate(final.rows)
+    ]
+    return sorted(rows, key=lambda row: (row["rank"] or 0, row["name"]))
+
+
+def _possible_ranks(final: Final) -> dict[int, tuple[int, int]]:
+    """By place in the stored rows. An exact mark leaves no doubt, and nor does a failure to load."""
+    possible = {place: (row["rank"], row["rank"]) for place, row in enumerate(final.rows) if row["rank"]}
+    if not final.by_exact:
+        intervals = {place: row["interval"] for place, row in enumerate(final.rows) if not row["problem"]}
+        possible |= dict(zip(intervals, ranks.possible_ranks(list(intervals.values())), strict=True))
+    return possible
+
+
+def in_doubt(rows: list[Row]) -> int:
+    """How many of the ranks cannot be told apart from another."""
+    return sum(len(set(row["possible_ranks"] or ())) > 1 for row in rows)
+
+
+def exactly_known_bots(rows: list[Row]) -> list[str]:
+    """The reference bots against which somebody has an exact chance."""
+    bots = rows[0]["exact_against"] if rows else ()
+    return [bot for bot in bots if any(row["exact_against"][bot] is not None for row in rows)]
+
+
+def exact_label(final: Final) -> str | None:
+    """The heading of the exact mark, if anyone has one."""
+    if all(row["exact"] is None for row in final.rows):
+        return None
+    return pkgutil.resolve_name(registry.FAMILIES[final.contest.game.family].exact_mark).label
+
+
+def bots_cut_short(final: Final) -> dict[str, int]:
+    return {bot.name: final.bots_cut_short.get(bot.name, 0) for bot in final.contest.references()}
 
 
 def practice_table(entry: Entry) -> list[dict[str, Any]]:
@@ -98,41 +168,3 @@ def practice_table(entry: Entry) -> list[dict[str, Any]]:
         for bot in entry.contest.references()
         if (counts := results.outcomes[bot.pk])
     ]
-
-
-def exact_label(contest: Contest) -> str | None:
-    """The heading of the exact mark, if anyone has one."""
-    if not any(row["exact"] is not None for row in contest.standings):
-        return None
-    return pkgutil.resolve_name(registry.FAMILIES[contest.game.family].exact_mark).label
-
-
-def gradebook(contest: Contest) -> Sheet:
-    """A row for every student, best first."""
-    bots, exact = [bot.name for bot in contest.references()], exact_label(contest)
-    header = ["name", "address", "rank", "score", *(f"against {bot}" for bot in bots), *["exact"] * bool(exact)]
-    return Sheet([*header, "forfeits", "problem"], list(_grades(contest, bots, bool(exact))))
-
-
-def _grades(contest: Contest, bots: list[str], exact: bool) -> Iterator[list[Any]]:
-    students = contest.students.in_bulk()
-    late = set(contest.entries.filter(created__gt=contest.frozen or contest.created).values_list("student", flat=True))
-    for row in contest.standings:
-        student = students.pop(row["student"])
-        scores = [row["score"], *(row["against"][bot] for bot in bots), *[row["exact"]] * exact]
-        notes = row["problem"], row["forfeit_reason"], _unmarked(student) if student.pk in late else None
-        figures = [None if score is None else round(score, 6) for score in scores]
-        yield [
-            student.name,
-            student.email,
-            row["rank"],
-            *figures,
-            sum(row["forfeits"].values()),
-            " ".join(filter(None, notes)),
-        ]
-    for student in sorted(students.values(), key=lambda each: (each.name.casefold(), each.email)):
-        yield [student.name, student.email, *[None] * (3 + len(bots) + exact), _unmarked(student)]
-
-
-def _unmarked(student: Student) -> str:
-    return "The last hand-in has not played in a final." if student.entries.exists() else "Nothing was handed in."

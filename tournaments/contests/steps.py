@@ -1,31 +1,24 @@
 """A contest's jobs: each entry's practice, each entry's share of the final, and one that leads the final."""
 
-import base64
-import pkgutil
 import time
 from collections.abc import Sequence
 from typing import Any
 
-from common.errors import Refusal
 from common.jobs import Lease, Work
 from common.seeds import derive
-from games import registry
-from games.interface import ExactMark
-from players.agents import versions
 from players.policies.forfeits import Forfeit
-from players.policies.interface import Policy, RandomPolicy
+from players.policies.interface import RandomPolicy
 from players.policies.moves import fingerprint, unpack
 from players.policies.runner import MatchSetup, Result, play_for
 from tournaments.arithmetic import schedule
-from tournaments.contests import standings
+from tournaments.contests import exact_marks, pairings, standings
+from tournaments.contests.pairings import Pairing
+from tournaments.contests.policies import policy_of
 from tournaments.models import Contest, ContestMatch, Entry
 from tournaments.models.contests import FINAL, PRACTICE
 
 SLICE_SECONDS = 0.5
 PRACTICE_SECONDS = 30  # of play, after which no further match is begun: a student is waiting
-SURVEY_SECONDS = 2  # for each of an exact mark's questions
-
-Pairing = tuple[Entry, int]  # an opponent, and the match's number within the pair
 
 
 def practise(lease: Lease) -> None:
@@ -34,11 +27,8 @@ def practise(lease: Lease) -> None:
     if entry is None:
         lease.finish()
         return
-    contest, progress, played, started = entry.contest, entry.practice or {}, list[ContestMatch](), time.monotonic()
-    numbers = range(standings.practice_matches(contest))
-    left = [(bot, number) for number in numbers for bot in contest.references()][
-        entry.matches.filter(final=False).count() :
-    ]
+    progress, played, started = entry.practice or {}, list[ContestMatch](), time.monotonic()
+    left = pairings.practice_left(entry)
     if entry.loads is None:
         entry.problem = _problem(entry)
         entry.loads = not entry.problem
@@ -55,15 +45,21 @@ def practise(lease: Lease) -> None:
 
 
 def lead_final(lease: Lease) -> None:
-    contest = Contest.objects.filter(pk=lease.subject, state=Contest.State.RUNNING).first()
-    frozen = Entry.objects.filter(contest=contest, in_final=True) if contest else Entry.objects.none()
+    running = Contest.objects.filter(pk=lease.subject, state=Contest.State.RUNNING)
+    contest = running.first()
+    if contest is None:
+        lease.finish()
+        return
+    frozen = contest.entries.filter(in_final=True)
     waiting = [Work(PRACTICE, entry.pk) for entry in frozen.filter(loads=None)]
     waiting = waiting or [Work(FINAL, entry.pk) for entry in frozen.filter(loads=True, final__isnull=False)]
-    table = standings.compute(contest) if contest and not waiting else None
+    final = None if waiting else standings.work_out(contest)
     with lease.commit() as then:
-        then.after, then.done = waiting, not waiting
-        if table is not None:
-            Contest.objects.filter(pk=lease.subject).update(state=Contest.State.FINISHED, standings=table)
+        then.after = waiting
+        then.done = not waiting
+        # A hand-in that was on time may have had the final begun again meanwhile.
+        if final and running.filter(frozen=contest.frozen).update(state=Contest.State.FINISHED):
+            final.save()
 
 
 def play_final(lease: Lease) -> None:
@@ -72,54 +68,41 @@ def play_final(lease: Lease) -> None:
     if entry is None:
         lease.finish()
         return
-    opponents, matches, played = _opponents(entry), entry.contest.matches, list[ContestMatch]()
-    first, done = divmod(entry.matches.filter(final=True).count(), matches)
-    if left := [(other, number) for other in opponents[first:] for number in range(matches)][done:]:
+    played: list[ContestMatch] = []
+    if left := pairings.next_in_final(entry):
         played, cut = _play(entry, left, True, (entry.final or {}).get("cut"))
         entry.final = {"cut": cut}
-    if len(played) == len(left):
-        _mark_exactly(entry)
+    else:
+        entry.final = exact_marks.advance(entry, entry.final or {}, SLICE_SECONDS)
     with lease.commit() as then:
-        then.done, then.stay = entry.final is None, True
+        then.done = entry.final is None
+        then.stay = True
         ContestMatch.objects.bulk_create(played)
-        Entry.objects.filter(pk=entry.pk).update(final=entry.final, exact=entry.exact)
-
-
-def _opponents(entry: Entry) -> list[Entry]:
-    """The reference bots, and the half of the class that follows it round a circle. The other half's jobs play it."""
-    circle = list(entry.contest.entries.filter(in_final=True, loads=True))
-    place, size = circle.index(entry), len(circle)
-    share = size // 2 if place < size // 2 else (size - 1) // 2
-    return [*entry.contest.references(), *(circle[(place + step + 1) % size] for step in range(share))]
-
-
-def _policy(entry: Entry, contest: Contest) -> Policy:
-    if entry.player:
-        return entry.player.kind.policy(contest.game, entry.pinned)
-    assert entry.agent_version is not None, "an entry with neither has a problem, and plays no match"
-    return versions.policy_of(entry.agent_version, contest.game)
+        changes = {"final": entry.final, "exact": entry.exact, "exact_against": entry.exact_against}
+        Entry.objects.filter(pk=entry.pk).update(**changes)
 
 
 def _problem(entry: Entry) -> str:
     try:
-        _policy(entry, entry.contest).check()
+        policy_of(entry, entry.contest.game).check()
     except Forfeit as forfeit:
         return str(forfeit)
     return ""
 
 
-def _play(entry: Entry, pairings: Sequence[Pairing], final: bool, cut: Any) -> tuple[list[ContestMatch], Any]:
+def _play(entry: Entry, left: Sequence[Pairing], final: bool, cut: Any) -> tuple[list[ContestMatch], Any]:
     """Play these in order, for a slice. Returns those that were finished, and how far the next has got."""
     contest, deadline, finished = entry.contest, time.monotonic() + SLICE_SECONDS, list[ContestMatch]()
     game, now = contest.game, int(contest.created.timestamp())
-    policies = {entry: _policy(entry, contest)}
-    for other, number in pairings:
+    policies = {entry: policy_of(entry, game)}
+    for other, number in left:
         if finished and time.monotonic() > deadline:
             break
         if other not in policies:
-            policies[other] = _policy(other, contest)
+            policies[other] = policy_of(other, game)
         table = [policies[entry], policies[other], *[RandomPolicy()] * (game.rules.players - 2)]
-        setup = _deal(contest, entry, other, number, final)
+        seed = derive(contest.seed, FINAL if final else PRACTICE)
+        setup = schedule.duplicate(seed, game.rules.players, number, contest.opening)
         [result] = play_for(
             deadline - time.monotonic(), game.engine, table, [setup.resumed(cut)], now, contest.move_time
         )
@@ -130,39 +113,9 @@ def _play(entry: Entry, pairings: Sequence[Pairing], final: bool, cut: Any) -> t
     return finished, None
 
 
-def _deal(contest: Contest, entry: Entry, other: Entry, number: int, final: bool) -> MatchSetup:
-    """Every pair gets the same openings, but chance of its own, which an agent could otherwise learn by heart."""
-    seats, seed = contest.game.rules.players, derive(contest.seed, FINAL if final else PRACTICE)
-    setup = schedule.deal(seed, schedule.Fixture(number, 0, number), [[0] * seats] * seats, contest.opening)
-    return setup._replace(seed=derive(setup.seed, repr(sorted([entry.name, other.name]))))
-
-
 def _row(match: ContestMatch, setup: MatchSetup, result: Result) -> ContestMatch:
     match.seat, match.opponent_seat = setup.seating.index(0), setup.seating.index(1)
     match.outcome, match.opponent_outcome = result.outcomes[match.seat], result.outcomes[match.opponent_seat]
     match.moves, match.fingerprint = result.moves, fingerprint(unpack(result.moves)["move"].tobytes())
     match.forfeit_seat, match.cause, match.reason = result.forfeit or (None, "", "")
     return match
-
-
-def _mark_exactly(entry: Entry) -> None:
-    """Do a slice of the entry's exact mark, if it can have one. Its share of the final ends with that."""
-    game, surveys, deadline = (
-        entry.contest.game,
-        (entry.final or {}).get("surveys", []),
-        time.monotonic() + SLICE_SECONDS,
-    )
-    entry.final = None
-    if not (path := registry.FAMILIES[game.family].exact_mark):
-        return
-    mark: ExactMark = pkgutil.resolve_name(path)(game.rules)
-    if surveys and len(surveys) == mark.parts:
-        entry.exact = mark.chance([*map(base64.b64decode, surveys)])
-        return
-    try:
-        with _policy(entry, entry.contest).surveying(SURVEY_SECONDS) as ask:
-            while ask and len(surveys) < mark.parts and (not entry.final or time.monotonic() < deadline):
-                surveys.append(base64.b64encode(mark.survey(len(surveys), ask)).decode())
-                entry.final = {"surveys": surveys}
-    except Refusal:  # it has no exact mark, and its log says why
-        entry.final = None

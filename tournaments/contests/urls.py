@@ -5,6 +5,7 @@ from tournaments.contests import views
 urlpatterns = [
     path("", views.contests, name="contests"),
     path("new/", views.edit, name="contest-new"),
+    path("join/<str:invitation>/", views.join, name="contest-join"),
     path("<int:pk>/", views.contest, name="contest"),
     path("<int:pk>/edit/", views.edit, name="contest-edit"),
     path("<int:pk>/progress/", views.progress, name="contest-progress"),

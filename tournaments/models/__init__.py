@@ -1,4 +1,4 @@
-from tournaments.models.contests import Contest, ContestMatch, Entry, Student
+from tournaments.models.contests import Contest, ContestMatch, Entry, Final, Student
 from tournaments.models.imports import ImportPiece, LeftOut
 from tournaments.models.live import LiveMatch, LiveSeat, Threshold
 from tournaments.models.plans import Batch, Entrant, Set, Tournament

@@ -35,13 +35,12 @@ class Contest(Named):
     matches = models.PositiveIntegerField()  # of each pair
     opening = models.PositiveSmallIntegerField()
     seed = models.BigIntegerField()
-    hide_names = models.BooleanField(default=False)
-    listed_only = models.BooleanField(default=False)  # whether only those on the class list may enter
+    publish_names = models.BooleanField(default=False)  # whether its students see one another's, beside their marks
+    invitation = models.CharField(max_length=32, blank=True)  # the secret of the link that joins it, if it has one
 
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     failure = models.TextField(blank=True)
     frozen = models.DateTimeField(null=True)  # when the last final began
-    standings = models.JSONField(default=list)  # of the last final to finish; see `contests.standings`
 
     def get_absolute_url(self) -> str:
         return reverse("contest", args=[self.pk])
@@ -51,15 +50,29 @@ class Contest(Named):
         return Work(CONTEST, self.pk)
 
     def references(self) -> list["Entry"]:
-        return list(self.entries.filter(student=None))
+        return list(self.entries.filter(student=None).select_related("player"))
+
+
+class Final(models.Model):
+    """The standings of a final that finished. They stay as they were when the final is run again."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="finals")
+    began = models.DateTimeField()
+    matches = models.PositiveIntegerField()  # of each pair
+    by_exact = models.BooleanField(default=False)  # whether exact marks decided the ranks, rather than scores
+    rows = models.JSONField()  # best first; see `contests.standings`
+    bots_cut_short = models.JSONField(default=dict)  # by reference bot: its moves whose search was cut short
+
+    class Meta:
+        ordering = ["pk"]
 
 
 class Student(models.Model):
     """A row of the gradebook. It is found by its address, so a class list can name people who have no account yet."""
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="students")
-    email = models.EmailField(blank=True)  # blank for a hand-in from a folder
-    name = models.TextField(blank=True)
+    email = models.EmailField(blank=True)  # blank for a hand-in from a folder, and once their account is removed
+    name = models.TextField(blank=True)  # from the class list or the folder; if blank, their account's name is shown
     extension = models.DateTimeField(null=True)
 
     class Meta:
@@ -77,7 +90,7 @@ class Entry(Pinning):
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="entries")
     student = models.ForeignKey(Student, models.CASCADE, null=True, related_name="entries")
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")  # null for a file
-    name = models.TextField()  # as the standings show it
+    name = models.TextField(blank=True)  # a reference bot's; a hand-in goes by its student's
     number = models.PositiveIntegerField(default=1)  # among its student's
     created = models.DateTimeField(default=timezone.now)
 
@@ -87,6 +100,7 @@ class Entry(Pinning):
     in_final = models.BooleanField(default=False)
     final = models.JSONField(null=True)  # how far its share of the final has got; null unless that is under way
     exact = models.FloatField(null=True)  # its family's `ExactMark`
+    exact_against = models.JSONField(null=True)  # the same, by reference bot; null until the marks have been tried for
 
     class Meta:
         ordering = ["pk"]
@@ -102,8 +116,12 @@ class ContestMatch(models.Model):
     opponent = models.ForeignKey(Entry, models.CASCADE, related_name="+")
     final = models.BooleanField()
     number = models.PositiveIntegerField()  # within the pair
-    seat, opponent_seat = models.SmallIntegerField(), models.SmallIntegerField()
-    outcome, opponent_outcome = models.SmallIntegerField(), models.SmallIntegerField()
+    seat = models.SmallIntegerField()
+    opponent_seat = models.SmallIntegerField()
+    outcome = models.SmallIntegerField()
+    opponent_outcome = models.SmallIntegerField()
+    cut_short = models.PositiveIntegerField(default=0)  # moves whose search ran out of its budget of work
+    opponent_cut_short = models.PositiveIntegerField(default=0)
     forfeit_seat = models.SmallIntegerField(null=True)
     cause = models.CharField(max_length=10, blank=True)
     reason = models.TextField(blank=True)

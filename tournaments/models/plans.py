@@ -55,6 +55,10 @@ class Tournament(Named):
     def is_imported(self) -> bool:
         return self.type == self.Type.IMPORTED
 
+    def unrecorded(self) -> int:
+        """How many finished matches wait to be recorded with the rest of their wave."""
+        return sum(map(len, self.batches.exclude(played=None).values_list("fixtures", flat=True)))
+
     def full_sets(self) -> list["Set"]:
         entrants = models.Prefetch("entrants", Entrant.objects.select_related("player"))
         return list(self.sets.select_related("game").prefetch_related(entrants))
@@ -73,6 +77,7 @@ class Set(models.Model):
     seconds = models.FloatField(default=0)  # spent on moves
     outcomes = models.JSONField(default=list)  # counts by entrant, seat and outcome
     forfeits = models.JSONField(default=dict)  # by entrant, if it has any: counts by cause, and the first `reason`
+    cut_short = models.JSONField(default=dict)  # by entrant, if it has any: its moves whose search was cut short
     distinct = models.PositiveIntegerField(null=True)  # different games, counted when the tournament ends
 
     class Meta:

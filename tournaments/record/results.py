@@ -27,6 +27,7 @@ def results(tournament: Tournament) -> dict[str, Any]:
         "failure": tournament.failure or None,
         "planned": sum(each.planned for each in sets),
         "matches": sum(each.recorded for each in sets),
+        "played": sum(each.recorded for each in sets) + tournament.unrecorded(),
         "moves": sum(each.moves for each in sets),
         "seconds": (ended - began).total_seconds() if began and ended else 0.0,
         "sets": [_set_results(each, so_far.get(each.pk, 0), tournament.type) for each in sets],

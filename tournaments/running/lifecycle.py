@@ -75,17 +75,19 @@ def _set_running(tournament: Tournament, seed: int) -> bool:
 
 @transaction.atomic
 def abort(tournament: Tournament) -> None:
-    """Stop for good, and keep the matches recorded so far."""
+    """Stop for good, and keep every match that has been finished."""
     jobs.cancel(TOURNAMENT, [tournament.pk])  # first: a wave that is being recorded either commits now or never
     tournament.refresh_from_db()
     if tournament.state not in (State.RUNNING, State.FAILED):
         raise Refusal(f"{tournament} is {tournament.state}, so there is nothing to abort.")
+    _stop_batches(tournament)
+    _record_played_batches(tournament)
     close(tournament, State.ABORTED)
 
 
 def close(tournament: Tournament, state: str) -> None:
     Tournament.objects.filter(pk=tournament.pk).update(state=state)
-    _drop_batches(tournament)
+    tournament.batches.all().delete()
     if tournament.is_imported:
         tournament.pieces.all().delete()
     counted = distinct_games(Match.objects.filter(set__tournament=tournament))
@@ -97,14 +99,27 @@ def close(tournament: Tournament, state: str) -> None:
 
 
 def fail(tournament_id: int, cause: str) -> None:
+    """Its batches are kept, so a retry goes on with the rest of their wave."""
     Tournament.objects.filter(pk=tournament_id).update(state=State.FAILED, failure=cause)
-    _drop_batches(Tournament.objects.get(pk=tournament_id))
+    tournament = Tournament.objects.get(pk=tournament_id)
+    _stop_batches(tournament)
+    if jobs.is_cancellation(cause):  # after a fault, recording may be the very thing that fails
+        _record_played_batches(tournament)
 
 
 def retry(tournament_id: int) -> None:
     Tournament.objects.filter(pk=tournament_id, state=State.FAILED).update(state=State.RUNNING, failure="")
 
 
-def _drop_batches(tournament: Tournament) -> None:
+def _stop_batches(tournament: Tournament) -> None:
     jobs.cancel(BATCH, list(tournament.batches.values_list("pk", flat=True)))
-    tournament.batches.all().delete()
+
+
+def _record_played_batches(tournament: Tournament) -> None:
+    """Record what has been finished of the wave in progress, which would otherwise wait for the rest of it."""
+    if batches := list(tournament.batches.exclude(played=None)):
+        from tournaments.running import waves  # this loads the engine, which starting a tournament does not need
+
+        running = waves.RunningTournament(tournament)
+        running.record(running.unpack(batches))
+        tournament.batches.exclude(played=None).delete()

@@ -14,7 +14,7 @@ def tournament_step(tournament: Tournament) -> Step:
         left = tournament.pieces.aggregate(left=Sum("count", default=0))["left"]
         return Step(f"Importing {tournament}", done, done + left, "matches")
     if counts["done"] or Tournament.objects.filter(pk=tournament.pk).exclude(started=None).exists():
-        return Step(f"Playing {tournament}", counts["done"], counts["total"], "matches")
+        return Step(f"Playing {tournament}", counts["done"] + tournament.unrecorded(), counts["total"], "matches")
     if not tournament.needed and (studying := lifecycle.unready(tournament)):
         return Step(f"Waiting for {studying[0]} to complete its curriculum")
     return Step(f"Waiting for a worker to start {tournament}")

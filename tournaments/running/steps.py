@@ -84,12 +84,12 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
         if running.searches and not (running.keeps_sessions and tournament.pace):
             shares = max(shares, FEWEST_BATCHES)
         results = running.play(fixtures, flags, WAVE_SECONDS, {})[0] if shares <= 1 else []
-        if len(results) < len(fixtures):  # a wave that proves slow is begun again in batches, which can be cut
-            _share_out(lease, tournament, fixtures, flags, shares if shares > 1 else FEWEST_BATCHES)
+        if len(results) < len(fixtures):  # a wave that proves slow goes on in batches, which can be cut
+            _share_out(lease, tournament, fixtures, flags, shares if shares > 1 else FEWEST_BATCHES, results)
             return
         with lease.writing():
             started = time.monotonic()
-            _record(tournament, running, results)
+            running.record(results)
         time.sleep(min(rests * (time.monotonic() - started), LONGEST_REST))
         if time.monotonic() >= deadline:
             break
@@ -99,9 +99,20 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
             then.done = True
 
 
-def _share_out(lease: Lease, tournament: Tournament, fixtures: list[Fixture], flags: waves.Flags, shares: int) -> None:
+def _share_out(
+    lease: Lease,
+    tournament: Tournament,
+    fixtures: list[Fixture],
+    flags: waves.Flags,
+    shares: int,
+    results: Sequence[waves.Result],
+) -> None:
+    finished = [each.fixture for each in results]
+    fixtures = sorted(set(fixtures) - set(finished))
     size = math.ceil(len(fixtures) / shares)
     with lease.commit() as then:
+        if results:
+            Batch.objects.create(tournament=tournament, fixtures=finished, flags=flags, played=waves.pack(results))
         batches = Batch.objects.bulk_create(
             Batch(tournament=tournament, fixtures=fixtures[start : start + size], flags=flags)
             for start in range(0, len(fixtures), size)
@@ -115,15 +126,10 @@ def _collect(lease: Lease, tournament: Tournament, batches: Sequence[Batch]) -> 
             then.after = unplayed
         return
     running = waves.RunningTournament(tournament)
-    results = [each for batch in batches for each in running.unpack(_fixtures(batch), batch.flags, batch.played or b"")]
+    results = running.unpack(batches)
     with lease.commit():
-        _record(tournament, running, sorted(results))
+        running.record(results)
         tournament.batches.all().delete()
-
-
-def _record(tournament: Tournament, running: waves.RunningTournament, results: Sequence[waves.Result]) -> None:
-    tournament.pace = running.record(results)
-    Tournament.objects.filter(pk=tournament.pk).update(pace=tournament.pace, last_recorded=timezone.now())
 
 
 def _fixtures(batch: Batch) -> list[Fixture]:

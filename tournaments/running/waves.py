@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from django.utils import timezone
 
 from common.database import bulk
 from common.files import arrays
@@ -20,7 +21,7 @@ from players.policies.moves import MOVE, unpack
 from players.policies.runner import MatchSetup, play_for
 from tournaments.arithmetic import schedule
 from tournaments.arithmetic.schedule import Fixture
-from tournaments.models import Entrant, Set, Tournament
+from tournaments.models import Batch, Entrant, Set, Tournament
 from tournaments.record import recording, standings
 from tournaments.record.recording import Finished, Occupant
 from tournaments.record.standings import Key
@@ -53,6 +54,7 @@ class RunningTournament:
 
     def __init__(self, tournament: Tournament) -> None:
         assert tournament.seed is not None and tournament.started is not None, "it has not begun"
+        self.tournament = tournament
         self.seed, self.now = tournament.seed, int(tournament.started.timestamp())
         self.sets, self.rated = list(tournament.sets.all()), tournament.type != Tournament.Type.UNRATED
         self.lineups = _lineups(tournament, self.sets)
@@ -103,8 +105,8 @@ class RunningTournament:
                 break
         return sorted(results), cut
 
-    def record(self, results: Sequence[Result]) -> float:
-        """Record a wave, add it to its sets' totals, and return the seconds that a match took to play."""
+    def record(self, results: Sequence[Result]) -> None:
+        """Record a wave, add it to its sets' totals, and note its pace."""
         finished, packed = [], defaultdict(list)
         for fixture, setup, moves, outcomes, forfeit in results:
             row, lineup = self.sets[fixture.set], self.lineups[fixture.set]
@@ -131,9 +133,19 @@ class RunningTournament:
         bulk.update(
             Set, ("recorded", "moves", "seconds", "outcomes", "forfeits"), [self.sets[place] for place in packed]
         )
-        return total / len(results)
+        self.tournament.pace = total / len(results)
+        row = Tournament.objects.filter(pk=self.tournament.pk)
+        row.update(pace=self.tournament.pace, last_recorded=timezone.now())
 
-    def unpack(self, fixtures: Sequence[Fixture], flags: Flags, packed: bytes | memoryview) -> list[Result]:
+    def unpack(self, batches: Sequence[Batch]) -> list[Result]:
+        """The matches of these played batches, in the order in which they are recorded."""
+        return sorted(
+            result
+            for batch in batches
+            for result in self._unpack([Fixture(*each) for each in batch.fixtures], batch.flags, batch.played or b"")
+        )
+
+    def _unpack(self, fixtures: Sequence[Fixture], flags: Flags, packed: bytes | memoryview) -> list[Result]:
         saved = arrays.unpack(packed)
         setups = [self._deal(fixture, flags) for fixture in fixtures]
         outcomes = [row[: len(setup.seating)] for row, setup in zip(saved["outcomes"].tolist(), setups, strict=True)]

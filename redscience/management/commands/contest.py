@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,8 +16,10 @@ from players.policies.forfeits import in_words
 from redscience.management import foreground
 from redscience.management.base import MAX_WORKERS, RedscienceCommand, add_json, add_move_time, add_seed, within
 from redscience.management.tournament_command import share
+from tournaments.arithmetic.tally import cut_short_words
 from tournaments.contests import entries, lifecycle, standings
-from tournaments.models import Contest
+from tournaments.contests.gradebook import gradebook
+from tournaments.models import Contest, Final
 
 
 class Command(RedscienceCommand):
@@ -27,7 +30,7 @@ class Command(RedscienceCommand):
         parser.add_argument("folder", help="each file, zip or folder in it is one student's agent")
         parser.add_argument("--against", action="append", default=[], metavar="BOT", help="a reference bot")
         parser.add_argument(
-            "-n", dest="matches", type=int, default=lifecycle.MATCHES, help="matches a pair (default 10)"
+            "-n", dest="matches", type=int, default=lifecycle.MATCHES, help="matches against each opponent (default 10)"
         )
         parser.add_argument(
             "--opening", type=int, default=lifecycle.OPENING, help="the most random first moves (default 2)"
@@ -62,37 +65,67 @@ class Command(RedscienceCommand):
             self.stderr.write(f"Each pair plays {contest.matches} matches, so that both take every seat equally often.")
         foreground.finish(contest.work, lambda: lifecycle.final_step(contest), workers)
         contest.refresh_from_db()
-        rows = [{key: value for key, value in row.items() if key != "student"} for row in contest.standings]
+        final = contest.finals.latest("pk")
+        rows = standings.table(final)
         if options["json"]:
             about = {key: getattr(contest, key) for key in ("name", *settings)}
-            self.write_json(about | {"game": contest.game.name, "standings": rows})
+            about["game"] = contest.game.name
+            about["ranked_by"] = "exact" if final.by_exact else "score"
+            about["bots_cut_short"] = standings.bots_cut_short(final)
+            about["standings"] = [{key: row[key] for key in row if key not in ("student", "entry")} for row in rows]
+            self.write_json(about)
         else:
-            self._show(contest, rows)
+            self.stdout.write(f"{contest}: {contest.matches:,} matches against each opponent, seed {contest.seed}")
+            self._write_standings(rows)
+            for remark in _remarks(final, rows):
+                self.stdout.write(remark)
         if grades:
-            write_file(grades, standings.gradebook(contest).lines())
+            write_file(grades, gradebook(contest, final).lines())
 
-    def _show(self, contest: Contest, rows: list[dict[str, Any]]) -> None:
-        bots, exact = [*rows[0]["against"]], any(row["exact"] is not None for row in rows)
-        self.stdout.write(f"{contest}: {contest.matches:,} matches a pair, seed {contest.seed}")
-        self.write_table(
-            ["name", "rank", "score (95% interval)", *bots, *["exact"] * exact, "forfeits"],
-            (
-                [
-                    *(row["name"], row["rank"], None if row["problem"] else share(row["score"], row["interval"])),
-                    *(None if row["problem"] else f"{score:.1%}" for score in row["against"].values()),
-                    *[None if row["exact"] is None else f"{row['exact']:.3%}"] * exact,
-                    sum(row["forfeits"].values()),
-                ]
-                for row in rows
-            ),
+    def _write_standings(self, rows: list[standings.Row]) -> None:
+        columns: dict[str, list[Any]] = {"name": [row["name"] for row in rows], "rank": [*map(_rank, rows)]}
+        if any(row["exact"] is not None for row in rows):
+            columns["exact"] = [_percent(row["exact"], 3) for row in rows]
+        columns["score (95% interval)"] = [
+            share(row["score"], row["interval"]) if row["matches"] else None for row in rows
+        ]
+        for bot in rows[0]["against"]:
+            columns[f"against {bot}"] = [_percent(row["against"][bot], 1) for row in rows]
+            if bot in standings.exactly_known_bots(rows):
+                columns[f"exact against {bot}"] = [_percent(row["exact_against"][bot], 3) for row in rows]
+        columns["forfeits"] = [sum(row["forfeits"].values()) for row in rows]
+        self.write_table([*columns], zip(*columns.values(), strict=True))
+
+
+def _rank(row: standings.Row) -> str | None:
+    if row["rank"] is None:
+        return None
+    best, worst = row["possible_ranks"]
+    return f"{row['rank']} ({best} to {worst})" if best < worst else str(row["rank"])
+
+
+def _percent(value: float | None, digits: int) -> str | None:
+    return None if value is None else f"{value:.{digits}%}"
+
+
+def _remarks(final: Final, rows: list[standings.Row]) -> Iterator[str]:
+    if final.by_exact:
+        yield f"Every entry that loads has an exact mark, so that ranks them. It is: {standings.exact_label(final)}."
+    elif rows[0]["rank"] is None:
+        yield "No entry loaded, so there are no ranks."
+    elif doubtful := standings.in_doubt(rows):
+        yield (
+            f"{doubtful} ranks cannot be told apart from another; the brackets say what each could be. "
+            f"For more matches, run it again with a larger -n, and --seed {final.contest.seed}."
         )
-        for row in rows:
-            if row["problem"]:
-                self.stdout.write(f"{row['name']} did not load. {row['problem']}")
-            elif row["forfeit_reason"]:
-                self.stdout.write(
-                    f"{row['name']} forfeited {in_words(row['forfeits'])}. First: {row['forfeit_reason']}"
-                )
+    for row in rows:
+        if row["problem"]:
+            yield f"{row['name']} did not load. {row['problem']}"
+        elif row["forfeit_reason"]:
+            yield f"{row['name']} forfeited {in_words(row['forfeits'])}. Most often: {row['forfeit_reason']}"
+    for bot, moves in standings.bots_cut_short(final).items():
+        if moves:
+            yield cut_short_words(bot, moves)
 
 
 def _require_sandbox() -> None:

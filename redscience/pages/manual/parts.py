@@ -27,7 +27,7 @@ ROUTES = {
     "fowl-play#the-lab": ("lab", "experiment", "lab-player"),
     "writing-an-agent": ("new-agent", "entry"),
     "agents": ("agent",),
-    "contests": ("contests", "contest", "contest-new", "contest-edit", "contest-match"),
+    "contests": ("contests", "contest", "contest-new", "contest-edit", "contest-join", "contest-match"),
     "classes": ("people", "person"),
     "running#accounts": ("account", "sign-in", "sign-in-code", "sign-in-link"),
     "running#jobs-health-and-logs": ("jobs",),

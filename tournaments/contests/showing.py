@@ -1,0 +1,134 @@
+"""What a contest's pages show to one viewer."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from django.db.models import Count, F, Q
+from django.utils import timezone
+
+from common import jobs
+from common.progress import Step
+from common.wording import counted
+from games.outcomes import LOSE
+from players.agents import versions
+from players.models import Account
+from tournaments.contests import access, entries, lifecycle, pairings, standings, students
+from tournaments.models import Contest, ContestMatch, Entry, Final, Student
+from tournaments.models.contests import PRACTICE
+
+LOSSES_SHOWN = 8
+Context = dict[str, Any]
+Badge = tuple[str, str]  # its tone and its words
+
+
+def final_step(contest: Contest) -> Step | None:
+    if contest.state == Contest.State.OPEN and contest.deadline <= timezone.now():
+        return Step("Waiting for a worker to start the final")
+    return lifecycle.final_step(contest) if contest.state == Contest.State.RUNNING else None
+
+
+def practice_step(entry: Entry) -> Step | None:
+    if entry.practice is None or _trouble(entry):
+        return None
+    if entry.loads is None:
+        return Step("Waiting for a worker to load it")
+    planned = pairings.practice_matches(entry.contest) * len(entry.contest.references())
+    return Step("Practising against the reference bots", entry.matches.filter(final=False).count(), planned, "matches")
+
+
+def _trouble(entry: Entry) -> str:
+    return jobs.failure(jobs.Work(PRACTICE, entry.pk))
+
+
+def final_context(account: Account, final: Final, student: Student | None) -> Context:
+    contest = final.contest
+    manages = access.manages(account, contest)
+    latest = dict(entries.latest(contest).values_list("student", "pk"))
+    rows = standings.table(final)
+    for row in rows:
+        row["own"] = student is not None and row["student"] == student.pk
+        row["bots"] = [(score, row["exact_against"][bot]) for bot, score in row["against"].items()]
+        if manages or row["own"]:
+            row["superseded"] = row["student"] in latest and row["entry"] != latest[row["student"]]
+            continue
+        if row["problem"]:
+            row["problem"] = "It did not load."  # the reason may quote its code
+        if not contest.publish_names:
+            row["name"] = ""
+    if not (manages or contest.publish_names):  # an order by name would hint at the names
+        rows.sort(key=lambda row: (row["rank"] or 0, not row["own"], row["entry"] or 0))
+    return {
+        "final": final,
+        "standings": rows,
+        "in_doubt": standings.in_doubt(rows),
+        "exact_label": standings.exact_label(final),
+        "bots_cut_short": {bot: count for bot, count in standings.bots_cut_short(final).items() if count},
+    }
+
+
+def class_context(contest: Contest, final: Final | None) -> Context:
+    latest = {entry.student_id: entry for entry in entries.latest(contest)}
+    badges = _badges(latest.values())
+    marked = {row["entry"] for row in final.rows} if final else None
+    rows = []
+    for student in students.described(contest.students.all()):
+        entry = latest.get(student.pk)
+        rows.append(
+            {
+                "student": student,
+                "entry": entry,
+                "badge": entry and badges[entry.pk],
+                "unmarked": entry and marked is not None and entry.pk not in marked,
+                "lacks_role": contest.takes == Contest.Takes.AIS and student.role == Account.Role.CREATOR,
+            }
+        )
+    return {"class": rows}
+
+
+def entry_context(account: Account, entry: Entry) -> Context:
+    contest = entry.contest
+    names = students.names(contest)
+    lost = ContestMatch.objects.filter(Q(entry=entry, outcome=LOSE) | Q(opponent=entry, opponent_outcome=LOSE))
+    lost = lost.select_related("entry__student", "opponent__student").defer("moves").order_by("-final", "pk")
+    losses = []
+    for match in lost[:LOSSES_SHOWN]:
+        other = match.opponent if match.entry == entry else match.entry
+        losses.append((match, access.shown_name(account, contest, other, names)))
+    return {
+        "entry": entry,
+        "student_name": access.shown_name(account, contest, entry, names),
+        "badge": _badges([entry])[entry.pk],
+        "entry_step": practice_step(entry),
+        "trouble": _trouble(entry),
+        "practice": standings.practice_table(entry),
+        "losses": losses,
+        "more_losses": lost.count() - len(losses),
+        "log": versions.log_of(entry.agent_version) if entry.agent_version else "",
+        "earlier": Entry.objects.filter(student=entry.student_id).exclude(pk=entry.pk).order_by("-pk"),
+    }
+
+
+def _badges(shown: Iterable[Entry]) -> dict[int, Badge]:
+    """How each entry has fared. To load is not enough: it may crash in every match."""
+    by_id = {entry.pk: entry for entry in shown}
+    played: Counter[int] = Counter()
+    forfeited: Counter[int] = Counter()
+    for side, seat in (("entry", "seat"), ("opponent", "opponent_seat")):
+        matches = ContestMatch.objects.filter(**{f"{side}__in": by_id}).values_list(side)
+        for pk, count, forfeits in matches.annotate(Count("pk"), lost=Count("pk", filter=Q(forfeit_seat=F(seat)))):
+            played[pk] += count
+            forfeited[pk] += forfeits
+    return {pk: _badge(entry, played[pk], forfeited[pk]) for pk, entry in by_id.items()}
+
+
+def _badge(entry: Entry, played: int, forfeited: int) -> Badge:
+    if entry.problem:
+        return "error", "does not load"
+    if not played:
+        return "", "has not played yet"
+    if forfeited == played:
+        return "error", "forfeits every match"
+    if forfeited:
+        return "warning", f"forfeited {forfeited:,} of {counted(played, 'match')}"
+    return "success", "works"
