@@ -25,6 +25,8 @@ def read_rules(family: str, record: Mapping[str, Any]) -> Rules:
 
 def parsed(text: str) -> Any:
     """The JSON in a rule set's file."""
+    if text.strip() and not text.lstrip().startswith(("{", "[")):
+        raise Refusal("The file is not a rule set. Export, on a game's page, makes one, as JSON.")
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

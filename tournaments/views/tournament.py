@@ -50,7 +50,7 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         "entrants": len(players),
         "series": Tournament.objects.filter(Q(pk=first) | Q(sequel_to=first)).order_by("pk").only("pk"),
         "crosstable": [
-            (players[name], [row[other][0] / row[other][1] if other in row else None for other in (*table, "")])
+            (players[name], [row[other][0] / row[other][1] if other in row else None for other in ("", *table)])
             for name, row in table.items()
         ],
         "most_seats": max((len(each["players"]) for each in shown["sets"] if each["rated"]), default=2),
