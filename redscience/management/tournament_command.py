@@ -7,6 +7,7 @@ from django.db import transaction
 
 from common.jobs import Work
 from common.progress import Step
+from common.wording import counted
 from players.models import LEARN_FROM_PLAY, Account, Player
 from players.policies.forfeits import in_words
 from redscience.management import foreground
@@ -39,14 +40,15 @@ class TournamentCommand(RedscienceCommand):
         if as_json:
             self.write_json(found | more_json)
             return
-        self.stdout.write("{name}: {state}, {matches:,} of {planned:,} matches in {seconds:.1f} s".format(**found))
+        planned = counted(found["planned"], "match")
+        self.stdout.write("{name}: {state}, {matches:,} of {all} in {seconds:.1f} s".format(**found, all=planned))
         if tournament.failure:
             self.stdout.write(tournament.failure)
         for each in found["sets"]:
             length = f", {each['moves_a_match']:.1f} moves each" if each["matches"] else ""
             distinct = f", {each['distinct']:,} distinct" if each["distinct"] else ""
             unrated = "" if each["rated"] else ", unrated"
-            self.stdout.write(f"\n{each['game']}: {each['matches']:,} matches{length}{distinct}{unrated}")
+            self.stdout.write(f"\n{each['game']}: {counted(each['matches'], 'match')}{length}{distinct}{unrated}")
             rows = [
                 (p["name"], p["wins"], p["draws"], p["losses"], share(p["score"], p["intervals"]["score"]))
                 for p in each["players"]
