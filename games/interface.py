@@ -91,6 +91,12 @@ class Game(ABC):
     portable_features: int = 0  # this many leading features mean the same in any game at a `Rules.distance`
     alert_scratch: int = 0  # the size of `AlertMemory.scratch`
     board_template: str
+    change_work: int = 0  # to find the features that a move changes, besides writing them; see `Rules.move_work`
+
+    @property
+    def survey_work(self) -> int:
+        """The work of finding all of a position's features."""
+        return 2 * self.max_row + self.change_work
 
     @abstractmethod
     def workspace(self) -> Any:

@@ -16,9 +16,6 @@ from players.models import Player, Weights
 if TYPE_CHECKING:
     from players.ai.training import Training
 
-# Weights with this learner version are those of version 2, but under scikit-learn 1.10 they got the wrong sigmoids.
-UNCHECKED_CALIBRATION = 1
-
 
 def versions(player: Player) -> QuerySet[Weights]:
     return player.weights.defer("arrays")
@@ -70,7 +67,7 @@ def training(ai: Player, version: Weights | None, game: RuleSet, to_play: bool =
 
 def for_play(ai: Player, arrays: Mapping[str, Any]) -> dict[str, Any]:
     """Leave out the arrays that only further learning needs."""
-    own = (*learner_of(ai).played, "calibration", "last_seen", "reviewed", "oldest", "moves_studied")
+    own = (*learner_of(ai).played, "calibration", "draws", "last_seen", "reviewed", "oldest", "moves_studied")
     return {name: arrays[name] for name in arrays if name in own or not learner_of(ai).played}
 
 
@@ -95,16 +92,6 @@ def draft(player: Player, game: RuleSet, arrays: Mapping[str, Any]) -> Weights:
         digest=hashlib.sha256(packed).hexdigest(),
         arrays=packed,
     )
-
-
-def repair_calibrations() -> None:
-    """Fit again the sigmoids of weights that may have wrong ones. Those that were right keep their digests."""
-    for old in Weights.objects.filter(learner_version=UNCHECKED_CALIBRATION).defer("arrays"):
-        repaired, changes = training(old.player, old, old.game), {}
-        if repaired.repair_calibration():
-            new = draft(old.player, old.game, repaired.arrays())
-            changes = {"arrays": new.arrays, "digest": new.digest}
-        Weights.objects.filter(pk=old.pk).update(learner_version=UNCHECKED_CALIBRATION + 1, **changes)
 
 
 def retire(old: QuerySet[Weights]) -> None:

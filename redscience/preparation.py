@@ -14,7 +14,6 @@ from common.files.locks import locked
 from common.models import Stamp
 from common.names import MAX_NAME
 from games import registry
-from players import weights
 from players.ai.algorithms import ALGORITHMS
 from players.policies import catalogue
 
@@ -51,7 +50,6 @@ def add_stock() -> None:
     for game in planning.STOCK_GAMES:
         if not Tournament.find(planning.stock_name(game)):
             planning.create_stock(game)
-    weights.repair_calibrations()
     relearn_outdated()
 
 

@@ -17,15 +17,15 @@ from games import registry
 from games.interface import Game
 from games.outcomes import MAX_PLAYERS, WIN
 from games.position import Position
-from players.ai import context, examples, labels, metrics, rows, sampling, targets
+from players.ai import context, examples, forecasts, labels, metrics, rows, upgrades
 from players.ai.algorithms import ALGORITHMS, checked_settings
-from players.ai.training import LAST_SEEN_SLOTS, REVIEWED_SLOTS, Training
+from players.ai.training import LAST_SEEN_SLOTS, REVIEWED_SLOTS
 from players.models import Player
 from players.policies.moves import MOVE
-from players.weights import UNCHECKED_CALIBRATION
 from tournaments.models import Ending
 
 MAX_GAMES, MAX_TEACHERS = 1_000, 100
+UPGRADE_MATCHES = 2_000  # the last so many stand for all, in bringing an older export up to date
 MAX_TIME = 2**32 * 10**6 - 1  # Faith keeps seconds in 32 bits
 
 
@@ -64,7 +64,7 @@ class Contents:
             require(len(manifest["games"]) <= MAX_GAMES, "it has too many games")
             self.games = [self._game(each) for each in manifest["games"]]
             stamps = [(each.get("features_version", 1), each["family"]) for each in manifest["games"]]
-            same_learner = version + (version == UNCHECKED_CALIBRATION) == self.learner.version
+            same_learner = max(version, 2) == self.learner.version  # 1 learned as 2 does
             self.current = same_learner and all(registry.FAMILIES[key].features_version == n for n, key in stamps)
             require(len({game.engine.rules for game in self.games}) == len(self.games), "a game comes twice")
         with reading("a match"):
@@ -76,10 +76,11 @@ class Contents:
             self.lessons = self._lessons(manifest["lessons"], archive.array("entries.npy", entries.ENTRY))
         for place, game in enumerate(self.games if self.current else ()):
             with reading(f"what it learned of {game.name}"):
-                game.arrays = self._weights(archive, place) | self._sample(place, archive)
-                if version != self.learner.version:
-                    (training := Training(game.engine, self.settings, game.arrays)).repair_calibration()
-                    game.arrays["calibration"] = training.calibration
+                game.arrays = self._weights(archive, place)
+                if manifest["version"] >= 3:
+                    game.arrays |= self._forecasts(archive, place) | self._draws(archive, place)
+                else:
+                    self._upgrade(place, check_sigmoids=version == 1)
 
     def _game(self, given: dict[str, Any]) -> StudiedGame:
         engine = registry.load(registry.read_rules(given["family"], given["rules"]))
@@ -147,23 +148,39 @@ class Contents:
             arrays["reviewed"] = archive.array(format.weights_member(place, "reviewed"), "<u4", (REVIEWED_SLOTS, 3))
         arrays["oldest"] = archive.array(format.weights_member(place, "oldest"), "<i8", ())
         require(0 <= arrays["oldest"] < 2**32, "a time is out of range")
+        arrays["moves_studied"] = archive.array(format.weights_member(place, "moves_studied"), "<i8", ())
+        seen = sum(int(taken["moves"].sum()) for _, taken in self._parts(place))
+        require(arrays["moves_studied"] == seen, "the weights do not fit the lessons")
         return arrays
 
-    def _sample(self, place: int, archive: Archive) -> dict[str, np.ndarray]:
-        """The calibrator's sample, drawn as the lessons drew it."""
-        sample, seen, game = None, 0, self.games[place].engine
-        for lesson, parts in self.lessons:
-            for taken in (taken for studied, taken in parts if studied == place):
-                matches = (self._studied(game, lesson, entry) for entry in taken) if self.learner.calibrated else ()
-                counted = seen
-                for chunk in examples.chunks(game, matches):
-                    sample, counted = sampling.extended(sample, chunk, counted, lesson.seed), counted + len(chunk.moves)
-                seen += int(taken["moves"].sum())
-        claimed = archive.array(format.weights_member(place, "moves_studied"), "<i8", ())
-        require(claimed == seen, "the weights do not fit the lessons")
-        return (sampling.save(sample) if sample else {}) | {"moves_studied": claimed}
+    def _forecasts(self, archive: Archive, place: int) -> dict[str, np.ndarray]:
+        given = archive.array(format.weights_member(place, "forecast_labels"), "i1")
+        shape = len(given), labels.LABEL_COUNT
+        outputs = archive.array(format.weights_member(place, "forecast_outputs"), "<f4", shape)
+        require(len(given) <= forecasts.MOST, "it has too many forecasts")
+        require(((given >= 0) & (given < labels.LABEL_COUNT)).all(), "a label is out of range")
+        require(np.isfinite(outputs).all(), "a forecast has an impossible number")
+        return forecasts.Forecasts(outputs, given).saved()
 
-    def _studied(self, game: Game, lesson: Lesson, entry: np.void) -> examples.Studied:
+    def _draws(self, archive: Archive, place: int) -> dict[str, np.ndarray]:
+        draws = archive.array(format.weights_member(place, "draws"), "<f8")
+        require(len(draws) <= rows.width(self.games[place].engine), "draws has the wrong shape")
+        require((np.abs(draws) < 1e9).all(), "draws has an impossible number")
+        return {"draws": draws}
+
+    def _parts(self, place: int) -> list[tuple[Lesson, np.ndarray]]:
+        return [(lesson, taken) for lesson, parts in self.lessons for game, taken in parts if game == place]
+
+    def _upgrade(self, place: int, check_sigmoids: bool) -> None:
+        game, parts = self.games[place], self._parts(place)
+        if searched := [entry for lesson, taken in parts if lesson.searched for entry in taken]:
+            matches = [(self.moves[entry["match"]], entry["labels"].tolist()) for entry in searched[-UPGRADE_MATCHES:]]
+            game.arrays["draws"] = upgrades.draw_weights(matches)
+        if check_sigmoids:
+            last = [entry for _, taken in parts for entry in taken][-UPGRADE_MATCHES:]
+            studied = examples.joined([examples.examples_of(game.engine, self._studied(entry)) for entry in last])
+            game.arrays["calibration"] = upgrades.checked_sigmoids(game.engine, self.settings, game.arrays, studied)
+
+    def _studied(self, entry: np.void) -> examples.Studied:
         match, made = self.matches[entry["match"]], self.moves[entry["match"]]
-        time, seed = int(match["played"]) // 10**6, lesson.seed if lesson.searched else None
-        return targets.studied(game.rules, made, match["contexts"], entry["labels"].tolist(), time, seed)
+        return examples.Studied(made["move"], match["contexts"], entry["labels"].tolist(), 0)

@@ -4,7 +4,8 @@ import numpy as np
 
 from games.outcomes import MAX_PLAYERS
 
-FORMAT, VERSION = "redscience-ai", 2  # 2 added lookahead, the network, and searched and taught lessons
+FORMAT, VERSION = "redscience-ai", 3
+# Version 2 added lookahead, the network, and searched and taught lessons. Version 3 added the forecasts and the draws.
 MANIFEST = "ai.json"
 MAX_PACKED, MAX_UNPACKED, MAX_MANIFEST = 256 << 20, 1 << 30, 32 << 20
 

@@ -29,7 +29,7 @@ def export(ai: Player) -> bytes:
     learned = list(ai.lessons.filter(pending=False))
     parts = list(Part.objects.filter(lesson__in=learned).order_by("lesson", "pk"))
     current = weights.studied(ai.pk)
-    saved = [weights.load(version) for version in current]
+    saved = [weights.training(ai, version, version.game) for version in current]
     moved_on = sum(part.moves for part in parts) != sum(version.moves_studied for version in current)
     if moved_on or ai.lessons.filter(pending=True, relearned=True):
         raise Refusal(f"{ai} is studying. Export it when it has finished.")
@@ -37,8 +37,8 @@ def export(ai: Player) -> bytes:
     listed = np.concatenate([np.empty(0, entries.ENTRY), *(entries.unpack(part.matches) for part in parts)])
     ids, listed["match"] = np.unique(listed["match"], return_inverse=True)
     arrays = {"entries.npy": listed, **_matches(ids.tolist(), places)}
-    for place, own in enumerate(saved):  # the calibrator's sample is drawn again on import, from checked matches
-        arrays |= {format.weights_member(place, name): own[name] for name in own if not name.startswith("sample_")}
+    for place, own in enumerate(saved):
+        arrays |= {format.weights_member(place, name): array for name, array in own.arrays().items()}
     manifest = {
         "format": format.FORMAT,
         "version": format.VERSION,

@@ -42,6 +42,7 @@ class GridGame(Game):
         self.max_moves = 2 * rules.most_piece_moves + 2  # a pass may come before each, and there may be a swap
         self.feature_count = int(self.tables.features[0]["count"])
         self.max_row = feature_tables.max_row(self.tables.features[0])
+        self.change_work = rules.move_work + measures.work_for(rules)
 
     def workspace(self) -> np.ndarray:
         return np.zeros(1, measures.WORK)

@@ -36,6 +36,8 @@ class LineGame(Game):
         self.max_moves = (spaces + moving * MAX_STEPS + 1) * (rules.players + 1)
         self.feature_count = built.feature_count
         self.max_row = built.pattern_features + 3 * len(built.windows) + 2 * spaces + 5
+        if rules.races_on_stacks:  # after each move, every stack's threats are weighed again
+            self.change_work = 400 + 8 * built.floor
         self.portable_features = built.row_features
         self.alert_scratch = alertly.scratch_size(built)
 

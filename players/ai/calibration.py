@@ -6,10 +6,11 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 
-from players.ai.labels import LABEL_COUNT
+from players.ai.labels import LABEL_COUNT, LOSE, WIN
 
 CLASSES = np.arange(LABEL_COUNT)
 _PADDING_WEIGHT = 1e-6
+FLATTEST = 0.02  # slope. A few matches can suggest that a higher output is worse, and it would then play to lose
 
 
 def calibrator(outputs: np.ndarray, labels: np.ndarray) -> CalibratedClassifierCV:
@@ -18,7 +19,12 @@ def calibrator(outputs: np.ndarray, labels: np.ndarray) -> CalibratedClassifierC
     weights = np.concatenate([np.ones(len(labels)), np.full(LABEL_COUNT, _PADDING_WEIGHT)])
     everything = np.arange(len(weights))
     unfitted = CalibratedClassifierCV(_Given(), method="sigmoid", cv=[(everything, everything)])
-    return unfitted.fit(padded, np.concatenate([labels, CLASSES]), sample_weight=weights)
+    fitted = unfitted.fit(padded, np.concatenate([labels, CLASSES]), sample_weight=weights)
+    for label, sigmoid in enumerate(fitted.calibrated_classifiers_[0].calibrators):
+        if sigmoid.a_ > -FLATTEST and label in (WIN, LOSE):
+            sigmoid.b_ += (sigmoid.a_ + FLATTEST) * outputs[:, label].mean()
+            sigmoid.a_ = -FLATTEST
+    return fitted
 
 
 def sigmoids(fitted: CalibratedClassifierCV) -> np.ndarray:

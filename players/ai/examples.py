@@ -31,6 +31,7 @@ class Examples(NamedTuple):
     contexts: np.ndarray
     labels: np.ndarray
     times: np.ndarray
+    results: np.ndarray  # the label of the mover's outcome, which a searched move's own label need not be
 
     def taken(self, which: slice | np.ndarray) -> "Examples":
         return Examples(*(field[which] for field in self))
@@ -51,7 +52,8 @@ def examples_of(game: Game, match: Studied) -> Examples:
     chosen = (movers >= 0) & (labels[movers] != NO_LABEL)  # chance has nothing to teach
     seats = movers[chosen]
     own = labels[seats] if match.by_move is None else match.by_move[chosen]
-    return Examples(states[chosen], moves[chosen], contexts[seats], own, np.full(len(seats), match.time))
+    times = np.full(len(seats), match.time)
+    return Examples(states[chosen], moves[chosen], contexts[seats], own, times, labels[seats])
 
 
 def chunks(game: Game, matches: Iterable[Studied]) -> Iterator[Examples]:

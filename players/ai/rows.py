@@ -26,6 +26,8 @@ class RowBuffers(NamedTuple):
     turn: Row
     move: Row
     work: Any
+    survey_work: int  # as `Game` has them
+    change_work: int
 
 
 class Moves(NamedTuple):
@@ -44,7 +46,7 @@ def buffers_for(game: Game) -> RowBuffers:
     context, turn, move = (
         Row(np.empty(size, np.int64), np.empty(size)) for size in (CONTEXT_FEATURES, game.max_row, game.max_row)
     )
-    return RowBuffers(context, turn, move, game.workspace())
+    return RowBuffers(context, turn, move, game.workspace(), game.survey_work, game.change_work)
 
 
 @kernel

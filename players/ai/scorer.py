@@ -12,7 +12,7 @@ from common.compiled import entry, inlined, kernel
 from games.kernel import Row, move_features, turn_features
 from players.ai import formulae
 from players.ai.labels import DRAW, LABEL_COUNT, LOSE, WIN
-from players.ai.rows import RowBuffers, context_features
+from players.ai.rows import CONTEXT_FEATURES, RowBuffers, context_features
 
 # A judgement is the probability of each label, then these.
 T_SCORE, S_SCORE, FAITH_FACTOR, SCORE = range(LABEL_COUNT, LABEL_COUNT + 4)
@@ -24,6 +24,7 @@ CERTAIN, RECALL = 2**32 - 1, 0.9  # a chance of 1 in `Scorer.reviewed`; and how 
 class Scorer(NamedTuple):
     model: Any  # the forward pass
     calibration: np.ndarray  # [label]: a sigmoid's slope and offset; empty before there is one
+    draws: np.ndarray  # [feature]: the weights of `players.ai.draws`, if it has any
     last_seen: np.ndarray  # [slot]: a position's fingerprint and time
     reviewed: np.ndarray  # [slot]: a position's fingerprint, and the chances to win and to lose that a review found
     oldest: int  # the time of the oldest studied match; times are Unix seconds
@@ -87,6 +88,25 @@ def _to_probabilities(calibration: np.ndarray, p: np.ndarray, are_probabilities:
         softmax(p)
 
 
+@inlined
+def _draw_margin(scorer: Scorer, row: Row, count: int, first_feature: int) -> float:
+    margin = 0.0
+    if len(scorer.draws):
+        for i in range(count):
+            margin += scorer.draws[first_feature + row.indices[i]] * row.values[i]
+    return margin
+
+
+@inlined
+def _share_level(scorer: Scorer, p: np.ndarray, draw_margin: float) -> None:
+    """A level position that will not be drawn is as likely to be won as lost."""
+    if len(scorer.draws):
+        decided = p[DRAW] / (1 + math.exp(draw_margin))
+        p[DRAW] -= decided
+        p[WIN] += decided / 2
+        p[LOSE] += decided / 2
+
+
 @kernel
 def slot_and_fingerprint(last_seen: np.ndarray, key: Any) -> tuple[Any, Any]:
     """Where a position is remembered. The fingerprint tells it from others that share the slot, and is never 0."""
@@ -135,15 +155,20 @@ def judge(
 ) -> int:
     """Write a judgement for each move. Returns the work that it took, in the units of `Rules.move_work`."""
     turn_count = turn_features(tables, state, buffers.work, buffers.turn)
-    begin_turn(scorer.model, buffers.context, context_features(context, buffers.context), buffers.turn, turn_count)
-    never_seen, survey = _faith_since(scorer, scorer.oldest, now), 2 * len(buffers.move.indices)
-    work = survey
+    context_count = context_features(context, buffers.context)
+    begin_turn(scorer.model, buffers.context, context_count, buffers.turn, turn_count)
+    context_margin = _draw_margin(scorer, buffers.context, context_count, 0)
+    turn_margin = context_margin + _draw_margin(scorer, buffers.turn, turn_count, CONTEXT_FEATURES)
+    never_seen = _faith_since(scorer, scorer.oldest, now)
+    work = buffers.survey_work
     for i in range(len(moves)):
         count, adds, key = move_features(tables, state, buffers.work, moves[i], buffers.move)
         p = judgements[i]
         _to_probabilities(scorer.calibration, p, outputs(scorer.model, buffers.move, count, adds, p))
+        move_margin = _draw_margin(scorer, buffers.move, count, CONTEXT_FEATURES)
+        _share_level(scorer, p, move_margin + (turn_margin if adds else context_margin))
         _score(scorer, p, key, now, never_seen)
-        work += 150 + 6 * count + (0 if adds else survey)
+        work += 150 + 6 * count + (buffers.change_work if adds else buffers.survey_work)
     return work
 
 
@@ -161,4 +186,5 @@ def judge_rows(
         for label in range(LABEL_COUNT):
             raw[i, label] = p[label]
         _to_probabilities(scorer.calibration, p, are_probabilities)
+        _share_level(scorer, p, _draw_margin(scorer, row, len(row.indices), 0))
         _score(scorer, p, keys[i], now, never_seen)

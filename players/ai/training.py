@@ -7,10 +7,10 @@ import numpy as np
 
 from common.seeds import derive
 from games.interface import Game
-from players.ai import rows, sampling, scorer
+from players.ai import draws, forecasts, rows, scorer
 from players.ai.algorithms import ALGORITHMS
 from players.ai.examples import Examples, Features, features
-from players.ai.labels import DRAW, LABEL_COUNT, LOSE, WIN
+from players.ai.labels import DRAW, DRAWS, LABEL_COUNT, LOSE, WIN
 from players.ai.learners.interface import Arrays
 from players.ai.marking import mark
 from players.ai.scorer import Scorer
@@ -24,6 +24,7 @@ class Training:
         self.game, self.settings, self._saved = game, settings, saved
         self.learner = ALGORITHMS[settings.algorithm](settings.parameters, rows.width(game), saved)
         self.reviewed = saved["reviewed"] if saved and "reviewed" in saved else np.zeros((0, 3), np.uint32)
+        self.draws = draws.widened(saved["draws"] if saved and "draws" in saved else np.zeros(0), rows.width(game))
         self._waiting: list[tuple[Any, np.ndarray, int]] = []  # rows, labels and a seed, not yet given to the learner
         if saved is None:
             self.calibration, self.last_seen = np.zeros((0, 2)), np.zeros((LAST_SEEN_SLOTS, 2), np.uint32)
@@ -33,8 +34,8 @@ class Training:
             self.oldest, self.moves_studied = int(saved["oldest"]), int(saved["moves_studied"])
 
     @cached_property
-    def sample(self) -> Examples | None:
-        return sampling.restore(self._saved) if self._saved and "sample_moves" in self._saved else None
+    def forecasts(self) -> forecasts.Forecasts:
+        return forecasts.restored(self._saved or {})
 
     @cached_property
     def _model(self) -> Any:
@@ -44,42 +45,37 @@ class Training:
         """Predict a chunk and then learn it. Returns the marks of those predictions."""
         labelled = chunk.labelled()
         found = features(self.game, labelled)
-        marks = self._marks(found, labelled.labels)
+        outputs, judged = judge(self._scorer(), found, 0)
         if len(labelled.moves):
-            self._waiting.append((found.matrix(), labelled.labels, derive(seed, "chunk", self.moves_studied)))
+            matrix = found.matrix()
+            self._waiting.append((matrix, labelled.labels, derive(seed, "chunk", self.moves_studied)))
             self._remember(found.keys, labelled.times)
+            self._learn_draws(matrix, labelled)
         if sum(len(labels) for _, labels, _ in self._waiting) >= self.learner.appetite:
             self._learn()
-        if self.learner.calibrated:
-            self.sample = sampling.extended(self.sample, chunk, self.moves_studied, seed)
         self.moves_studied += len(chunk.moves)
-        return marks
+        if self.learner.calibrated:
+            self.forecasts = self.forecasts.extended(outputs, labelled.labels, self.moves_studied)
+        return _marks(judged, labelled.results)
 
     def predict(self, chunk: Examples) -> bytes:
         """The marks of its predictions of a chunk that it does not learn."""
-        self._learn()
-        return self._marks(features(self.game, labelled := chunk.labelled()), labelled.labels)
+        labelled = chunk.labelled()
+        _, judged = judge(self.scorer(), features(self.game, labelled), 0)
+        return _marks(judged, labelled.results)
 
     def calibrate(self) -> Any:
         """Fit the calibrator afresh, if the learner has one, and return it. It takes the learner's outputs."""
         from players.ai import calibration  # loads scikit-learn, which playing does not need
 
         self._learn()  # whether or not it has one, so that a checkpoint changes nothing
-        if self.sample is None:
+        outputs, labels = self.forecasts
+        too_few = len(self.calibration) and len(labels) < min(forecasts.ENOUGH, self.moves_studied // 4)
+        if too_few or not len(labels):
             return None
-        sample = self.sample.labelled()
-        calibrator = calibration.calibrator(judge(self.scorer(), features(self.game, sample), 0)[0], sample.labels)
+        calibrator = calibration.calibrator(outputs.astype(np.float64), labels)
         self.calibration = calibration.sigmoids(calibrator)
         return calibrator
-
-    def repair_calibration(self) -> bool:
-        """Fit the calibrator again, unless that would change no more than its rounding. Says whether it did."""
-        stored = self.calibration
-        self.calibrate()
-        if stored.shape != self.calibration.shape or not np.allclose(stored, self.calibration, 1e-3, 1e-3):
-            return True
-        self.calibration = stored
-        return False
 
     def note_review(self, keys: np.ndarray, chances: np.ndarray) -> None:
         """Remember the chances of winning and of losing after the moves that have these keys."""
@@ -98,6 +94,7 @@ class Training:
     def lend_to(self, game: Game) -> None:
         """Keep only what holds at another game: the portable features' weights, and no position ever seen."""
         self.learner.keep_first(rows.CONTEXT_FEATURES + game.portable_features, rows.width(game))
+        self.draws = draws.widened(self.draws[: rows.CONTEXT_FEATURES + game.portable_features], rows.width(game))
         self.game, self.last_seen, self.reviewed = game, np.zeros((1, 2), np.uint32), self.reviewed[:0]
 
     def try_out(self, trials: Examples, now: int) -> None:
@@ -114,7 +111,8 @@ class Training:
         self._learn()
         return {
             **self.learner.state,
-            **(sampling.save(self.sample) if self.sample else {}),
+            **self.forecasts.saved(),
+            "draws": self.draws,
             **({"reviewed": self.reviewed} if len(self.reviewed) else {}),
             "calibration": self.calibration,
             "last_seen": self.last_seen,
@@ -124,11 +122,15 @@ class Training:
 
     def _scorer(self) -> Scorer:
         personality = map(float, (self.settings.offense, self.settings.tactical, self.settings.faith))
-        return Scorer(self._model, self.calibration, self.last_seen, self.reviewed, self.oldest, *personality)
+        return Scorer(
+            self._model, self.calibration, self.draws, self.last_seen, self.reviewed, self.oldest, *personality
+        )
 
-    def _marks(self, found: Features, actual: np.ndarray) -> bytes:
-        judged = judge(self._scorer(), found, 0)[1]
-        return mark(judged[:, :LABEL_COUNT].argmax(axis=1), judged[:, scorer.S_SCORE], actual)
+    def _learn_draws(self, matrix: Any, labelled: Examples) -> None:
+        level = labelled.labels == DRAW
+        searched = len(self.draws) or (labelled.labels != labelled.results).any()
+        if searched and level.any():
+            self.draws = draws.learned(self.draws, matrix[level], np.isin(labelled.results[level], DRAWS))
 
     def _learn(self) -> None:
         if self._waiting:
@@ -147,6 +149,10 @@ class Training:
         order = order[times[order] >= self.last_seen[slots[order], 1]]
         self.last_seen[slots[order]] = np.stack([fingerprints[order], times[order]], axis=1)
         self.oldest = min(self.oldest, int(times.min()))
+
+
+def _marks(judged: np.ndarray, results: np.ndarray) -> bytes:
+    return mark(judged[:, :LABEL_COUNT].argmax(axis=1), judged[:, scorer.S_SCORE], results)
 
 
 def judge(by: Scorer, found: Features, now: int) -> tuple[np.ndarray, np.ndarray]:

@@ -52,6 +52,7 @@ def _judge_by_search(ai: Ai, tables: Any, turn: loop.Turn) -> None:
     graph, scorer, seat = ai.graph, ai.scoring.scorer, turn.state[MOVER]
     positions = 1 if ai.hurries and len(turn.moves) == 1 else graph.positions
     ai.cut_short[0] = lookahead.search(ai.scoring, tables, graph, turn.state, turn.context, positions)
+    turn.cut_short[0] += ai.cut_short[0]
     scale = ai.faith_factor * max(formulae.stakes(scorer.tactical, scorer.offense))
     for i in range(len(turn.moves)):
         p, edge = ai.scoring.judgements[i], graph.edges[i]

@@ -160,7 +160,7 @@ class Viewpoint:
         seats, chooser = np.zeros((1, game.rules.players), np.int64), self.policy.chooser(game, advising)
         states, moves = self.position.state[None].copy(), np.empty((1, 1), MOVE)
         given = seats, seats + self.context, np.array([[seed, 0]], np.uint64), one, states, moves, one.copy()
-        matches = loop.Matches(*given, np.empty(game.max_legal, np.int64), np.zeros(2, np.int64))
+        matches = loop.Matches(*given, seats.copy(), np.empty(game.max_legal, np.int64), np.zeros(2, np.int64))
         loop.play_turns(chooser, 0, game.tables, matches, self.now, -(2**60))
         return int(moves["move"][0, 0]), chooser
 

@@ -22,6 +22,7 @@ class Turn(NamedTuple):
     context: int
     now: int
     generator: np.ndarray
+    cut_short: np.ndarray  # one number, which a search adds 1 to if it runs out of its budget of work
 
 
 class Matches(NamedTuple):
@@ -34,6 +35,7 @@ class Matches(NamedTuple):
     states: np.ndarray
     moves: np.ndarray  # of `moves.MOVE`
     lengths: np.ndarray
+    cut_short: np.ndarray  # [match, seat]: the moves whose search was cut short
     legal: np.ndarray
     timespec: np.ndarray
 
@@ -65,7 +67,7 @@ def _play_one(chooser: Any, own: int, tables: Any, matches: Matches, match: int,
             if not at_random and matches.seating[match, seat] != own:
                 break
             legal = matches.legal[: legal_moves(tables, state, matches.legal)]
-            turn = Turn(state, legal, matches.contexts[match, seat], now, generator)
+            turn = Turn(state, legal, matches.contexts[match, seat], now, generator, matches.cut_short[match, seat:])
             move = legal[below(generator, len(legal)) if at_random else choose(chooser, tables, turn, record)]
             opening -= 1
         apply(tables, state, move)

@@ -93,6 +93,7 @@ def _search(bot: Mcts, tables: Any, turn: loop.Turn, record: Any) -> int:
             break
         if budget < 0:
             memory.cut_short[0] = True
+            turn.cut_short[0] += 1
             break
         copy_into(state, root)
         used, made = _simulate(tables, state, legal, path, tree, used, generator)

@@ -187,6 +187,7 @@ def _search(bot: Rave, tables: Any, turn: loop.Turn, record: Any) -> int:
             continue
         if looks[0] * options[LOOK_WORK] < seen * CHILD_WORK:
             memory.cut_short[0] = True
+            turn.cut_short[0] += 1
             break
         child = _most_promising(tree, 0, seat) if searching else (1 + number % left_out) * NODE
         used, children = _simulate(tables, turn, room, child, used)

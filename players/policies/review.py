@@ -20,7 +20,6 @@ MATCHES, MOVES, POSITIONS = 5, 40, 1_000  # the last matches and moves that are 
 WORK = 1_000_000_000  # for all of them together, in the units of `Rules.move_work`
 LAST_SHARE, FADING = 0.5, 0.85  # how much the result counts for the last move, and for each before it
 NOVICE_MOVES, MOST_TIMES = 5_000, 16  # one that has studied less than this learns what it finds several times over
-_WINS, _LOSSES = [labels.WIN, labels.UNSTRATEGIC_WIN], [labels.LOSE, labels.STRATEGIC_LOSE]
 
 
 def review(training: Training, matches: Sequence[examples.Studied], seed: int) -> None:
@@ -29,7 +28,7 @@ def review(training: Training, matches: Sequence[examples.Studied], seed: int) -
     found = []
     for match, own in zip(matches[-MATCHES:], choices, strict=True):
         for back, (position, seat, move) in enumerate(reversed(own)):
-            result = np.array([match.labels[seat] in _WINS, match.labels[seat] in _LOSSES], float)
+            result = np.array([match.labels[seat] in labels.WINS, match.labels[seat] in labels.LOSSES], float)
             found.append(_review_move(training, position, move, result, LAST_SHARE * FADING**back, work))
     if found:
         states, moves, chances = map(np.concatenate, zip(*found, strict=True))

@@ -32,6 +32,7 @@ class MatchSetup(NamedTuple):
     opening: int  # how many moves are played at random first
     moves: bytes = b""  # those made so far
     first_seed: int | None = None  # once it has been cut, and `seed` has moved on
+    cut_short: Sequence[int] = ()  # by seat, once it has been cut: as in `Result`
 
     @property
     def dealt_seed(self) -> int:
@@ -39,14 +40,14 @@ class MatchSetup(NamedTuple):
 
     def progress(self) -> list[Any]:
         """What has changed since it was dealt, as JSON."""
-        return [self.seed, self.opening_seed, self.opening, self.moves.hex()]
+        return [self.seed, self.opening_seed, self.opening, self.moves.hex(), *self.cut_short]
 
     def resumed(self, progress: Sequence[Any] | None) -> "MatchSetup":
         if progress is None:
             return self
-        seed, opening_seed, opening, moves = progress
+        seed, opening_seed, opening, moves, *cut_short = progress
         return MatchSetup(
-            self.seating, self.contexts, seed, opening_seed, opening, bytes.fromhex(moves), self.dealt_seed
+            self.seating, self.contexts, seed, opening_seed, opening, bytes.fromhex(moves), self.dealt_seed, cut_short
         )
 
 
@@ -54,6 +55,7 @@ class Result(NamedTuple):
     moves: bytes  # of MOVE
     outcomes: list[int]  # by seat
     forfeit: Forfeited | None = None
+    cut_short: Sequence[int] = ()  # by seat: how many of its moves came from a search that ran out of work
 
 
 class Played(NamedTuple):
@@ -159,7 +161,7 @@ def _play_stepped(
     if not forfeit:
         return next(_results(matches, [setup]))
     outcomes = [LOSE if seat == forfeit.seat else WIN for seat in range(len(by_seat))]
-    return Result(moves[: matches.lengths[0]].tobytes(), outcomes, forfeit)
+    return Result(moves[: matches.lengths[0]].tobytes(), outcomes, forfeit, matches.cut_short[0].tolist())
 
 
 def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Matches:
@@ -172,6 +174,7 @@ def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Ma
         states=game.first_state[None].repeat(len(setups), axis=0),
         moves=np.empty((len(setups), game.max_moves), MOVE),
         lengths=np.zeros(len(setups), np.int64),
+        cut_short=np.zeros(by_seat, np.int64),
         legal=np.empty(game.max_legal, np.int64),
         timespec=np.zeros(2, np.int64),
     )
@@ -180,16 +183,19 @@ def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Ma
             made = unpack(setup.moves)
             matches.states[match] = Position.start(game).after(made["move"]).state
             matches.moves[match, : len(made)], matches.lengths[match] = made, len(made)
+            matches.cut_short[match, : len(setup.cut_short)] = setup.cut_short
     return matches
 
 
 def _results(matches: Matches, setups: Sequence[MatchSetup]) -> Iterator[Result | MatchSetup]:
     headers, packed = matches.states[:, :HEADER].tolist(), matches.moves.view(np.uint8)
+    cut_short = matches.cut_short.tolist()
     for match, (setup, header, length) in enumerate(zip(setups, headers, matches.lengths.tolist(), strict=True)):
         moves = packed[match, : length * MOVE.itemsize].tobytes()
         if header[MOVER] == OVER:
-            yield Result(moves, header[OUTCOMES : OUTCOMES + len(setup.seating)])
+            yield Result(moves, header[OUTCOMES : OUTCOMES + len(setup.seating)], None, cut_short[match])
         else:
             seed, opening_seed = matches.generators[match].tolist()
             opening = int(matches.openings[match])
-            yield MatchSetup(setup.seating, setup.contexts, seed, opening_seed, opening, moves, setup.dealt_seed)
+            progress = seed, opening_seed, opening, moves, setup.dealt_seed, cut_short[match]
+            yield MatchSetup(setup.seating, setup.contexts, *progress)

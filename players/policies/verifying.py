@@ -39,6 +39,7 @@ class _Room(NamedTuple):
     legal: np.ndarray
     scores: np.ndarray
     generator: np.ndarray
+    cut_short: np.ndarray
     timespec: np.ndarray
     allowed: int  # nanoseconds
 
@@ -82,6 +83,7 @@ def follow(game: Game, policy: Policy, walk: Walk, now: int) -> Finding:
         legal,
         scores,
         np.zeros(1, np.uint64),
+        np.zeros(1, np.int64),
         np.zeros(2, np.int64),
         allowed,
     )
@@ -129,7 +131,7 @@ def _followed(tables: Any, chooser: Any, walk: Walk, now: int, room: _Room) -> i
     """List the moves to follow from `room.state`: the bot's tied best, or all of another's."""
     moves, count, good_enough = room.legal[: legal_moves(tables, room.state, room.legal)], 0, -np.inf
     if room.state[MOVER] == walk.seat:
-        turn = Turn(room.state, moves, walk.context, now, room.generator)
+        turn = Turn(room.state, moves, walk.context, now, room.generator, room.cut_short)
         good_enough = candidates(chooser, tables, turn, room.scores)
     for i in range(len(moves)):
         moves[count] = moves[i]

@@ -1,13 +1,12 @@
 from datetime import timedelta
 
-import numpy as np
 import pytest
 from django.utils import timezone
 
 from common import jobs
 from common.errors import Refusal
 from common.jobs import runner
-from common.models import Job, Stamp
+from common.models import Job
 from curriculum.evaluation import strength
 from curriculum.evaluation.curves import Curve
 from curriculum.models import CATEGORIES, Part
@@ -204,19 +203,6 @@ def test_studying_cannot_run_or_hold_up_a_tournament_of_somebody_elses(cast, sta
 def test_anyone_may_study_a_tournament_that_is_over(cast):
     theirs = run(plan("Achi", "Random", "Random", owner=cast["owner"]))
     assert lessons.add(directory.create_ai("Pupil", checked_settings(), cast["trainer"]), [theirs])
-
-
-def test_stored_sigmoids_that_are_wrong_are_fitted_again_and_right_ones_are_left(ada, command):
-    for name in ("Ada", "Bob"):
-        command("ai", "study", name, "--tournament", STOCK, "--seed", 1)
-    right, before = digest("Bob"), scores(command, "Ada", "Tic-Tac-Toe")
-    stored = ada.weights.get(state="current")
-    wrong = weights.draft(ada, stored.game, {**weights.load(stored), "calibration": np.ones((8, 2))})
-    Weights.objects.filter(pk=stored.pk).update(arrays=wrong.arrays, digest=wrong.digest)
-    Weights.objects.update(learner_version=1)
-    Stamp.objects.all().delete()
-    assert scores(command, "Ada", "Tic-Tac-Toe") == before
-    assert (digest("Bob"), Player.named("Ada").pending) == (right, 0)
 
 
 def test_strength_is_the_same_however_its_matches_are_cut(ada, command, monkeypatch):

@@ -1,17 +1,22 @@
 """Coaching with search, the network's lessons, and forks that need not study."""
 
 import io
+import json
+import zipfile
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from common.errors import Refusal
+from common.files.arrays import pack
 from common.jobs import runner
 from curriculum.exchange.reading import import_ai
 from curriculum.exchange.writing import export
 from curriculum.study import coaching, learning, lessons, ready_made
 from games.models import RuleSet
-from players import directory
-from players.models import Player
+from players import directory, weights
+from players.models import Player, Weights
 from tests.helpers import drain
 
 STOCK = "Random 3on5sq 500"
@@ -74,9 +79,30 @@ def test_a_linear_ai_is_coached_with_search_and_exported(command, cast):
     command("ai", "create", "Ada", "--lookahead", 1_000)
     assert "proved unbeatable" in command("ai", "train", "Ada", "Tic-Tac-Toe", "--matches", 200, "--workers", 1)
     import_ai("Copy", io.BytesIO(export(Player.named("Ada"))), cast["owner"])
-    for name in ("Ada", "Copy"):  # which goes on from the calibrator's sample, drawn again from the same labels
+    for name in ("Ada", "Copy"):  # which goes on from the same forecasts
         command("ai", "study", name, "--tournament", "Random Tic-Tac-Toe 500", "--seed", 1)
     assert analysis(command, "Copy", "Tic-Tac-Toe") == analysis(command, "Ada", "Tic-Tac-Toe")
+
+
+def test_weights_and_exports_that_called_a_level_position_a_draw_get_true_chances(net, command, cast):
+    stored = net.weights.get(state="current")
+    old = {name: array for name, array in weights.load(stored).items() if name != "draws"}
+    Weights.objects.filter(pk=stored.pk).update(arrays=pack(old), digest="old")
+    before = analysis(command, "Net")
+    assert before[0]["probabilities"]["draw"] > 0.25
+
+    with zipfile.ZipFile(io.BytesIO(export(net))) as new, zipfile.ZipFile(second := io.BytesIO(), "w") as archive:
+        archive.writestr("ai.json", json.dumps(json.loads(new.read("ai.json")) | {"version": 2}))
+        for name in new.namelist():
+            if not any(word in name for word in ("ai.json", "draws", "forecast")):
+                archive.writestr(name, new.read(name))
+    second.seek(0)
+    import_ai("Imported", second, cast["owner"])
+    import_module("curriculum.migrations.0010_true_chances").upgrade(apps, None)
+    for name in ("Net", "Imported"):
+        after = analysis(command, name)
+        assert after[0]["probabilities"]["draw"] < 0.08
+        assert [each["score"] for each in after] == pytest.approx([each["score"] for each in before], abs=1e-5)
 
 
 def test_a_fork_that_learns_alike_is_ready_without_studying(command, monkeypatch):

@@ -21,7 +21,7 @@ def survey(tables, state, work, row):
 
 
 def row_of(position, move):
-    one = examples.Examples(position.state[None], np.array([move]), *np.zeros((3, 1), np.int64))
+    one = examples.Examples(position.state[None], np.array([move]), *np.zeros((4, 1), np.int64))
     found = examples.features(position.game, one)
     matrix, keys = found.matrix(), found.keys
     return matrix.toarray()[0, rows.CONTEXT_FEATURES :], keys[0]

@@ -5,19 +5,24 @@ import random
 
 import numpy as np
 import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
 
 from games import registry
 from games.fowl import engine, equations, solver
 from games.outcomes import DRAW
 from games.position import Position
+from games.registry import stock_game
 from players.ai import examples, labels, rows, targets
 from players.ai.algorithms import checked_settings
 from players.ai.training import Training
+from players.policies import lookahead
 from players.policies.ai import AiPolicy
 from players.policies.interface import RandomPolicy, Viewpoint
-from players.policies.moves import MOVE
+from players.policies.moves import MOVE, unpack
 from players.policies.reasons import Reasons
-from players.policies.runner import MatchSetup, play
+from players.policies.runner import MatchSetup, play, play_for
+from tests.grid import mixes
 from tests.players.raising import NOON, random_matches, teach
 
 
@@ -108,6 +113,54 @@ def test_a_seed_repeats_its_matches_and_a_lookahead_makes_it_stronger():
     first, again = (play(game, [AiPolicy(scorer, 100), AiPolicy(scorer)], setups, NOON) for _ in range(2))
     assert np.array_equal(first.moves["move"], again.moves["move"])
     assert first.outcomes[np.arange(60), np.arange(60) % 2].mean() / 2 > 0.75
+
+
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@given(st.one_of(mixes.games(), st.sampled_from(["Connect4", "Connect6-19x19", "FowlPlay", "Azul"]).map(stock_game)))
+def test_a_search_stays_within_its_work_at_any_game(game):
+    budget, position = 400_000, Position.start(game)
+    while position.mover is None:
+        position = position.after([position.chance_event(0)])
+    policy = AiPolicy(Training(game, checked_settings()).scorer(), 20_000, work=budget)
+    judgements = Viewpoint(position, policy, 0, 0).judgements()
+    graph = Viewpoint(position, policy, 0, 0).consult(0, advising=True)[1].graph
+    nodes = graph.nodes[: graph.used[lookahead.NODES]]
+    judged_moves = nodes["count"][nodes["mover"] >= 0].sum()
+    connects = getattr(game.rules, "goal", None) == "connect"  # then each move's features visit each space six times
+    steps_a_move = 100 + 6 * game.rules.grid.spaces * 4 if connects else 100
+    assert (judged_moves - game.max_legal) * steps_a_move <= budget
+    assert judgements[0].cut_short == (nodes[0]["status"] == lookahead.OPEN)
+
+
+def test_moves_whose_search_was_cut_short_are_counted_however_the_match_is_cut():
+    game = registry.stock_game("Connect4")
+    scorer = Training(game, checked_settings()).scorer()
+    policies, setup = [AiPolicy(scorer, 20_000, work=20_000), AiPolicy(scorer, 3)], MatchSetup((0, 1), [0, 0], 1, 1, 0)
+    [whole], [cut] = play_for(60, game, policies, [setup], NOON), [setup]
+    while isinstance(cut, MatchSetup):
+        [cut] = play_for(0, game, policies, [setup.resumed(cut.progress())], NOON)
+    assert cut.cut_short == whole.cut_short
+    assert whole.cut_short[0] >= 3 and whole.cut_short[1] == 0
+
+
+@pytest.mark.parametrize("algorithm", ["neural-network", "logistic-regression"])
+@pytest.mark.parametrize("name", ["Connect4", "Hex7", "Tic-Tac-Toe"])
+def test_after_coaching_with_search_its_chance_of_a_draw_is_how_often_it_draws(name, algorithm):
+    game = registry.stock_game(name)
+    training = Training(game, checked_settings(algorithm))
+    for generation in range(4):
+        policy = AiPolicy(training.scorer(), 24).for_practice()
+        setups = [MatchSetup((0, 0), [0, 0], seed, seed, 2) for seed in range(100 * generation, 100 * generation + 100)]
+        results = play_for(60, game, [policy], setups, NOON)
+        outcomes = [[*map(labels.label, each.outcomes)] for each in results]
+        matches = [
+            targets.studied(game.rules, unpack(each.moves), [0, 0], own, NOON, 1)
+            for each, own in zip(results, outcomes, strict=True)
+        ]
+        teach(game, None, matches, training).calibrate()
+    drawn = np.mean([own[0] == labels.DRAW for own in outcomes])
+    best = Viewpoint(Position.start(game), AiPolicy(training.scorer(), 24), 0, NOON).judgements()[0]
+    assert best.probabilities["draw"] == pytest.approx(drawn, abs=0.2 if drawn > 0.2 else 0.05)
 
 
 def test_a_search_that_runs_out_of_work_says_so():

@@ -11,12 +11,13 @@ from players.ai import context, examples, formulae, labels, metrics
 from players.ai.algorithms import ALGORITHMS, LINEAR, checked_settings
 from players.ai.learners.network import LAYERS
 from players.ai.marking import mark
-from players.ai.sampling import SAMPLE
+from players.ai.rows import Moves
 from players.ai.settings import PERSONALITY
 from players.ai.training import Training
 from players.policies.ai import AiPolicy
 from players.policies.interface import RandomPolicy, Viewpoint, choice
 from players.policies.runner import MatchSetup, play
+from redscience.bench.slow.calibration import calibration_bands
 from tests.games.test_engine import after
 from tests.players.raising import NOON, random_matches, teach
 
@@ -82,7 +83,7 @@ def test_the_compiled_forward_pass_equals_predict_proba(algorithm, name):
         position = Position.start(game).after(matches[0].moves[:length])
         judged = sorted(Viewpoint(position, AiPolicy(learner.scorer()), situation, NOON).judgements())
         moves = np.array([each.move for each in judged])
-        rows = examples.Examples(np.tile(position.state, (len(moves), 1)), moves, *np.full((3, len(moves)), situation))
+        rows = Moves(np.tile(position.state, (len(moves), 1)), moves, np.full(len(moves), situation))
         matrix, estimator = examples.features(game, rows).matrix(), learner.learner.estimator()
         expected = calibrator.predict_proba(
             estimator.decision_function(matrix)
@@ -100,7 +101,30 @@ def test_a_saved_learner_goes_on_as_if_it_had_never_stopped(algorithm):
     restored = Training(game, settings, arrays.unpack(arrays.pack(kept.arrays())))
     ends = [arrays.pack(teach(game, settings, matches[200:], learner).arrays()) for learner in (kept, restored)]
     assert ends[0] == ends[1]
-    assert not kept.learner.calibrated or kept.moves_studied > len(kept.sample.moves) == SAMPLE
+    assert not kept.learner.calibrated or len(kept.forecasts.labels) == kept.moves_studied // 2 + 1
+
+
+@pytest.mark.parametrize("name", ["Connect4", "Hex7", "3on5sq"])
+def test_its_chances_come_true_as_often_as_it_says_in_matches_that_it_has_not_studied(name):
+    game = stock_game(name)
+    matches = random_matches(game, 2_500)
+    learner = teach(game, checked_settings(), matches[:1_500])
+    learner.calibrate()
+    bands = calibration_bands(learner.scorer(), game, matches[1_500:])
+    assert len(bands) >= 3
+    assert all(abs(stated - happened) <= 0.05 for stated, happened, _ in bands)
+
+
+@pytest.mark.parametrize("algorithm", LINEAR)
+def test_one_match_makes_it_prefer_the_winners_moves_without_being_sure(algorithm):
+    game = stock_game("Connect4")
+    [match] = random_matches(game, 1)
+    learner = teach(game, checked_settings(algorithm), [match])
+    learner.calibrate()
+    studied = examples.examples_of(game, match)
+    wins = AiPolicy(learner.scorer()).judge(game, studied, NOON)[:, labels.WIN]
+    assert wins[studied.labels == labels.WIN].mean() > wins[studied.labels == labels.LOSE].mean()
+    assert wins.max() < 0.7
 
 
 def test_faith_counts_whole_days_since_each_position_was_last_seen():
@@ -173,7 +197,7 @@ def test_a_shift_is_the_difference_that_the_change_really_makes():
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "chance"), [("naive-bayes", 0.9417), ("modified-huber", 0.9987), ("logistic-regression", 0.9986)]
+    ("algorithm", "chance"), [("naive-bayes", 0.9055), ("modified-huber", 0.9971), ("logistic-regression", 0.9973)]
 )
 def test_a_winning_move_gets_the_same_chance_under_every_scikit_learn(algorithm, chance):
     game, position = stock_game("Tic-Tac-Toe"), after("Tic-Tac-Toe", "1,1 1,2 2,2 3,1")
@@ -195,7 +219,7 @@ def test_the_networks_forward_pass_equals_predict_proba(name, units):
         position = Position.start(game).after(matches[0].moves[:length])
         judged = sorted(Viewpoint(position, policy, situation, NOON).judgements())
         moves = np.array([each.move for each in judged])
-        rows = examples.Examples(np.tile(position.state, (len(moves), 1)), moves, *np.full((3, len(moves)), situation))
+        rows = Moves(np.tile(position.state, (len(moves), 1)), moves, np.full(len(moves), situation))
         expected = estimator.predict_proba(examples.features(game, rows).matrix())
         assert np.abs(expected - [list(each.probabilities.values()) for each in judged]).max() < 1e-4
         assert expected.max() > 1.5 / expected.shape[1]  # it has learned something

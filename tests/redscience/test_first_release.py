@@ -11,8 +11,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import numpy as np
 import pytest
 
+from common.files.arrays import pack, unpack
 from games.models import RuleSet
 from tests.processes import Home, eventually
 from tests.remote import QUIET_SITE, Remote
@@ -79,6 +81,20 @@ def test_its_database_keeps_every_row_and_all_that_was_under_way_goes_on(old):
         assert [shown[key] for key in ("algorithm", "lessons", "pending", "moves_studied")] == [algorithm, 1, 0, 1135]
         played = old.run("match", "Tic-Tac-Toe", name, "Random", "--seed", 1, "--workers", 1, "--json")
         assert played["sets"][0]["players"][0]["wins"] > 60, name
+
+
+def test_its_sigmoids_are_fitted_again_if_they_are_wrong_and_otherwise_left(old):
+    def stored(name):
+        own = f"player_id = (SELECT id FROM players_player WHERE name = '{name}') AND state = 'current'"
+        [(pk, digest, packed)] = old.query(f"SELECT id, digest, arrays FROM players_weights WHERE {own}")
+        return pk, digest, dict(unpack(packed))
+
+    (pk, _, right), (_, untouched, _) = stored("Ada"), stored("Huber")
+    wrong = pack(right | {"calibration": np.ones((8, 2))})
+    old.query(f"UPDATE players_weights SET arrays = x'{wrong.hex()}' WHERE id = {pk}")
+    assert old.run("player", "Ada", "--json")["pending"] == 0
+    assert stored("Ada")[2]["calibration"] == pytest.approx(right["calibration"], rel=1e-3, abs=1e-3)
+    assert stored("Huber")[1] == untouched
 
 
 def test_its_rule_set_is_imported_with_every_rule_and_can_be_played(cast, command):

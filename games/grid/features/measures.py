@@ -10,6 +10,7 @@ from games.grid.bits import Pointer, above_highest, add, at, clear, has, lowest,
 from games.grid.engine import BOARD, SETS, destinations, held, meet, spread
 from games.grid.features import tables as t
 from games.grid.layout import BLACK, CONNECT, COVER, FLIP, LAST_MOVE, LINE, NO_CAPTURE, REACH, SPACES, WORDS
+from games.grid.rules import GridRules
 from games.grid.tables import Record, edge, every_direction, every_word, look
 
 _LONGEST_DETOUR = 8  # by which a sure way can exceed the shortest, however broken it is
@@ -36,6 +37,21 @@ WORK = np.dtype(
     ],
     align=True,
 )
+
+
+def work_for(rules: GridRules) -> int:
+    """What it takes to `measure` a position, in the units of `Rules.move_work`."""
+    words = -(-rules.grid.spaces // 64)
+    work = 100 * words
+    if rules.capture == "flip":
+        work += 400 * words
+    if rules.goal == "connect":  # for each side, three waves go through every space
+        work += rules.grid.spaces * (25 + 3 * words)
+    if rules.goal == "reach":
+        work += 200 * words
+    if rules.line:
+        work += 40 * rules.line * words
+    return work
 
 
 @inlined
