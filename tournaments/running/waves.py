@@ -98,7 +98,7 @@ class RunningTournament:
             played = play_for(deadline - time.monotonic(), game.engine, policies, resumed, self.now, move_time)
             for fixture, setup, result in zip(own, setups, played, strict=True):
                 if not isinstance(result, MatchSetup):
-                    results.append(Result(fixture, setup, *result))
+                    results.append(Result(fixture, setup, result.moves, result.outcomes, result.forfeit))
                 elif result.moves:
                     cut[str(fixture.number)] = result.progress()
             if time.monotonic() > deadline:
