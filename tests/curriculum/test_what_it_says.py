@@ -83,7 +83,8 @@ def test_an_upgrade_recounts_self_play(ada):
 def test_fork_takes_the_point_that_is_chosen_and_not_the_one_that_was_drawn(ada, owner):
     teach(ada)
     teach(ada)
-    owner.open(ADA)
+    _, sent = owner.open(ADA).request("Fork")
+    assert (sent["do"], sent["at"]) == ("fork", ["2"])  # the choice travels with the button, as it stands
     owner.press("Fork", at=1)
     assert Player.named("Ada-2").lessons.count() == 1
 

@@ -14,7 +14,7 @@ def things_to_try(found: Findings, game: Game) -> list[str]:
     rules = game.rules
     if not isinstance(rules, GridRules | LineRules):
         return []
-    tries = []
+    tries: list[str] = []
     if found.favoured_seat is not None or found.solved in ("first", "second"):
         tries += _for_fairness(found, game, rules)
     if found.draws.low > MOSTLY_DRAWN:
