@@ -233,6 +233,7 @@ class Family(NamedTuple):
     bot_kinds: Mapping[str, BotKind] = {}  # by a key that is stored with each bot, and unique among all families
     bots: Mapping[str, tuple[str, Mapping[str, Any]]] = {}  # each stock bot's kind and options, by name
     standard: str = ""  # the stock bot that others are measured against, in the games that it plays
+    levels: Mapping[str, str] = {}  # by level of difficulty: its own stock bots, in place of the general searches
     designable: bool = False  # whether the game factory has a form for its rule sets
     # Dotted paths. The adapter takes a class or function from an agent's file and the rules in play, if any. For a kind
     # of player that the family knows, it returns a subclass of `Agent`, or refuses the rules; otherwise None.

@@ -4,8 +4,8 @@ import contextlib
 import hashlib
 import json
 from collections.abc import Mapping
-from functools import cached_property, lru_cache
-from typing import Any
+from functools import cache, cached_property, lru_cache
+from typing import Any, Self
 
 from django.conf import settings
 from django.contrib.auth import get_user_model
@@ -15,7 +15,7 @@ from django.urls import reverse
 from common.errors import Refusal
 from common.models import Named
 from common.names import checked_name, quoted
-from games import registry
+from games import familiar, registry
 from games.interface import Game, Rules
 
 GAMES_A_CREATOR = 15
@@ -32,6 +32,28 @@ class RuleSet(Named):
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.name])
+
+    @classmethod
+    def called(cls, name: str) -> Self | None:
+        """The game with this name or, if there is none, the one that people know by it."""
+        if found := cls.find(name):
+            return found
+        stock = familiar.stock_name(name)
+        return cls.objects.filter(digest=_stock_digest(stock)).first() if stock else None
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        return cls.called(name) or super().named(name)
+
+    @classmethod
+    def best_known_first(cls) -> "models.QuerySet[Self]":
+        ranks = [models.When(digest=digest, then=rank) for rank, digest in enumerate(familiar_names())]
+        return cls.objects.order_by(models.Case(*ranks, default=len(ranks)), "pk")
+
+    @property
+    def title(self) -> str:
+        """The name that people know it by, or else its own."""
+        return familiar_names().get(self.digest, [self.name])[0]
 
     @cached_property
     def rules(self) -> Rules:
@@ -59,6 +81,17 @@ def _read(family: str, record: str) -> Rules:
 
 def digest_of(family: str, rules: Rules) -> str:
     return hashlib.sha256(json.dumps([family, rules.record()], sort_keys=True).encode()).hexdigest()
+
+
+def _stock_digest(name: str) -> str:
+    family, record = registry.stock_records()[name]
+    return digest_of(family, _read(family, json.dumps(record)))
+
+
+@cache
+def familiar_names() -> dict[str, tuple[str, ...]]:
+    """By digest, since an Admin may rename a stock game."""
+    return {_stock_digest(stock): names for stock, names in familiar.NAMES.items()}
 
 
 def with_rules(family: str, rules: Rules) -> RuleSet | None:

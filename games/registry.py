@@ -11,7 +11,7 @@ from common import near_misses
 from common.errors import Refusal
 from common.files import read_text
 from common.names import name_key, quoted, unknown
-from games import azul, fowl, grid, line
+from games import azul, familiar, fowl, grid, line
 from games.interface import Family, Game, Rules
 
 FAMILIES: dict[str, Family] = {family.key: family for family in (line.FAMILY, fowl.FAMILY, azul.FAMILY, grid.FAMILY)}
@@ -76,6 +76,8 @@ def stock_game(name: str) -> Game:
     for known, (family, record) in records.items():
         if name_key(known) == name_key(name):
             return load(read_rules(family, record))
+    if known_as := familiar.stock_name(name):
+        return stock_game(known_as)
     raise unknown("stock game", name, records)
 
 

@@ -1,18 +1,27 @@
 """The list of games, and their pictures. A game's own page is its leaderboard's, in `tournaments`."""
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from common.web import searched_page
+from common.names import name_key
+from common.web import page_of
 from games import registry
-from games.models import RuleSet
+from games.models import RuleSet, familiar_names
+
+GAMES_A_PAGE = 40
+WORDS_SEARCHED = 8
 
 
 @require_safe
 def games(request: HttpRequest) -> HttpResponse:
-    return render(request, "games/list.html", {"page": searched_page(request, RuleSet.objects.order_by("pk"))})
+    found = RuleSet.best_known_first()
+    for word in name_key(request.GET.get("q", "")).split()[:WORDS_SEARCHED]:
+        known_so = [digest for digest, names in familiar_names().items() if word in name_key(" ".join(names))]
+        found = found.filter(Q(key__contains=word) | Q(digest__in=known_so))
+    return render(request, "games/list.html", {"page": page_of(request, found, GAMES_A_PAGE)})
 
 
 @require_safe

@@ -6,6 +6,7 @@ from tournaments.views import editor, favoritism, imports, leaderboard, matches,
 urlpatterns = [
     path("players/<name:name>/stats/", stats.stats, name="stats"),
     path("players/<name:name>/stats.csv", stats.csv, name="stats-csv"),
+    path("players/<name:name>/matches/", matches.of_player, name="player-matches"),
     path("players/<name:name>/favoritism/", favoritism.favoritism, name="favoritism"),
     path("players/<name:name>/favoritism.csv", favoritism.csv, name="favoritism-csv"),
     path("players/<name:name>/social/", favoritism.social, name="social"),

@@ -15,12 +15,17 @@ GUEST = "a guest"
 def after_match(live: LiveMatch, seats: Sequence[LiveSeat], outcomes: Sequence[int], **_: Any) -> None:
     people = [seat.player for seat in seats if seat.is_human]
     for ai in {seat.player for seat in seats if seat.player and _learns(seat.player)}:
-        lost = any(seat.player == ai and outcome == LOSE for seat, outcome in zip(seats, outcomes, strict=True))
-        wanted = lost or ai.continuous == Player.Continuous.ON
-        if wanted and all(_may_teach(ai, person.owner_id if person else None) for person in people):
+        if _wants(ai, seats, outcomes) and _all_may_teach(ai, people):
             names = sorted({person.name if person else GUEST for person in people})
             Experience.objects.create(ai=ai, match=live.match_id or 0, teachers=names, watched=True)
         resume(ai)  # in any case, since an earlier match may now have its verdict
+
+
+def untaught(seats: Sequence[LiveSeat], outcomes: Sequence[int]) -> list[Player]:
+    """The AIs that would learn from a match, if its people were allowed to teach them."""
+    people = [seat.player for seat in seats if seat.is_human]
+    learners = dict.fromkeys(seat.player for seat in seats if seat.player and _learns(seat.player))
+    return [ai for ai in learners if _wants(ai, seats, outcomes) and not _all_may_teach(ai, people)]
 
 
 def after_tournament(tournament: Tournament, players: Sequence[Player], **_: Any) -> None:
@@ -40,6 +45,15 @@ def resume(ai: Player) -> None:
 
 def _learns(player: Player) -> bool:
     return player.continuous != Player.Continuous.OFF
+
+
+def _wants(ai: Player, seats: Sequence[LiveSeat], outcomes: Sequence[int]) -> bool:
+    lost = any(seat.player == ai and outcome == LOSE for seat, outcome in zip(seats, outcomes, strict=True))
+    return lost or ai.continuous == Player.Continuous.ON
+
+
+def _all_may_teach(ai: Player, people: Sequence[Player | None]) -> bool:
+    return all(_may_teach(ai, person.owner_id if person else None) for person in people)
 
 
 def _may_teach(ai: Player, account: int | None) -> bool:

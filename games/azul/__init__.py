@@ -13,4 +13,5 @@ FAMILY = Family(
     bots.KINDS,
     bots.STOCK,
     standard="Azul-Greedy",
+    levels={"easy": "Azul-Naive", "medium": "Azul-Greedy", "hard": "Azul-Minimax", "expert": "Azul-Master"},
 )

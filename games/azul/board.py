@@ -1,5 +1,6 @@
 """A position of Azul, laid out for its template. A move takes two clicks: the tiles, and then a line."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -7,12 +8,13 @@ import numpy as np
 
 from games.azul import engine, notation, scoring, variations, wall
 from games.azul.engine import DROPPED, FLOOR, LINES, MARKER, SCORE, SOURCES, WALL, held
-from games.azul.layout import CENTRE, COLOUR_NAMES, DEAL, FACTORIES, FLOOR_COSTS, FLOOR_LINE, SIDE
+from games.azul.layout import CENTRE, COLOUR_NAMES, DEAL, FACTORIES, FLOOR_COSTS, FLOOR_LINE, LETTERS, SIDE
 from games.azul.notation import LINE_TEXTS, colours_in, counted
 from games.kernel import MOVER, OVER
 
 HEAT_LEVELS = 5
 MARKER_TILE = "marker"
+_MOVE = re.compile(r"\b([1-5C]):([BYRKW]):([1-5F])\b")
 
 
 @dataclass
@@ -101,6 +103,16 @@ class Board:
     sides: list[Side] = field(default_factory=list)
     prompt: str = ""
     refusal: str = ""
+
+    def reword(self, text: str) -> str:
+        """The text, with each move in words."""
+        return _MOVE.sub(_move_in_words, text)
+
+
+def _move_in_words(move: re.Match[str]) -> str:
+    source = notation.source_name(notation.SOURCE_TEXTS.index(move[1]))
+    line = "the floor" if LINE_TEXTS.index(move[3]) == FLOOR_LINE else f"line {move[3]}"
+    return f"{COLOUR_NAMES[LETTERS.index(move[2])]} from {source} to {line}"
 
 
 def draw(state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str) -> Board:
@@ -219,7 +231,7 @@ def _add_line_clicks(table: Board, state: np.ndarray, offered: Mapping[int, floa
     source, colour = chosen
     seat, side = state[MOVER], table.sides[state[MOVER]]
     tiles = counted(held(int(state[SOURCES + source]), colour), f"{COLOUR_NAMES[colour]} tile")
-    table.prompt = f"Choose a line for {tiles}. Floor costs are in red."
+    table.prompt = f"Choose a line for {tiles}. Red is what it costs."
     lines = [*(row[0] for row in side.rows), side.floor]
     for number, line in enumerate(lines):
         move, reason = engine.move_of(source, colour, number), notation.barred(state, colour, number)
@@ -237,7 +249,7 @@ def _add_line_clicks(table: Board, state: np.ndarray, offered: Mapping[int, floa
         click.label += f". Put {tiles} here{cost}"
         if click.selected:
             where = "the floor" if number == FLOOR_LINE else f"line {number + 1}"
-            table.prompt = f"{tiles} to {where}{cost}. Click again to play."
+            table.prompt = f"{tiles} to {where}{cost}. Tap it again to play."
     clicks = [line.click for line in lines if line.click]
     if not any(click.selected for click in clicks):  # this spares the keyboard the rest of the tiles
         next((click for click in clicks if click.whole), clicks[0]).focused = True

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.fowl import engine
+from games.fowl import engine, picture
 from games.fowl.layout import DRAW, HOLD, MOVE_TEXTS
 from games.fowl.rules import FowlRules
 from games.kernel import MOVER, OVER
@@ -46,6 +46,11 @@ class Board(NamedTuple):
     last: str  # the last move or card; empty at the start
     shuffled: bool  # whether that was the last wolf
     choices: list[Choice]  # empty unless the viewer is to move
+
+    @property
+    def face(self) -> str:
+        """The last card's picture, as SVG."""
+        return picture.face(self.last)
 
 
 def draw(

@@ -41,6 +41,11 @@ def draw_table(goal: int, chickens: int, wolves: int, lanes: list[tuple[int, int
     return svg.document(124, 114, shapes)
 
 
+def face(card: str) -> str:
+    """The animal on a card, which is a chicken or a wolf."""
+    return svg.document(42, 42, [svg.moved(21, 23, _WOLF if card == "wolf" else _CHICKEN)])
+
+
 def _bar(width: float, fill: str) -> str:
     return shape("rect", width=width, height=6, rx=3, fill=fill)
 

@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from games.geometry import moves
+from games.geometry import looks, moves
+from games.geometry.looks import Look
 from games.geometry.spaces import Grid
 
 TEMPLATE = "games/board.html"
@@ -27,12 +28,13 @@ class Cell:
     taken: bool = False  # the selected move would capture its piece
     accepts: bool = False  # a click on it makes the selected move
     ghost: str = ""  # the colour that the selected move would bring
+    placing: str = ""  # the colour that the move to here would bring, selected or not
     score: float | None = None  # of the move to here; on a piece, of its best move
     heat: int = 0  # from 1, the worst score on the board, to HEAT_LEVELS
 
     def offer(self, text: str, score: float | None, colour: str, pick: str) -> None:
         """Have a click select the move with this text, or make it if it is the pick."""
-        self.pick, self.score = text, score
+        self.pick, self.score, self.placing = text, score, colour
         if text == pick:
             self.selected, self.accepts, self.ghost = True, True, colour
 
@@ -66,6 +68,10 @@ class Board:
     buttons: Sequence[Button] = ()
     note: str = ""
     race: bool = False  # whether the top edge is white's goal, rather than one of black's sides
+    look: Look = looks.WOOD
+
+    def reword(self, text: str) -> str:
+        return self.look.reword(text)
 
     @property
     def columns(self) -> range:
@@ -91,8 +97,14 @@ class Board:
         if self.grid.hexes:
             return self.half_columns * min(max(620 // self.half_columns * 2, 40), 96) // 2
         layers = self.layers
-        room = 520 if len(layers) == 1 else 250
+        room = 580 if len(layers) == 1 else 250
         return LABEL_PIXELS + len(self.columns) * min(max(room // max(len(self.columns), len(layers[0])), 40), 128)
+
+    @property
+    def tall(self) -> bool:
+        """Whether the screen's height is what limits its size."""
+        layers = self.layers
+        return not self.grid.hexes and len(layers) == 1 and len(layers[0]) >= len(self.columns) - 1
 
     @property
     def dense(self) -> bool:
@@ -110,9 +122,10 @@ def sketch(grid: Grid, start: Mapping[int, str]) -> Board:
     return Board(grid, cells)
 
 
-def blank(grid: Grid) -> Board:
+def blank(grid: Grid, look: Look) -> Board:
     """An empty board, drawn without running the engine. A click picks the move that places a piece there."""
-    return Board(grid, [Cell(space, grid.name(space), pick=grid.drop_name(space)) for space in range(grid.spaces)])
+    cells = [Cell(space, grid.name(space), pick=grid.drop_name(space), placing="black") for space in range(grid.spaces)]
+    return Board(grid, cells, look=look)
 
 
 def offer_steps(grid: Grid, cells: list[Cell], steps: Mapping[int, float | None], pick: str) -> None:

@@ -9,6 +9,7 @@ from games.geometry.board import Board, Button, Cell, Pile, heat, offer_steps
 from games.geometry.moves import PASS, SWAP
 from games.grid.engine import OPENING, SWAPPED, colour_to_move, pieces_in
 from games.grid.layout import BLACK, COLOUR_NAMES, WHITE
+from games.grid.picture import look_of
 from games.grid.rules import GridRules
 from games.kernel import MOVER, OVER
 
@@ -43,7 +44,7 @@ def draw(
             for space, colour in pieces_in(after(move)).items():
                 cells[space].taken = pieces.get(space, colour) != colour
     heat(cells, [*offered.values()])
-    board = Board(grid, cells, piles_are="On the board", note=_who_is_who(rules, state))
+    board = Board(grid, cells, piles_are="On the board", note=_who_is_who(rules, state), look=look_of(rules))
     if rules.capture != "none":
         board.piles = [Pile(name, [*pieces.values()].count(colour)) for colour, name in enumerate(COLOUR_NAMES)]
     if SWAP in offered:  # a lone pass is no choice

@@ -4,6 +4,8 @@ import functools
 import random
 
 from games import svg
+from games.geometry import looks
+from games.geometry.looks import Look
 from games.geometry.picture import Layout
 from games.grid.layout import BLACK, WHITE
 from games.grid.rules import GridRules
@@ -12,13 +14,23 @@ _OUTWARDS = {"n": (0, -1), "s": (0, 1), "w": (-1, 0), "e": (1, 0)}
 _MOST_PIECES = 48
 
 
+def look_of(rules: GridRules) -> Look:
+    if rules.grid.hexes:
+        return looks.WOOD
+    if rules.capture == "flip":
+        return looks.FELT
+    if rules.action == "step":
+        return looks.CHEQUERED
+    return looks.STONES if min(rules.grid.sides[:2]) >= looks.STONES_FROM else looks.WOOD
+
+
 @functools.lru_cache(maxsize=64)
 def draw(rules: GridRules) -> str:
     return draw_pieces(rules, dict(rules.placed) or _sample(rules), with_arrows=True)
 
 
 def draw_pieces(rules: GridRules, pieces: dict[int, int], with_arrows: bool = False) -> str:
-    layout = Layout(rules.grid)
+    layout = Layout(rules.grid, look_of(rules))
     lit = [layout.tile(space, svg.GOLD) for space in sorted(rules.won(pieces)[1])]
     shapes = [*_edges(rules, layout), *layout.board(), *lit, *layout.contents(pieces, rules.locked)]
     return svg.document(*layout.size, shapes + (_arrows(rules, layout, pieces) if with_arrows else []))

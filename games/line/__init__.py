@@ -15,6 +15,7 @@ FAMILY = Family(
     KINDS,
     BOTS,
     standard="Perfect",
+    levels={"expert": "Perfect"},
     designable=True,
     adapter="games.line.connectx.adapt",
 )

@@ -8,6 +8,7 @@ from games.geometry.board import Board, Cell, Pile, heat, offer_steps
 from games.line.engine import BOARD, RESERVE
 from games.line.layout import COLOUR_NAMES, LOCKED, MAX_SPACES, PASS, STEP
 from games.line.notation import move_text
+from games.line.picture import look_of
 from games.line.rules import LineRules
 
 
@@ -44,7 +45,10 @@ def draw(
     elif moves:
         _offer_placements(rules, cells, reserve, moves, pick)
     heat(cells, [*moves.values()])
-    return Board(grid, cells, reserve)
+    # A reserve that cannot run out before the board is full tells a player nothing.
+    free = grid.spaces - len(rules.placed) - len(rules.locked)
+    matters = rules.colours == "chosen" or rules.movement != "none" or min(rules.reserve) < free // len(rules.reserve)
+    return Board(grid, cells, reserve if matters else (), look=look_of(rules))
 
 
 def _offer_placements(

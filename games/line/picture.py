@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from games import svg
+from games.geometry import looks
+from games.geometry.looks import Look
 from games.geometry.picture import Layout
 
 if TYPE_CHECKING:
@@ -21,6 +23,18 @@ class Sample(NamedTuple):
     line: list[int]  # the spaces of the line that ended it, if one did
 
 
+def look_of(rules: "LineRules") -> Look:
+    # Colours keep their names where moves or the starting position use them, and where there are more than two.
+    may_rename = len(rules.reserve) <= 2 and rules.colours != "chosen" and not rules.placed
+    if rules.grid.stacks:
+        return looks.BRIGHT_FRAME if may_rename else looks.FRAME
+    if rules.movement != "none":
+        return looks.WOOD
+    if min(rules.grid.sides[:2]) >= looks.STONES_FROM:
+        return looks.STONES
+    return looks.PAPER if may_rename else looks.WOOD
+
+
 @functools.lru_cache(maxsize=64)
 def draw(rules: "LineRules") -> str:
     pieces, line = sample(rules)
@@ -28,7 +42,7 @@ def draw(rules: "LineRules") -> str:
 
 
 def draw_pieces(rules: "LineRules", pieces: dict[int, int], line: list[int], with_arrow: bool = False) -> str:
-    layout = Layout(rules.grid)
+    layout = Layout(rules.grid, look_of(rules))
     lit = [layout.tile(space, svg.GOLD if rules.line_outcome == "wins" else _LOSING) for space in line]
     shapes = [*layout.board(), *lit, *layout.contents(pieces, rules.locked)]
     if with_arrow:

@@ -3,7 +3,7 @@
 Nothing here is a user's text: names are coordinates, and colours come from a fixed list.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from django import template
 from django.utils.safestring import SafeString
@@ -20,17 +20,29 @@ def board_rows(context: template.Context, layer: list[tuple[int, list[Cell]]], h
     """The page may give `still`, the `recent` moves, and `marks`: the sensitivity analysis's shifts by place."""
     recent = [*map(moves.ends, context.get("recent") or ())]
     traces = {source: "left" for source, _ in recent} | {space: "last" for _, space in recent}
+    reword = context["board"].reword
     still, marks, rows = bool(context.get("still")), context.get("marks") or {}, []
     for number, cells in layer:
         indent, span = (f' colspan="{number + 1}"', ' colspan="2"') if hexes else ("", "")
-        drawn = "".join([_cell(cell, span, still, traces, marks) for cell in cells])
+        drawn = "".join([_cell(cell, span, still, traces, marks, reword) for cell in cells])
         rows.append(f'<tr><th scope="row"{indent}>{number}</th>{drawn}</tr>')
     return SafeString("".join(rows))
 
 
-def _cell(cell: Cell, span: str, still: bool, traces: Mapping[int | None, str], marks: Mapping[str, float]) -> str:
+def _cell(
+    cell: Cell,
+    span: str,
+    still: bool,
+    traces: Mapping[int | None, str],
+    marks: Mapping[str, float],
+    reword: Callable[[str], str],
+) -> str:
     trace = traces.get(cell.space) or "last" * cell.last
-    classes, said, inside = ["cell", trace], [cell.name, cell.piece, "last move" * (trace == "last")], ""
+    classes, said, inside = (
+        ["cell", trace],
+        [cell.name, cell.piece and reword(cell.piece), "last move" * (trace == "last")],
+        "",
+    )
     if cell.locked:
         classes.append("locked")
         said.append("locked")
@@ -45,8 +57,10 @@ def _cell(cell: Cell, span: str, still: bool, traces: Mapping[int | None, str], 
     if cell.in_line:
         classes.append("in-line")
         said.append("in the line")
-    if cell.piece or cell.ghost:
-        inside = f'<i class="piece {cell.piece or "ghost " + cell.ghost}"></i>'
+    if cell.piece:
+        inside = f'<i class="piece {cell.piece}" data-piece="{cell.piece}"></i>'
+    elif cell.ghost:
+        inside = f'<i class="piece ghost {cell.ghost}"></i>'
     if cell.score is not None:
         score = figure(cell.score, "z.2f")
         classes.append(f"heat-{cell.heat}")
@@ -64,6 +78,8 @@ def _cell(cell: Cell, span: str, still: bool, traces: Mapping[int | None, str], 
     if cell.pick and not still:
         # The board lies inside the form "pick". Browsers are slow to tie hundreds of buttons to a form by its id.
         target = 'type="submit" form="accept"' if cell.accepts else f'name="pick" value="{cell.pick}"'
+        if cell.placing and not inside.startswith("<i"):
+            target += f' data-placing="{cell.placing}"'
         content = f"<button {common} {target}>{inside}</button>"
     else:
         content = f'<span role="img" {common}>{inside}</span>'

@@ -100,6 +100,7 @@ class Site:
             "curriculum": f"{ai}/curriculum/",
             "pending curriculum": "/players/Bob/curriculum/",
             "stats": f"{ai}/stats/",
+            "a player's matches": f"{ai}/matches/",
             "favoritism": f"{ai}/favoritism/?standing={pair.a_id}",
             "exam": self.exam.get_absolute_url(),
             "compare": "/compare/",

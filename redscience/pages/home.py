@@ -6,14 +6,16 @@ from django.views.decorators.http import require_safe
 
 from curriculum.study.ready_made import stock_rule_set
 from games.geometry import board
+from games.line.picture import look_of
 from games.line.rules import LineRules
 from players.accounts.access import account_of
 from players.models import Player
 from tournaments.playground.views.forms import MatchForm
-from tournaments.playground.views.new_match import unfinished
+from tournaments.playground.views.new_match import unfinished, visitor_of
 
 ON_THE_BOARD = "Tic-Tac-Toe"
 PICTURED = ("Connect4", "5on15sq", "Qubic-4", "Achi", "FowlPlay", "Azul")
+MATCHES_SHOWN = 5
 
 
 @require_safe
@@ -22,10 +24,11 @@ def home(request: HttpRequest) -> HttpResponse:
     assert isinstance(game.rules, LineRules), "only a line game's board can be drawn without its engine"
     context: dict[str, object] = {
         "game": game,
-        "board": board.blank(game.rules.grid),
+        "board": board.blank(game.rules.grid, look_of(game.rules)),
         "pictured": [stock_rule_set(name) for name in PICTURED],
         "form": MatchForm(account_of(request)),
-        "unfinished": unfinished(request)[:5],
+        "unfinished": unfinished(request)[:MATCHES_SHOWN],
+        "finished": visitor_of(request).finished(MATCHES_SHOWN),
     }
     if account := account_of(request):
         own = Player.objects.filter(type=Player.Type.AI, owner=account, archived=False).order_by("-pk")

@@ -3,7 +3,7 @@
 {
   const STEPS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   const byId = (id) => document.getElementById(id);
-  const spaces = () => [...document.querySelectorAll(".play-area .cell > *")];
+  const spaces = () => [...document.querySelectorAll(".play-area .cell[data-space] > *")];
   let cursor, kept, scrolled;
 
   function placeCursor(wanted) {
@@ -89,28 +89,27 @@
     button.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, detail }));
   });
 
-  // A piece that has stepped slides from where it was, and one that has changed colour turns over.
-  const pieces = () => new Map([...document.querySelectorAll(".table-top .cell .piece:not(.ghost), #draft .cell .piece:not(.ghost)")].map((piece) => [piece.closest(".cell").dataset.space, piece]));
-  let before;
-  document.addEventListener("htmx:beforeSwap", () => (before = pieces()));
-  document.addEventListener("htmx:afterSwap", () => {
-    if (!before?.size || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
-    const now = pieces();
-    for (const [space, piece] of now) {
-      if (before.get(space)?.className === piece.className) continue;
-      const left = piece.closest(".last") && [...document.querySelectorAll(".cell.left")].find(({ dataset }) => before.get(dataset.space)?.className === piece.className && !now.has(dataset.space));
-      if (left) {
-        const [from, to] = [left, piece.closest(".cell")].map((cell) => cell.getBoundingClientRect());
-        piece.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"], zIndex: [2, 2] }, { duration: 220, easing: "ease-out" });
-      } else if (before.has(space)) piece.animate({ scale: ["0 1", "1 1"] }, { duration: 260, easing: "ease-out" });
-    }
+  // Under the mouse, and from a tap until the answer, a faint piece shows where the move would land.
+  function aim(button) {
+    document.querySelector(".piece.aimed")?.remove();
+    const landing = button && [...document.querySelectorAll("[data-placing]")].find(({ value }) => value === button.value);
+    landing?.prepend(Object.assign(document.createElement("i"), { className: `piece ghost aimed ${landing.dataset.placing}` }));
+  }
+
+  document.addEventListener("pointerover", ({ target, pointerType }) => {
+    if (pointerType === "mouse" && !target.closest(".play-area [aria-busy], #table[aria-busy]")) aim(target.closest(".cell > button"));
   });
+  document.addEventListener("click", ({ target }) => target.closest(".cell > button") && aim(target.closest("button")));
+
+  // If the page came out shorter, the browser would scroll it, and the board would move from under the finger.
+  document.addEventListener("htmx:beforeSwap", () => (document.body.style.minHeight = `${scrollY + innerHeight}px`));
 
   htmx.config.attributesToSettle = []; // no style needs it, and a large board has hundreds of ids to match
   let hadFocus;
   document.addEventListener("htmx:beforeSwap", () => (hadFocus = document.activeElement));
   document.addEventListener("htmx:afterSwap", () => {
     const space = redrawn();
+    if (document.querySelector(".play-area [data-focus]")) return document.querySelector(".play-area [data-focus]").focus({ preventScroll: true });
     if (hadFocus === document.body || hadFocus?.isConnected) return;
     const again = byId(hadFocus?.id);
     const fallback = space ?? document.querySelector(".play-area button, .stepper :enabled");

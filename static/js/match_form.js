@@ -1,4 +1,4 @@
-// Fit the form to the chosen game: its number of seats, the bots that can play it, and a worthy one of them.
+// Fit the form to the chosen game: its number of seats, the bots that can play it, and a worthy adviser.
 // A bot that was chosen stays chosen. If it cannot play the game, the site says why.
 
 const matchForm = document.getElementById("match-form");
@@ -12,7 +12,7 @@ function fitToGame() {
     if (part.hidden && part.selected) part.parentElement.value = "";
   }
   for (const list of matchForm.querySelectorAll("select:has([data-kind])")) {
-    if (suggested && list.value === lastSuggested) list.value = suggested;
+    if (suggested && list.name === "adviser" && list.value === lastSuggested) list.value = suggested;
     for (const bot of list.querySelectorAll("[data-kind]")) {
       bot.hidden = bot.disabled = !bot.selected && bot.dataset.kind !== "" && unfit.split(" ").includes(bot.dataset.kind);
     }
@@ -27,5 +27,4 @@ fitToGame();
 document.getElementById("pick")?.addEventListener("submit", (event) => {
   if (event.target.ariaBusy) return event.preventDefault();
   event.target.ariaBusy = true;
-  event.submitter.classList.add("played");
 });

@@ -3,13 +3,15 @@
 
 {
   const POLL_MS = 700, RETRY_MS = 2000, AUTOMATIC_MS = 1200, LOW_SECONDS = 10, TITLE = document.title;
+  const FINGER_PIXELS = 30, MOUSE_PIXELS = 24;
   const byId = (id) => document.getElementById(id);
   const table = () => byId("table").dataset;
+  const is = (state) => byId("table").classList.contains(state); // see frames.js
   const waitingClicks = [];
   let busy = false, firstClickStep, deadline, automatic, notBefore = 0, stopping = false, interrupting = false;
 
   function refresh() {
-    if (busy || performance.now() < notBefore) return;
+    if (busy || is("replaying") || performance.now() < notBefore) return;
     const headers = document.hidden ? { "Page-Hidden": "true" } : {};
     htmx.ajax("GET", table().address + table().view, { source: "#table", target: "#table", headers }).catch(() => {});
   }
@@ -59,17 +61,31 @@
   function drawn() {
     deadline = "left" in table() ? performance.now() + 1000 * table().left : undefined;
     entitle();
-    clearTimeout(automatic);
+    if ("stranded" in table()) notBefore = performance.now() + RETRY_MS; // no answer is near
     if (stopping) stop();
+    if (is("telling")) waitingClicks.length = 0; // they were made before the viewer could know
     while (waitingClicks.length && !busy && !("thinking" in table())) {
       const click = waitingClicks.shift();
       if (byId(click.id)?.matches("button, input") && counts(click)) byId(click.id).click();
     }
-    if (!busy && byId("automatic") && !("startUnseen" in table())) {
-      automatic = setTimeout(() => byId("automatic")?.requestSubmit(), AUTOMATIC_MS);
-    }
+    awaitProposal();
     tick();
   }
+
+  function awaitProposal() {
+    clearTimeout(automatic);
+    if (busy || stopping || is("replaying") || !byId("automatic") || "startUnseen" in table()) return;
+    automatic = setTimeout(() => byId("automatic")?.requestSubmit(), AUTOMATIC_MS);
+  }
+
+  document.addEventListener("frames-shown", awaitProposal);
+
+  // On a space that is too small to hit safely, a tap only selects.
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    const box = detail.triggeringEvent?.submitter?.getBoundingClientRect();
+    const smallest = matchMedia("(pointer: coarse)").matches ? FINGER_PIXELS : MOUSE_PIXELS;
+    if (box && Math.max(box.width, box.height) < smallest) detail.formData.set("small", "yes");
+  });
 
   // A part of the table, such as what an AI has learned, may fetch itself. That holds nothing up.
   function onTable(name, handle) {
@@ -104,7 +120,7 @@
     if (button.id === "stop") stop();
     else if (event.detail && button.form.id === "accept" && interrupting) stop();
     else if (busy) waitingClicks.push(click);
-    else if (counts(click)) return;
+    else if (!(is("telling") && button.matches("#pick *, #accept-move")) && counts(click)) return;
     event.preventDefault();
     event.stopPropagation();
   }, true);

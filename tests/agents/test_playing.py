@@ -4,9 +4,11 @@ import re
 import sys
 
 import pytest
+from django.utils import timezone
 
 import games
 from common.errors import Refusal
+from common.models import Worker
 from games.models import RuleSet
 from players.agents import boxes, sandbox, versions
 from players.agents.pool import POOL
@@ -114,7 +116,10 @@ for line in sys.stdin:
 def test_a_worker_makes_an_agents_moves_in_the_playground(cast):
     add("Lefty", "return position.moves[0] if len(position.history) < 4 else 7")
     me = Sitter(cast["creator"]).begin(opponent="Lefty")
-    assert "Lefty is thinking" in me.play("2,2").text and me.moves == ["2,2"] and not POOL._idle
+    assert "no worker is running" in me.play("2,2").text
+    Worker.objects.create(name="one", seen=timezone.now())
+    assert "cannot be cancelled" in me.do("cancel").text
+    assert "Lefty is thinking" in me.look().text and me.moves == ["2,2"] and not POOL._idle
     add("Lefty", "raise SystemExit")  # the match keeps the version that it began with
     for move in ("3,3", "3,2", None):
         drain()

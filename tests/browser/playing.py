@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 PHONE = {"width": 390, "height": 760}
+DESKTOP = {"width": 1200, "height": 640}
 
 
 def send(page, address, **fields):

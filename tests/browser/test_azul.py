@@ -16,6 +16,7 @@ PROCESSES = "--web 1 --workers 0"
 def test_a_whole_match_on_a_phone(page, visitor):
     page.set_viewport_size(PHONE)
     start(page, game="Azul", opponent="Azul-Greedy")
+    click(page, "#one-click")  # off, until later
     click(page, "button.azul-pile")
     expect(page.locator(".azul-line.open")).to_have_count(6)
     expect(page.locator("#line-1")).to_be_focused()

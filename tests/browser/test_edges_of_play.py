@@ -25,11 +25,6 @@ def join(friend, page):
     friend.press("Take a seat")
 
 
-def play(page, name):
-    click(page, space(page, name))
-    click(page, "#accept-move")
-
-
 def hold(visitor, key, repeats):
     with visitor.slow_network():
         for _ in range(repeats):
@@ -59,7 +54,7 @@ def test_a_visitor_moves_on_the_home_pages_board_and_starts_one_match(site, page
     with page.expect_navigation():
         page.evaluate("for (const space of [2, 2, 4]) document.getElementById(`space-${space}`).click()")
     has_length(page, 2)
-    expect(space(page, "3,1")).to_have_attribute("aria-label", "3,1, black")
+    expect(space(page, "3,1")).to_have_attribute("aria-label", "3,1, X")
     assert matches(site) == before + 1
     page.goto("/games/")
     page.wait_for_function("() => document.querySelector('.games img').naturalWidth")
@@ -136,7 +131,6 @@ def test_a_threshold_is_kept_while_typed_refused_in_view_and_stopped_in_the_othe
     page.locator("#threshold").press_sequentially("-0.")
     has_length(friend.page, 1)
     click(friend.page, ".cell > button")
-    click(friend.page, "#accept-move")
     has_length(page, 2)
     page.keyboard.type("5x")
     page.keyboard.press("Enter")
@@ -154,7 +148,6 @@ def test_a_threshold_is_kept_while_typed_refused_in_view_and_stopped_in_the_othe
     visitor.sees("Automatic moves stopped")
     has_length(friend.page, 3)
     click(friend.page, ".cell > button")
-    click(friend.page, "#accept-move")
     has_length(page, 4)
     visitor.sees("Your move")
     visitor.audit("stopped")
@@ -171,7 +164,7 @@ def test_a_hidden_tab_is_called_to_move_and_its_clock_waits_and_a_cancelled_rema
     for each in (page, friend.page):
         expect(each.get_by_role("timer")).to_be_visible()
 
-    play(page, "2,2")
+    click(page, space(page, "2,2"))
     has_length(friend.page, 1)
     click(page, "#undo")
     expect(friend.button("Decline")).to_be_in_viewport()

@@ -36,7 +36,6 @@ def test_a_creator_changes_breakthrough_and_a_trainers_ai_learns_the_new_game(si
     while not page.locator(".headline").count():
         click(page, ".cell > button:has(.piece.black)")
         click(page, ".reachable > button")
-        click(page, "#accept-move")
     maker.sees(re.compile("has reached the far row|has no move"))
     context.close()
 
@@ -58,12 +57,12 @@ def test_hexes_and_flips_on_a_phone(visitor, page):
     first, below = (space(page, name).bounding_box() for name in ("1,1", "1,2"))
     assert first["width"] >= 30 and abs(below["x"] - first["x"] - first["width"] / 2) < 2
     click(page, space(page, "4,4"))
-    click(page, space(page, "4,4"))
     has_length(page, 2)
     visitor.audit("hex")
 
     start(page, game="Reversi", opponent="Random")
     expect(page.locator(".reachable")).to_have_count(4)
+    click(page, "#one-click")  # off
     click(page, space(page, "4,3"))
     expect(page.locator(".taken")).to_have_attribute("data-space", "4,4")
     visitor.audit("reversi")

@@ -16,7 +16,7 @@ LINE_GAMES = [name for name, (family, _) in registry.stock_records().items() if 
 
 
 def play_to_the_end(page):
-    """With one click a move, always to the first space on offer. That soon makes a line, or repeats a position."""
+    """Always to the first space on offer. That soon makes a line, or repeats a position."""
     while not page.locator(".headline").count():
         first = page.locator(".reachable > button, .board:not(:has(.reachable)) .cell > button").first
         answered(page, partial(first.click, force=True))
@@ -30,7 +30,6 @@ def test_a_visitor_plays_every_line_game_to_its_end(page, visitor):
     expect(page.locator("#id_opponent [value=Perfect]")).to_be_disabled()
     visitor.press("Start the match")
     visitor.sees("Your move")
-    click(page, "#one-click")
     assert len(LINE_GAMES) == 17
     for name in LINE_GAMES:
         start(page, game=name, opponent="Random", opponent2="Random")
@@ -62,8 +61,6 @@ def test_a_match_by_keyboard_alone_while_a_tournament_keeps_the_workers_busy(sit
             for _ in range(times):
                 page.keyboard.press(f"Arrow{key}")
         answered(page, lambda: page.keyboard.press("Enter"))
-        assert focused("aria-label").endswith("selected")
-        answered(page, lambda: page.keyboard.press("Space"))
     expect(page.locator("#announcer")).to_contain_text(page.locator(".headline").inner_text())
     assert focused("id") == "headline"
     admin.sees("Your rating, alone")
@@ -74,6 +71,7 @@ def test_a_match_by_keyboard_alone_while_a_tournament_keeps_the_workers_busy(sit
 
 def test_a_double_click_or_a_stale_tab_moves_once(page):
     start(page, game="Connect4", opponent="Random")
+    click(page, "#one-click")  # off
     stale = page.context.new_page()
     space(page, "4,6").dblclick()
     has_length(page, 2)
@@ -116,9 +114,9 @@ def test_a_friend_joins_by_link_and_agrees_to_a_draw(browser, admin, page):
         friend = Visitor(elsewhere.new_page())
         friend.page.goto(page.input_value("#link"))
         friend.press("Take a seat")
-        click(page, "button#space-24")
+        expect(page.locator("button#space-24")).to_be_visible()
         click(page, "#offer-draw")
-        click(page, "#accept-move")
+        click(page, "button#space-24")
         has_length(friend.page, 1)
         friend.sees("Admin offers a draw")
         friend.button("Agree").click()
@@ -163,10 +161,11 @@ def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(admin, pa
     admin.press("Add")
     admin.press("Study now")
     admin.follow("Play")
-    admin.field("You play").select_option("debating")
+    admin.field("Help from a bot").select_option("debating")
     admin.field("You move").select_option("First")
     admin.press("Start the match")
     expect(page.locator(".score")).to_have_count(11)
+    page.click("#sensitivity summary")
     expect(page.locator(".shift").first).to_be_visible()
 
     click(page, "#try")

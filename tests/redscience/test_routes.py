@@ -103,6 +103,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     *((f"/comparisons/{{it.comparison.pk}}/{part}", None, ANYONE) for part in ("", "progress/")),
     ("/comparisons/{it.comparison.pk}/stop/", {}, OWNER),
     (f"{ADA}/stats/", None, ANYONE),
+    (f"{ADA}/matches/", None, ANYONE),
     ("/matches/1/learned/", None, ANYONE),
     (f"{ADA}/stats.csv", None, ANYONE),
     (f"{ADA}/favoritism/", None, ANYONE),

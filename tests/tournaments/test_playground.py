@@ -1,6 +1,7 @@
 """Moving, the clock, offers, and several people at one table."""
 
 import random
+import re
 
 import pytest
 
@@ -122,6 +123,7 @@ def test_an_illegal_move_says_why_and_changes_nothing():
 
 def test_a_selection_survives_a_reload_and_one_click_plays_it():
     me = Sitter().begin(game="Wild-TTT-6sq3143")
+    me.do("one-click")
     me.do("select", pick="2,2=black")
     assert (me.look().context["pick"], me.moves) == ("2,2=black", [])
     me.do("one-click", on="on")
@@ -129,6 +131,46 @@ def test_a_selection_survives_a_reload_and_one_click_plays_it():
     assert me.moves == []
     me.do("select", pick="1,1=white")
     assert me.moves[0] == "1,1=white"
+
+
+@pytest.mark.parametrize(
+    ("help_", "tap", "plays"),
+    [({}, {}, True), ({}, {"small": "yes"}, False), ({"adviser": "Random"}, {}, False)],
+)
+def test_one_tap_plays_unless_there_is_an_adviser_or_the_space_is_small(help_, tap, plays):
+    me = Sitter().begin(**help_)
+    me.do("select", pick="2,2", **tap)
+    assert bool(me.moves) == plays
+
+
+def test_a_page_gets_a_frame_for_each_move_that_it_has_not_seen_and_dwells_on_a_wolf():
+    me = Sitter().begin(game="FowlPlay", opponent="MaxScore")
+    while "wolf" not in me.moves:
+        me.play("draw")
+    page = me.client.get(me.address, headers={"HX-Request": "true", "Moves-Seen": "0"})
+    frames, history = page.context["frames"], page.context["history"]
+    assert [frame.caption.split(": ")[1] for frame in frames] in (history, history[:-1])
+    assert {(frame.board.last == "wolf") == (frame.luck == "decisive") for frame in frames} == {True}
+    assert "fowl-card wolf" in page.text
+    up_to_date = me.client.get(me.address, headers={"HX-Request": "true", "Moves-Seen": str(len(me.moves))})
+    assert up_to_date.context["frames"] == []
+
+
+def test_a_loss_that_raises_a_rating_says_why(cast):
+    me, why = Sitter(cast["creator"]), "It rose although you lost"
+    assert why not in me.begin().do("resign").text
+    Standing.objects.filter(player__name="Random").update(mu=30, sigma=1)
+    Standing.objects.filter(player=cast["creator"].player).update(mu=25, sigma=25 / 3)
+    page = me.begin().do("resign")
+    assert page.context["result"].rating_after > page.context["result"].rating and why in page.text
+
+
+def test_moves_and_seats_are_called_what_the_board_shows():
+    me = Sitter().begin(game="Azul", adviser="Azul-Naive")
+    assert re.search(r"Your move: \w+ from factory \d to line \d<", me.look().text)
+    assert me.look().context["board"].reword("C:K:F") == "black from the centre to the floor"
+    page = me.begin(game="Connect4").play("4")
+    assert 'aria-label="4,1, red"' in page.text and "21 red, 21 yellow" in page.text
 
 
 def test_slow_bots_go_on_in_later_requests(monkeypatch):
@@ -245,7 +287,7 @@ def test_a_millisecond_after_it_only_the_mover_loses(cast, fake_clock, who):
 
 def test_when_time_runs_out_the_selection_is_played_or_else_the_adviser_moves(fake_clock):
     alone, advised = Sitter().begin(), Sitter().begin(augmentation="delegating", adviser="MCTS-100")
-    alone.do("select", pick="3,1")
+    alone.do("select", look="3,1")
     fake_clock.wait(days=3)
     assert "had run out" in said(alone.play("1,1"))
     assert alone.moves[0] == "3,1"

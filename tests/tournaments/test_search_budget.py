@@ -63,6 +63,6 @@ def test_abandoned_matches_share_it_with_the_new_one(searches, fake_clock):
     me = Sitter()
     for _ in range(3):
         me.begin(game="Crowd", **BOTS).play("1,1")
-        me.do("select", pick="2,1")
+        me.do("select", look="2,1")
     fake_clock.wait(hours=1)
     within_budget(searches, me.begin, game="Crowd", seat=3, **BOTS)

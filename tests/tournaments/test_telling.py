@@ -118,7 +118,7 @@ def test_a_restarted_clock_and_a_move_made_for_lack_of_time_are_told(cast, fake_
     host.do("stop-clock")
     friend.do("answer", kind="clock", accept="yes")
     friend.do("start-clock")
-    assert "Creator started the clock again" in host.do("select", pick="1,1").text
+    assert "Creator started the clock again" in host.do("select", look="1,1").text
     fake_clock.wait(seconds=61)
     assert notices(host) == ["You ran out of time, so the selected move was played."]
 

@@ -37,6 +37,11 @@ class LiveMatch(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("playground", args=[self.pk])
 
+    @property
+    def unplayed(self) -> bool:
+        """Whether its clock waits for a person's first move. A clock that a player stops makes a match unrated."""
+        return self.clock_stopped and self.rated and not self.match_id
+
 
 class LiveSeat(Pinning):
     """The version that it pins is the bot's own, or the adviser's."""

@@ -295,6 +295,8 @@ class PlaygroundMatch:
 
     def _decide(self, seat: LiveSeat, move: int, because: Event | None = None) -> None:
         at = len(self.moves)
+        if self.live.unplayed:
+            self.live.clock_stopped = False
         seat.decisions.append(self.advice_for(seat).decision(at, move) if seat.adviser else Decision(at))
         seconds = max((self.arrived - self.live.last_moved).total_seconds(), 0)
         self._make(move, min(seconds, self.game.rules.clock))

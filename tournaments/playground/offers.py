@@ -82,7 +82,7 @@ def answer(match: PlaygroundMatch, visitor: Visitor, kind: str, accept: bool) ->
 
 
 def start_clock(match: PlaygroundMatch, seat: LiveSeat) -> None:
-    if not (match.in_play and match.live.clock_stopped):
+    if match.live.unplayed or not (match.in_play and match.live.clock_stopped):
         raise Stale
     match.announce(Event.CLOCK_STARTED, seat.seat)
     match.live.clock_stopped = False

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F
 
 from common.errors import Refusal
+from common.jobs import heartbeats
 from common.names import name_key
 from common.seeds import chosen_seed
 from games.models import RuleSet
@@ -35,10 +36,12 @@ def begin(
     seat: int | None = None,
     augmentation: Augmentation | None = None,
     budget: SearchBudget | None = None,
+    unhurried: bool = False,
 ) -> LiveMatch:
     """Seat a person among others. People among those share their screen, and None is a seat for whoever has the link.
 
     Seats are drawn unless the person asks for one. With an adviser, they are Reviewing unless they say otherwise.
+    If they are `unhurried`, the clock waits for their first move.
     """
     game.check_players(len(opponents) + 1)
     if seat is not None and not 0 <= seat <= len(opponents):
@@ -47,7 +50,7 @@ def begin(
     for other in others:
         if other.player and other.is_human and other.holder != own.holder:
             raise Refusal(f"{other.player} is not one of your players. Send them a link instead.")
-    live = LiveMatch(game=game, seed=chosen_seed())
+    live = LiveMatch(game=game, seed=chosen_seed(), clock_stopped=unhurried)
     draw = random.Random(live.seed)
     draw.shuffle(others)
     others.insert(draw.randint(0, len(others)) if seat is None else seat, own)
@@ -110,15 +113,24 @@ def sit_down(pk: uuid.UUID, visitor: Visitor) -> None:
 
 @transaction.atomic
 def cancel(pk: uuid.UUID, visitor: Visitor) -> LiveMatch | None:
-    """Drop a match that waits for someone to take a seat or to see its start. Returns the one it was a rematch of."""
+    """Drop a match that waits for someone to take a seat or to see its start, or for a worker when none runs.
+
+    Returns the match that it was a rematch of.
+    """
     live, seats = _locked(pk)
-    if not live.waiting and (live.mover is None or seats[live.mover].saw_start):
+    mover = None if live.mover is None else seats[live.mover]
+    if not (live.waiting or (mover and (not mover.saw_start or is_stranded(mover)))):
         raise Stale("The match has begun, so it cannot be cancelled.")
     if earlier := rematched(live):
         cancelled = notice(Event.REMATCH_CANCELLED, visitor.seats(earlier.seats.all())[0].seat)
         LiveMatch.objects.filter(pk=earlier.pk).update(notice=cancelled, version=F("version") + 1)
     live.delete()
     return earlier
+
+
+def is_stranded(seat: LiveSeat) -> bool:
+    """Whether only a worker may move for this seat, and none is running."""
+    return seat.needs_worker and not heartbeats.alive().exists()
 
 
 def rematched(live: LiveMatch) -> LiveMatch | None:

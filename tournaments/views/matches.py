@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from common.web import Form, Suggesting, number_in
+from common.web import Form, Suggesting, named_or_404, number_in
 from games.models import RuleSet
 from games.outcomes import DRAW, LOSE, WIN
 from games.position import Position
@@ -20,11 +20,23 @@ from players.policies.interface import Viewpoint
 from players.policies.moves import unpack
 from tournaments.models import Favoritism, Match, Set
 from tournaments.playground.views import page
-from tournaments.record import standings, story
+from tournaments.record import history, standings, story
 from tournaments.record.results import SEATS
 
 ROWS = 20
-_VERDICTS = {labels.STRATEGIC: "strategic", labels.UNSTRATEGIC: "unstrategic"}
+NOTABLE_SECONDS = 1  # nobody cares how long a quicker move took
+_VERDICTS = {
+    labels.STRATEGIC: "helped its rating in the long run",
+    labels.UNSTRATEGIC: "did not help its rating in the long run",
+}
+_PREDICTIONS = {
+    labels.WIN: "to win",
+    labels.UNSTRATEGIC_WIN: "a win that would cost it later",
+    labels.LOSE: "to lose",
+    labels.STRATEGIC_LOSE: "a loss that would pay off later",
+    labels.DRAW: "a draw",
+    labels.UNSTRATEGIC_DRAW: "a draw that would cost it later",
+}
 
 
 class AdviserForm(Form):
@@ -61,6 +73,14 @@ def head_to_head(request: HttpRequest, pk: int) -> HttpResponse:
     return render(
         request, "tournaments/head_to_head.html", context | _listing(seats.values_list("match", "match")[: ROWS + 1])
     )
+
+
+@require_safe
+def of_player(request: HttpRequest, name: str) -> HttpResponse:
+    player = named_or_404(Player, name)
+    seats = history.latest(player, ROWS + 1, _before(request))
+    older = seats[ROWS - 1].match_id if len(seats) > ROWS else None
+    return render(request, "tournaments/player_matches.html", {"player": player, "seats": seats[:ROWS], "older": older})
 
 
 def _before(request: HttpRequest) -> int:
@@ -110,8 +130,9 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
         "board": engine.board(position.state, last, scores, "".join(map(engine.move_text, following))),
         "board_template": engine.board_template,
         "recent": moves[place.back : place.at],
-        "seconds": seconds,
-        "predicted": None if label == labels.NO_LABEL else labels.LABELS[label].replace("_", " "),
+        "seconds": seconds if seconds >= NOTABLE_SECONDS else None,
+        "names": [str(seat.standing.player) if seat.standing else "Guest" for seat in seats],
+        "predicted": _PREDICTIONS.get(label),
         "chairs": [
             {
                 "seat": seat,

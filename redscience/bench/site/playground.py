@@ -34,8 +34,9 @@ def _moves(client: Client, person: Player, game: RuleSet, ai: Player) -> Iterato
         match = PlaygroundMatch.read(seating.begin(game, person, [ai], ai).pk)
         while seat := match.chooser:
             move = {"move": game.engine.move_text(match.advice_for(seat).proposal.move), "step": match.live.step}
+            headers = {"HX-Request": "true", "Moves-Seen": str(len(match.moves))}
             started = time.perf_counter()
-            page = client.post(f"{match.live.get_absolute_url()}move/", move, headers={"HX-Request": "true"})
+            page = client.post(f"{match.live.get_absolute_url()}move/", move, headers=headers)
             seconds = time.perf_counter() - started
             match = PlaygroundMatch.read(match.live.pk)
             if match.chooser and match.moves["seat"][-1] != seat.seat:

@@ -16,7 +16,7 @@ ROUTES = {
     "evaluation#the-exam": ("exam", "exam-begin"),
     "evaluation#compare": ("compare", "comparison"),
     "ratings#tournaments": ("tournaments", "tournament", "tournament-new", "tournament-edit", "set"),
-    "ratings#the-record": ("match",),
+    "ratings#the-record": ("match", "player-matches"),
     "ratings#ratings": ("player", "stats", "game"),
     "ratings#favoritism": ("favoritism", "head-to-head"),
     "records": ("matches-import",),

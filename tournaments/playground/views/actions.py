@@ -23,6 +23,7 @@ from tournaments.playground.views.new_match import guest_secret, visitor_of
 from tournaments.playground.visitors import Visitor
 
 ONE_CLICK = "one_click"  # in the session
+MOVES_SEEN = "Moves-Seen"  # the header in which a page says how many moves it shows
 PAGE_HIDDEN = "Page-Hidden"  # the header of a request that a tab makes while nobody looks at it
 
 
@@ -100,18 +101,24 @@ def _seat_form(request: HttpRequest, match: PlaygroundMatch, data: QueryDict | N
 
 def _page(request: HttpRequest, match: PlaygroundMatch, trial: int | None = None, **refused: Any) -> HttpResponse:
     """Render the match. `refused` holds what was entered and refused, to be shown in place of what is stored."""
-    context = page.context(match, visitor_of(request), trial, request.GET.get("look", request.GET.get("pick")))
-    context["one_click"] = request.session.get(ONE_CLICK, False)
+    partial = request.htmx  # type: ignore[attr-defined]
+    seen = number_in(request.headers.get(MOVES_SEEN, str(len(match.moves)))) if partial else None
+    context = page.context(match, visitor_of(request), trial, request.GET.get("look", request.GET.get("pick")), seen)
+    context["one_click"] = context["own"] and _moves_at_once(request, context["own"])
     if match.live.waiting:
         context |= {"form": _seat_form(request, match), "link": link_to_share(request, context["address"])}
     context |= refused
-    partial = request.htmx  # type: ignore[attr-defined]
     return render(request, f"tournaments/playground{'/table' if partial else ''}.html", context | {"partial": partial})
+
+
+def _moves_at_once(request: HttpRequest, seat: LiveSeat) -> bool:
+    """Whether one tap plays a move. Until the visitor says otherwise, it does if they have no adviser to consult."""
+    return bool(request.session.get(ONE_CLICK, seat.adviser is None))
 
 
 def _select(it: _Request) -> None:
     text = it.text("look") or it.text("pick")
-    at_once = it.http.session.get(ONE_CLICK) and "pick" in it.given
+    at_once = _moves_at_once(it.http, it.seat) and "pick" in it.given and "small" not in it.given
     if at_once and whole_move(it.match.position, text) is not None:
         it.match.move(it.seat, it.step, text)
     else:

@@ -18,16 +18,18 @@ from players import directory
 from players.models import Account, Player
 from players.policies import catalogue
 from tournaments.models import Augmentation
-from tournaments.playground import seating
+from tournaments.playground import levels, seating
+from tournaments.playground.levels import Level
 
 BY_LINK, GUEST = "*link", "*guest"  # no player's name has an asterisk
 _OPPONENTS = {"opponent": "Opponent", "opponent2": "Second opponent", "opponent3": "Third opponent"}
+_LEVELS = {f"*{level}": level for level in Level}
 _SEATS = ("First", "Second", "Third", "Fourth")
 _AUGMENTATIONS = {
-    Augmentation.ALONE: "Alone",
-    Augmentation.DELEGATING: "Delegating: a bot moves when you ask",
-    Augmentation.REVIEWING: "Reviewing: a bot scores every move",
-    Augmentation.DEBATING: "Debating: try out lines with a bot",
+    Augmentation.ALONE: "None: I play alone",
+    Augmentation.DELEGATING: "It moves when I ask (Delegating)",
+    Augmentation.REVIEWING: "It scores every move (Reviewing)",
+    Augmentation.DEBATING: "It tries moves out with me (Debating)",
 }
 
 
@@ -81,7 +83,7 @@ class SeatForm(Form):
         self.initial.setdefault("adviser", self._suggested)
         people_listed = [*(_Option(name, name) for name in self.people), _Option(GUEST, "A guest, unrated")]
         self._add("person", "You are", lambda: {"": people_listed})
-        self._add("augmentation", "You play", lambda: {"": [_Option(*each) for each in _AUGMENTATIONS.items()]})
+        self._add("augmentation", "Help from a bot", lambda: {"": [_Option(*each) for each in _AUGMENTATIONS.items()]})
         self._add("adviser", "The bot at your side", lambda: self._bot_groups | {"Agents": []})
 
     @cached_property
@@ -134,18 +136,19 @@ class SeatForm(Form):
 
 class MatchForm(SeatForm):
     def __init__(self, account: Account | None, data: Any = None, initial: Mapping[str, str] | None = None) -> None:
-        games = RuleSet.objects.order_by("pk")
-        game = RuleSet.find((data or initial or {}).get("game", "")) or games[0]
+        games = RuleSet.best_known_first()
+        game = RuleSet.called((data or initial or {}).get("game", "")) or games[0]
         super().__init__(game, account.humans() if account else [], data, initial)
-        self.initial = {**dict.fromkeys(_OPPONENTS, self._suggested), **self.initial, "game": game.name}
-        self._add("game", "Game", lambda: {"": [_Option(each.name, each.name, self._facts(each)) for each in games]})
+        self.initial = {**dict.fromkeys(_OPPONENTS, f"*{levels.USUAL}"), **self.initial, "game": game.name}
+        self._add("game", "Game", lambda: {"": [*map(self._game_option, games)]})
         self.fields["game"].required = True
         others = [_Option(name, f"{name}, at this screen") for name in self.people if len(self.people) > 1]
         others += [_Option(BY_LINK, "A friend, by link"), _Option(GUEST, "A guest, at this screen")]
+        by_level = [_Option(value, f"Computer: {level.label}") for value, level in _LEVELS.items()]
         for key, label in _OPPONENTS.items():
-            self._add(key, label, lambda: {"People": others} | self._bot_groups)
+            self._add(key, label, lambda: {"By how hard it is": by_level, "People": others} | self._bot_groups)
         seats = [_Option(str(seat), _SEATS[seat], {"data-needs": seat + 1}) for seat in range(MAX_PLAYERS)]
-        self._add("seat", "You move", lambda: {"": [_Option("", "As drawn by lot"), *seats]})
+        self._add("seat", "You move", lambda: {"": [_Option("", "First or not, by lot"), *seats]})
 
     @classmethod
     def prefilled(cls, account: Account | None, wanted: Mapping[str, str]) -> "MatchForm":
@@ -153,13 +156,21 @@ class MatchForm(SeatForm):
         form = cls(account, initial=wanted)
         if not (chosen := {name: wanted[name] for name in form.fields if wanted.get(name)}):
             return form
+        if game := RuleSet.called(chosen.get("game", "")):
+            chosen["game"] = game.name
         return cls(account, {name: form[name].value() for name in form.fields} | chosen)
 
-    def _facts(self, game: RuleSet) -> dict[str, object]:
-        """What the page needs, to fit the rest of the form to a game."""
+    @classmethod
+    def at_level(cls, account: Account | None, level: Level, sent: Mapping[str, Any]) -> "MatchForm":
+        """The form as one press fills it in: the visitor moves first, against bots of a level."""
+        return cls(account, {**sent, **dict.fromkeys(_OPPONENTS, f"*{level}"), "seat": "0"})
+
+    def _game_option(self, game: RuleSet) -> _Option:
+        """It carries what the page needs, to fit the rest of the form to the game."""
         unfit = " ".join(key for key, kind in catalogue.kinds().items() if kind.unfit(game.rules))
         suggested = seating.suggested(game, self._bots)
-        return {"data-players": game.rules.players, "data-suggested": suggested, "data-unfit": unfit}
+        facts = {"data-players": game.rules.players, "data-suggested": suggested, "data-unfit": unfit}
+        return _Option(game.name, game.name if game.title == game.name else f"{game.title} ({game})", facts)
 
     def clean(self) -> None:
         with self.blaming("game"):
@@ -172,6 +183,8 @@ class MatchForm(SeatForm):
 
     def _opponent(self, field: str) -> Player | str | None:
         wanted = self.cleaned_data.get(field, "")
+        if wanted in _LEVELS:
+            return levels.bot_at(_LEVELS[wanted], self.game)
         if wanted in (BY_LINK, GUEST):
             return GUEST if wanted == GUEST else None
         return self.people.get(wanted) or self._bot(field)

@@ -9,13 +9,15 @@ from django.shortcuts import redirect, render
 from common.web import page_of, telling
 from players.accounts.access import account_of
 from tournaments.models import LiveMatch
-from tournaments.playground import quota, seating
+from tournaments.playground import levels, quota, seating
 from tournaments.playground.budget import SearchBudget
+from tournaments.playground.levels import Level
 from tournaments.playground.match import PlaygroundMatch
 from tournaments.playground.views.forms import GUEST, MatchForm
 from tournaments.playground.visitors import Visitor
 
 UNFINISHED_SHOWN = 10
+LEVEL = "level"  # a field that starts a match in one press; and, in the session, the level last asked for
 
 
 def visitor_of(request: HttpRequest) -> Visitor:
@@ -31,21 +33,35 @@ def unfinished(request: HttpRequest) -> QuerySet[LiveMatch]:
 
 
 def new_match(request: HttpRequest) -> HttpResponse:
-    account, sent = account_of(request), request.method == "POST"
-    form = MatchForm(account, request.POST) if sent else MatchForm.prefilled(account, request.GET.dict())
-    if sent and form.is_valid():
-        seating.forfeit_abandoned(visitor_of(request), budget := SearchBudget())
+    form = _form(request)
+    if request.method == "POST" and form.is_valid():
+        visitor, budget, in_one_press = visitor_of(request), SearchBudget(), LEVEL in request.POST
+        seating.forfeit_abandoned(visitor, budget)
         person = form.person or guest_secret(request)
         opponents = [guest_secret(request) if each == GUEST else each for each in form.opponents]
         with form.blaming("game"):
-            quota.spend(visitor_of(request), request.META["REMOTE_ADDR"])
+            quota.spend(visitor, request.META["REMOTE_ADDR"])
+            if in_one_press:
+                visitor.unplayed().filter(game=form.game).delete()
             with form.blaming("seat"):
-                live = seating.begin(form.game, person, opponents, form.adviser, form.seat, form.augmentation, budget)
+                seated = (form.game, person, opponents, form.adviser, form.seat, form.augmentation)
+                live = seating.begin(*seated, budget, unhurried=in_one_press)
                 if first_move := request.POST.get("pick"):
                     _open_with(request, PlaygroundMatch(live.pk, budget), first_move)
                 return redirect(live)
     page = page_of(request, unfinished(request), UNFINISHED_SHOWN)
     return render(request, "tournaments/new_match.html", {"form": form, "page": page})
+
+
+def _form(request: HttpRequest) -> MatchForm:
+    account = account_of(request)
+    if request.method != "POST":
+        return MatchForm.prefilled(account, request.GET.dict())
+    if LEVEL not in request.POST:
+        return MatchForm(account, request.POST)
+    if request.POST[LEVEL] in Level.values:
+        request.session[LEVEL] = request.POST[LEVEL]
+    return MatchForm.at_level(account, Level(request.session.get(LEVEL, levels.USUAL)), request.POST.dict())
 
 
 def _open_with(request: HttpRequest, match: PlaygroundMatch, move: str) -> None:

@@ -15,10 +15,12 @@ from players.ai import labels
 from players.policies.interface import Judgement, Viewpoint
 from players.policies.reasons import Reasons
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
-from tournaments.playground import advice, automation, clock, notices, offers, seating, trials
+from tournaments.playground import advice, automation, clock, levels, notices, offers, seating, trials
 from tournaments.playground.advice import Advice, Decision, Trial
+from tournaments.playground.levels import Level
 from tournaments.playground.match import PlaygroundMatch, whole_move
 from tournaments.playground.offers import Offer
+from tournaments.playground.views import frames
 from tournaments.playground.visitors import Visitor
 from tournaments.record import story
 from tournaments.record.story import Bookmark, Episode
@@ -29,7 +31,10 @@ _UNRATING = "If all agree, the match becomes unrated."
 Context = dict[str, Any]
 
 
-def context(match: PlaygroundMatch, visitor: Visitor, trial_at: int | None, trial_pick: str | None) -> Context:
+def context(
+    match: PlaygroundMatch, visitor: Visitor, trial_at: int | None, trial_pick: str | None, seen: int | None
+) -> Context:
+    """`seen` is how many moves the visitor's page shows; None if it is being opened."""
     live, engine, own, held = match.live, match.game.engine, match.seat_of(visitor), visitor.seats(match.seats)
     made = match.moves["move"].tolist()
     told = story.episodes(engine, made, match.moves["seat"].tolist())
@@ -42,6 +47,8 @@ def context(match: PlaygroundMatch, visitor: Visitor, trial_at: int | None, tria
         "address": live.get_absolute_url(),
         "length": len(made),
         "own": own,
+        "names": names,
+        "stranded": match.awaited is not None and seating.is_stranded(match.awaited),
         "shared_screen": len(held) > 1,
         "to_move": own is not None and match.chooser is own and not scores_wait,
         "mover": None if live.mover is None else names[live.mover],
@@ -54,7 +61,7 @@ def context(match: PlaygroundMatch, visitor: Visitor, trial_at: int | None, tria
         "listening": _listens(match, held),
         "left": max((live.deadline - clock.now()).total_seconds(), 0) if live.deadline else None,
         "rated": _is_rated(match),
-        "chairs": _chairs(match, own, recorded),
+        "chairs": _chairs(match, own, recorded, names),
         "impulses": contexts.impulse_names(own.context) if own and not live.waiting else None,
         "history": [str(each) for each in told if each.seat != CHANCE],
         "latest": [(names[seat], story.in_brief(run)) for seat, run in groupby(since, lambda each: each.seat)],
@@ -63,9 +70,12 @@ def context(match: PlaygroundMatch, visitor: Visitor, trial_at: int | None, tria
         "trial": None,  # a template is slow to find that a name is missing
         "free_seat": next((seat for seat in match.seats if seat.is_free), None),
     }
+    page |= _difficulty(match, own)
     page["news"] = _news(match, own, page["start_unseen"]) if own else ""
     if recorded:
         page |= _ending(match, held, recorded, names, told)
+        if own and page["level"] and not own.adviser and recorded[own.seat].outcome == WIN:
+            page["harder"] = page["level"].harder
     elif own and match.in_play:
         page |= _controls(match, visitor, own, names)
         tried = trials.here(match, own) if match.chooser is own else []
@@ -73,6 +83,10 @@ def context(match: PlaygroundMatch, visitor: Visitor, trial_at: int | None, tria
             return page | _trial(match, own, tried[-1], max(trial_at, 1), trial_pick, names)
         if page["to_move"]:
             page |= _turn(match, own, tried, page["threshold"])
+    if seen is not None:
+        page["frames"] = frames.between(engine, made, told, seen, names)
+    elif own and match.in_play:
+        page["frames"] = frames.on_arrival(engine, made, told, max(_last_choice(own), 0), names)
     last = made[-1] if made else None
     return page | {"board": engine.board(match.position.state, last, page.get("offered", {}), page.get("pick", ""))}
 
@@ -117,12 +131,23 @@ def _names(match: PlaygroundMatch, held: list[LiveSeat]) -> list[str]:
     return [name(seat) for seat in match.seats]
 
 
+def _difficulty(match: PlaygroundMatch, own: LiveSeat | None) -> Context:
+    """The level of a person's opponents, if they all have the same one."""
+    found = {seat.player and levels.level_of(seat.player, match.game) for seat in match.seats if seat is not own}
+    return {"level": found.pop() if own and len(found) == 1 else None, "levels": list(Level)}
+
+
+def _last_choice(seat: LiveSeat) -> int:
+    """How many moves came before the seat's last choice; -1 if it has made none."""
+    return Decision(*seat.decisions[-1]).at if seat.decisions else -1
+
+
 def _since(told: list[Episode], own: LiveSeat | None) -> list[Episode]:
     """What has happened since the viewer last chose, with that choice if chance answered it; or else the last turn."""
     moves = [each for each in told if each.seat != CHANCE]
     if own is None:
         return next(([*run][::-1] for _, run in groupby(reversed(moves), lambda each: each.seat)), [])
-    chosen = Decision(*own.decisions[-1]).at if own.decisions else -1
+    chosen = _last_choice(own)
     return [each for each in moves if each.start > chosen or (each.start == chosen and each.events)] or moves[-1:]
 
 
@@ -151,16 +176,18 @@ def _is_rated(match: PlaygroundMatch) -> bool:
     return match.live.rated and None not in seated and len(set(seated)) == len(seated)
 
 
-def _chairs(match: PlaygroundMatch, own: LiveSeat | None, recorded: list[Seat]) -> list[Context]:
+def _chairs(match: PlaygroundMatch, own: LiveSeat | None, recorded: list[Seat], names: list[str]) -> list[Context]:
     count = len(match.seats)
     flags = contexts.flags_of(own.context, count) if own and not match.live.waiting else []
     return [
         {
             "seat": seat,
+            "who": names[seat.seat],
             "name": match.game.engine.seat_name(seat.seat),
             "flag": contexts.FLAGS[flags[(seat.seat - own.seat - 1) % count]]
             if own and flags and seat is not own
             else None,
+            "level": seat.player and levels.level_of(seat.player, match.game),
             "moving": seat.seat == match.live.mover,
             "record": recorded[seat.seat] if recorded else None,
             "impulses": contexts.impulse_names(seat.context) if recorded else None,
