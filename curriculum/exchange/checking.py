@@ -64,7 +64,7 @@ class Contents:
             require(len(manifest["games"]) <= MAX_GAMES, "it has too many games")
             self.games = [self._game(each) for each in manifest["games"]]
             stamps = [(each.get("features_version", 1), each["family"]) for each in manifest["games"]]
-            same_learner = max(version, 2) == self.learner.version  # 1 learned as 2 does
+            same_learner = (2 if version == 1 else version) == self.learner.version  # 1 learned as 2 does
             self.current = same_learner and all(registry.FAMILIES[key].features_version == n for n, key in stamps)
             require(len({game.engine.rules for game in self.games}) == len(self.games), "a game comes twice")
         with reading("a match"):

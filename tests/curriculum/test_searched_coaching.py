@@ -15,9 +15,11 @@ from curriculum.exchange.reading import import_ai
 from curriculum.exchange.writing import export
 from curriculum.study import coaching, learning, lessons, ready_made
 from games.models import RuleSet
+from games.outcomes import DRAW
 from players import directory, weights
 from players.models import Player, Weights
 from tests.helpers import drain
+from tournaments.models import Seat
 
 STOCK = "Random 3on5sq 500"
 
@@ -89,7 +91,8 @@ def test_weights_and_exports_that_called_a_level_position_a_draw_get_true_chance
     old = {name: array for name, array in weights.load(stored).items() if name != "draws"}
     Weights.objects.filter(pk=stored.pk).update(arrays=pack(old), digest="old")
     before = analysis(command, "Net")
-    assert before[0]["probabilities"]["draw"] > 0.25
+    drawn = Seat.objects.filter(outcome=DRAW).count() / Seat.objects.count()
+    assert before[0]["probabilities"]["draw"] > drawn + 0.25
 
     with zipfile.ZipFile(io.BytesIO(export(net))) as new, zipfile.ZipFile(second := io.BytesIO(), "w") as archive:
         archive.writestr("ai.json", json.dumps(json.loads(new.read("ai.json")) | {"version": 2}))
@@ -101,7 +104,7 @@ def test_weights_and_exports_that_called_a_level_position_a_draw_get_true_chance
     import_module("curriculum.migrations.0010_true_chances").upgrade(apps, None)
     for name in ("Net", "Imported"):
         after = analysis(command, name)
-        assert after[0]["probabilities"]["draw"] < 0.08
+        assert after[0]["probabilities"]["draw"] == pytest.approx(drawn, abs=0.1)
         assert [each["score"] for each in after] == pytest.approx([each["score"] for each in before], abs=1e-5)
 
 
