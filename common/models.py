@@ -75,6 +75,7 @@ class Job(models.Model):
     worker = models.CharField(max_length=100, blank=True)  # who last claimed it
     attempts = models.SmallIntegerField(default=0)  # claims since the last slice that was committed
     failure = models.TextField(blank=True)  # set once the job has been given up
+    cancelled = models.BooleanField(default=False)  # whether an Admin stopped it; `failure` then says who
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["kind", "subject"], name="one_job_a_subject")]
@@ -93,6 +94,14 @@ class Worker(models.Model):
     name = models.CharField(max_length=100, primary_key=True)  # its host and process
     started = models.DateTimeField(default=timezone.now)
     seen = models.DateTimeField()
+
+
+class RateCount(models.Model):
+    """How often something has happened in the present period. See `common.web.rate_limits`."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.IntegerField()
+    ends = models.FloatField(db_index=True)  # in seconds since 1970
 
 
 class Stamp(models.Model):

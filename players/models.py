@@ -80,7 +80,6 @@ class SignInCode(models.Model):
     """A short code sent to an address, which may not have an account yet."""
 
     email = models.EmailField(db_index=True)
-    asked_from = models.CharField(max_length=64)  # a network address, for the rate limit
     digest = models.CharField(max_length=64)
     tries = models.SmallIntegerField(default=0)
     created = models.DateTimeField(default=timezone.now, db_index=True)

@@ -69,14 +69,14 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "redscience.middleware.revisits.revisits",
-    "redscience.middleware.kept_forms.KeptFormMiddleware",
-    "redscience.middleware.submissions.OnceMiddleware",
+    "redscience.middleware.form_owners.FormOwnerMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "players.guests.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "redscience.middleware.submissions.OnceMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
@@ -121,7 +121,7 @@ WHITENOISE_USE_FINDERS = True  # so that nothing has to be collected first
 AUTH_USER_MODEL = "players.Account"
 AUTHENTICATION_BACKENDS = ["players.sessions.Accounts"]
 LOGIN_URL = "sign-in"
-CSRF_FAILURE_VIEW = "redscience.middleware.kept_forms.csrf_failure"
+CSRF_FAILURE_VIEW = "redscience.middleware.form_owners.csrf_failure"
 SESSION_ENGINE = "players.sessions"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 CONTENT_SECURITY_POLICY = {
@@ -154,19 +154,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None, "deepLinking": True},
     "COMPONENT_SPLIT_PATCH": False,
 }
-_IN_FILES, _ON_REDIS = (
-    f"django.core.cache.backends.{name}" for name in ("filebased.FileBasedCache", "redis.RedisCache")
-)
-CACHES = {
-    "default": {"BACKEND": _IN_FILES, "LOCATION": HOME / "searches"},
-    "counts": {"BACKEND": _IN_FILES, "LOCATION": HOME / "counts", "TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 2000}},
-    "shared-counts": {
-        "BACKEND": _ON_REDIS,
-        "LOCATION": REDIS_URL,
-        "TIMEOUT": 3600,
-        "OPTIONS": environment.REDIS_TIMEOUTS,
-    },
-}
+CACHES = {"default": {"BACKEND": "django.core.cache.backends.filebased.FileBasedCache", "LOCATION": HOME / "searches"}}
 
 USE_I18N = False
 TIME_ZONE = "UTC"

@@ -1,4 +1,6 @@
 from django.apps import AppConfig
+from django.db.models import TextField, Value
+from django.db.models.functions import Coalesce, Concat, NullIf
 from django.db.models.signals import pre_delete
 
 
@@ -34,7 +36,9 @@ class TournamentsConfig(AppConfig):
             about=jobs.About("tournaments.Contest"),
         )
         entry = jobs.About("tournaments.Entry", "contest__name", "contest__owner")
-        jobs.KINDS[PRACTICE] = jobs.Kind("tournaments.contests.steps.practise", about=entry)
+        student = Coalesce(NullIf("student__name", Value("")), "student__email", output_field=TextField())
+        hand_in = entry._replace(name=Concat("contest__name", Value(", by "), student, output_field=TextField()))
+        jobs.KINDS[PRACTICE] = jobs.Kind("tournaments.contests.steps.practise", about=hand_in)
         jobs.KINDS[FINAL] = jobs.Kind("tournaments.contests.steps.play_final", about=entry, part_of=CONTEST)
         jobs.TIMERS.append("tournaments.contests.lifecycle.start_due")
         pre_delete.connect(forget_address, Account)

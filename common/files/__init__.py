@@ -9,7 +9,8 @@ from common.errors import Refusal
 from common.files import reserved
 from common.names import quoted
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]  # among all, short files are misread
+# With regional encodings among these, a short file is misread: Irène becomes Irčne.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 def opened(path: str) -> BinaryIO:
@@ -46,12 +47,14 @@ def write_file(path: str, pieces: Iterable[bytes]) -> None:
 
 def decode(data: bytes) -> str:
     """UTF-8, UTF-16, UTF-32 or Windows-1252, with any line ends, as text with plain newlines."""
-    from charset_normalizer import from_bytes  # slow to load, and most commands read no file
+    import chardet  # slow to load, and most commands read no file
 
-    # A list of names looks like noise beside prose, so no reading is ruled out for that, and valid UTF-8 comes first.
-    readings = sorted(from_bytes(data, cp_isolation=ENCODINGS, threshold=10), key=lambda each: each.encoding != "utf_8")
-    for text in map(str, readings):
-        if "\0" not in text and (not text or min(text).isascii()):  # any bytes at all can pass for UTF-16 Chinese
-            text = text.replace("\N{BYTE ORDER MARK}", "").removesuffix("\x1a")
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise Refusal("This is not a text file in UTF-8, UTF-16 or Windows-1252.")
+    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    try:
+        text = data.decode(encoding) if encoding else None
+    except UnicodeError:
+        text = None
+    if text is None or "\0" in text:
+        raise Refusal("This is not a text file in UTF-8, UTF-16 or Windows-1252.")
+    text = text.replace("\N{BYTE ORDER MARK}", "").removesuffix("\x1a")  # DOS ended a file with that
+    return text.replace("\r\n", "\n").replace("\r", "\n")

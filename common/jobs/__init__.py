@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from django.apps import apps
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, F, Func, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Now
 from django.dispatch import Signal
 from django.utils import timezone
@@ -30,7 +30,6 @@ LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 LEASED = Q(leased_until__isnull=False, leased_until__gte=Now(), leased_until__lte=Now() + 2 * LEASE)
 URGENT, NORMAL, BACKGROUND, IDLE = range(-1, 3)  # an urgent job is one that a person sits waiting for
 STAY = LEASE / 3  # how long a job that asks to stay with its worker waits for it
-_CANCELLED = ", an Admin, cancelled it."  # it is stored, as the end of a cause
 
 doorbell = Signal()  # sent once new work is committed; a process that wants workers to hear of it connects to this
 
@@ -39,10 +38,10 @@ class About(NamedTuple):
     """How to look up a job's subject: its model, and the lookups of a name and of an owner's id."""
 
     model: str
-    name: str = "name"
+    name: str | Func = "name"
     owner: str = "owner"
 
-    def values(self, subjects: Iterable[int], lookup: str) -> dict[int, Any]:
+    def values(self, subjects: Iterable[int], lookup: str | Func) -> dict[int, Any]:
         return dict(apps.get_model(self.model).objects.filter(pk__in=subjects).values_list("pk", lookup))
 
 
@@ -83,21 +82,16 @@ def cancel(kind: str, subjects: Sequence[int]) -> None:
     ring()
 
 
-def cancellation(admin: object) -> str:
-    """The cause that a job stops with when an Admin cancels it."""
-    return f"{admin}{_CANCELLED}"
-
-
-def is_cancellation(cause: str) -> bool:
-    return cause.endswith(_CANCELLED)
-
-
 def find(work: Work) -> Job | None:
     return Job.objects.filter(kind=work.kind, subject=work.subject).first()
 
 
 def is_going(work: Work) -> bool:
     return bool((job := find(work)) and not job.failure)
+
+
+def is_cancelled(work: Work) -> bool:
+    return bool((job := find(work)) and job.cancelled)
 
 
 def failure(work: Work) -> str:
@@ -183,7 +177,7 @@ def _ensure(work: Work, priority: int, owner: int | None = None) -> Job:
 
 def _revive(job: Job) -> None:
     """Let a failed job go on, and those that stopped with it, unless they wait for another failed job too."""
-    Job.objects.filter(pk=job.pk).update(failure="", attempts=0)
+    Job.objects.filter(pk=job.pk).update(failure="", cancelled=False, attempts=0)
     for other in job.awaited_by.exclude(failure=""):
         if not other.waits_for.exclude(failure="").exists():
             tell_retried(other)

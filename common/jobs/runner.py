@@ -78,11 +78,11 @@ def finish(work: jobs.Work, progress: Callable[[], None] = lambda: None, seconds
 
 
 @transaction.atomic
-def stop(job_id: int, cause: str) -> None:
-    """Give a job up from outside. A slice that is under way is refused when it comes to write."""
+def stop(job_id: int, admin: str) -> None:
+    """Cancel a job, which can be retried. A slice that is under way is refused when it comes to write."""
     if not (job := Job.objects.select_for_update().filter(pk=job_id, failure="").first()):
         raise Refusal("That job had already finished or stopped.")
-    _fail(job, cause)
+    _fail(job, f"{admin} cancelled it.", cancelled=True)
 
 
 @transaction.atomic
@@ -100,17 +100,17 @@ def _give_up(lease: jobs.Lease, cause: str) -> None:
             _fail(lease.job, cause)
 
 
-def _fail(job: Job, cause: str) -> None:
+def _fail(job: Job, cause: str, cancelled: bool = False) -> None:
     job.waits_for.clear()
-    _stop_with_those_waiting(job, cause)
+    _stop_with_those_waiting(job, cause, cancelled)
 
 
-def _stop_with_those_waiting(job: Job, cause: str) -> None:
+def _stop_with_those_waiting(job: Job, cause: str, cancelled: bool) -> None:
     """Fail a job and those that wait for it. They keep what they wait for, so that a retry can revive them."""
     log.info("Gave up %s %s: %s", job.kind, job.subject, cause)
-    Job.objects.filter(pk=job.pk).update(failure=cause, lease=None, leased_until=None)
+    Job.objects.filter(pk=job.pk).update(failure=cause, cancelled=cancelled, lease=None, leased_until=None)
     for other in job.awaited_by.filter(failure=""):
-        _stop_with_those_waiting(other, cause)
+        _stop_with_those_waiting(other, cause, cancelled)
     if failed := jobs.KINDS[job.kind].failed:
         import_string(failed)(job.subject, cause)
 

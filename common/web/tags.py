@@ -91,7 +91,7 @@ def plain(value: float, digits: int = 3) -> str:
 @register.filter
 def shown_state(tournament: Any) -> str:
     """A tournament's state in words. One that an Admin cancelled is stored as failed."""
-    cancelled = tournament.state == "failed" and jobs.is_cancellation(tournament.failure)
+    cancelled = tournament.state == "failed" and jobs.is_cancelled(tournament.work)
     return "cancelled" if cancelled else tournament.state
 
 

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from common.errors import Refusal
+from common.web import rate_limits
 from players.accounts import checked_email, end_links, enrol, sign_up_is_open
 from players.models import Account, SignInCode
 
@@ -21,22 +22,23 @@ MAX_FROM_A_NETWORK_ADDRESS = 300  # a class of 100 behind one router
 log = logging.getLogger(__name__)
 
 
-def send_code(email: str, asked_from: str) -> str:
-    """Send a code, and return the address as it is stored."""
+def send_code(email: str, network_address: str) -> str:
+    """Send a code, and return the email address as it is stored."""
     email = checked_email(email)
     _check_welcome(email)
+    limits = {f"codes for {email}": MAX_FOR_AN_EMAIL, f"codes from {network_address}": MAX_FROM_A_NETWORK_ADDRESS}
+    for what, limit in limits.items():
+        if rate_limits.wait_for(what, limit, 60 * MINUTES):
+            raise Refusal(f"Too many codes were asked for. Try again in {MINUTES} minutes.")
     SignInCode.objects.exclude(_recent()).delete()
-    if (
-        SignInCode.objects.filter(email=email).count() >= MAX_FOR_AN_EMAIL
-        or SignInCode.objects.filter(asked_from=asked_from).count() >= MAX_FROM_A_NETWORK_ADDRESS
-    ):
-        raise Refusal(f"Too many codes were asked for. Try again in {MINUTES} minutes.")
     code = f"{secrets.randbelow(10**8):08}"
-    stored = SignInCode.objects.create(email=email, asked_from=asked_from, digest=_digest(email, code))
+    stored = SignInCode.objects.create(email=email, digest=_digest(email, code))
     try:
         send_mail("Your redscience code", f"Your sign-in code is {code}. It lasts {MINUTES} minutes.", None, [email])
     except (OSError, UnicodeError) as error:
-        stored.delete()  # so it neither counts towards the limits nor replaces a code that did arrive
+        stored.delete()  # or it would replace a code that did arrive
+        for what in limits:
+            rate_limits.take_back(what)
         log.error("Could not send a sign-in code: %s: %s", type(error).__name__, error)
         raise Refusal("The mail server did not take the code. Try again, or ask an Admin for a link.") from None
     return email

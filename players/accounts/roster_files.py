@@ -25,8 +25,6 @@ _ADDRESS = re.compile(f"(?:mailto:)?({_PART}@{_PART})")
 _WITH_NAME = re.compile(  # Ann Lee <ann@example.org>, or the same in other brackets or none
     rf"(?P<before>(?:[^@<>;:|\t,]|, )*?)(?:^|[ <(\[]){_ADDRESS.pattern}(?:[>)\]]|(?P<after> [^@<>;:|\t,]*))?[.,;]?"
 )
-# The signs, such as £ and ³, that the letters of other encodings become when read as Windows-1252.
-_GARBLED = re.compile("[\xa1-\xa9\xac\xae\xaf\xb1-\xb3\xb6\xb8\xb9\xbc-\xbf\xd7\xf7\ufffd]")
 _NOT_A_NAME = re.compile(r"\w{0,3}\d+|[\W\d]*|\S*://\S*")
 _SUFFIX = re.compile(r"(?i)jr\.?|sr\.?|i{2,3}|iv|ph\.?d\.?")
 _REMARK = re.compile(r"(?i)\((guest|external|unverified)\)")  # Teams adds these to names
@@ -231,11 +229,8 @@ def _person(row: Row, layout: Layout) -> Listed:
         raise Refusal(f"The role {quoted(word)} is not known. Write student, teacher, creator, trainer or admin.")
     beside = _WITH_NAME.fullmatch(cell)
     assert beside is not None
-    name = _full_name([_cell(row, place) for place in layout.names]) or _full_name(
-        [beside["before"] or beside["after"]]
-    )
-    if _GARBLED.search(name):
-        raise Refusal(f'The name {quoted(name)} looks garbled. Save the roster as .xlsx or as "CSV UTF-8".')
+    name = _full_name([_cell(row, place) for place in layout.names])
+    name = name or _full_name([beside["before"] or beside["after"]])
     return Listed(row.number, email, made_valid(name), role)
 
 

@@ -33,8 +33,8 @@ def drawn_for(token: str) -> int | None:
     return int(parts[2]) if parts and constant_time_compare(token, _signed(parts[1], int(parts[2]))) else None
 
 
-def fingerprint(request: HttpRequest) -> bytes:
-    """A hash of a form's address, token, fields and files. It is the same only if one page sends the same again."""
+def nonce(request: HttpRequest) -> str:
+    """What tells one send from another. It is the same only if one page sends the same fields and files again."""
     files = []
     for field, uploads in request.FILES.lists():
         for upload in uploads:
@@ -43,7 +43,8 @@ def fingerprint(request: HttpRequest) -> bytes:
                 digest.update(chunk)
             upload.seek(0)
             files.append((field, digest.hexdigest()))
-    return hashlib.sha256(ascii((request.get_full_path(), sorted(request.POST.lists()), files)).encode()).digest()
+    sent = request.get_full_path(), sorted(request.POST.lists()), files
+    return hashlib.sha256(ascii(sent).encode()).hexdigest()
 
 
 def _signed(token: str, account: int) -> str:

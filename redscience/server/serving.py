@@ -13,7 +13,6 @@ from django.conf import settings
 from django.core.cache import cache
 
 from common.files.locks import locked
-from common.web import rate_limits
 from curriculum.study import ready_made
 from games import registry
 from players import accounts
@@ -30,7 +29,6 @@ def serve(host: str, port: int, web_processes: int, workers: int, coach: bool, s
     own, *others = listen(host, port, web_processes)
     _take_address(host, own.getsockname()[1])
     cache.clear()
-    rate_limits.clear()
     exit_on_signals()
     turn, engine_ready = locked(web.ENGINE_LOCK), threading.Event()
     with pool.ProcessPool([*map(_web_process, others)]) as front, pool.workers(workers) as back, ExitStack() as helpers:

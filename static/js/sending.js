@@ -20,6 +20,4 @@
     if (button.disabled) document.dispatchEvent(new Event("show-error"));
     else if (!event.repeat) button.click();
   });
-
-  document.querySelector("form[data-send-at-once] button")?.click();
 }

@@ -46,7 +46,7 @@ def test_signing_in_by_code_and_ones_own_account(site, visitor, page):
     visitor.button("Resign").click()
     visitor.follow("Replay")
     visitor.follow("Alias")
-    expect(page.get_by_role("row", name="Tic-Tac-Toe")).to_contain_text("alone")
+    expect(page.get_by_role("row", name="Tic-Tac-Toe")).to_contain_text("just now")
     visitor.press("Sign out")
     expect(page.get_by_role("banner").get_by_role("link", name="Sign in")).to_be_visible()
 

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import PHONE, space
+from tests.browser.visitor import Visitor
 
 PROCESSES = "--web 2 --workers 1"
 STOCK = "Random Tic-Tac-Toe 500"
@@ -57,9 +58,9 @@ def test_a_double_click_or_a_reload_does_its_work_once(site, admin, page, size):
     page.goto("/account/")
     admin.fill("What a new token is for", size)
     admin.press("Create")
-    secret = page.locator("code").inner_text()
+    admin.sees("Copy this token now")
     page.reload()
-    admin.sees(secret)
+    expect(page.get_by_text("Copy this token now")).to_have_count(0)
     assert count(site, "players_token", f"label = '{size}'") == 1
 
     page.goto("/games/Achi/")
@@ -107,22 +108,23 @@ def test_an_error_is_brought_into_view_with_the_focus(admin, page, size):
     has_the_focus(page, "already a game")
 
 
-def test_a_form_goes_on_after_signing_in_again(site, admin, page, size, admin_cookies):
+@pytest.mark.parametrize("size", ["desktop", "phone"])
+def test_a_form_goes_on_after_signing_in_again(site, browser, size, admin_cookies, tmp_path):
+    context = browser.new_context(base_url=site.address, viewport=PHONE if size == "phone" else None)
+    context.add_cookies(admin_cookies)
+    admin = Visitor(page := context.new_page())  # the refusal is logged as an error
     page.goto("/tournaments/new/")
     admin.fill("Name", f"Late {size}")
-    page.locator("[type=file]").set_input_files(
-        {"name": "plan.csv", "mimeType": "text/csv", "buffer": b"game,matches,player1,player2\nAchi,7,Max,Random"}
-    )
+    (tmp_path / "plan.csv").write_text("game,matches,player1,player2\nAchi,7,Max,Random")
+    page.locator("[type=file]").set_input_files(tmp_path / "plan.csv")
     page.context.clear_cookies()
     admin.press("Save the plan")
-    admin.sees("sign in again as Admin")
-    admin.fill("Email address", site.home.query("SELECT email FROM players_account ORDER BY id")[0][0])
-    before = len(site.server.log.read_text())
-    admin.press("Send me a code")
-    admin.fill("Code", re.search(r"(?<=sign-in code is )\d+", site.server.log.read_text()[before:])[0])
-    admin.button("Sign in").click()
+    admin.sees("Your session has ended")
+    page.context.add_cookies(admin_cookies)  # as signing in again in another tab does
+    page.reload()
     admin.sees("7 matches planned")
     expect(page.get_by_role("heading", level=1)).to_have_text(f"Late {size}")
+    context.close()
 
 
 def test_a_swap_after_the_session_has_ended_says_to_sign_in_again(site, browser, admin_cookies):

@@ -36,7 +36,7 @@ def test_importing_matches(admin, page):
     admin.sees("A line of 4 wins")
 
 
-def test_cancel_on_a_batch_that_has_since_finished_stops_all_and_retry_revives_all(site, admin, page):
+def test_cancel_stops_a_job_with_those_that_wait_for_it_and_retry_revives_all(site, admin, page):
     def row(words):
         return page.get_by_role("listitem").filter(has_text=words).filter(has=page.get_by_role("button"))
 
@@ -45,9 +45,9 @@ def test_cancel_on_a_batch_that_has_since_finished_stops_all_and_retry_revives_a
         eventually(lambda: site.home.query(MATCHES) > before, site.server.log.read_text)
 
     site.home.manage("shell", "-c", START)
-    eventually(lambda: page.goto("/jobs/") and row("Batch: Cup").count() and "waiting" in row("Ada").inner_text())
+    eventually(lambda: page.goto("/jobs/") and row("Tournament: Cup").count() and "waiting" in row("Ada").inner_text())
     recorded_more()
-    admin.press("Cancel batch Cup")
+    admin.press("Cancel tournament Cup")
     for words in ("Tournament: Cup", "Study: Ada"):
         expect(row(words).locator(".badge")).to_have_text("cancelled")
     expect(row("Batch")).to_have_count(0)

@@ -421,14 +421,14 @@ def test_coaching_and_verdicts(admin, page):
 
 def test_the_admins_jobs_and_the_api_page(site, admin, page):
     site.home.query(
-        "INSERT INTO common_job (kind, subject, priority, owner, turn, requests, worker, attempts, failure) "
-        "VALUES ('strength', 0, 2, 0, '2000-01-01', 0, '', 0, 'The disk was full.')"
+        "INSERT INTO common_job (kind, subject, priority, owner, turn, requests, worker, attempts, failure, cancelled) "
+        "VALUES ('strength', 0, 2, 0, '2000-01-01', 0, '', 0, 'The disk was full.', false)"
     )
     page.goto("/account/")
     admin.follow("Jobs and workers")
     admin.sees("1 worker")
     admin.audit("jobs")
-    admin.press("Retry strength 0")
+    admin.press("Retry measuring strength")
     expect(page.get_by_text("The disk was full.")).to_have_count(0)
     page.get_by_role("link", name="API").click()
     expect(page.get_by_text("Move, and get the bots' replies")).to_be_visible()

@@ -128,7 +128,7 @@ def test_a_retry_revives_no_job_that_was_cancelled_itself_or_waits_for_another_t
     Job.objects.get(subject=1).waits_for.add(job_id(3), job_id(4))
     Job.objects.get(subject=2).waits_for.add(job_id(3))
     for subject in (2, 3, 4):
-        runner.stop(job_id(subject), jobs.cancellation("Admin"))
+        runner.stop(job_id(subject), "Admin")
     runner.retry(job_id(3))
     assert stopped() == [1, 2, 4]
     runner.retry(job_id(4))

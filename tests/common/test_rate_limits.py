@@ -3,16 +3,23 @@ from types import SimpleNamespace
 
 import pytest
 
-from common import outages
+from common.models import RateCount
 from common.web import rate_limits
-from tests import services
+
+pytestmark = pytest.mark.django_db
+
+CROWD = """
+from concurrent.futures import ThreadPoolExecutor
+from common.web import rate_limits
+with ThreadPoolExecutor(4) as pool:
+    print(list(pool.map(lambda _: rate_limits.wait_for("crowd", 150, 600), range(100))).count(0))
+"""
 
 
-def test_exactly_the_limit_is_let_through_however_many_come_at_once():
-    with ThreadPoolExecutor(8) as pool:
-        waits = list(pool.map(lambda _: rate_limits.wait_for("crowd", 150, 600), range(200)))
-    assert waits.count(0) == 150
-    assert rate_limits.wait_for("another", 150, 600) == 0
+def test_exactly_the_limit_is_let_through_however_many_processes_and_threads_ask(empty, tmp_path):
+    home = empty.copy(tmp_path / "home")
+    with ThreadPoolExecutor() as pool:
+        assert sum(pool.map(lambda _: int(home.manage("shell", "-v0", "-c", CROWD)), range(2))) == 150
 
 
 def test_counting_starts_anew_when_the_time_is_up(monkeypatch):
@@ -27,22 +34,8 @@ def test_setting_the_clock_back_makes_nobody_wait_longer_than_the_period(monkeyp
     assert [rate_limits.wait_for("early", 1, 60) for _ in range(3)] == [0, 60, 0]
 
 
-def test_clearing_replaces_a_damaged_file(settings):
-    rate_limits.wait_for("damaged", 1, 60)
-    for path in (settings.HOME / "counts").iterdir():
-        path.write_bytes(b"not a count" * 500)
-    rate_limits.clear()
-    assert [bool(rate_limits.wait_for("damaged", 1, 60)) for _ in range(2)] == [False, True]
-
-
-@pytest.mark.full
-def test_hosts_share_their_counts_on_redis_and_count_alone_without_it(settings, monkeypatch):
-    monkeypatch.setattr(outages, "_quiet_until", 0)
-    redis = services.Redis()
-    shared = settings.CACHES["shared-counts"] | {"LOCATION": redis.url}
-    settings.REDIS_URL, settings.CACHES = redis.url, settings.CACHES | {"shared-counts": shared}
-    assert not rate_limits.wait_for("hosts", 1, 60)
-    rate_limits.clear()  # another host has none of this one's files
-    assert rate_limits.wait_for("hosts", 1, 60)
-    redis.kill()
-    assert [bool(rate_limits.wait_for("hosts", 1, 60)) for _ in range(2)] == [False, True]
+def test_each_thing_is_counted_apart_and_forgotten_after_its_period(monkeypatch):
+    moments = iter([0, 1, 100])
+    monkeypatch.setattr(rate_limits, "time", SimpleNamespace(time=lambda: next(moments)))
+    assert [rate_limits.wait_for(what, 1, 60) for what in ("one", "another", "a later one")] == [0, 0, 0]
+    assert RateCount.objects.count() == 1

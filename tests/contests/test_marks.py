@@ -159,7 +159,7 @@ def test_an_old_mark_keeps_its_warning_when_a_second_final_is_cancelled(cast):
     room.extend(annika)
     room.hand_in(annika)
     room.press("Run the final again")
-    runner.stop(jobs.find(room.contest.work).pk, jobs.cancellation("Admin"))
+    runner.stop(jobs.find(room.contest.work).pk, "Admin")
     assert [room.grades()[name]["problem"] for name in ("Annika", "Bodil")] == [gradebook.NOT_PLAYED, ""]
     page = room.teacher.open(room.address).text
     assert all(words in page for words in ("those of an earlier one", "has a later hand-in", "not marked yet"))

@@ -1,5 +1,6 @@
 import re
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.contrib.auth import get_user
@@ -7,6 +8,7 @@ from django.contrib.sessions.models import Session
 from django.test import Client
 from django.utils import timezone
 
+from common.errors import Refusal
 from players import accounts
 from players.accounts import codes
 from players.models import Account, SignInCode, Token
@@ -57,10 +59,14 @@ def test_a_failed_mail_is_logged_and_uses_up_no_code(client, db, mailoutbox, mon
     assert client.post("/sign-in/code/", {"code": code}).url == "/"
 
 
-def test_codes_from_before_the_clock_was_set_back_do_not_count(db, mailoutbox):
-    for _ in range(codes.MAX_FOR_AN_EMAIL + 1):
+def test_codes_from_before_the_clock_was_set_back_count_for_one_period_at_most(db, mailoutbox, monkeypatch):
+    for _ in range(codes.MAX_FOR_AN_EMAIL):
         codes.send_code("new@example.org", "")
-        SignInCode.objects.update(created=timezone.now() + timedelta(days=1))
+    moments = iter([0, 60 * codes.MINUTES, 60 * codes.MINUTES])
+    monkeypatch.setattr("common.web.rate_limits.time", SimpleNamespace(time=lambda: next(moments)))
+    with pytest.raises(Refusal, match="Too many codes"):
+        codes.send_code("new@example.org", "")
+    codes.send_code("new@example.org", "")
     assert len(mailoutbox) == codes.MAX_FOR_AN_EMAIL + 1
 
 

@@ -104,7 +104,7 @@ def test_a_link_made_at_the_sites_own_computer_is_one_that_others_can_open(stude
     settings.SHARED_ADDRESS, settings.ALLOWED_HOSTS = "http://192.0.2.7:8000", ["*"]
     client.force_login(cast["admin"])
     for host, shown in (("127.0.0.1:8000", "192.0.2.7:8000"), ("classroom.example:8000", "classroom.example:8000")):
-        page = client.post(f"/people/{student.pk}/", {"do": "link"}, headers={"Host": host})
+        page = client.post(f"/people/{student.pk}/", {"do": "link"}, headers={"Host": host}, follow=True)
         assert f"http://{shown}/sign-in/link/" in page.text
         waiting = seating.begin(RuleSet.named("Achi"), cast["admin"].player, [None], seat=0).get_absolute_url()
         assert f"http://{shown}{waiting}" in client.get(waiting, headers={"Host": host}).text

@@ -58,7 +58,6 @@ def test_a_class_reads_the_same_in_each_layout(layout):
         (f"{A.upper()},,", "listed already, in row 2"),
         (f"{B},Bo,boss", 'The role "boss" is not known'),
         (f"{B},Ray, Bo,trainer", "more values than the header"),
-        (f"{B},{'Łukasz Wałęsa'.encode('cp1250').decode('cp1252')},", "looks garbled"),
     ],
 )
 def test_a_faulty_row_is_passed_over_with_the_reason(row, reason):

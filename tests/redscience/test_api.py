@@ -19,6 +19,7 @@ from drf_spectacular.validation import validate_schema
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from common.models import RateCount
 from common.web import rate_limits
 from players import accounts
 from redscience.api.policies import Requests
@@ -68,7 +69,6 @@ def _with_null(part):
 
 @pytest.fixture
 def api(schema, cast):
-    rate_limits.clear()
     return Api(schema, cast["trainer"])
 
 
@@ -209,10 +209,9 @@ def test_the_example_bot_waits_when_it_is_throttled(api, monkeypatch, capsys):
     waits = []
     monkeypatch.setattr(Requests, "a_minute", 2)
     monkeypatch.setattr("urllib.request.urlopen", urlopen)
-    monkeypatch.setattr("time.sleep", lambda seconds: (waits.append(seconds), rate_limits.clear()))
+    monkeypatch.setattr("time.sleep", lambda seconds: (waits.append(seconds), RateCount.objects.all().delete()))
     monkeypatch.setattr(sys, "argv", ["bot.py", "http://testserver", "token"])
     runpy.run_path(ROOT / "docs/bot.py")
-    rate_limits.clear()
     assert "Result: " in capsys.readouterr().out and 1 < waits[0] <= 60
 
 
@@ -220,7 +219,6 @@ def test_requests_are_throttled(api, monkeypatch):
     monkeypatch.setattr(Requests, "a_minute", 2)
     api("get", "me/"), api("get", "me/")
     assert "throttled" in api("get", "me/", status=429)["detail"]
-    rate_limits.clear()
 
 
 WORDS = st.sampled_from(["Achi", "Random", "Ada", "", "\0", "1,1", "9" * 30, 10**400, "\ud800", {"\ud800": "\udfff"}])

@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import resolve
 
-from common.models import Job
+from common.models import Job, RateCount
 from curriculum.evaluation import proofs
 from curriculum.exchange import writing
 from curriculum.lab import experiments
@@ -76,8 +76,9 @@ def kind_of(form, button):
 
 
 def stored():
-    """Every row, but for those of sessions and of the guard itself."""
+    """Every row, but for those of sessions, of the guard itself and of limits on rates."""
     models = [each for each in apps.get_models() if each._meta.app_label not in ("sessions", "redscience")]
+    models.remove(RateCount)
     return {model._meta.label: list(model._base_manager.order_by("pk").values_list()) for model in models}
 
 
@@ -149,7 +150,7 @@ class Crawler:
 
         with self.undone():
             before, first, once, second = stored(), send(), stored(), send()
-            if stored() != once:
+            if stored() != once and route != "people-links":  # each download is of fresh links
                 self.faults.append((kind, "did its work twice"))
             if (first.status_code, first.get("Location")) != (second.status_code, second.get("Location")):
                 self.faults.append((kind, "had two outcomes", first.status_code, second.status_code))
@@ -203,7 +204,7 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
 
     folder = ROOT / "templates"
     with_forms = {str(path.relative_to(folder)) for path in folder.rglob("*.html") if "<form" in path.read_text()}
-    assert with_forms - crawler.templates == {"common/resume.html"}  # which test_submissions.py sends twice
+    assert with_forms <= crawler.templates
     posted = [kind for kind in crawler.pressed if kind.method == "post"]
     # Every other route did some work. Signing out changes no row, and the crawler has no code to sign in with.
     assert {kind.route for kind in posted} - crawler.worked == {"sign-out", "sign-in-code"}

@@ -1,18 +1,21 @@
 """Health, jobs, settings and backups."""
 
 import gzip
+import importlib
 import json
 import re
 import urllib.request
 
 import pytest
+from django.apps import apps
 
 from common.jobs import heartbeats, runner
 from common.models import Job
+from common.web.tags import shown_state
 from redscience import environment
 from tests.helpers import drain, plan
 from tests.processes import ROOT, Home
-from tournaments.models import Match
+from tournaments.models import Match, Tournament
 from tournaments.running import lifecycle, steps
 
 
@@ -32,7 +35,7 @@ def test_an_admin_cancels_and_retries_a_job_and_nothing_is_lost(cast, client, mo
         runner.run_slice()
     client.force_login(cast["admin"])
     page = client.post("/jobs/", {"cancel": Job.objects.get(kind="tournament").pk}, follow=True).text
-    assert "&lt;Cup&gt;" in page and "an Admin, cancelled it" in page
+    assert "&lt;Cup&gt;" in page and "Admin cancelled it." in page
     drain()
     assert Match.objects.count() == 16 and "cancelled it" in client.get(cup.get_absolute_url()).text
     client.post("/jobs/", {"retry": Job.objects.get().pk})
@@ -40,17 +43,32 @@ def test_an_admin_cancels_and_retries_a_job_and_nothing_is_lost(cast, client, mo
     assert Match.objects.count() == 40 and not Job.objects.exists()
 
 
-def test_cancel_on_a_batchs_row_stops_its_tournament_even_once_that_batch_is_over(cast, client):
+def test_a_tournament_has_one_row_whose_cancel_stops_its_batches_too(cast, client):
     lifecycle.start(plan("Achi", "MCTS-100", "Random", matches=400, name="Cup"))
     while not Job.objects.filter(kind="batch").exists():
         runner.run_slice()
     client.force_login(cast["admin"])
-    button = {"cancel": re.search(r'value="(\d+)" aria-label="Cancel batch Cup', client.get("/jobs/").text)[1]}
+    [job] = re.findall(r'value="(\d+)" aria-label="Cancel ', page := client.get("/jobs/").text)
+    assert ">queued<" in page and "batch" not in page.lower()
+    button = {"cancel": job}
     while not Match.objects.exists():
         runner.run_slice()
     page = client.post("/jobs/", button, follow=True).text
     assert ">cancelled<" in page and "failed" not in page and not runner.run_slice()
     assert "already finished or stopped" in client.post("/jobs/", button, follow=True).text
+
+
+def test_a_failure_is_not_taken_for_a_cancellation_by_its_words(cast, client):
+    lifecycle.start(cup := plan("Achi", "Random", "Random", name="Cup"))
+    runner.stop(Job.objects.get().pk, "Admin")
+    assert shown_state(Tournament.objects.get(pk=cup.pk)) == "cancelled"
+    assert client.get(f"/api/v1/tournaments/{cup.pk}/").json()["state"] == "failed"
+    runner.retry(Job.objects.get().pk)
+    runner._fail(Job.objects.get(), "Eve, an Admin, cancelled it.")
+    assert shown_state(Tournament.objects.get(pk=cup.pk)) == "failed"
+    migration = importlib.import_module("common.migrations.0003_cancelled_jobs_and_rate_counts")
+    migration.mark_cancelled(apps, None)  # as it is stored by an earlier release
+    assert shown_state(Tournament.objects.get(pk=cup.pk)) == "cancelled"
 
 
 @pytest.mark.parametrize(("port", "setting"), [("", "SSL"), (":465", "SSL"), (":587", "TLS")])

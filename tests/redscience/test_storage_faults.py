@@ -40,7 +40,7 @@ def laptop(backed_up, tmp_path):
 def test_no_command_writes_over_the_sites_own_files(laptop, tmp_path):
     (tmp_path / "soft").symlink_to(laptop.database)
     (tmp_path / "hard").hardlink_to(laptop.database)
-    own = ["redscience.sqlite3", "redscience.sqlite3-wal", "secret-key", "counts/any", "../soft", "../hard"]
+    own = ["redscience.sqlite3", "redscience.sqlite3-wal", "secret-key", "searches/any", "../soft", "../hard"]
     for command, name in [*((["backup"], name) for name in own), (["game", "Achi", "-e"], own[0])]:
         done = laptop.forked(*command, laptop.folder / name)
         assert done.returncode == 1 and "the site's own data" in done.stderr, name

@@ -12,10 +12,10 @@ from django.utils import timezone
 
 from games import rule_files
 from games.models import RuleSet
-from players import directory
+from players import accounts, directory
 from players.ai.algorithms import checked_settings
 from players.models import Player, Token
-from redscience.models import KeptForm, Submission
+from redscience.models import Submission
 from tests.pages import Browser, Page
 from tournaments.models import LiveMatch
 from tournaments.playground import seating
@@ -37,7 +37,7 @@ def test_a_second_send_gets_the_first_outcome_and_a_fresh_page_works_again(owner
     fork = owner.open("/players/Ada/").request("Fork")
     first, second = owner.send(*fork), owner.send(*fork)
     assert (first.address, forks()) == (second.address, 1)
-    assert "Forked Ada" in second.text
+    assert "Forked Ada" in first.text and "sent twice" in second.text
     owner.open("/players/Ada/")
     assert "no-store" in owner.page.response["Cache-Control"]  # so Back gives a fresh page too
     owner.press("Fork")
@@ -46,31 +46,30 @@ def test_a_second_send_gets_the_first_outcome_and_a_fresh_page_works_again(owner
 
 def test_a_token_is_made_once_and_its_secret_is_never_stored(owner):
     create = owner.open("/account/").request("Create", **{"token-name": "Laptop"})
-    [secret] = {re.search("<code>(.+)</code>", owner.send(*create).text)[1] for _ in range(2)}
-    assert Token.objects.count() == 1
-    stored = bytes(Submission.objects.get().response)
-    assert secret.encode() not in stored and not stored.startswith(b"x\x9c")  # nor merely compressed
+    secret = re.search("<code>([0-9a-f]+)</code>", owner.send(*create).text)[1]
+    assert secret not in owner.send(*create).text
+    assert accounts.account_with_token(secret) == Token.objects.get().account
+    assert secret not in f"{Submission.objects.values()} {[each.get_decoded() for each in Session.objects.all()]}"
 
 
-def test_a_guest_whose_first_answer_was_dropped_keeps_their_seat(db):
+def test_a_guest_whose_first_answer_was_dropped_gets_a_seat(db):
     guest = Browser()
     start = guest.open("/play/?game=Achi&opponent=Random").request("Start the match")
     guest.post(*start)
     del guest.cookies["sessionid"]
     assert "Resign" in guest.send(*start).text
-    assert LiveMatch.objects.count() == 1
-    assert Browser().post(*start).status_code == 403  # another browser cannot be handed that session
+    assert Browser().post(*start).status_code == 403  # it is not another browser's to send
 
 
 def test_a_send_that_never_finished_is_not_done_again_and_is_forgotten_in_a_day(owner, monkeypatch):
     monkeypatch.setattr("redscience.middleware.submissions.WAIT_SECONDS", 0.1)
     fork = owner.open("/players/Ada/").request("Fork")
     owner.send(*fork)
-    Submission.objects.update(response=None)
+    Submission.objects.update(led_to="")
     assert (owner.post(*fork).status_code, forks()) == (409, 1)
     Submission.objects.update(created=timezone.now() - timedelta(days=2))
     owner.open("/account/")
-    owner.press("Add")
+    owner.press("Add", **{"persona-name": "Alias"})
     assert Submission.objects.count() == 1
 
 
@@ -84,7 +83,7 @@ def test_a_move_writes_no_submission(owner, cast):
 
 
 @pytest.mark.parametrize("ending", ["expired", "no cookies", "someone else"])
-def test_a_form_waits_with_its_file_for_its_owner_to_sign_in_again(owner, cast, ending):
+def test_a_late_form_is_refused_and_works_when_its_owner_sends_it_again(owner, cast, ending):
     rules = rule_files.exported(RuleSet.named("Achi")).replace(b'"line": 3', b'"line": 2')
     send = owner.open("/import-game/").request("Import", name="Late", file=SimpleUploadedFile("late.json", rules))
     Session.objects.all().delete()
@@ -92,22 +91,18 @@ def test_a_form_waits_with_its_file_for_its_owner_to_sign_in_again(owner, cast, 
         owner.cookies.clear()
     if ending == "someone else":
         owner.force_login(cast["trainer"])
-    assert "sign in again as Owner" in owner.send(*send).text
-    assert "was kept" not in owner.open("/").text
-    assert not RuleSet.find("Late")
+    assert "reload this page" in owner.send(*send).text
+    assert not RuleSet.find("Late") and not Submission.objects.exists()
     owner.force_login(cast["owner"])
-    resume = owner.open("/").request("Send it now")
-    assert [owner.send(*resume).address for _ in range(2)] == ["/games/Late/"] * 2
+    owner.open("/")
+    for _ in range(2):
+        send[1]["file"].seek(0)
+        assert owner.send(*send).address == "/games/Late/"
     assert RuleSet.named("Late").creator == cast["owner"]
-    assert "was kept" not in owner.open("/").text
 
 
-def test_only_a_few_forms_are_kept_and_only_for_a_token_that_the_site_signed(owner):
+def test_a_token_that_the_site_did_not_sign_is_refused(owner):
     page = owner.open("/new-ai/")
-    Session.objects.all().delete()
-    for number in range(5):
-        owner.post(*page.request("Create AI", name=f"Late{number}"))
-    assert KeptForm.objects.count() == 3
     forged = page.value("csrfmiddlewaretoken") + "0"
     assert owner.post(*page.request("Create AI", csrfmiddlewaretoken=forged)).status_code == 403
 

@@ -156,7 +156,7 @@ def test_the_finished_matches_of_an_unfinished_wave_are_counted_and_kept(ais, mo
     if way == "abort":
         lifecycle.abort(cup)
     else:
-        runner.stop(jobs.find(cup.work).pk, jobs.cancellation("Admin"))
+        runner.stop(jobs.find(cup.work).pk, "Admin")
     drain()
     assert results(cup)["matches"] == results(cup)["played"] == Match.objects.count() == played
     if way == "cancel":

@@ -103,7 +103,7 @@ def fail(tournament_id: int, cause: str) -> None:
     Tournament.objects.filter(pk=tournament_id).update(state=State.FAILED, failure=cause)
     tournament = Tournament.objects.get(pk=tournament_id)
     _stop_batches(tournament)
-    if jobs.is_cancellation(cause):  # after a fault, recording may be the very thing that fails
+    if jobs.is_cancelled(tournament.work):  # after a fault, recording may be the very thing that fails
         _record_played_batches(tournament)
 
 

@@ -10,6 +10,7 @@ from common.names import checked_title
 from common.web import Form, number_in
 from players import accounts, directory
 from players.accounts.access import signed_in
+from players.accounts.views import new_secrets
 from players.models import Account, Token
 
 
@@ -37,7 +38,7 @@ def page(request: HttpRequest, account: Account) -> HttpResponse:
         for player in account.humans()
     ]
     persona, token = _form(request, "persona", "New persona"), _form(request, "token", "What a new token is for")
-    tokens, secret = account.tokens.filter(purpose=Token.Purpose.API).order_by("pk"), None
+    tokens = account.tokens.filter(purpose=Token.Purpose.API).order_by("pk")
     for player, form in renames:
         if form.is_valid():
             with form.blaming("name"):
@@ -52,8 +53,10 @@ def page(request: HttpRequest, account: Account) -> HttpResponse:
     if token.is_valid():
         with token.blaming("name"):
             secret = accounts.issue_token(account, label=checked_title(token.cleaned_data["name"], 40))
+            return new_secrets.redirect_to_show(request, secret)
     if revoked := number_in(request.POST.get("revoke", "")):
         tokens.filter(pk=revoked).delete()
         return redirect("account")
-    context = {"renames": renames, "persona": persona, "token": token, "tokens": tokens, "secret": secret}
-    return render(request, "players/account.html", context)
+    context = {"renames": renames, "persona": persona, "token": token, "tokens": tokens}
+    context["secret"] = new_secrets.to_show(request)
+    return new_secrets.forget(request, render(request, "players/account.html", context))

@@ -19,6 +19,7 @@ from common.web.links import link_to_share
 from players import accounts, directory
 from players.accounts import enrolment
 from players.accounts.access import for_admins
+from players.accounts.views import new_secrets
 from players.agents import versions
 from players.models import Account
 
@@ -108,15 +109,17 @@ def person(request: HttpRequest, admin: Account, pk: int) -> HttpResponse:
             accounts.remove(account, admin)
             messages.success(request, f"Removed {account.player}.")
             return redirect("people")
-    link = link_to_share(request, accounts.sign_in_path(account)) if action == "link" else None
-    return render(request, "players/person.html", {"person": account, "form": form, "link": link})
+    if action == "link":
+        return new_secrets.redirect_to_show(request, link_to_share(request, accounts.sign_in_path(account)))
+    context = {"person": account, "form": form, "link": new_secrets.to_show(request)}
+    return new_secrets.forget(request, render(request, "players/person.html", context))
 
 
 @require_POST
 @for_admins
 @transaction.atomic
 def links(request: HttpRequest, admin: Account) -> HttpResponseBase:
-    """Fresh links for the roster that this Admin enrolled last."""
+    """Fresh links for the roster that this Admin enrolled last. Those of an earlier download end."""
     enrolled = Account.objects.filter(pk__in=request.session.get("enrolled", ())).select_related("player")
     rows = [
         (each.email, each.player.name, each.role, link_to_share(request, accounts.sign_in_path(each)))
