@@ -16,7 +16,7 @@ class Point(NamedTuple):
 
 
 @dataclass
-class Series:
+class ChartLine:
     label: str
     points: Sequence[Point]
     colour: int
@@ -75,7 +75,7 @@ class Dot(NamedTuple):
 
 
 class Trace(NamedTuple):
-    series: Series
+    series: ChartLine
     line: str
     band: str
     dots: list[Dot]
@@ -89,7 +89,7 @@ class LineChart:
         x_label: str,
         y_label: str,
         y_spec: str,
-        series: Sequence[Series],
+        series: Sequence[ChartLine],
         rings: str = "",
         note: str = "",
         levels: Sequence[Level] = (),
@@ -115,7 +115,7 @@ class LineChart:
     def _at(self, x: float, y: float) -> tuple[str, str]:
         return f"{self.x.place(x):.2f}", f"{100 - self.y.place(y):.2f}"
 
-    def _trace(self, series: Series) -> Trace:
+    def _trace(self, series: ChartLine) -> Trace:
         points = series.points
         outline = [(p.x, p.high) for p in points] + [(p.x, p.low) for p in reversed(points)]
         return Trace(

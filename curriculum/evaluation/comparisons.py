@@ -11,13 +11,14 @@ from common import jobs
 from common.errors import Refusal
 from common.progress import Step
 from common.seeds import chosen_seed
-from common.web.charts import Level, LineChart, Point, Series
+from common.web.charts import ChartLine, Level, LineChart, Point
 from curriculum.evaluation import pairs
 from curriculum.models import COMPARE, ComparedVersion, Comparison
 from games.models import RuleSet
 from players import directory, weights
 from players.models import Account, Player
 from tournaments.arithmetic import evidence
+from tournaments.series.scorecard import cut_short_words
 
 SLICE_SECONDS = 0.5
 RUNNING, FINISHED, STOPPED, FAILED = STATES = "running", "finished", "stopped", "failed"
@@ -118,7 +119,9 @@ def remarks(found: dict[str, Any]) -> list[str]:
     """What else a reader of a described comparison should know."""
     forfeits = zip((found["a"], found["b"]), found["forfeits"], strict=True)
     lost = [f"{name} forfeited {count:,} of the {found['matches']:,} matches." for name, count in forfeits if count]
-    return [*found["warnings"], *filter(None, [found["note"]]), *lost]
+    searches = zip((found["a"], found["b"]), found["cut_short"], strict=True)
+    cut_short = [cut_short_words(name, moves) for name, moves in searches if moves]
+    return [*found["warnings"], *filter(None, [found["note"]]), *lost, *cut_short]
 
 
 def chart(comparison: Comparison) -> LineChart | None:
@@ -137,7 +140,7 @@ def chart(comparison: Comparison) -> LineChart | None:
         "Matches",
         "Score",
         ".1%",
-        [Series(own, points, 0, short_label=own)],
+        [ChartLine(own, points, 0, short_label=own)],
         note="It stops when the interval no longer includes an even score, or lies wholly within the margin.",
         levels=[Level(*each) for each in levels],
     )

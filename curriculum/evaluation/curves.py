@@ -11,7 +11,7 @@ from django.urls import reverse
 from common.errors import Refusal
 from common.intervals import wilson
 from common.names import quoted, unknown
-from common.web.charts import COLOURS, Point, Series
+from common.web.charts import COLOURS, ChartLine, Point
 from curriculum.models import Part, Strength
 from games.models import RuleSet
 from players.ai import metrics
@@ -35,7 +35,7 @@ _FORMULAE: dict[str, tuple[str, Callable[[float], float]]] = {
 
 
 @dataclass
-class StrengthSeries(Series):
+class StrengthLine(ChartLine):
     opponent: str = ""
 
 
@@ -65,13 +65,13 @@ class Curve:
     def label(self) -> str:
         return f"{self.player}: {SCORES[self.score]} at {self.game}"
 
-    def series(self, colour: int) -> list[Series]:
+    def series(self, colour: int) -> list[ChartLine]:
         """Its series that have any points."""
         if self.score == "rating":
             own = Standing.objects.filter(player=self.player, game=self.game).order_by("augmentation")
             suffixes = [(each, f", {each.augmentation}" * self.player.is_human) for each in own]
             found = [
-                Series(
+                ChartLine(
                     self.label + suffix,
                     _ratings(each),
                     (colour + place) % COLOURS,
@@ -83,8 +83,8 @@ class Curve:
             found = self._strengths(colour)
         else:
             found = [
-                Series(f"{self.label}, in study", self._tallies(in_play=False), colour, marks=self._lessons()),
-                Series(f"{self.label}, in play", self._tallies(in_play=True), colour, joined=False),
+                ChartLine(f"{self.label}, in study", self._tallies(in_play=False), colour, marks=self._lessons()),
+                ChartLine(f"{self.label}, in play", self._tallies(in_play=True), colour, joined=False),
             ]
         return [series for series in found if series.points]
 
@@ -101,7 +101,7 @@ class Curve:
                 points.append(Point(x, formula(metrics.WINDOW * correct / made)))
         return points
 
-    def _strengths(self, colour: int) -> list[Series]:
+    def _strengths(self, colour: int) -> list[ChartLine]:
         """A series for each opponent, since a game's yardstick can change and the scores cannot be compared."""
         points = Strength.objects.filter(ai=self.player, game=self.game, measured=True).order_by("-moves_studied")
         by_yardstick = self.score == "yardstick"
@@ -111,7 +111,7 @@ class Curve:
         ):
             by_opponent.setdefault(row.opponent.name, []).append(row)
         return [
-            StrengthSeries(
+            StrengthLine(
                 self.label + f", against {opponent}" * by_yardstick,
                 [
                     Point(

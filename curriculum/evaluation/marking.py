@@ -146,7 +146,8 @@ def solved_questions(game: Game, exact: "Policy") -> list[Question]:
     from tournaments.arithmetic import schedule
 
     players, lots, seen, found = game.rules.players, random.Random(0), set(), list[Question]()
-    played = play(game, [RandomPolicy()] * players, schedule.series(0, players, range(SOLVED_MATCHES)), 0)
+    setups = [schedule.plain(0, players, number) for number in range(SOLVED_MATCHES)]
+    played = play(game, [RandomPolicy()] * players, setups, 0)
     for start, end in zip(played.ends, played.ends[1:], strict=False):
         moves = played.moves[start:end]
         at = lots.choice((moves["seat"] >= 0).nonzero()[0].tolist())

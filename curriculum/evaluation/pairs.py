@@ -6,6 +6,7 @@ than two seats, one of them sits alone among copies of the other, and then the o
 Progress is JSON. It depends on the seed and the policies alone, however the play is cut into calls.
 """
 
+import copy
 import functools
 import random
 import time
@@ -15,12 +16,14 @@ from typing import TYPE_CHECKING, Any
 
 from common.seeds import derive
 from games.interface import Game
-from games.outcomes import WIN
 from tournaments.arithmetic.evidence import DEFAULT_MARGIN, Evidence, checked_margin, elo_of
+from tournaments.series.scorecard import scorecards
+from tournaments.series.waiting import Waiting, line_up
 
 if TYPE_CHECKING:
     from players.policies.interface import Policy
-    from players.policies.runner import MatchSetup, Result
+    from players.policies.runner import MatchSetup
+    from tournaments.series.playing import PlayedMatch
 
 FEW = 200  # a game with no more openings than this is played from all of them before any verdict
 MAX_BATCH = 32  # pairs that are played side by side
@@ -35,13 +38,15 @@ class _Progress:
     opening_moves: int = 0
     complete: bool = False  # whether the book holds all that the game has
     least: int = 0  # the pairs to play before any verdict
-    batch: list[Any] = field(default_factory=list)  # for each match: how it ended, as a dict, or how far it has got
+    waiting: Waiting = field(default_factory=list)  # of the batch under way
+    ended: dict[str, dict[str, Any]] = field(default_factory=dict)  # the rest of that batch, by number; see `_ending`
     forfeits: list[int] = field(default_factory=lambda: [0, 0])  # by policy
+    cut_short: list[int] = field(default_factory=lambda: [0, 0])  # by policy: moves whose search ran out of work
     trail: list[list[float]] = field(default_factory=list)  # pairs, score and interval
 
     @classmethod
     def read(cls, saved: Mapping[str, Any]) -> "_Progress":
-        return cls(**{**saved, "evidence": Evidence.read(saved["evidence"]), "trail": [*saved["trail"]]})
+        return cls(**{**copy.deepcopy(saved), "evidence": Evidence.read(saved["evidence"])})
 
     @property
     def verdict(self) -> str | None:
@@ -59,31 +64,25 @@ def begin(seed: int, margin: float = DEFAULT_MARGIN) -> dict[str, Any]:
 
 def play(seconds: float, game: Game, a: "Policy", b: "Policy", progress: Mapping[str, Any], now: int) -> dict[str, Any]:
     """Play the next pairs until there is a verdict or the time is up, and return the new progress."""
-    from players.policies.runner import MatchSetup, play_for  # these load the engine, which findings do not need
-    from tournaments.arithmetic.openings import book_of
+    from tournaments.arithmetic.openings import book_of  # these load the engine, which findings do not need
+    from tournaments.series.playing import Series
 
-    state, book, deadline = _Progress.read(progress), book_of(game), time.monotonic() + seconds
-    state.openings, state.complete = len(book.openings), book.complete
+    deadline = time.monotonic() + seconds
+    state = _Progress.read(progress)
+    book = book_of(game)
+    state.openings = len(book.openings)
+    state.complete = book.complete
     if book.openings:
         state.opening_moves = len(book.openings[0])
-        state.least = state.openings * _lone_seats(game) * (state.openings <= FEW)
+        state.least = state.openings * _lone_seats(game) if state.openings <= FEW else 0
+    series = Series(game, [a, b], functools.partial(_deal, game, state.seed), now)
     while not state.verdict:
-        # A batch is a small share of the pairs so far, so that little is played in vain after the verdict.
-        first = state.evidence.count
-        dealt = [
-            each
-            for pair in range(first, first + min(1 + first // 16, MAX_BATCH))
-            for each in _deal(game, state.seed, pair)
-        ]
-        batch = [*state.batch] or [None] * len(dealt)
-        going = [match for match, got in enumerate(batch) if not isinstance(got, dict)]
-        setups = [dealt[match][0].resumed(batch[match]) for match in going]
-        for match, result in zip(going, play_for(deadline - time.monotonic(), game, [a, b], setups, now), strict=True):
-            batch[match] = result.progress() if isinstance(result, MatchSetup) else _ending(result, *dealt[match])
-        state.batch = batch
-        if all(isinstance(got, dict) for got in batch):
+        played = series.play(state.waiting or _next_batch(state.evidence.count), deadline - time.monotonic())
+        state.waiting = played.waiting
+        state.ended |= {str(match.number): _ending(match) for match in played.finished}
+        if not state.waiting:
             _count_batch(state)
-        if time.monotonic() >= deadline:
+        if played.parked or time.monotonic() >= deadline:
             break
     return asdict(state)
 
@@ -103,6 +102,7 @@ def findings(progress: Mapping[str, Any]) -> dict[str, Any]:
         "seed": state.seed,
         "openings": state.openings or None,
         "forfeits": state.forfeits,
+        "cut_short": state.cut_short,
         "note": _note(state),
     }
 
@@ -125,26 +125,35 @@ def _note(state: _Progress) -> str | None:
     return f"This game has only {distinct} of {length}, so it is played out from all of them{again}."
 
 
+def _next_batch(pairs: int) -> Waiting:
+    """It is a small share of the pairs so far, so that little is played in vain after the verdict."""
+    size = min(1 + pairs // 16, MAX_BATCH)
+    return line_up(range(2 * pairs, 2 * (pairs + size)))
+
+
 def _count_batch(state: _Progress) -> None:
-    for of_a, of_b in zip(state.batch[::2], state.batch[1::2], strict=True):
-        if not state.verdict:
-            state.evidence.add((of_a["points"] + 1 - of_b["points"]) / 2)
-            lost = [of_a["forfeiter"], of_b["forfeiter"]]
-            state.forfeits = [count + lost.count(policy) for policy, count in enumerate(state.forfeits)]
-            if not state.trail or state.evidence.count >= state.trail[-1][0] * _TRAIL_GROWTH:
-                state.trail.append(state.point)
-    state.batch = []
+    """Weigh the pairs in order, whichever were finished first."""
+    endings = [state.ended[number] for number in sorted(state.ended, key=int)]
+    state.ended = {}
+    for of_a, of_b in zip(endings[::2], endings[1::2], strict=True):
+        if state.verdict:
+            return
+        state.evidence.add((of_a["points"] + 1 - of_b["points"]) / 2)
+        for policy in (0, 1):
+            state.forfeits[policy] += of_a["forfeits"][policy] + of_b["forfeits"][policy]
+            state.cut_short[policy] += of_a["cut_short"][policy] + of_b["cut_short"][policy]
+        if not state.trail or state.evidence.count >= state.trail[-1][0] * _TRAIL_GROWTH:
+            state.trail.append(state.point)
 
 
-def _ending(result: "Result", setup: "MatchSetup", seat: int) -> dict[str, Any]:
-    return {"points": _points(result, seat), "forfeiter": result.forfeit and setup.seating[result.forfeit.seat]}
-
-
-def _points(result: "Result", seat: int) -> float:
-    """The lone seat's, from 0 to 1. Between two, a win or a loss that both share counts as a draw."""
-    if len(result.outcomes) == 2:
-        return 0.5 + (result.outcomes[seat] - result.outcomes[1 - seat]) / WIN / 2
-    return result.outcomes[seat] / WIN
+def _ending(match: "PlayedMatch") -> dict[str, Any]:
+    """The points of the policy that sat alone, and each policy's forfeits and searches cut short."""
+    cards = scorecards([match])
+    return {
+        "points": cards[match.number % 2].points,
+        "forfeits": [cards[policy].causes.total() for policy in (0, 1)],
+        "cut_short": [cards[policy].cut_short for policy in (0, 1)],
+    }
 
 
 def _lone_seats(game: Game) -> int:
@@ -152,21 +161,26 @@ def _lone_seats(game: Game) -> int:
     return 1 if game.rules.players == 2 else game.rules.players
 
 
-def _deal(game: Game, seed: int, pair: int) -> list[tuple["MatchSetup", int]]:
-    """A pair's matches, each with its lone seat. In the first, that is the first policy's."""
+def _deal(game: Game, seed: int, number: int) -> "MatchSetup":
+    """In the first match of a pair the first policy sits alone, and in the second the other takes that seat."""
     from players.policies.runner import MatchSetup
     from tournaments.arithmetic import openings, schedule
 
-    book, players, own_seed = openings.book_of(game).openings, game.rules.players, derive(seed, "pair", pair)
+    pair, lone = divmod(number, 2)
+    book = openings.book_of(game).openings
+    players = game.rules.players
+    own_seed = derive(seed, "pair", pair)
     if book:
-        round_number, place = divmod(pair, size := len(book) * _lone_seats(game))
-        number, seat = divmod(_order(seed, round_number, size)[place], _lone_seats(game))
-        opening = book[number]
+        size = len(book) * _lone_seats(game)
+        round_number, place = divmod(pair, size)
+        page, seat = divmod(_order(seed, round_number, size)[place], _lone_seats(game))
+        opening = book[page]
     else:
-        opening, seat = openings.first_deal(game, own_seed), pair % _lone_seats(game)
+        seat = pair % _lone_seats(game)
+        opening = openings.first_deal(game, own_seed)
     contexts = schedule.contexts(own_seed, tuple(range(players)), [[0] * players] * players)
-    seatings = [tuple(lone if each == seat else 1 - lone for each in range(players)) for lone in (0, 1)]
-    return [(MatchSetup(seating, contexts, own_seed, 0, 0, openings.packed(opening)), seat) for seating in seatings]
+    seating = tuple(lone if each == seat else 1 - lone for each in range(players))
+    return MatchSetup(seating, contexts, own_seed, 0, 0, openings.packed(opening))
 
 
 @functools.lru_cache(maxsize=8)

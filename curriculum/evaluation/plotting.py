@@ -1,8 +1,8 @@
 """Curves sorted into charts."""
 
-from common.web.charts import COLOURS, LineChart, Series
+from common.web.charts import COLOURS, ChartLine, LineChart
 from curriculum.evaluation import strength
-from curriculum.evaluation.curves import SCORES, Curve, StrengthSeries
+from curriculum.evaluation.curves import SCORES, Curve, StrengthLine
 from players.models import RANDOM
 
 _CHARTS = (  # the scores that share a chart; its title, axes and number format
@@ -17,7 +17,7 @@ _SERIES = (
 )
 
 
-def series_of(chosen: list[Curve]) -> dict[Curve, list[Series]]:
+def series_of(chosen: list[Curve]) -> dict[Curve, list[ChartLine]]:
     """The curves' series. Colours are given chart by chart, so that compared players keep theirs throughout."""
     return {
         curve: curve.series(place % COLOURS)
@@ -26,7 +26,7 @@ def series_of(chosen: list[Curve]) -> dict[Curve, list[Series]]:
     }
 
 
-def charts(drawn: dict[Curve, list[Series]]) -> list[LineChart]:
+def charts(drawn: dict[Curve, list[ChartLine]]) -> list[LineChart]:
     return [
         _chart(shown, *looks)
         for scores, *looks in _CHARTS
@@ -34,17 +34,17 @@ def charts(drawn: dict[Curve, list[Series]]) -> list[LineChart]:
     ]
 
 
-def _chart(shown: dict[Curve, list[Series]], *looks: str) -> LineChart:
+def _chart(shown: dict[Curve, list[ChartLine]], *looks: str) -> LineChart:
     """Chart some curves. What they all share goes in the title, and the rest in the legend."""
     title, x_label, y_label, y_spec = looks
     scores, games = {SCORES[curve.score] for curve in shown}, {curve.game.name for curve in shown}
     every = [series for own in shown.values() for series in own]
-    opponents = {series.opponent for series in every if isinstance(series, StrengthSeries)}
+    opponents = {series.opponent for series in every if isinstance(series, StrengthLine)}
     for curve, own in shown.items():
         telling_apart = (SCORES[curve.score] if len(scores) > 1 else "", curve.game.name if len(games) > 1 else "")
         for series in own:
             series.short_label = ", ".join(filter(None, (series.short_label or curve.player.name, *telling_apart)))
-            if len(opponents) > 1 and isinstance(series, StrengthSeries):
+            if len(opponents) > 1 and isinstance(series, StrengthLine):
                 series.short_label += f", against {series.opponent}"
     yardstick = opponents.pop() if len(opponents) == 1 else "the bot that the legend names"
     y_label, note = y_label.format(yardstick=yardstick), _measured_on(next(iter(shown)).score, yardstick)

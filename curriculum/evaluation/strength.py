@@ -1,20 +1,22 @@
 """Strength: how well an AI plays at a point in its studies, from fixed series that are not recorded."""
 
-import time
 import zlib
+from functools import partial
 
 from django.utils import timezone
 
 from common import jobs
 from curriculum.models import STRENGTH, Strength
 from games.models import RuleSet
-from games.outcomes import WIN
 from players import directory, weights
 from players.models import RANDOM, Player, Weights
+from tournaments.series.scorecard import scorecards
+from tournaments.series.waiting import line_up
 
 AGAINST_RANDOM, AGAINST_STANDARD = 240, 120  # matches: a whole number of rounds for two, three or four players
 LOOKAHEAD = 100  # at most, or a curve would cost more than the coaching that it shows
 SLICE_SECONDS = 0.3
+AT_ONCE = 24
 SEED = 0
 _MEASURED = ("matches", "points", "measured", "weights", "distinct", "progress")
 
@@ -41,24 +43,29 @@ def measure(lease: jobs.Lease) -> None:
 
 
 def _play_some(point: Strength) -> None:
-    """Play its series for a slice. `progress` keeps the match that was cut, and a checksum of each distinct game."""
+    """Play its series for a slice. `progress` keeps the matches that wait, and a checksum of each distinct game."""
     from players.policies.moves import unpack  # these load the engine, which planning a point does not need
-    from players.policies.runner import MatchSetup, play_for
     from tournaments.arithmetic import schedule
+    from tournaments.series.playing import Series
 
-    game, players = point.game, point.game.rules.players
+    game = point.game
+    players = game.rules.players
+    own = point.ai.kind.policy(game, point.weights).quicker(LOOKAHEAD)
+    policies = [own] + [point.opponent.kind.policy(game, None)] * (players - 1)
+    deal = partial(schedule.plain, SEED, players)
+    series = Series(game.engine, policies, deal, int(point.taken.timestamp()), at_once=AT_ONCE)
     wanted = AGAINST_STANDARD if point.opponent.kind.is_slow else AGAINST_RANDOM
-    own, other = point.ai.kind.policy(game, point.weights).quicker(LOOKAHEAD), point.opponent.kind.policy(game, None)
-    policies, games = [own, *[other] * (players - 1)], set(point.progress.get("games", ()))
-    cut, deadline = point.progress.get("cut"), time.monotonic() + SLICE_SECONDS
-    for setup in schedule.series(SEED, players, range(point.matches, wanted)):
-        left = deadline - time.monotonic()
-        [result] = play_for(left, game.engine, policies, [setup.resumed(cut)], int(point.taken.timestamp()))
-        if isinstance(result, MatchSetup):
-            point.progress = {"games": [*games], "cut": result.progress()}
-            return
-        cut, point.matches = None, point.matches + 1
-        point.points += result.outcomes[setup.seating.index(0)] / WIN
-        games.add(zlib.crc32(unpack(result.moves)["move"].tobytes()))
-    point.measured, point.weights, point.progress = True, None, {}
+    played = series.play(point.progress.get("waiting") or line_up(range(point.matches, wanted)), SLICE_SECONDS)
+
+    card = scorecards(played.finished)[0]
+    point.matches += card.matches
+    point.points += card.points
+    games = set(point.progress.get("games", ()))
+    games.update(zlib.crc32(unpack(match.result.moves)["move"].tobytes()) for match in played.finished)
+    if played.waiting:
+        point.progress = {"waiting": played.waiting, "games": list(games)}
+        return
+    point.measured = True
+    point.weights = None
+    point.progress = {}
     point.distinct = None if point.opponent.kind.samples else len(games)

@@ -5,7 +5,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from common.web.charts import Axis, LineChart, Point, Series
+from common.web.charts import Axis, ChartLine, LineChart, Point
 from curriculum.lab import results
 from games.fowl.compact.stock import MAX_SCORE_STRENGTH
 from games.fowl.compact_design import FUNCTIONS, MAX_BYTES, TECHNIQUES
@@ -29,9 +29,9 @@ class _SizeAxis(Axis):
 class _StrengthChart(LineChart):
     """A chart of strength that zooms in on the few points below 50%, and marks MaxScore."""
 
-    def __init__(self, title: str, x: Axis, series: Sequence[Series], rings: str = "") -> None:
+    def __init__(self, title: str, x: Axis, series: Sequence[ChartLine], rings: str = "") -> None:
         level = [Point(end, MAX_SCORE_STRENGTH) for end in (x.low, x.high)]
-        series = [Series("MaxScore", level, _GREY, short_label="MaxScore"), *series]
+        series = [ChartLine("MaxScore", level, _GREY, short_label="MaxScore"), *series]
         super().__init__(title, x.label, _STRENGTH, _SPEC, series, rings)
         self.x, self.y = x, Axis(_STRENGTH, min(point.y for each in series for point in each.points), 0.5, _SPEC)
         self.y_ticks = [(words, f"{100 - float(place):.2f}") for words, place in self.y.ticks]
@@ -39,21 +39,21 @@ class _StrengthChart(LineChart):
         self.legend = [each for each in series if each.joined]
 
 
-def size_chart(marked: results.Result | None = None) -> LineChart:
+def size_chart(marked: results.LabPlayer | None = None) -> LineChart:
     series = []
     for method, points in results.best_by_size().items():
         name = results.method_name(*method)
-        series.append(Series(name, [Point(*point) for point in points], _METHODS.index(method), short_label=name))
+        series.append(ChartLine(name, [Point(*point) for point in points], _METHODS.index(method), short_label=name))
     if marked and marked.design and marked.size:
         colour = _METHODS.index((marked.design.technique, marked.design.function))
-        series.append(Series(marked.player.name, [Point(marked.size, marked.strength)], colour, joined=False))
+        series.append(ChartLine(marked.player.name, [Point(marked.size, marked.strength)], colour, joined=False))
     sizes = _SizeAxis("Bytes", _SIZES[0], _SIZES[-1], ",.0f")
     return _StrengthChart("Bytes against strength", sizes, series, series[-1].label)
 
 
 def round_chart(name: str, strengths: Sequence[float], rounds: int) -> LineChart:
     points = [Point(*point) for point in enumerate(strengths, 1)]
-    return _StrengthChart("Training", Axis("Round", 1, rounds, ",.0f"), [Series(name, points, 0, short_label=name)])
+    return _StrengthChart("Training", Axis("Round", 1, rounds, ",.0f"), [ChartLine(name, points, 0, short_label=name)])
 
 
 class Patch(NamedTuple):

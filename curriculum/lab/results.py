@@ -11,7 +11,7 @@ from players import directory
 from players.models import Player
 
 
-class Result(NamedTuple):
+class LabPlayer(NamedTuple):
     player: Player
     design: Design | None  # None for a softmax player
     size: int | None
@@ -29,24 +29,24 @@ def method_name(technique: str, function: str) -> str:
     return f"{TECHNIQUES[technique].label}, {function}"
 
 
-def unpacked(experiment: Experiment) -> Result:
+def unpacked(experiment: Experiment) -> LabPlayer:
     assert experiment.player and experiment.strength is not None, "it must have finished"
-    return Result(experiment.player, experiment.design, experiment.size, experiment.strength, experiment.strengths)
+    return LabPlayer(experiment.player, experiment.design, experiment.size, experiment.strength, experiment.strengths)
 
 
 def finished() -> QuerySet[Experiment]:
     return Experiment.objects.exclude(player=None).select_related("player").order_by("-pk")
 
 
-def stock() -> list[Result]:
+def stock() -> list[LabPlayer]:
     return [
-        Result(player, each.design, len(each.compact.parameters), each.strength, [])
+        LabPlayer(player, each.design, len(each.compact.parameters), each.strength, [])
         for name, each in STOCK_COMPACTS.items()
         if (player := directory.stock_bot(name))
     ]
 
 
-def of_player(player: Player) -> Result | None:
+def of_player(player: Player) -> LabPlayer | None:
     if experiment := finished().filter(player=player).first():
         return unpacked(experiment)
     return next((result for result in stock() if result.player == player), None)

@@ -144,7 +144,7 @@ def rounds_csv(request: HttpRequest, name: str) -> HttpResponseBase:
     return csv_download(f"{result.player}-rounds.csv", Sheet(("round", "strength"), enumerate(result.strengths, 1)))
 
 
-def _result(name: str, compact: bool = False) -> results.Result:
+def _result(name: str, compact: bool = False) -> results.LabPlayer:
     found = named_or_404(Player, name)
     result = results.of_player(found)
     if result is None or (compact and not result.design):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from common.web.charts import LineChart, Point, Series
+from common.web.charts import ChartLine, LineChart, Point
 from common.web.tags import plain
 from curriculum.models import Tuning
 from curriculum.study.overview import covers
@@ -39,7 +39,7 @@ def report(tuning: Tuning) -> dict[str, Any]:
     ]
     measure = "Score against the best so far" if tuning.game else "F1 on matches held back"
     points = [Point(number, each["score"], *each.get("interval", ())) for number, each in enumerate(trials, 1)]
-    series = [Series(measure, points, colour=0, short_label=measure)]
+    series = [ChartLine(measure, points, colour=0, short_label=measure)]
     return {
         "tuning": tuning,
         "title": f"{tuning.game} Tuned" if tuning.game else "Tuned to its curriculum",

@@ -44,6 +44,10 @@ class Terms(NamedTuple):
     move_time: float
 
 
+class NotYet(Exception):
+    """A session has no move ready. Its match is parked while others are played, and it is asked again later."""
+
+
 class Session:
     """A policy's part in one match, for one that remembers things between its moves. Any method may raise `Forfeit`."""
 

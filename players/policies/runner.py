@@ -15,7 +15,7 @@ from games.position import Position
 from games.search import BotParameters
 from players.policies.bots import BotPolicy
 from players.policies.forfeits import MOVE_TIME, Forfeit, Forfeited
-from players.policies.interface import Policy, RandomPolicy, Session, Terms, Viewpoint
+from players.policies.interface import NotYet, Policy, RandomPolicy, Session, Terms, Viewpoint
 from players.policies.loop import AT_RANDOM, Matches, play_turns
 from players.policies.moves import MOVE, unpack
 
@@ -33,6 +33,7 @@ class MatchSetup(NamedTuple):
     moves: bytes = b""  # those made so far
     first_seed: int | None = None  # once it has been cut, and `seed` has moved on
     cut_short: Sequence[int] = ()  # by seat, once it has been cut: as in `Result`
+    parked: bool = False  # whether it was cut because the mover answered `NotYet`
 
     @property
     def dealt_seed(self) -> int:
@@ -155,6 +156,8 @@ def _play_stepped(
             in_time = time.monotonic() < deadline
     except Forfeit as lost:
         forfeit = Forfeited(seat, lost.cause, lost.reason)
+    except NotYet:
+        return cast(MatchSetup, next(_results(matches, [setup])))._replace(parked=True)
     finally:
         for session in sessions.values():
             session.leave(over=bool(forfeit or state[MOVER] == OVER))

@@ -35,6 +35,7 @@ class Comparison(serializers.Serializer):
     )
     forfeits = serializers.ListField(child=serializers.IntegerField(), help_text="By a, and by b.")
     warnings = serializers.ListField(child=serializers.CharField(), help_text="What held either player back.")
+    cut_short = serializers.ListField(child=serializers.IntegerField(), help_text="Moves whose search ran out of work.")
     openings = serializers.IntegerField(allow_null=True, help_text="How many there are to draw from.")
 
 

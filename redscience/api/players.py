@@ -125,13 +125,13 @@ class Point(serializers.Serializer):
     low, high = _optional(), _optional()
 
 
-class Series(serializers.Serializer):
+class CurveLine(serializers.Serializer):
     name = serializers.CharField(source="label")
     points = Point(many=True)
 
 
 class Curves(serializers.Serializer):
-    series = Series(many=True)
+    series = CurveLine(many=True)
 
 
 class Players(Paged):

@@ -49,11 +49,12 @@ class Counts(serializers.Serializer):
     intervals = serializers.DictField(child=serializers.ListField(child=serializers.FloatField()), help_text="95%.")
 
 
-class Entrant(Counts):
+class PlayerResults(Counts):
     name = serializers.CharField()
     by_seat = Counts(many=True)
     forfeits = serializers.DictField(child=serializers.IntegerField(), help_text="By cause: time, illegal and crash.")
     forfeit_reason = serializers.CharField(allow_null=True, help_text="Of the first.")
+    cut_short = serializers.IntegerField(help_text="Its moves whose search ran out of work.")
 
 
 class SetResults(serializers.Serializer):
@@ -65,7 +66,7 @@ class SetResults(serializers.Serializer):
     seconds = serializers.FloatField()
     distinct = serializers.IntegerField(allow_null=True)
     advice = serializers.CharField(allow_null=True)
-    players = Entrant(many=True)
+    players = PlayerResults(many=True)
 
 
 class Results(serializers.Serializer):

@@ -16,6 +16,7 @@ from tournaments.models import Tournament
 from tournaments.record.results import results
 from tournaments.running import lifecycle, planning
 from tournaments.running.progress import tournament_step
+from tournaments.series.scorecard import cut_short_words
 
 
 class TournamentCommand(RedscienceCommand):
@@ -57,6 +58,8 @@ class TournamentCommand(RedscienceCommand):
             for player in each["players"]:
                 if reason := player["forfeit_reason"]:
                     self.stdout.write(f"{player['name']} forfeited {in_words(player['forfeits'])}. First: {reason}")
+                if player["cut_short"]:
+                    self.stdout.write(cut_short_words(player["name"], player["cut_short"]))
             if each["advice"]:
                 self.stdout.write(each["advice"])
         for each in left_out:

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 
-from curriculum.lab.azul_series import entrant
+from curriculum.lab.azul_series import contender
 from games import registry
 from games.azul import engine, wall
 from games.azul.layout import LETTERS, SIDE
@@ -79,7 +79,7 @@ def walk(seed, choose=None):
 
 def turns(seed):
     """The positions with a player to move, in a match in which Greedy makes the moves."""
-    greedy = entrant("Greedy").policy
+    greedy = contender("Greedy").policy
     return [each for each in walk(seed, lambda at: view(at, greedy).decision(0).move) if each.mover is not None]
 
 
@@ -88,4 +88,4 @@ def view(position, policy):
 
 
 def choice(position, name, **options):
-    return position.game.move_text(view(position, entrant(name, **options).policy).decision(0).move)
+    return position.game.move_text(view(position, contender(name, **options).policy).decision(0).move)

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from curriculum.lab.azul_series import Pairing, entrant, play_series
+from curriculum.lab.azul_series import Pairing, contender, play_series
 from games import registry
 from games.azul import bots, engine, evaluation, search, tdleaf, terms, thinking, weights
 from games.azul.evaluation import UNIT, Judge
@@ -31,7 +31,7 @@ EVERY_KIND = [
 
 def thought(position, name, rubbish=0, advising=False, **options):
     """The chosen move, and the memory as the bot left it."""
-    chooser = entrant(name, **options).policy.chooser(position.game, advising)
+    chooser = contender(name, **options).policy.chooser(position.game, advising)
     chooser.memory.whole[:] = rubbish
     return Viewpoint(position, SimpleNamespace(chooser=lambda *_: chooser), 0, 0).consult(1, advising)[
         0
@@ -65,7 +65,7 @@ def judge_with(learned, stage):
 
 
 def wins(name, other, matches, **options):
-    return play_series(Pairing(entrant(name, **options), entrant(other)), matches, 0, lambda _: None)["share"]
+    return play_series(Pairing(contender(name, **options), contender(other)), matches, 0, lambda _: None)["share"]
 
 
 def test_naive_puts_most_tiles_on_a_line_then_fewest_on_the_floor_then_takes_the_first():
@@ -108,7 +108,7 @@ def test_master_does_not_end_a_game_that_it_would_lose():
 @pytest.mark.parametrize(("name", "options"), EVERY_KIND)
 def test_no_move_depends_on_the_order_of_the_bag(name, options):
     """Matches are dealt alike for the first round, and each differently from then on, as a shuffled bag would do."""
-    game, policy = registry.stock_game("Azul"), entrant(name, **options).policy
+    game, policy = registry.stock_game("Azul"), contender(name, **options).policy
     # The opening's generator deals the first round and makes one move. The other deals the rest, and is the bots' own.
     matches = [play(game, [policy] * 2, [MatchSetup((0, 1), [0, 0], seed, 9, 1)], 0).moves for seed in range(4)]
     assert len({match["move"][match["seat"] < 0][5:10].tobytes() for match in matches}) == 4
@@ -137,7 +137,7 @@ def test_an_adviser_scores_every_move_and_its_own_highest(name, options):
         move, memory = thought(position, name, advising=True, **options)
         results = dict(zip(position.legal.tolist(), memory.values[:, 0], strict=False))
         assert -1 <= min(results.values()) <= max(results.values()) == results[move] <= 1
-    first = view(turns(6)[0], entrant(name, **options).policy).judgements()
+    first = view(turns(6)[0], contender(name, **options).policy).judgements()
     assert len({each.score for each in first}) > 3
 
 
@@ -159,7 +159,7 @@ def test_a_time_limit_takes_the_place_of_the_other_budget(name):
 
 def test_master_keeps_to_its_nodes():
     memory = thought(turns(1)[0], "Master", nodes=20_000)[1]
-    assert 20_000 <= thinking.nodes_searched(entrant("Master").policy.parameters, memory) < 20_000 + 120
+    assert 20_000 <= thinking.nodes_searched(contender("Master").policy.parameters, memory) < 20_000 + 120
 
 
 def test_the_bots_rank_as_they_should():
@@ -185,7 +185,7 @@ def test_td_leaf_repeats_with_its_seed_and_beats_the_plain_score():
     first, again, other = (tdleaf.learn(20, 100, seed) for seed in (1, 1, 2))
     assert np.array_equal(first, again)
     assert not np.array_equal(first, other)
-    plain = entrant("Master", nodes=300, utility="score")
+    plain = contender("Master", nodes=300, utility="score")
     parameters = plain.policy.parameters._replace(knowledge=tdleaf.learn(1_200, 100, 1))
     taught = plain._replace(policy=BotPolicy(parameters))
     assert play_series(Pairing(taught, plain), 200, 0, lambda _: None)["interval"][0] > 0.5

@@ -19,7 +19,7 @@ from tournaments.models import Match, Standing, Tournament
 from tournaments.report import findings, reports, stock, words
 from tournaments.report.measuring import WORK_A_SECOND, Measurement
 from tournaments.report.models import Report
-from tournaments.report.series import FAIRNESS, Series
+from tournaments.report.probes import FAIRNESS, Probe
 
 
 def measured(game, seconds):
@@ -72,7 +72,7 @@ def test_every_family_has_a_report_and_cutting_it_into_slices_changes_nothing(na
 def test_a_slow_game_keeps_to_its_budget_and_says_what_it_could_not_measure():
     record = {"sides": [8, 8, 8], "line": 8, "movement": "linear-or-knight", "reserve": [60, 60]}
     found = measured(game := registry.load(registry.read_rules("line", record)), 0.5)
-    assert sum(each.work for each in found.measured.series) < 0.5 * WORK_A_SECOND
+    assert sum(each.work for each in found.measured.probes) < 0.5 * WORK_A_SECOND
     assert "too slow to search" in " ".join(words.sentences(found, game))
 
 
@@ -97,9 +97,9 @@ def test_equal_first_moves_are_not_said_to_differ_however_many_there_are():
 
 
 def test_a_batch_never_passes_the_most_matches():
-    series = Series(FAIRNESS, 1, 1, 1e9, 10, [[0, 0, 0]] * 2, matches=8, work=8)
-    series.deal(1e9)
-    assert [*series.waiting] == ["8", "9"]
+    probe = Probe(FAIRNESS, 1, 1, 1e9, 10, [[0, 0, 0]] * 2, matches=8, work=8)
+    probe.deal(1e9)
+    assert probe.waiting == [[8, None], [9, None]]
 
 
 def test_a_creator_asks_on_a_games_page_watches_it_and_reads_it(client, cast, settings):

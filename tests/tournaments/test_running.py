@@ -22,6 +22,7 @@ from tournaments.playground import seating
 from tournaments.record.results import results
 from tournaments.running import lifecycle, planning, round_robins, steps, waves
 from tournaments.running.progress import tournament_step
+from tournaments.series.waiting import line_up, under_way
 
 
 @pytest.fixture
@@ -127,7 +128,7 @@ def test_the_database_refuses_a_result_recorded_twice(ais):
     field = waves.RunningTournament(run(plan("Connect4", "Ada", "Bob", matches=4)))
     field.sets[0].recorded = 0
     with pytest.raises(IntegrityError), transaction.atomic():
-        field.record(field.play(*field.next_wave(), 60, {})[0])
+        field.record(wave := field.next_wave(), field.play(wave, line_up(wave.fixtures), 60)[0])
 
 
 def test_an_aborted_tournament_keeps_its_finished_matches(ais, monkeypatch):
@@ -167,7 +168,7 @@ def test_the_finished_matches_of_an_unfinished_wave_are_counted_and_kept(ais, mo
 def test_a_tournament_that_keeps_failing_says_why_and_can_be_tried_again(ais, monkeypatch):
     tournament = plan("Connect4", "Ada", "Bob")
     with monkeypatch.context() as patch, pytest.raises(Refusal, match="ZeroDivisionError"):
-        patch.setattr(waves, "play_for", lambda *_: 1 / 0)
+        patch.setattr("tournaments.series.playing.play_for", lambda *_: 1 / 0)
         run(tournament)
     tournament.refresh_from_db()
     assert (tournament.state, jobs.claimable().count()) == ("failed", 0)
@@ -249,7 +250,9 @@ def test_a_wave_that_proves_slow_is_cut_into_slices_and_records_the_same(ais, mo
     lifecycle.start(cup, 1)
     for _ in range(20):
         runner.run_slice()
-    assert all(batch.cut and not batch.played for batch in cup.batches.all()) and cup.batches.count() == 2
+    assert (
+        all(under_way(batch.waiting) and not batch.played for batch in cup.batches.all()) and cup.batches.count() == 2
+    )
     monkeypatch.setattr(steps, "SLICE_SECONDS", 60)
     drain()
     assert record_of(cup) == whole

@@ -34,7 +34,8 @@ class Book(NamedTuple):
 @functools.lru_cache(maxsize=16)
 def book_of(game: Game) -> Book:
     players = game.rules.players
-    sample = play(game, [RandomPolicy()] * players, schedule.series(0, players, range(_SAMPLE)), 0).moves
+    setups = [schedule.plain(0, players, number) for number in range(_SAMPLE)]
+    sample = play(game, [RandomPolicy()] * players, setups, 0).moves
     if (sample["seat"] == CHANCE).any():
         return Book([])
     book = Book([()], complete=True)

@@ -71,9 +71,9 @@ def deal(
     return MatchSetup(seating, contexts(match_seed, seating, flags), match_seed, opening_seed, opening)
 
 
-def series(seed: int, players: int, numbers: range) -> list[MatchSetup]:
-    """Some matches of a series that is not recorded: it has no openings, and everyone is flagged Random."""
-    return [deal(seed, Fixture(i, 0, i), [[0] * players] * players, 0) for i in numbers]
+def plain(seed: int, players: int, number: int, longest_opening: int = 0) -> MatchSetup:
+    """Set up a match that is not recorded, in which everyone is flagged Random."""
+    return deal(seed, Fixture(number, 0, number), [[0] * players] * players, longest_opening)
 
 
 def duplicate(seed: int, players: int, number: int, longest_opening: int) -> MatchSetup:

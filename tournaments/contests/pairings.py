@@ -7,11 +7,12 @@ from django.db.models import Count, Q, QuerySet
 from tournaments.models import Contest, ContestMatch, Entry
 
 PRACTICE_MATCHES_A_SEAT = 3  # against each reference bot
+MOST_LINED_UP = 500  # of a pair's matches at a time
 
 
-class Pairing(NamedTuple):
-    opponent: Entry
-    number: int  # of the match, within the pair
+class Missing(NamedTuple):
+    opponent: int  # the id of an entry
+    numbers: list[int]  # of matches, within the pair
 
 
 def round_size(contest: Contest) -> int:
@@ -25,10 +26,12 @@ def practice_matches(contest: Contest) -> int:
     return PRACTICE_MATCHES_A_SEAT * contest.game.rules.players
 
 
-def practice_left(entry: Entry) -> list[Pairing]:
-    bots = entry.contest.references()
-    planned = [Pairing(bot, number) for number in range(practice_matches(entry.contest)) for bot in bots]
-    return planned[entry.matches.filter(final=False).count() :]
+def practice_left(entry: Entry) -> list[int]:
+    """The numbers of its unplayed practice matches, in a series that takes the reference bots in turn."""
+    bots = [bot.pk for bot in entry.contest.references()]
+    played = entry.matches.filter(final=False).values_list("number", "opponent")
+    done = {number * len(bots) + bots.index(bot) for number, bot in played}
+    return sorted(set(range(practice_matches(entry.contest) * len(bots))) - done)
 
 
 def final_matches(contest: Contest) -> QuerySet[ContestMatch]:
@@ -38,8 +41,8 @@ def final_matches(contest: Contest) -> QuerySet[ContestMatch]:
     return own.filter(in_the_field, number__lt=contest.matches)
 
 
-def next_in_final(entry: Entry) -> list[Pairing]:
-    """The matches that this entry's job has yet to play against its next opponent; none once it has played all."""
+def next_in_final(entry: Entry) -> Missing | None:
+    """The matches that this entry's job has yet to play against its next opponent; None once it has played all."""
     contest = entry.contest
     others = [other for other in contest.entries.filter(in_final=True, loads=True) if _plays(entry, other)]
     played = final_matches(contest).filter(Q(entry=entry) | Q(opponent=entry))
@@ -50,13 +53,12 @@ def next_in_final(entry: Entry) -> list[Pairing]:
             counts[other_id] += count
     unfinished = next((other_id for other_id, count in counts.items() if count < contest.matches), None)
     if unfinished is None:
-        return []
-    other = contest.entries.get(pk=unfinished)
-    done = set(played.filter(Q(entry=other) | Q(opponent=other)).values_list("number", flat=True))
+        return None
+    done = set(played.filter(Q(entry=unfinished) | Q(opponent=unfinished)).values_list("number", flat=True))
     # A round's matches share their luck, and an agent is restarted before it meets any again. So they go seat by seat.
     size = round_size(contest)
     numbers = sorted(set(range(contest.matches)) - done, key=lambda number: (number % size, number))
-    return [Pairing(other, number) for number in numbers]
+    return Missing(unfinished, numbers[:MOST_LINED_UP])
 
 
 def _plays(entry: Entry, other: Entry) -> bool:

@@ -1,19 +1,18 @@
 """A contest's standings: worked out from a final's matches, stored, and read back under today's names."""
 
 import pkgutil
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import QuerySet
 
-from common.intervals import wilson
 from games import registry
-from games.outcomes import DRAW, LOSE, WIN
 from players.policies.forfeits import CAUSES
 from tournaments.arithmetic import ranks
 from tournaments.contests import pairings, students
 from tournaments.models import Contest, ContestMatch, Entry, Final
+from tournaments.series.scorecard import Scorecard
 
 REMOVED = "A removed student"
 _EXACT_DIGITS = 9  # beyond these, two exact marks differ only by rounding
@@ -26,44 +25,33 @@ Row = dict[str, Any]  # with the keys that `contest --json` gives, and the ids o
 
 
 @dataclass
-class Results:
-    """One entry's."""
-
-    outcomes: dict[int, Counter[int]] = field(default_factory=lambda: defaultdict(Counter))  # by opponent
+class _EntryResults:
+    against: defaultdict[int, Scorecard] = field(default_factory=lambda: defaultdict(Scorecard))  # by opponent
     games: set[tuple[int, int, int]] = field(default_factory=set)  # those that differ
-    forfeits: dict[str, int] = field(default_factory=lambda: dict.fromkeys(CAUSES, 0))
-    reasons: Counter[str] = field(default_factory=Counter)
-    cut_short: int = 0
-
-    def score(self, opponent: int | None = None) -> float | None:
-        """Wins and half the draws, as a share of its matches: against one opponent, or all."""
-        counts = self.total if opponent is None else self.outcomes[opponent]
-        return (counts[WIN] + counts[DRAW] / 2) / counts.total() if counts.total() else None
 
     @property
-    def total(self) -> Counter[int]:
-        return sum(self.outcomes.values(), Counter())
+    def total(self) -> Scorecard:
+        return sum(self.against.values(), Scorecard())
 
 
-def results_of(matches: QuerySet[ContestMatch]) -> dict[int, Results]:
-    found: dict[int, Results] = defaultdict(Results)
+def _results_of(matches: QuerySet[ContestMatch]) -> defaultdict[int, _EntryResults]:
+    found: defaultdict[int, _EntryResults] = defaultdict(_EntryResults)
     for own, other in (_SIDES, _SIDES[::-1]):
         rows = matches.values_list(*own, other[0], "fingerprint", "forfeit_seat", "cause", "reason")
         for entry, seat, outcome, cut_short, opponent, fingerprint, forfeit_seat, cause, reason in rows.iterator():
-            results = found[entry]
-            results.outcomes[opponent][outcome] += 1
-            results.games.add((opponent, seat, fingerprint))
-            results.cut_short += cut_short
+            found[entry].games.add((opponent, seat, fingerprint))
+            card = found[entry].against[opponent]
+            card.outcomes[outcome] += 1
+            card.cut_short += cut_short
             if forfeit_seat == seat:
-                results.forfeits[cause] += 1
-                results.reasons[reason] += 1
+                card.add_forfeit(cause, reason)
     return found
 
 
 def work_out(contest: Contest) -> Final:
     """Everyone has met everyone equally often, so the share of the points ranks them as a rating would."""
     assert contest.frozen is not None, "no final has begun"
-    found = results_of(pairings.final_matches(contest))
+    found = _results_of(pairings.final_matches(contest))
     bots = contest.references()
     rows = [_row(entry, found[entry.pk], bots) for entry in contest.entries.filter(in_final=True)]
     loading = [row for row in rows if not row["problem"]]
@@ -72,27 +60,30 @@ def work_out(contest: Contest) -> Final:
         for row, rank in zip(rows, ranks.ranks([_merit(row, by_exact) for row in rows]), strict=True):
             row["rank"] = rank
         rows.sort(key=lambda row: row["rank"])
-    cut_short = {bot.name: found[bot.pk].cut_short for bot in bots}
+    cut_short = {bot.name: found[bot.pk].total.cut_short for bot in bots}
     began = contest.frozen
     return Final(
         contest=contest, began=began, matches=contest.matches, by_exact=by_exact, rows=rows, bots_cut_short=cut_short
     )
 
 
-def _row(entry: Entry, results: Results, bots: list[Entry]) -> Row:
-    matches = results.total.total()
-    score = results.score() if entry.loads else 0.0
+def _score(card: Scorecard) -> float | None:
+    return card.score if card.matches else None
+
+
+def _row(entry: Entry, results: _EntryResults, bots: list[Entry]) -> Row:
+    total = results.total
     return {
         "student": entry.student_id,
         "entry": entry.pk,
         "rank": None,
-        "score": score,
-        "interval": wilson((score or 0) * matches, matches, len(results.games)) if entry.loads else (0.0, 0.0),
-        "matches": matches,
-        "forfeits": results.forfeits,
-        "forfeit_reason": max(sorted(results.reasons), key=results.reasons.__getitem__, default=None),
-        "cut_short": results.cut_short,
-        "against": {bot.name: results.score(bot.pk) for bot in bots},
+        "score": _score(total) if entry.loads else 0.0,
+        "interval": total.interval(len(results.games)) if entry.loads else (0.0, 0.0),
+        "matches": total.matches,
+        "forfeits": total.forfeits(),
+        "forfeit_reason": max(sorted(total.reasons), key=total.reasons.__getitem__, default=None),
+        "cut_short": total.cut_short,
+        "against": {bot.name: _score(results.against[bot.pk]) for bot in bots},
         "exact": entry.exact,
         "exact_against": entry.exact_against or {},
         "problem": entry.problem or None,
@@ -156,15 +147,9 @@ def bots_cut_short(final: Final) -> dict[str, int]:
 
 
 def practice_table(entry: Entry) -> list[dict[str, Any]]:
-    results = results_of(entry.matches.filter(final=False))[entry.pk]
+    against = _results_of(entry.matches.filter(final=False))[entry.pk].against
     return [
-        {
-            "name": bot.name,
-            "won": counts[WIN],
-            "drawn": counts[DRAW],
-            "lost": counts[LOSE],
-            "score": results.score(bot.pk),
-        }
+        {"name": bot.name, "score": against[bot.pk].score, **against[bot.pk].counts()}
         for bot in entry.contest.references()
-        if (counts := results.outcomes[bot.pk])
+        if bot.pk in against
     ]

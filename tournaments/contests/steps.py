@@ -1,21 +1,14 @@
 """A contest's jobs: each entry's practice, each entry's share of the final, and one that leads the final."""
 
 import time
-from collections.abc import Sequence
-from typing import Any
 
 from common.jobs import Lease, Work
-from common.seeds import derive
 from players.policies.forfeits import Forfeit
-from players.policies.interface import RandomPolicy
-from players.policies.moves import fingerprint, unpack
-from players.policies.runner import MatchSetup, Result, play_for
-from tournaments.arithmetic import schedule
-from tournaments.contests import exact_marks, pairings, standings
-from tournaments.contests.pairings import Pairing
+from tournaments.contests import exact_marks, matches, pairings, standings
 from tournaments.contests.policies import policy_of
 from tournaments.models import Contest, ContestMatch, Entry
 from tournaments.models.contests import FINAL, PRACTICE
+from tournaments.series.waiting import line_up, under_way
 
 SLICE_SECONDS = 0.5
 PRACTICE_SECONDS = 30  # of play, after which no further match is begun: a student is waiting
@@ -27,21 +20,32 @@ def practise(lease: Lease) -> None:
     if entry is None:
         lease.finish()
         return
-    progress, played, started = entry.practice or {}, list[ContestMatch](), time.monotonic()
-    left = pairings.practice_left(entry)
+    played: list[ContestMatch] = []
     if entry.loads is None:
         entry.problem = _problem(entry)
         entry.loads = not entry.problem
-    elif left:
-        played, cut = _play(entry, left[:1] if progress.get("cut") else left, False, progress.get("cut"))
-        progress = {"cut": cut, "seconds": progress.get("seconds", 0) + time.monotonic() - started}
-    out_of_time = progress.get("seconds", 0) > PRACTICE_SECONDS and not progress["cut"]
+    else:
+        played = _play_practice(entry)
+    if not entry.loads or entry.in_final:
+        entry.practice = None
     with lease.commit() as then:
-        then.done = not entry.loads or entry.in_final or len(played) == len(left) or out_of_time
-        then.stay = bool(progress.get("cut"))
+        then.done = entry.practice is None
+        then.stay = bool(entry.practice and under_way(entry.practice["waiting"]))
         ContestMatch.objects.bulk_create(played)
-        changes = {"loads": entry.loads, "problem": entry.problem, "practice": None if then.done else progress}
-        Entry.objects.filter(pk=entry.pk).update(**changes)
+        Entry.objects.filter(pk=entry.pk).update(loads=entry.loads, problem=entry.problem, practice=entry.practice)
+
+
+def _play_practice(entry: Entry) -> list[ContestMatch]:
+    """Its progress has the matches that are `waiting`, and the `seconds` played so far."""
+    progress = entry.practice or {}
+    waiting = progress.get("waiting") or line_up(pairings.practice_left(entry))
+    started = time.monotonic()
+    played, waiting = matches.play(entry, entry.contest.references(), False, waiting, SLICE_SECONDS)
+    seconds = progress.get("seconds", 0) + time.monotonic() - started
+    if seconds > PRACTICE_SECONDS:
+        waiting = under_way(waiting)
+    entry.practice = {"waiting": waiting, "seconds": seconds} if waiting else None
+    return played
 
 
 def lead_final(lease: Lease) -> None:
@@ -69,11 +73,15 @@ def play_final(lease: Lease) -> None:
         lease.finish()
         return
     played: list[ContestMatch] = []
-    if left := pairings.next_in_final(entry):
-        played, cut = _play(entry, left, True, (entry.final or {}).get("cut"))
-        entry.final = {"cut": cut}
+    progress = entry.final or {}
+    if not progress.get("waiting") and (missing := pairings.next_in_final(entry)):
+        progress = {"opponent": missing.opponent, "waiting": line_up(missing.numbers)}
+    if progress.get("waiting"):
+        opponent = Entry.objects.get(pk=progress["opponent"])
+        played, waiting = matches.play(entry, [opponent], True, progress["waiting"], SLICE_SECONDS)
+        entry.final = progress | {"waiting": waiting}
     else:
-        entry.final = exact_marks.advance(entry, entry.final or {}, SLICE_SECONDS)
+        entry.final = exact_marks.advance(entry, progress, SLICE_SECONDS)
     with lease.commit() as then:
         then.done = entry.final is None
         then.stay = True
@@ -88,34 +96,3 @@ def _problem(entry: Entry) -> str:
     except Forfeit as forfeit:
         return str(forfeit)
     return ""
-
-
-def _play(entry: Entry, left: Sequence[Pairing], final: bool, cut: Any) -> tuple[list[ContestMatch], Any]:
-    """Play these in order, for a slice. Returns those that were finished, and how far the next has got."""
-    contest, deadline, finished = entry.contest, time.monotonic() + SLICE_SECONDS, list[ContestMatch]()
-    game, now = contest.game, int(contest.created.timestamp())
-    policies = {entry: policy_of(entry, game)}
-    for other, number in left:
-        if finished and time.monotonic() > deadline:
-            break
-        if other not in policies:
-            policies[other] = policy_of(other, game)
-        table = [policies[entry], policies[other], *[RandomPolicy()] * (game.rules.players - 2)]
-        seed = derive(contest.seed, FINAL if final else PRACTICE)
-        setup = schedule.duplicate(seed, game.rules.players, number, contest.opening)
-        [result] = play_for(
-            deadline - time.monotonic(), game.engine, table, [setup.resumed(cut)], now, contest.move_time
-        )
-        if isinstance(result, MatchSetup):
-            return finished, result.progress()
-        cut = None
-        finished.append(_row(ContestMatch(entry=entry, opponent=other, final=final, number=number), setup, result))
-    return finished, None
-
-
-def _row(match: ContestMatch, setup: MatchSetup, result: Result) -> ContestMatch:
-    match.seat, match.opponent_seat = setup.seating.index(0), setup.seating.index(1)
-    match.outcome, match.opponent_outcome = result.outcomes[match.seat], result.outcomes[match.opponent_seat]
-    match.moves, match.fingerprint = result.moves, fingerprint(unpack(result.moves)["move"].tobytes())
-    match.forfeit_seat, match.cause, match.reason = result.forfeit or (None, "", "")
-    return match

@@ -101,7 +101,7 @@ class Batch(models.Model):
     fixtures = models.JSONField()
     flags = models.JSONField()  # by set, as they stood when the wave began
     played = models.BinaryField(null=True)
-    cut = models.JSONField(default=dict)  # how far the matches that are under way have got; see `waves.Cut`
+    waiting = models.JSONField(default=list)  # its matches, until they are played; see `series.waiting`
 
     class Meta:
         ordering = ["pk"]

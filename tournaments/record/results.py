@@ -1,14 +1,14 @@
 """A tournament's results, for its page and for the command line."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 from typing import Any
 
 from django.db.models import Count, Prefetch, QuerySet
 
 from common.intervals import wilson
-from games.outcomes import DRAW, LOSE, WIN
 from players.policies.forfeits import CAUSES
 from tournaments.models import Match, Seat, Set, Tournament
+from tournaments.series.scorecard import Scorecard
 
 COUNTED_WHILE_RUNNING = 20_000  # until the end, only these first matches are searched for distinct games
 SEATS = Prefetch("seats", Seat.objects.select_related("standing__player", "adviser").order_by("seat"))
@@ -65,32 +65,38 @@ def _set_results(row: Set, distinct_so_far: int, kind: str) -> dict[str, Any]:
         "players": [
             {
                 "name": name,
-                **_counts([sum(counts) for counts in zip(*by_seat, strict=True)], fresh),
-                "by_seat": [_counts(counts, fresh) for counts in by_seat],
+                **_figures(sum(map(Scorecard, by_seat), Scorecard()), fresh),
+                "by_seat": [_figures(Scorecard(counts), fresh) for counts in by_seat],
                 "forfeits": {cause: row.forfeits.get(str(entrant), {}).get(cause, 0) for cause in CAUSES},
                 "forfeit_reason": row.forfeits.get(str(entrant), {}).get("reason"),
+                "cut_short": row.cut_short.get(str(entrant), 0),
             }
             for entrant, (name, by_seat) in enumerate(zip(names, row.outcomes, strict=True))
         ],
     }
 
 
-def _counts(by_outcome: Sequence[int], fresh: float) -> dict[str, Any]:
+def _figures(card: Scorecard, fresh: float) -> dict[str, Any]:
     """Wins, draws, losses and score, with intervals. `fresh` is the share of the matches that count as evidence."""
-    total, points = sum(by_outcome), by_outcome[WIN] + by_outcome[DRAW] / 2
-    counts = {"wins": by_outcome[WIN], "draws": by_outcome[DRAW], "losses": by_outcome[LOSE]}
-    intervals = {name: wilson(count, total, fresh * total) for name, count in {**counts, "score": points}.items()}
-    return {**counts, "score": points / total if total else None, "intervals": intervals}
+    evidence = fresh * card.matches
+    intervals = {name: wilson(count, card.matches, evidence) for name, count in card.counts().items()}
+    intervals["score"] = card.interval(evidence)
+    return {**card.counts(), "score": card.score if card.matches else None, "intervals": intervals}
+
+
+def scorecard_of(player: dict[str, Any]) -> Scorecard:
+    """From one of a set's players in `results`."""
+    return Scorecard([player["losses"], player["draws"], player["wins"]])
 
 
 def crosstable(found: dict[str, Any]) -> dict[str, dict[str, tuple[float, int]]]:
     """From `results`: each player's points and matches at tables with each other one, best player first."""
-    table: dict[str, dict[str, tuple[float, int]]] = {}
+    cards: dict[str, defaultdict[str, Scorecard]] = {}
     for each in found["sets"]:
         names = {player["name"] for player in each["players"]}
         for player in each["players"] if each["matches"] and each["rated"] else ():
-            row = table.setdefault(player["name"], {})
+            row = cards.setdefault(player["name"], defaultdict(Scorecard))
             for other in (*(names - {player["name"]}), ""):  # the empty name is the total
-                points, matches = row.get(other, (0, 0))
-                row[other] = points + player["wins"] + player["draws"] / 2, matches + each["matches"]
-    return dict(sorted(table.items(), key=lambda item: -item[1][""][0] / item[1][""][1]))
+                row[other] += scorecard_of(player)
+    ranked = sorted(cards, key=lambda name: -cards[name][""].score)
+    return {name: {other: (card.points, card.matches) for other, card in cards[name].items()} for name in ranked}

@@ -1,11 +1,12 @@
 """Who won a round robin, as far as its matches can tell."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from math import comb
 from typing import Any
 
-from common.intervals import wilson
 from common.wording import listed
+from tournaments.record.results import scorecard_of
+from tournaments.series.scorecard import Scorecard
 
 
 def verdict(found: dict[str, Any]) -> str:
@@ -17,15 +18,15 @@ def verdict(found: dict[str, Any]) -> str:
     sets = found["sets"]
     if found["state"] != "finished" or not _is_round_robin(sets):
         return ""
-    points, matches, evidence = Counter[str](), Counter[str](), Counter[str]()
+    cards: defaultdict[str, Scorecard] = defaultdict(Scorecard)
+    evidence: Counter[str] = Counter()
     for each in sets:
         for player in each["players"]:
-            points[player["name"]] += player["wins"] + player["draws"] / 2
-            matches[player["name"]] += each["matches"]
+            cards[player["name"]] += scorecard_of(player)
             evidence[player["name"]] += each["distinct"] or each["matches"]
-    ranges = {name: wilson(points[name], matches[name], evidence[name]) for name in matches}
-    best, *others = sorted(matches, key=lambda name: -points[name])
-    score = f"{points[best] / matches[best]:.0%}"
+    ranges = {name: card.interval(evidence[name]) for name, card in cards.items()}
+    best, *others = sorted(cards, key=lambda name: -cards[name].points)
+    score = f"{cards[best].score:.0%}"
     if close := [name for name in others if ranges[name][1] >= ranges[best][0]]:
         return f"These matches cannot tell who is best. {best} scored {score}, but {listed(close)} may be as good."
     return f"{best} is the winner, with a score of {score}: too far ahead for luck to explain."

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from common.intervals import wilson
 from games.outcomes import DRAW, WIN
 from tournaments.report.measuring import Measurement
-from tournaments.report.series import FAIRNESS, LADDER, OPENINGS, Series
+from tournaments.report.probes import FAIRNESS, LADDER, OPENINGS, Probe
+from tournaments.series.scorecard import Scorecard
 
 _Z = 1.959964
 SLIGHT_GAIN = 40  # Elo for a doubling
@@ -32,7 +33,8 @@ def share(count: float, matches: int) -> Estimate:
 
 def score(outcomes: Sequence[int]) -> Estimate:
     """The share of wins, with half for a draw."""
-    return share(outcomes[WIN] + outcomes[DRAW] / 2, sum(outcomes))
+    card = Scorecard(list(outcomes))
+    return Estimate(card.score, *card.interval())
 
 
 def _moments(outcomes: Sequence[float]) -> tuple[float, float]:
@@ -52,7 +54,7 @@ def differ(samples: Sequence[Sequence[int]]) -> bool:
     return sum(sum(each) * (_moments(each)[0] - mean) ** 2 for each in samples) > limit * variance
 
 
-def gain(rung: Series) -> Estimate:
+def gain(rung: Probe) -> Estimate:
     """In Elo. Each seat is a sample of its own, since what the seat decides is not chance.
 
     Half a win and half a loss are shared among them, so that a clean sweep, or all draws, still has an interval.
@@ -66,10 +68,10 @@ def gain(rung: Series) -> Estimate:
     return Estimate(elo, elo - margin, elo + margin)
 
 
-def length(series: Series) -> Estimate:
+def length(probe: Probe) -> Estimate:
     """The mean number of moves in a match."""
-    mean = series.moves / series.matches
-    margin = _Z * math.sqrt(max(series.squared_lengths / series.matches - mean**2, 0) / series.matches)
+    mean = probe.moves / probe.matches
+    margin = _Z * math.sqrt(max(probe.squared_lengths / probe.matches - mean**2, 0) / probe.matches)
     return Estimate(mean, mean - margin, mean + margin)
 
 
@@ -81,9 +83,9 @@ def added(gains: Sequence[Estimate]) -> Estimate:
 class Findings:
     def __init__(self, measured: Measurement) -> None:
         self.measured, self.solved = measured, measured.solved
-        self.fairness = [each for each in measured.series if each.part == FAIRNESS]
-        self.ladder = [each for each in measured.series if each.part == LADDER]
-        self.openings = next((each for each in measured.series if each.part == OPENINGS), None)
+        self.fairness = [each for each in measured.probes if each.part == FAIRNESS]
+        self.ladder = [each for each in measured.probes if each.part == LADDER]
+        self.openings = next((each for each in measured.probes if each.part == OPENINGS), None)
         self.top = self.fairness[-1]
         self.scores = [*map(score, self.top.outcomes)]
         self.draws = share(self.top.outcomes[0][DRAW], self.top.matches)

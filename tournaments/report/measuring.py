@@ -8,6 +8,7 @@ import math
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -22,8 +23,9 @@ from players.ai.labels import NO_LABEL
 from players.policies import catalogue
 from players.policies.interface import RandomPolicy, Viewpoint
 from players.policies.moves import MOVE, unpack
-from players.policies.runner import MatchSetup, Result, play_for
-from tournaments.report.series import AT_RANDOM, FAIRNESS, LADDER, OPENINGS, Costs, Series
+from players.policies.runner import MatchSetup, Result
+from tournaments.report.probes import AT_RANDOM, FAIRNESS, LADDER, OPENINGS, Costs, Probe
+from tournaments.series.playing import Series
 
 WORK_A_SECOND = 1_000_000_000
 SKILLS = [2**doublings for doublings in range(1, 14)]
@@ -36,7 +38,7 @@ _LEAST_OPENING_SKILL = 16  # below it, many more random matches tell more
 _BATCH_WORK = WORK_A_SECOND / 4
 _AT_ONCE, _LEAST_SECONDS = 100, 0.02  # so that setting matches up never takes all of the time for playing them
 _MOST_SOLVING = 3 * WORK_A_SECOND  # for a seat; it cannot be cut into slices
-_COUNTED_MATCHES = 100  # of a series, whose legal moves are counted
+_COUNTED_MATCHES = 100  # of a probe, whose legal moves are counted
 _DOING = {FAIRNESS: "Measuring fairness", LADDER: "Measuring depth", OPENINGS: "Trying each first move"}
 
 
@@ -44,7 +46,7 @@ _DOING = {FAIRNESS: "Measuring fairness", LADDER: "Measuring depth", OPENINGS: "
 class Measurement:
     seed: int
     budget: float
-    series: list[Series] = field(default_factory=list)
+    probes: list[Probe] = field(default_factory=list)
     chance: bool = False  # whether any match had some
     lead_in: list[list[int]] = field(default_factory=list)  # the moves before the first choice, with their seats
     first_moves: list[int] = field(default_factory=list)
@@ -55,7 +57,7 @@ class Measurement:
     @classmethod
     def restored(cls, stored: Mapping[str, Any]) -> "Measurement":
         """From what `dataclasses.asdict` gave."""
-        return cls(**{**stored, "series": [Series(**each) for each in stored["series"]]})
+        return cls(**{**stored, "probes": [Probe(**each) for each in stored["probes"]]})
 
     @property
     def solved(self) -> str | None:
@@ -65,22 +67,22 @@ class Measurement:
 
     def step(self) -> Step | None:
         """How far it has got; None once it is finished."""
-        going = next((each for each in self.series if not each.finished), None)
+        going = next((each for each in self.probes if not each.finished), None)
         if not self.planned or len(self.can_win) < 2:
             return Step(
                 "Trying to solve it" if self.planned else "Playing at random", 2 * self.planned, 100, "per cent"
             )
-        done = sum(each.allowance * max(each.work / each.allowance, each.matches / each.most) for each in self.series)
-        share = min(done / sum(each.allowance for each in self.series), 1)
+        done = sum(each.allowance * max(each.work / each.allowance, each.matches / each.most) for each in self.probes)
+        share = min(done / sum(each.allowance for each in self.probes), 1)
         return Step(_DOING[going.part], round(10 + 89 * share), 100, "per cent") if going else None
 
     def advance(self, game: Game, seconds: float) -> None:
         """Go on for about so long. How the work is cut makes no difference to the result."""
         deadline = time.monotonic() + seconds
-        if not self.series:
+        if not self.probes:
             self._begin(game)
         while self.step():
-            going = next((each for each in self.series if not each.finished), None)
+            going = next((each for each in self.probes if not each.finished), None)
             if self.planned and len(self.can_win) < 2:
                 self._solve(game)
             elif going:
@@ -104,10 +106,10 @@ class Measurement:
         players, first_moves = game.rules.players, len(self.first_moves)
         size, groups = {FAIRNESS: (1, players), LADDER: (players, players), OPENINGS: (first_moves, first_moves)}[part]
         most = _MOST[part] * (size if part == OPENINGS else 1)
-        self.series.append(Series(part, skill, size, share * self.budget, most, [[0, 0, 0] for _ in range(groups)]))
+        self.probes.append(Probe(part, skill, size, share * self.budget, most, [[0, 0, 0] for _ in range(groups)]))
 
     def _costs(self, game: Game) -> Costs:
-        random, rules = self.series[0], game.rules
+        random, rules = self.probes[0], game.rules
         return Costs(rules.move_work, rules.rollout_work, random.moves / random.matches, random.choices / random.turns)
 
     def _plan(self, game: Game) -> None:
@@ -148,42 +150,37 @@ class Measurement:
             work = int(min(_SOLVING_SHARE * self.budget / 2, _MOST_SOLVING))
             self.can_win.append(solving.can_force_a_win(game, len(self.can_win), work))
 
-    def _play(self, game: Game, series: Series, seconds: float) -> None:
-        if not series.waiting:
-            series.deal(_BATCH_WORK)
+    def _play(self, game: Game, probe: Probe, seconds: float) -> None:
+        if not probe.waiting:
+            probe.deal(_BATCH_WORK)
         policies = [
             catalogue.policy(catalogue.MCTS, game, {"simulations": skill}) if skill > AT_RANDOM else RandomPolicy()
-            for skill in (series.skill, series.skill // 2)[: 1 + (series.part == LADDER)]
+            for skill in (probe.skill, probe.skill // 2)[: 1 + (probe.part == LADDER)]
         ]
-        numbers, seed = sorted(map(int, series.waiting))[:_AT_ONCE], derive(self.seed, series.part, series.skill)
-        setups = [self._setup(game, series, seed, number).resumed(series.waiting[str(number)]) for number in numbers]
-        for number, result in zip(
-            numbers, play_for(max(seconds, _LEAST_SECONDS), game, policies, setups, 0), strict=True
-        ):
-            if isinstance(result, MatchSetup):
-                series.waiting[str(number)] = result.progress()
-            else:
-                del series.waiting[str(number)]
-                self._count(game, series, number, result)
-        if not series.waiting:
-            series.work = series.matches * self._costs(game).match(series.mean_skill, series.moves / series.matches)
+        deal = partial(self._setup, game, probe, derive(self.seed, probe.part, probe.skill))
+        played = Series(game, policies, deal, at_once=_AT_ONCE).play(probe.waiting, max(seconds, _LEAST_SECONDS))
+        probe.waiting = played.waiting
+        for match in played.finished:
+            self._count(game, probe, match.number, match.result)
+        if not probe.waiting:
+            probe.work = probe.matches * self._costs(game).match(probe.mean_skill, probe.moves / probe.matches)
 
-    def _setup(self, game: Game, series: Series, seed: int, number: int) -> MatchSetup:
-        seats, place, moves = range(game.rules.players), number % series.round, b""
-        if series.part == OPENINGS:
+    def _setup(self, game: Game, probe: Probe, seed: int, number: int) -> MatchSetup:
+        seats, place, moves = range(game.rules.players), number % probe.round, b""
+        if probe.part == OPENINGS:
             made = [*self.lead_in, (self.first_moves[place], self.opener)]
             moves = np.array([(move, seat, NO_LABEL, 0, 0) for move, seat in made], MOVE).tobytes()
-        seating = tuple(int(series.part == LADDER and seat != place) for seat in seats)
+        seating = tuple(int(probe.part == LADDER and seat != place) for seat in seats)
         return MatchSetup(seating, [0] * len(seats), derive(seed, "match", number), 0, 0, moves)
 
-    def _count(self, game: Game, series: Series, number: int, result: Result) -> None:
+    def _count(self, game: Game, probe: Probe, number: int, result: Result) -> None:
         made = unpack(result.moves)
         moves = int(np.count_nonzero(made["seat"] != CHANCE))
-        series.count(number, result.outcomes, self.opener)
-        series.moves, series.squared_lengths = series.moves + moves, series.squared_lengths + moves**2
+        probe.count(number, result.outcomes, self.opener)
+        probe.moves, probe.squared_lengths = probe.moves + moves, probe.squared_lengths + moves**2
         self.chance |= moves < len(made)
-        if series.part == FAIRNESS and number < _COUNTED_MATCHES:
-            position, series.turns = Position.start(game), series.turns + moves
+        if probe.part == FAIRNESS and number < _COUNTED_MATCHES:
+            position, probe.turns = Position.start(game), probe.turns + moves
             for move, seat in made[["move", "seat"]].tolist():
-                series.choices += len(position.legal) * (seat != CHANCE)
+                probe.choices += len(position.legal) * (seat != CHANCE)
                 position = position.after([move])

@@ -22,7 +22,7 @@ from tournaments.report import remedies, stock, words
 from tournaments.report.findings import Findings
 from tournaments.report.measuring import WORK_A_SECOND, Measurement
 from tournaments.report.models import REPORT, Report
-from tournaments.report.series import OPENINGS
+from tournaments.report.probes import OPENINGS
 
 SLICE_SECONDS = 1.0
 UNDER_WAY = 3  # for one account
@@ -109,9 +109,9 @@ def sheet(report: Report) -> Sheet:
     measured, text = Measurement.restored(report.measured), registry.load(report.rules).move_text
 
     def rows() -> Iterator[list[Any]]:
-        for series in measured.series:
-            names = map(text, measured.first_moves) if series.part == OPENINGS else words.SEATS
-            for name, outcomes in zip(names, series.outcomes, strict=False):
-                yield [series.part, series.skill, name, *outcomes, round(series.moves / series.matches, 2)]
+        for probe in measured.probes:
+            names = map(text, measured.first_moves) if probe.part == OPENINGS else words.SEATS
+            for name, outcomes in zip(names, probe.outcomes, strict=False):
+                yield [probe.part, probe.skill, name, *outcomes, round(probe.moves / probe.matches, 2)]
 
     return Sheet(["part", "simulations", "seat_or_move", *OUTCOME_NAMES, "moves_a_match"], rows())

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from common import jobs
 from common.web import csv_download, named_or_404, progress_response, telling
-from common.web.charts import LineChart, Point, Series
+from common.web.charts import ChartLine, LineChart, Point
 from games import registry
 from games.models import RuleSet, with_rules
 from games.outcomes import DRAW, WIN
@@ -96,9 +96,9 @@ def _simulations(doublings: float) -> str:
 
 
 def _fairness(found: Findings) -> LineChart | None:
-    def line(label: str, seat: int, outcome: int, colour: int) -> Series:
+    def line(label: str, seat: int, outcome: int, colour: int) -> ChartLine:
         shares = [(each.skill, share(each.outcomes[seat][outcome], each.matches)) for each in found.fairness]
-        return Series(label, [Point(math.log2(skill), *each) for skill, each in shares], colour, short_label=label)
+        return ChartLine(label, [Point(math.log2(skill), *each) for skill, each in shares], colour, short_label=label)
 
     wins = [line(f"{words.SEATS[seat].capitalize()} wins", seat, WIN, seat) for seat in range(len(found.scores))]
     note = "How matches between equal players end, as both think harder. At 1 they play at random."
@@ -114,6 +114,6 @@ def _depth(found: Findings) -> LineChart | None:
     if not found.ladder:
         return None
     points = [Point(math.log2(rung.skill), *gain) for rung, gain in zip(found.ladder, found.gains, strict=True)]
-    gains = Series("Lead over half as much thinking", points, 0, short_label="Lead over half as much thinking")
+    gains = ChartLine("Lead over half as much thinking", points, 0, short_label="Lead over half as much thinking")
     note = "What a player gains by thinking twice as long. The gains add up to the game’s depth."
     return LineChart("Depth", _THINKING, "Elo", ",.0f", [gains], note=note, x_words=_simulations)

@@ -7,7 +7,7 @@ from games.interface import Game
 from games.position import Position
 from tournaments.report import stock
 from tournaments.report.findings import SLIGHT_GAIN, Estimate, Findings, added, differ, length
-from tournaments.report.series import AT_RANDOM
+from tournaments.report.probes import AT_RANDOM
 
 SEATS = ("first", "second", "third", "fourth")
 _SOLVED = {"first": "the first player wins", "second": "the second player wins", "draw": "it is a draw"}

@@ -27,6 +27,7 @@ from tournaments.models import ImportPiece, LeftOut, Set, Tournament
 from tournaments.record import recording
 from tournaments.record.standings import Key
 from tournaments.running import lifecycle
+from tournaments.series.scorecard import scored
 
 MAX_BYTES, MAX_MATCHES = 8 << 20, 200_000
 MAX_BRACKETS = 250_000  # SGF's games and variations, each of which is a step of Python's to split at
@@ -137,7 +138,7 @@ def _record(tournament: Tournament, game: RuleSet, matches: Sequence[Replayed]) 
         finished.append(recording.Finished(game, guests, [0] * len(seats), outcomes, packed, 0, row.pk, number, ending))
         row.moves += sum(seat >= 0 for _, seat in moves)
         for seat in seats:
-            row.outcomes[seat][seat][outcomes[seat]] += 1
+            row.outcomes[seat][seat][scored(outcomes)[seat]] += 1
     recording.record(finished)
     row.planned = row.recorded = row.recorded + len(matches)
     row.save()

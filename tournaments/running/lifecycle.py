@@ -121,5 +121,5 @@ def _record_played_batches(tournament: Tournament) -> None:
         from tournaments.running import waves  # this loads the engine, which starting a tournament does not need
 
         running = waves.RunningTournament(tournament)
-        running.record(running.unpack(batches))
+        running.record(*running.unpack(batches))
         tournament.batches.exclude(played=None).delete()

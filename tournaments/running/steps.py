@@ -14,7 +14,9 @@ from players import directory
 from tournaments.arithmetic.schedule import Fixture
 from tournaments.models import Batch, Entrant, Tournament
 from tournaments.models.plans import BATCH
-from tournaments.running import backoff, importing, lifecycle, waves
+from tournaments.running import backoff, importing, lifecycle, packing, waves
+from tournaments.series.playing import PlayedMatch
+from tournaments.series.waiting import Waiting, line_up, under_way
 
 SLICE_SECONDS = 0.4
 WAVE_SECONDS = 2.0  # for a wave that was expected to be quick
@@ -44,17 +46,17 @@ def play_batch(lease: Lease) -> None:
     if batch is None:
         lease.finish()
         return
-    fixtures, running = _fixtures(batch), waves.RunningTournament(batch.tournament)
-    results, cut = running.play(fixtures, batch.flags, SLICE_SECONDS, batch.cut)
-    finished = [each.fixture for each in results]
-    played, rest = {"fixtures": finished, "played": waves.pack(results)}, sorted({*fixtures} - {*finished})
+    running = waves.RunningTournament(batch.tournament)
+    wave = waves.Wave.of([batch])
+    finished, waiting = running.play(wave, batch.waiting, SLICE_SECONDS)
     row = Batch.objects.filter(pk=batch.pk)
     with lease.commit() as then:
-        then.done, then.stay = not rest, bool(cut) and running.keeps_sessions
-        if not rest:
-            row.update(**played)
-        elif row.update(fixtures=rest, cut=cut) and results:  # what has been played becomes a batch of its own
-            Batch.objects.create(tournament=batch.tournament, flags=batch.flags, **played)
+        then.done = not waiting
+        then.stay = running.keeps_sessions and bool(under_way(waiting))
+        if not waiting:
+            row.update(waiting=[], played=packing.pack(finished))
+        elif row.update(fixtures=_fixtures(wave, waiting), waiting=waiting):
+            _keep_as_a_batch(batch.tournament, wave, finished)
 
 
 def _begin(lease: Lease, tournament: Tournament) -> None:
@@ -78,18 +80,21 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
     running, rests = waves.RunningTournament(tournament), backoff.rests()
     deadline = time.monotonic() + SLICE_SECONDS * (1 + len(running.sets) / SETS_A_SLICE)
     while not running.finished:
-        fixtures, flags = running.next_wave()
-        shares = min(int(len(fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
+        wave = running.next_wave()
+        shares = min(int(len(wave.fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
         # Agents may well be quick, and small batches would then cost more than their matches do.
         if running.searches and not (running.keeps_sessions and tournament.pace):
             shares = max(shares, FEWEST_BATCHES)
-        results = running.play(fixtures, flags, WAVE_SECONDS, {})[0] if shares <= 1 else []
-        if len(results) < len(fixtures):  # a wave that proves slow goes on in batches, which can be cut
-            _share_out(lease, tournament, fixtures, flags, shares if shares > 1 else FEWEST_BATCHES, results)
+        if shares > 1:
+            _share_out(lease, tournament, wave, shares, line_up(wave.fixtures))
+            return
+        finished, waiting = running.play(wave, line_up(wave.fixtures), WAVE_SECONDS)
+        if waiting:  # a wave that proves slow goes on in batches, which can be cut
+            _share_out(lease, tournament, wave, FEWEST_BATCHES, waiting, finished)
             return
         with lease.writing():
             started = time.monotonic()
-            running.record(results)
+            running.record(wave, finished)
         time.sleep(min(rests * (time.monotonic() - started), LONGEST_REST))
         if time.monotonic() >= deadline:
             break
@@ -102,20 +107,18 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
 def _share_out(
     lease: Lease,
     tournament: Tournament,
-    fixtures: list[Fixture],
-    flags: waves.Flags,
+    wave: waves.Wave,
     shares: int,
-    results: Sequence[waves.Result],
+    waiting: Waiting,
+    finished: Sequence[PlayedMatch] = (),
 ) -> None:
-    finished = [each.fixture for each in results]
-    fixtures = sorted(set(fixtures) - set(finished))
-    size = math.ceil(len(fixtures) / shares)
+    size = math.ceil(len(waiting) / shares)
+    parts = [waiting[start : start + size] for start in range(0, len(waiting), size)]
     with lease.commit() as then:
-        if results:
-            Batch.objects.create(tournament=tournament, fixtures=finished, flags=flags, played=waves.pack(results))
+        _keep_as_a_batch(tournament, wave, finished)
         batches = Batch.objects.bulk_create(
-            Batch(tournament=tournament, fixtures=fixtures[start : start + size], flags=flags)
-            for start in range(0, len(fixtures), size)
+            Batch(tournament=tournament, fixtures=_fixtures(wave, part), flags=wave.flags, waiting=part)
+            for part in parts
         )
         then.after = [Work(BATCH, batch.pk) for batch in batches]
 
@@ -126,11 +129,17 @@ def _collect(lease: Lease, tournament: Tournament, batches: Sequence[Batch]) -> 
             then.after = unplayed
         return
     running = waves.RunningTournament(tournament)
-    results = running.unpack(batches)
+    wave, finished = running.unpack(batches)
     with lease.commit():
-        running.record(results)
+        running.record(wave, finished)
         tournament.batches.all().delete()
 
 
-def _fixtures(batch: Batch) -> list[Fixture]:
-    return [Fixture(*fixture) for fixture in batch.fixtures]
+def _keep_as_a_batch(tournament: Tournament, wave: waves.Wave, finished: Sequence[PlayedMatch]) -> None:
+    if finished:
+        fixtures = [wave.fixtures[match.number] for match in finished]
+        Batch.objects.create(tournament=tournament, fixtures=fixtures, flags=wave.flags, played=packing.pack(finished))
+
+
+def _fixtures(wave: waves.Wave, waiting: Waiting) -> list[Fixture]:
+    return [wave.fixtures[number] for number, _ in waiting]

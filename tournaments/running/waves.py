@@ -1,41 +1,45 @@
 """Play and record a tournament's matches a wave at a time, with the versions that it pinned."""
 
 import functools
-import json
 import time
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 
 import numpy as np
 from django.utils import timezone
 
 from common.database import bulk
-from common.files import arrays
 from games.models import RuleSet
-from games.outcomes import MAX_PLAYERS
 from players.models import AgentVersion, Player, Weights
-from players.policies.forfeits import Forfeited
-from players.policies.moves import MOVE, unpack
-from players.policies.runner import MatchSetup, play_for
+from players.policies.moves import unpack
+from players.policies.runner import MatchSetup
 from tournaments.arithmetic import schedule
 from tournaments.arithmetic.schedule import Fixture
 from tournaments.models import Batch, Entrant, Set, Tournament
 from tournaments.record import recording, standings
 from tournaments.record.recording import Finished, Occupant
 from tournaments.record.standings import Key
+from tournaments.running import packing
+from tournaments.series.playing import PlayedMatch, Series
+from tournaments.series.scorecard import Scorecard
+from tournaments.series.waiting import Waiting
 
 Flags = list[list[list[int]]]  # by set, viewer and other entrant; empty for a set that is not in the wave
-Cut = dict[str, list[Any]]  # by a fixture's number: the `MatchSetup.progress` of a match that is under way
+_TOTALS = ("recorded", "moves", "seconds", "outcomes", "forfeits", "cut_short")
 
 
-class Result(NamedTuple):
-    fixture: Fixture
-    setup: MatchSetup
-    moves: bytes
-    outcomes: list[int]
-    forfeit: Forfeited | None
+class Wave(NamedTuple):
+    """Some or all of the matches that are played with the same flags."""
+
+    fixtures: dict[int, Fixture]  # by number
+    flags: Flags
+
+    @classmethod
+    def of(cls, batches: Sequence[Batch]) -> "Wave":
+        fixtures = (Fixture(*fixture) for batch in batches for fixture in batch.fixtures)
+        return cls({fixture.number: fixture for fixture in fixtures}, batches[0].flags)
 
 
 class Lineup(NamedTuple):
@@ -55,8 +59,10 @@ class RunningTournament:
     def __init__(self, tournament: Tournament) -> None:
         assert tournament.seed is not None and tournament.started is not None, "it has not begun"
         self.tournament = tournament
-        self.seed, self.now = tournament.seed, int(tournament.started.timestamp())
-        self.sets, self.rated = list(tournament.sets.all()), tournament.type != Tournament.Type.UNRATED
+        self.seed = tournament.seed
+        self.now = int(tournament.started.timestamp())
+        self.sets = list(tournament.sets.all())
+        self.rated = tournament.type != Tournament.Type.UNRATED
         self.lineups = _lineups(tournament, self.sets)
         self.books = schedule.opening_books((each.game.pk, (p.pk for p in each.players)) for each in self.lineups)
         kinds = [player.kind for player in {player for each in self.lineups for player in each.players}]
@@ -67,96 +73,113 @@ class RunningTournament:
     def finished(self) -> bool:
         return all(each.recorded == each.planned for each in self.sets)
 
-    def next_wave(self) -> tuple[list[Fixture], Flags]:
-        planned, recorded = [each.planned for each in self.sets], [each.recorded for each in self.sets]
+    def next_wave(self) -> Wave:
+        planned = [each.planned for each in self.sets]
+        recorded = [each.recorded for each in self.sets]
         fixtures = schedule.next_wave(planned, recorded, rated=not all(each.self_play for each in self.lineups))
         lineups = {id(self.lineups[fixture.set]): self.lineups[fixture.set] for fixture in fixtures}
-        flags = dict(
-            zip(
-                lineups, standings.flags_at([[s.key for s in each.occupants] for each in lineups.values()]), strict=True
-            )
-        )
-        return fixtures, [flags.get(id(each), []) for each in self.lineups]
+        tables = [[occupant.key for occupant in each.occupants] for each in lineups.values()]
+        flags = dict(zip(lineups, standings.flags_at(tables), strict=True))
+        return Wave({each.number: each for each in fixtures}, [flags.get(id(each), []) for each in self.lineups])
 
-    def play(self, fixtures: Sequence[Fixture], flags: Flags, seconds: float, cut: Cut) -> tuple[list[Result], Cut]:
-        """Play until the time is up. Returns the matches that were finished, and how far some others have got."""
-        together, deadline = defaultdict(list), time.monotonic() + seconds
-        for fixture in fixtures:
-            together[id(self.lineups[fixture.set])].append(fixture)
-        results, cut = [], dict(cut)
-        for own in together.values():
-            game, players, pins, move_time, *_ = self.lineups[own[0].set]
-            policies = [player.kind.policy(game, pin) for player, pin in zip(players, pins, strict=True)]
-            if self.sets[own[0].set].practice:  # then it is the tournament's only set, and one AI has every seat
-                policies = [policies[0].for_practice()] * len(policies)
-            setups = [self._deal(fixture, flags) for fixture in own]
-            resumed = (
-                [setup.resumed(cut.pop(str(f.number), None)) for f, setup in zip(own, setups, strict=True)]
-                if cut
-                else setups
-            )
-            played = play_for(deadline - time.monotonic(), game.engine, policies, resumed, self.now, move_time)
-            for fixture, setup, result in zip(own, setups, played, strict=True):
-                if not isinstance(result, MatchSetup):
-                    results.append(Result(fixture, setup, result.moves, result.outcomes, result.forfeit))
-                elif result.moves:
-                    cut[str(fixture.number)] = result.progress()
-            if time.monotonic() > deadline:
-                break
-        return sorted(results), cut
+    def play(self, wave: Wave, waiting: Waiting, seconds: float) -> tuple[list[PlayedMatch], Waiting]:
+        """Play until the time is up, with a series for each lineup. Returns what was finished, and what still waits."""
+        deadline = time.monotonic() + seconds
+        by_lineup: defaultdict[int, Waiting] = defaultdict(list)
+        for number, progress in waiting:
+            by_lineup[id(self.lineups[wave.fixtures[number].set])].append([number, progress])
+        finished: list[PlayedMatch] = []
+        left: Waiting = []
+        in_time = True
+        for own in by_lineup.values():
+            if not in_time:
+                left += own
+                continue
+            played = self._series(wave, wave.fixtures[own[0][0]].set).play(own, deadline - time.monotonic())
+            finished += played.finished
+            left += played.waiting
+            in_time = played.parked or time.monotonic() < deadline
+        return finished, left
 
-    def record(self, results: Sequence[Result]) -> None:
-        """Record a wave, add it to its sets' totals, and note its pace."""
-        finished, packed = [], defaultdict(list)
-        for fixture, setup, moves, outcomes, forfeit in results:
-            row, lineup = self.sets[fixture.set], self.lineups[fixture.set]
-            occupants = [lineup.occupants[entrant] for entrant in setup.seating]
-            finished.append(
-                Finished(lineup.game, occupants, setup.contexts, outcomes, moves, setup.seed, row.pk, fixture.number)
-            )
-            if forfeit:
-                finished[-1] = finished[-1]._replace(ending=forfeit.cause, reason=forfeit.reason)
-                counts = row.forfeits.setdefault(str(setup.seating[forfeit.seat]), {"reason": forfeit.reason})
-                counts[forfeit.cause] = counts.get(forfeit.cause, 0) + 1
-            packed[fixture.set].append(moves)
-            for seat, entrant in enumerate(setup.seating):
-                row.outcomes[entrant][seat][outcomes[seat]] += 1
-        recording.record(finished if self.rated else [match._replace(rated=False) for match in finished])
-        total = 0.0
-        for place, matches in packed.items():
-            row, made = self.sets[place], unpack(b"".join(matches))
-            seconds = float(made["seconds"].sum())
-            row.recorded += len(matches)
-            row.moves += int(np.count_nonzero(made["seat"] >= 0))
-            row.seconds += seconds
-            total += seconds
-        bulk.update(
-            Set, ("recorded", "moves", "seconds", "outcomes", "forfeits"), [self.sets[place] for place in packed]
-        )
-        self.tournament.pace = total / len(results)
+    def record(self, wave: Wave, matches: Sequence[PlayedMatch]) -> None:
+        """Record matches in the order of their numbers, add them to their sets' totals, and note their pace."""
+        finished = []
+        by_set = defaultdict(list)
+        for match in sorted(matches, key=attrgetter("number")):
+            place = wave.fixtures[match.number].set
+            finished.append(self._to_record(place, match))
+            by_set[place].append(match)
+        recording.record(finished)
+        seconds = sum(_add_to_totals(self.sets[place], own) for place, own in by_set.items())
+        bulk.update(Set, _TOTALS, [self.sets[place] for place in by_set])
+        self.tournament.pace = seconds / len(matches)
         row = Tournament.objects.filter(pk=self.tournament.pk)
         row.update(pace=self.tournament.pace, last_recorded=timezone.now())
 
-    def unpack(self, batches: Sequence[Batch]) -> list[Result]:
-        """The matches of these played batches, in the order in which they are recorded."""
-        return sorted(
-            result
+    def unpack(self, batches: Sequence[Batch]) -> tuple[Wave, list[PlayedMatch]]:
+        """The matches of these played batches."""
+        wave = Wave.of(batches)
+        return wave, [
+            PlayedMatch(number, self._deal(wave, number), result)
             for batch in batches
-            for result in self._unpack([Fixture(*each) for each in batch.fixtures], batch.flags, batch.played or b"")
+            for number, result in packing.unpack(batch.played or b"")
+        ]
+
+    def _series(self, wave: Wave, place: int) -> Series:
+        """For all the sets that have the lineup of the set at this place."""
+        lineup = self.lineups[place]
+        pinned = zip(lineup.players, lineup.versions, strict=True)
+        policies = [player.kind.policy(lineup.game, version) for player, version in pinned]
+        if self.sets[place].practice:  # then it is the tournament's only set, and one AI has every seat
+            policies = [policies[0].for_practice()] * len(policies)
+        return Series(lineup.game.engine, policies, functools.partial(self._deal, wave), self.now, lineup.move_time)
+
+    def _deal(self, wave: Wave, number: int) -> MatchSetup:
+        fixture = wave.fixtures[number]
+        place = fixture.set
+        self_play = self.lineups[place].self_play
+        return schedule.deal(
+            self.seed, fixture, wave.flags[place], self.sets[place].opening, self_play, self.books[place]
         )
 
-    def _unpack(self, fixtures: Sequence[Fixture], flags: Flags, packed: bytes | memoryview) -> list[Result]:
-        saved = arrays.unpack(packed)
-        setups = [self._deal(fixture, flags) for fixture in fixtures]
-        outcomes = [row[: len(setup.seating)] for row, setup in zip(saved["outcomes"].tolist(), setups, strict=True)]
-        lost = json.loads(saved["forfeits"].tobytes()) if "forfeits" in saved else [None] * len(setups)
-        forfeits = [each and Forfeited(*each) for each in lost]
-        return list(map(Result, fixtures, setups, _split(saved["moves"], saved["ends"]), outcomes, forfeits))
+    def _to_record(self, place: int, match: PlayedMatch) -> Finished:
+        number, setup, result = match
+        lineup = self.lineups[place]
+        finished = Finished(
+            lineup.game,
+            [lineup.occupants[entrant] for entrant in setup.seating],
+            setup.contexts,
+            result.outcomes,
+            result.moves,
+            setup.seed,
+            self.sets[place].pk,
+            number,
+            rated=self.rated,
+        )
+        if result.forfeit:
+            return finished._replace(ending=result.forfeit.cause, reason=result.forfeit.reason)
+        return finished
 
-    def _deal(self, fixture: Fixture, flags: Flags) -> MatchSetup:
-        place = fixture.set
-        opening, self_play = self.sets[place].opening, self.lineups[place].self_play
-        return schedule.deal(self.seed, fixture, flags[place], opening, self_play, self.books[place])
+
+def _add_to_totals(row: Set, matches: Sequence[PlayedMatch]) -> float:
+    """Returns the seconds that their moves took."""
+    cards = [[Scorecard(outcomes) for outcomes in by_seat] for by_seat in row.outcomes]
+    for match in matches:
+        for seat, entrant in enumerate(match.setup.seating):
+            cards[entrant][seat].add(match.result, seat)
+        if forfeit := match.result.forfeit:
+            counts = row.forfeits.setdefault(str(match.setup.seating[forfeit.seat]), {"reason": forfeit.reason})
+            counts[forfeit.cause] = counts.get(forfeit.cause, 0) + 1
+    row.outcomes = [[card.outcomes for card in by_seat] for by_seat in cards]
+    for entrant, by_seat in enumerate(cards):
+        if cut_short := sum(card.cut_short for card in by_seat):
+            row.cut_short[str(entrant)] = row.cut_short.get(str(entrant), 0) + cut_short
+    made = unpack(b"".join(match.result.moves for match in matches))
+    seconds = float(made["seconds"].sum())
+    row.recorded += len(matches)
+    row.moves += int(np.count_nonzero(made["seat"] >= 0))
+    row.seconds += seconds
+    return seconds
 
 
 def _lineups(tournament: Tournament, sets: Sequence[Set]) -> list[Lineup]:
@@ -179,19 +202,3 @@ def _lineups(tournament: Tournament, sets: Sequence[Set]) -> list[Lineup]:
         return Lineup(games[game], own, pins, move_time, occupants, len(set(own)) == 1)
 
     return [lineup(each.game_id, each.move_time, *entered[each.pk]) for each in sets]
-
-
-def pack(results: Sequence[Result]) -> bytes:
-    return arrays.pack(
-        {
-            "moves": unpack(b"".join(result.moves for result in results)),
-            "ends": np.cumsum([0, *(len(result.moves) // MOVE.itemsize for result in results)]),
-            "outcomes": np.array([(result.outcomes + [0] * MAX_PLAYERS)[:MAX_PLAYERS] for result in results]),
-            "forfeits": np.frombuffer(json.dumps([result.forfeit for result in results]).encode(), np.uint8),
-        }
-    )
-
-
-def _split(moves: np.ndarray, ends: np.ndarray) -> list[bytes]:
-    packed, offsets = moves.view(np.uint8).tobytes(), (ends * MOVE.itemsize).tolist()
-    return [packed[start:end] for start, end in pairwise(offsets)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from curriculum.lab.azul_series import GAME, entrant
+from curriculum.lab.azul_series import GAME, contender
 from games import registry
 from redscience.bench.figures import Figure, rates
 
@@ -45,7 +45,7 @@ def _positions() -> list["Position"]:
     from players.policies.runner import MatchSetup, play
 
     game = registry.stock_game(GAME)
-    moves = play(game, [entrant("Greedy").policy] * 2, [MatchSetup((0, 1), [0, 0], 0, 0, 0)], 0).moves["move"]
+    moves = play(game, [contender("Greedy").policy] * 2, [MatchSetup((0, 1), [0, 0], 0, 0, 0)], 0).moves["move"]
     positions = (Position.start(game).after(moves[:made]) for made in range(len(moves)))
     return [position for position in positions if position.mover is not None and len(position.legal) > 1]
 
@@ -54,5 +54,5 @@ def _nodes(positions: list["Position"], name: str, **options: int) -> int:
     from games.azul.thinking import nodes_searched
     from players.policies.interface import Viewpoint
 
-    policy = entrant(name, **options).policy
+    policy = contender(name, **options).policy
     return sum(nodes_searched(*Viewpoint(position, policy, 0, 0).consult(0, False)[1]) for position in positions)

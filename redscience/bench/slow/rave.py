@@ -1,18 +1,17 @@
 """RAVE-1000 against MCTS-1000, from openings of up to 2, and both against a player who goes along the edge"""
 
 from collections.abc import Iterator
+from functools import partial
 from statistics import fmean
-
-import numpy as np
 
 from games import registry
 from games.interface import Game
-from games.outcomes import WIN
 from players.policies import catalogue
 from players.policies.interface import Judgement, Policy, Viewpoint
-from players.policies.runner import play
 from redscience.bench.figures import Figure
 from tournaments.arithmetic import schedule
+from tournaments.series.playing import Series
+from tournaments.series.scorecard import scorecards
 
 SEEDS, MATCHES, OPENING = (1, 2, 3), 60, 2
 LARGE = "5on15sq"
@@ -52,10 +51,10 @@ def against_mcts(name: str) -> Figure:
 def score(game: Game, own: Policy, other: Policy, seed: int, matches: int = MATCHES, opening: int = OPENING) -> float:
     """In percent, over whole rounds of the seats, with `other` in all the rest."""
     players = game.rules.players
-    flags = [[0] * players] * players
-    setups = [schedule.deal(seed, schedule.Fixture(i, 0, i), flags, opening) for i in range(matches)]
-    outcomes = play(game, [own, *[other] * (players - 1)], setups, 0).outcomes
-    return float(100 * outcomes[np.arange(matches), [each.seating.index(0) for each in setups]].mean() / WIN)
+    series = Series(
+        game, [own, *[other] * (players - 1)], partial(schedule.plain, seed, players, longest_opening=opening)
+    )
+    return 100 * scorecards(series.play_all(range(matches)))[0].score
 
 
 def _bots(game: Game) -> list[Policy]:

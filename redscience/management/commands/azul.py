@@ -9,7 +9,7 @@ from common.files import read_text, write_file
 from common.names import quoted
 from common.seeds import chosen_seed
 from curriculum.lab import azul_series
-from curriculum.lab.azul_series import Pairing, entrant
+from curriculum.lab.azul_series import Pairing, contender
 from games.azul import bots
 from redscience.management import foreground
 from redscience.management.base import Parser, RedscienceCommand, add_json, within
@@ -53,11 +53,11 @@ class Command(RedscienceCommand):
         from games.azul.weights import read
         from players.policies.bots import BotPolicy
 
-        master = entrant("Master", nodes=nodes)
+        master = contender("Master", nodes=nodes)
         if weights:
             parameters = cast(BotPolicy, master.policy).parameters._replace(knowledge=read(read_text(weights)))
             master = master._replace(policy=BotPolicy(parameters))
-        rivals = entrant("Minimax"), entrant("Greedy"), entrant("Master", nodes=nodes, utility="score")
+        rivals = contender("Minimax"), contender("Greedy"), contender("Master", nodes=nodes, utility="score")
         chosen = [rival for key, rival in zip(RIVALS, rivals, strict=True) if options["against"] in (None, key)]
         self._play([Pairing(master, rival) for rival in chosen], matches, seed, options["json"])
 

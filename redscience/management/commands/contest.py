@@ -16,10 +16,10 @@ from players.policies.forfeits import in_words
 from redscience.management import foreground
 from redscience.management.base import MAX_WORKERS, RedscienceCommand, add_json, add_move_time, add_seed, within
 from redscience.management.tournament_command import share
-from tournaments.arithmetic.tally import cut_short_words
 from tournaments.contests import entries, lifecycle, standings
 from tournaments.contests.gradebook import gradebook
 from tournaments.models import Contest, Final
+from tournaments.series.scorecard import cut_short_words
 
 
 class Command(RedscienceCommand):

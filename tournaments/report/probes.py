@@ -1,11 +1,13 @@
-"""A series of a report's matches, and its tallies. It is plain data, so that it can be stored between slices."""
+"""A report's probes: the matches that measure one thing at one skill. They are plain data, which is stored."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from games.outcomes import DRAW
+from tournaments.series.scorecard import scored
+from tournaments.series.waiting import Waiting, line_up
 
 FAIRNESS, LADDER, OPENINGS = "fairness", "ladder", "openings"
 AT_RANDOM = 1  # a search of one simulation has nothing to compare
@@ -28,7 +30,7 @@ class Costs(NamedTuple):
 
 
 @dataclass
-class Series:
+class Probe:
     """It is played in rounds, until it has its most matches or has used its allowance of work.
 
     In a round of the ladder, a search takes each seat against searches of half its skill. In a round of the openings,
@@ -47,7 +49,7 @@ class Series:
     work: float = 0
     turns: int = 0  # those whose legal moves were counted
     choices: int = 0
-    waiting: dict[str, list[Any] | None] = field(default_factory=dict)  # by number: `MatchSetup.progress`, if begun
+    waiting: Waiting = field(default_factory=list)
 
     @property
     def finished(self) -> bool:
@@ -61,15 +63,15 @@ class Series:
         """Line up about so much work. How many matches that is depends only on those that are finished."""
         affordable = min(work, self.allowance - self.work) * self.matches / self.work if self.matches else 0
         rounds = max(int(min(affordable, self.most - self.matches, 8 * self.matches)) // self.round, 1)
-        self.waiting = dict.fromkeys(map(str, range(self.matches, self.matches + rounds * self.round)))
+        self.waiting = line_up(range(self.matches, self.matches + rounds * self.round))
 
     def count(self, number: int, outcomes: list[int], opener: int) -> None:
         """Add a match's outcomes. `opener` is the seat that has the first choice."""
         place = number % self.round
         if self.part == FAIRNESS:
-            counted = [*enumerate(outcomes)]
+            counted = [*enumerate(scored(outcomes))]
         elif self.part == OPENINGS:
-            counted = [(place, outcomes[opener])]
+            counted = [(place, scored(outcomes)[opener])]
         else:
             # The stronger meets each of the others as if in a match for two.
             others = outcomes[:place] + outcomes[place + 1 :]

@@ -1,0 +1,1 @@
+"""The one way to play many matches and to score them. It needs no Django."""
