@@ -107,7 +107,7 @@ def duration(seconds: float | None) -> str:
     for unit, size in (("h", 3600), ("min", 60), ("s", 1), ("ms", 1e-3)):
         if seconds >= size:
             return f"{seconds / size:.1f} {unit}"
-    return f"{seconds * 1e6:.1f} µs"
+    return f"{plain(seconds * 1e3, digits=2)} ms"
 
 
 @register.filter

@@ -89,6 +89,7 @@ def test_sends_at_the_same_moment_to_several_processes_share_one_outcome(site, a
 
 def test_an_error_is_brought_into_view_with_the_focus(admin, page, size):
     create_ai(admin, f"Low-{size}")
+    admin.unfold("other settings")
     admin.fill("Faith", "7")
     admin.press("Save")
     has_the_focus(page, "must be from 0 to")
@@ -146,6 +147,8 @@ def test_the_curriculum_tab_loses_nothing(site, admin, page, size):
     create_ai(admin, f"Kept-{size}")
     other = page.context.new_page()
     other.goto(page.url)
+    for tab in (admin, Visitor(other)):
+        tab.unfold("other settings")
     other.get_by_label("Offense", exact=True).fill("0.7")
     other.get_by_role("button", name="Save").click()
     expect(other.get_by_text("Saved.")).to_be_visible()
@@ -173,7 +176,8 @@ def test_the_curriculum_tab_loses_nothing(site, admin, page, size):
 
     admin.fill("Study a player", "Max")
     admin.field("Study a player").press("Enter")
-    admin.sees("of 500 Tic-Tac-Toe")
+    admin.sees("of 500 matches at Tic-Tac-Toe")
+    admin.unfold("only some")
     admin.fill("To", "2001-01-01")
     admin.sees("(no games)")
     admin.press("Delete Max's experience")
