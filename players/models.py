@@ -123,7 +123,7 @@ class Player(Named):
     tune_game = models.ForeignKey(RuleSet, models.SET_NULL, null=True, related_name="+")
 
     @classmethod
-    def shown(cls) -> models.QuerySet[Self]:
+    def shown(cls) -> models.QuerySet["Player"]:
         """The players that the visitor may know of.
 
         A class list is private. So guests see a person only once that person has finished a match, or made a player, a
@@ -132,19 +132,20 @@ class Player(Named):
         everyone = cls._default_manager.all()
         if not guests.is_answering_one():
             return everyone
-        public = ~models.Q(type=cls.Type.HUMAN)
-        public |= models.Exists(everyone.filter(pk=models.OuterRef("pk"), standings__isnull=False))
         makers = Account.objects.filter(player=models.OuterRef("pk"))
-        public |= models.Exists(makers.filter(players__type__in=(cls.Type.AI, cls.Type.BOT, cls.Type.AGENT)))
-        for made in ("ruleset", "tournament"):
-            public |= models.Exists(makers.filter(**{f"{made}__isnull": False}))
-        return everyone.filter(public)
+        return everyone.filter(
+            ~models.Q(type=cls.Type.HUMAN)
+            | models.Exists(everyone.filter(pk=models.OuterRef("pk"), standings__isnull=False))
+            | models.Exists(makers.filter(players__type__in=(cls.Type.AI, cls.Type.BOT, cls.Type.AGENT)))
+            | models.Exists(makers.filter(ruleset__isnull=False))
+            | models.Exists(makers.filter(tournament__isnull=False))
+        )
 
     @classmethod
     def find(cls, name: str) -> Self | None:
         found = super().find(name)
         if found and found.is_human and guests.is_answering_one():
-            return cls.shown().filter(pk=found.pk).first()
+            return found if cls.shown().filter(pk=found.pk).exists() else None
         return found
 
     @classmethod

@@ -11,7 +11,7 @@ from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db import transaction
-from django.db.models import PROTECT, ManyToOneRel, ProtectedError
+from django.db.models import PROTECT, ManyToOneRel, ProtectedError, Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -143,12 +143,16 @@ def trainer_with_token(secret: str) -> Account:
 def sign_in_path(account: Account) -> str:
     """A new link, which ends the account's earlier ones."""
     Account.objects.select_for_update().get(pk=account.pk)
-    end_links(account)
+    account.tokens.filter(purpose=Token.Purpose.LINK).delete()
     return reverse("sign-in-link", args=[issue_token(account, Token.Purpose.LINK)])
 
 
 def end_links(account: Account) -> None:
-    account.tokens.filter(purpose=Token.Purpose.LINK).delete()
+    """Call this as someone signs in. Once the site has a real Admin, the link that `serve` printed ends too."""
+    ended = Q(account=account)
+    if account.is_admin:
+        ended |= Q(account__email=FIRST_ADMIN, account__last_login=None)
+    Token.objects.filter(ended, purpose=Token.Purpose.LINK).delete()
 
 
 def redeem_link(secret: str) -> Account:

@@ -15,7 +15,8 @@ class Meter:
     """`launcher` is given for an agent that may start processes: all that descend from it are the agent's."""
 
     def __init__(self, process: psutil.Process, launcher: psutil.Process | None) -> None:
-        self.processes, self._launcher = [process], launcher
+        self.processes = [process]
+        self._launcher = launcher
         self._times: dict[int, float] = {}  # the last reading of each process, including those that have ended
 
     def seconds(self) -> float:
@@ -33,15 +34,15 @@ class Meter:
             self.processes = self._launcher.children(recursive=True) if self._launcher else self.processes
         for process in self.processes:
             with contextlib.suppress(psutil.Error):
-                memory, threads = memory + process.memory_info().rss, threads + process.num_threads()
+                memory += process.memory_info().rss
+                threads += process.num_threads()
         if len(self.processes) > limits.MAX_PROCESSES:
             return f"It started more than {limits.MAX_PROCESSES} processes."
         if threads > limits.MAX_THREADS:
             return f"It started more than {limits.MAX_THREADS} threads."
-        return (
-            f"It used more than its {limits.MEMORY_BYTES >> 20:,} MB of memory." * (memory > limits.MEMORY_BYTES)
-            or None
-        )
+        if memory > limits.MEMORY_BYTES:
+            return f"It used more than its {limits.MEMORY_BYTES >> 20:,} MB of memory."
+        return None
 
     def is_asleep(self) -> bool:
         """Whether none of its threads wants a processor. On a busy machine, one that waits its turn is not asleep."""

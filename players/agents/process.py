@@ -31,7 +31,9 @@ class AgentProcess:
     """One agent at one game. After a forfeit its process is gone, and `begin` starts a fresh one."""
 
     def __init__(self, code: Code, game: dict[str, Any] | None) -> None:
-        self.code, self.game, self.surveyable = code, game, False
+        self.code = code
+        self.game = game
+        self.surveyable = False
         self._box: Box | None = None
         self._process: psutil.Process | None = None
         self._log = bytearray()
@@ -84,7 +86,9 @@ class AgentProcess:
         """End its process, and note why in its log."""
         self._end()
         lost = Forfeit(cause, printable(reason[:_LONGEST_REASON]), printable(detail[: 2 * _LONGEST_REASON]))
-        self._log += b"\n" * (self._log[-1:] not in b"\n") + f"[{lost}]\n".encode()
+        if self._log and not self._log.endswith(b"\n"):
+            self._log += b"\n"
+        self._log += f"[{lost}]\n".encode()
         return lost
 
     def end(self) -> None:
@@ -117,10 +121,11 @@ class AgentProcess:
         if self._box and (not self._box.is_alive or self._process):  # something outside has killed it
             self.close()
         self._box = box = self._box or Box(self.code, self.game)
-        (their_input, self._input), (self._output, their_output), (self._errors, their_errors) = (
-            os.pipe() for _ in range(3)
-        )
-        theirs, ours = (their_input, their_output, their_errors), (self._input, self._output, self._errors)
+        their_input, self._input = os.pipe()
+        self._output, their_output = os.pipe()
+        self._errors, their_errors = os.pipe()
+        theirs = their_input, their_output, their_errors
+        ours = self._input, self._output, self._errors
         with contextlib.ExitStack() as undo:
             for pipe in ours:
                 os.set_blocking(pipe, False)
@@ -133,21 +138,30 @@ class AgentProcess:
             finally:
                 for pipe in theirs:
                     os.close(pipe)
-            self._process, self._pipes = process, undo.pop_all()
-        self._meter, self._charged = Meter(process, None if box.alone else box.launcher), 0.0
-        self._received, self._next_look, self._poller = bytearray(), 0.0, select.poll()
+            self._process = process
+            self._pipes = undo.pop_all()
+        self._meter = Meter(process, None if box.alone else box.launcher)
+        self._charged = 0.0  # the processor time that earlier answers used
+        self._received = bytearray()
+        self._next_look = 0.0  # when its memory and threads are next counted
+        self._poller = select.poll()
         for pipe in (self._output, self._errors):
             self._poller.register(pipe, select.POLLIN)
         return box
 
     def _answer(self, unsent: bytes, seconds: float, purpose: str) -> bytes:
         began = looked = time.monotonic()
-        asleep, answered, interval = 0.0, b"\n" in self._received, min(seconds + GRACE_SECONDS, _LOOK_SECONDS)
+        asleep = 0.0
+        answered = b"\n" in self._received
+        interval = min(seconds + GRACE_SECONDS, _LOOK_SECONDS)
         while True:
-            unsent = unsent and self._send(unsent)
-            for pipe, _ in self._poller.poll(0 if answered else 1 if unsent else 1000 * interval):
+            if unsent:
+                unsent = self._send(unsent)
+            patience_ms = 1 if unsent else 1000 * interval
+            for pipe, _ in self._poller.poll(0 if answered else patience_ms):
                 answered |= self._read(pipe)
-            used, now = self._meter.seconds(), time.monotonic()
+            used = self._meter.seconds()
+            now = time.monotonic()
             if used - self._charged > seconds + GRACE_SECONDS:
                 raise self.forfeit(TIME, f"It used more than its {seconds:g} s of processor time {purpose}.")
             if now >= self._next_look:
@@ -158,8 +172,10 @@ class AgentProcess:
                 line, _, self._received = self._received.partition(b"\n")
                 self._charged = used
                 return bytes(line)
-            if now - looked >= interval:  # a long gap means that it was the worker that stood still
-                asleep, looked = asleep + min(now - looked, 2 * interval) * self._meter.is_asleep(), now
+            if now - looked >= interval:
+                if self._meter.is_asleep():
+                    asleep += min(now - looked, 2 * interval)  # in a longer gap, it was the worker that stood still
+                looked = now
                 if asleep > sleep_limit(seconds) or now - began > 120 + 100 * seconds:
                     raise self.forfeit(TIME, f"It slept or waited for over {sleep_limit(seconds):g} s {purpose}.")
 

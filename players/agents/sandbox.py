@@ -81,11 +81,17 @@ def launcher(
     outer_temporary = str(folder.with_name("tmp"))
     temporary = "/tmp" if sandboxed else outer_temporary
     environment = {
-        **{"PATH": _PATH, "HOME": temporary, "TMPDIR": temporary, "LANG": "C.UTF-8"},
-        **{"PYTHONHASHSEED": "0", "JOBLIB_MULTIPROCESSING": "0", **_ONE_THREAD},
+        "PATH": _PATH,
+        "HOME": temporary,
+        "TMPDIR": temporary,
+        "LANG": "C.UTF-8",
+        "PYTHONHASHSEED": "0",
+        "JOBLIB_MULTIPROCESSING": "0",
+        **_ONE_THREAD,
         "PYTHONPATH": os.pathsep.join(map(str, [_ROOT, *_libraries()])),
-        **({"NUMBA_CACHE_DIR": str(kernels)} if kernels else {}),
     }
+    if kernels:
+        environment["NUMBA_CACHE_DIR"] = str(kernels)
     words = [_python(), "-S", "-P", "-X", "utf8", "-m", "players.agents.launcher"]
     if not sandboxed:
         return words, environment
@@ -115,14 +121,18 @@ def _bubblewrap(
     prefixes = ["/", "/usr", "/usr/local", sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix)]
     paths = {*_parts(map(Path, prefixes)), *map(Path, _FOR_THE_LINKER), Path(_python()), *shown}
     paths = {path for path in paths if path.exists() and path.resolve() != private}
-    tops, read_only = sorted(path for path in paths if paths.isdisjoint(path.parents)), ["/proc", "/dev", "/"]
-    for path in tops:
+    outermost = sorted(path for path in paths if paths.isdisjoint(path.parents))
+    read_only = ["/proc", "/dev", "/"]
+    for path in outermost:
         words += ["--ro-bind", str(path), str(path)]
-    for path in tops if private else ():
         if private and private.is_relative_to(path.resolve()):
-            read_only.append(str(path / private.relative_to(path.resolve())))
-            words += ["--tmpfs", read_only[-1]]
-    return [*words, *more, *(word for path in read_only for word in ("--remount-ro", path)), "--"]
+            hidden = str(path / private.relative_to(path.resolve()))
+            words += ["--tmpfs", hidden]  # an empty folder in its place
+            read_only.append(hidden)
+    words += more
+    for folder in read_only:
+        words += ["--remount-ro", folder]
+    return [*words, "--"]
 
 
 def _with_bounded_tmp(program: str, empty_folder: str) -> list[str]:

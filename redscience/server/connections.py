@@ -56,6 +56,8 @@ class Task(WSGITask):
 class Parser(HTTPRequestParser):
     """Waitress stores a whole body before the site sees its request, so the headers must decide how much it takes."""
 
+    adj: Any  # the server's settings
+
     arrived: datetime  # of its last bytes; it may then wait a long time for a thread
 
     def parse_header(self, header_plus: bytes) -> None:

@@ -83,6 +83,12 @@ def test_a_new_link_or_a_sign_in_ends_the_other_links(student, cast, mailoutbox)
     assert not signs_in(unused)
 
 
+def test_the_link_that_serve_printed_ends_when_any_admin_signs_in(db):
+    printed = accounts.sign_in_path(accounts.unclaimed_admin())
+    assert signs_in(accounts.sign_in_path(accounts.enrol("head@example.org", "Head", "admin")[0]))
+    assert not signs_in(printed)
+
+
 def test_enrolling_a_class_closes_sign_up(db, mailoutbox):
     previewed = enrolment.preview("ann@example.org", None)
     assert accounts.sign_up_is_open()
