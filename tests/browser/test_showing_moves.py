@@ -35,6 +35,7 @@ def test_the_page_stays_where_it_is_scrolled_to(page):
     start(page, game="Azul", opponent="Random")
     for part in (".chairs", ".azul", ".turn h2"):
         expect(page.locator(part).first).to_be_in_viewport(ratio=1)
+    page.click("#rules summary")  # so that there is enough to scroll
     page.evaluate("top => scrollTo(0, top)", SCROLLED)
     for control in ("button.azul-pile", ".azul-line.open") * 2:
         answered(page, lambda: tap(page, page.locator(control)))  # noqa: B023
@@ -44,7 +45,7 @@ def test_the_page_stays_where_it_is_scrolled_to(page):
 
 def test_quick_taps_in_the_factory_lock_the_spaces_that_were_tapped(admin, page):
     page.goto("/new-game/?copy=4on7sq")
-    space(page, "4,3").evaluate("space => space.scrollIntoView({ block: 'center' })")
+    space(page, "4,1").evaluate("space => space.scrollIntoView()")
     scrolled, wanted = scroll_position(page), ["2,3", "4,3", "6,3"]
     boxes = [space(page, name).bounding_box() for name in wanted]
     for box in boxes:
