@@ -8,14 +8,14 @@ from curriculum.study.ready_made import stock_rule_set
 from games.geometry import board
 from games.line.picture import look_of
 from games.line.rules import LineRules
+from games.models import RuleSet
 from players.accounts.access import account_of
 from players.models import Player
 from tournaments.playground.views.forms import MatchForm
 from tournaments.playground.views.new_match import unfinished, visitor_of
 
 ON_THE_BOARD = "Tic-Tac-Toe"
-PICTURED = ("Connect4", "5on15sq", "Qubic-4", "Achi", "FowlPlay", "Azul")
-MATCHES_SHOWN = 5
+PICTURED, MATCHES_SHOWN = 6, 5
 
 
 @require_safe
@@ -25,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {
         "game": game,
         "board": board.blank(game.rules.grid, look_of(game.rules)),
-        "pictured": [stock_rule_set(name) for name in PICTURED],
+        "pictured": RuleSet.best_known_first().exclude(pk=game.pk)[:PICTURED],
         "form": MatchForm(account_of(request)),
         "unfinished": unfinished(request)[:MATCHES_SHOWN],
         "finished": visitor_of(request).finished(MATCHES_SHOWN),

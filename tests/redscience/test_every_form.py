@@ -196,7 +196,13 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
     crawler.files |= dict.fromkeys(("agent", "new-agent", "contest"), b"print()")
     matches = [live.get_absolute_url() for live in LiveMatch.objects.all()]
     crawler.crawl(
-        Browser(admin), "/games/Mine/", "/players/Bot/versions/", Report.objects.get().get_absolute_url(), *matches, "/"
+        Browser(admin),
+        "/games/Mine/",
+        "/games/Achi/",
+        "/players/Bot/versions/",
+        Report.objects.get().get_absolute_url(),
+        *matches,
+        "/",
     )
     crawler.crawl(Browser(), *matches, "/sign-in/", accounts.sign_in_path(cast["creator"]))
     crawler.crawl(Browser(cast["trainer"]), f"/contests/join/{Contest.objects.get().invitation}/")
