@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 if TYPE_CHECKING:
     import numpy as np
 
-    from games.search import BotParameters
+    from games.kernel import Referee, Rollouts
+    from games.search import BotParameters, Shortcuts
 
 
 class Rules(ABC):
@@ -79,10 +80,10 @@ class Reason(NamedTuple):
 
 
 class Game(ABC):
-    """A rule set that is ready to play. The kernels of `games.kernel` take its `tables`."""
+    """A rule set that is ready to play. Most families get the three handles from `CompiledGame`."""
 
     rules: Rules
-    tables: Any
+    tables: Any  # pinned: what the family's kernels look things up in
     first_state: "np.ndarray"
     max_legal: int  # the most legal moves in any position
     max_moves: int  # the longest match, chance events included
@@ -98,9 +99,21 @@ class Game(ABC):
         """The work of finding all of a position's features."""
         return 2 * self.max_row + self.change_work
 
+    @property
+    @abstractmethod
+    def referee(self) -> "Referee": ...
+
+    @property
+    @abstractmethod
+    def rollouts(self) -> "Rollouts": ...
+
+    @property
+    @abstractmethod
+    def shortcuts(self) -> "Shortcuts": ...
+
     @abstractmethod
     def workspace(self) -> Any:
-        """Fresh working arrays for the feature kernels."""
+        """A fresh NamedTuple for which the family implements `games.features.Features`."""
 
     @abstractmethod
     def move_text(self, move: int) -> str:
@@ -190,9 +203,8 @@ class BotKind(NamedTuple):
     """A way of playing that needs no lessons. A bot is a kind with options, which are stored as JSON."""
 
     label: str
-    parameters: Callable[
-        [Game, Mapping[str, Any]], "BotParameters"
-    ]  # it gets the options with defaults filled in; the result is kept
+    # It gets the options with defaults filled in, and the result is kept. The searches that play any game have none.
+    parameters: Callable[[Game, Mapping[str, Any]], "BotParameters"] | None
     unfit: Callable[[Rules], str | None]  # why it cannot play a game, such as "it plays only Chess"; it must be quick
     options: Mapping[str, Option] = {}
     exact: bool = False  # whether the results that it expects are those of best play, rather than estimates
@@ -239,4 +251,5 @@ class Family(NamedTuple):
     # of player that the family knows, it returns a subclass of `Agent`, or refuses the rules; otherwise None.
     adapter: str = ""
     exact_mark: str = ""  # an `ExactMark`, which takes the rules
+    parts: Sequence[str] = ()  # dotted paths of its tuples of compiled entries, to build ahead
     features_version: int = 1  # raise it when its features change: AIs then study its games again

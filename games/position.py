@@ -91,7 +91,7 @@ class Position:
         """Each event's probability when chance is next; otherwise None."""
         if self._cells.item(MOVER) != CHANCE:
             return None
-        kernel.fill_chances(self.game.tables, self.state, self.legal, chances := np.empty(len(self.legal)))
+        kernel.fill_chances(self.game.referee, self.state, self.legal, chances := np.empty(len(self.legal)))
         return dict(zip(self.moves, chances.tolist(), strict=True))
 
     @property
@@ -145,7 +145,7 @@ class Position:
         # This is `after`, written out: a search spends most of its time here.
         child = _new(Position)
         child._cells = cells = _empty(stepper.cell_count, _INT64)
-        child._end = stepper.step(None, stepper.block, before, cells, stepper.size, before, at, at + 1)
+        child._end = stepper.step(stepper.referee, before, cells, stepper.size, before, at, at + 1)
         child._stepper, child._trail, child.draw_refused = stepper, (self._trail, text), False
         child._texts = child._identity = None
         return child
@@ -166,16 +166,16 @@ class Position:
     def allows(self, moves: np.ndarray, seats: np.ndarray) -> bool:
         """Whether these seats can make these moves from here. Kernels check no bounds, so ask before trusting any."""
         arrays = self.state.copy(), moves.astype(np.int64), seats.astype(np.int64)
-        return kernel.legal_length(self.game.tables, *arrays, np.empty(self.game.max_legal, np.int64)) == len(moves)
+        return kernel.legal_length(self.game.referee, *arrays, np.empty(self.game.max_legal, np.int64)) == len(moves)
 
     def chance_event(self, seed: int) -> int:
-        return kernel.draw_event(self.game.tables, self.state, np.array([seed], np.uint64))
+        return kernel.draw_event(self.game.referee, self.state, np.array([seed], np.uint64))
 
     def after(self, moves: Sequence[int] | np.ndarray) -> "Position":
         """The position after moves that are known to be legal."""
         stepper, played, child = self._stepper, np.array(moves, _INT64), _new(Position)
         child._cells = cells = _empty(stepper.cell_count, _INT64)
-        child._end = stepper.step(None, stepper.block, self._cells, cells, stepper.size, played, 0, len(played))
+        child._end = stepper.step(stepper.referee, self._cells, cells, stepper.size, played, 0, len(played))
         child._stepper, child._trail, child._texts, child._identity = stepper, (self._trail, played), None, None
         child.draw_refused = self.draw_refused and len(played) <= 1 and child.mover == self.mover
         return child

@@ -1,43 +1,72 @@
-"""What a built-in bot's search is given: its parameters, and memory to work in."""
+"""What a family can offer a search: bots of its own, and quick ways to take a win and block a loss."""
 
+from abc import abstractmethod
 from typing import NamedTuple
 
 import numpy as np
 
+from common.compiled import Generator, Interface, Reals, Reals2D, Wholes
+
 RESULT, DRAW_CHANCE = range(2)  # the columns of `SearchMemory.values`
+TRY_EACH = -2  # from `Shortcuts.winning_move`: the family cannot tell
 
 
 class BotParameters(NamedTuple):
-    """All arrays are flat float64, and are only read: threads share them."""
+    """Its arrays are only read, so threads share them."""
 
     kind: int = 0  # for a family to tell its bots apart
-    options: np.ndarray = np.zeros(0)
-    knowledge: np.ndarray = np.zeros(0)
+    options: Reals = np.zeros(0)
+    knowledge: Reals = np.zeros(0)
     wholes: int = 0  # how much of `SearchMemory.whole` it needs
-    reals: int = 0
 
 
 class SearchMemory(NamedTuple):
     """Working arrays. They hold rubbish at the start of each move, which must not affect the choice."""
 
-    whole: np.ndarray  # int64
-    real: np.ndarray  # float64
-    values: np.ndarray  # [move]: the mover's expected result, from -1 to 1, and the chance of a draw
+    whole: Wholes
+    values: Reals2D  # [move]: the mover's expected result, from -1 to 1, and the chance of a draw
     advising: bool  # whether the values are wanted; if not, a bot need only choose
-    cut_short: np.ndarray  # one bool: a search sets it if it ran out of its budget of work
-
-
-class AlertMemory(NamedTuple):
-    """Working arrays for play that takes a win and blocks a loss. All are int64."""
-
-    child: np.ndarray  # room for a state
-    trial: np.ndarray  # and for another, which `winning_move` may use
-    replies: np.ndarray  # room for legal moves, which `winning_move` may use
-    scratch: np.ndarray  # `Game.alert_scratch` numbers, for the family's own kernels
-    played: np.ndarray  # a rollout's moves, each as `move * MAX_PLAYERS + seat`
-    looks: np.ndarray  # one number: the budget that is left, in units of `Rules.alert_work`
 
 
 def memory_for(bot: BotParameters, max_legal: int, advising: bool = False) -> SearchMemory:
-    whole, real = np.empty(bot.wholes, np.int64), np.empty(bot.reals)
-    return SearchMemory(whole, real, np.zeros((max_legal, 2)), advising, np.zeros(1, bool))
+    return SearchMemory(np.empty(bot.wholes, np.int64), np.zeros((max_legal, 2)), advising)
+
+
+class Thinker(Interface):
+    """A family's own bots. The module that makes their parameters implements it, so the rules never import them."""
+
+    @abstractmethod
+    def think(
+        self, state: Wholes, moves: Wholes, parameters: BotParameters, memory: SearchMemory, generator: Generator
+    ) -> int:
+        """Choose among `moves`, and return the place of the choice. If `memory.advising`, fill `memory.values` too."""
+
+
+class AlertMemory(NamedTuple):
+    """Working arrays for play that takes a win and blocks a loss."""
+
+    child: Wholes  # room for a state
+    trial: Wholes  # and for another
+    replies: Wholes  # room for legal moves, which `winning_move` may use
+    scratch: Wholes  # `Game.alert_scratch` numbers, for the family's own kernels
+    played: Wholes  # a rollout's moves, each as `move * MAX_PLAYERS + seat`
+    looks: Wholes  # one number: the budget that is left, in units of `Rules.alert_work`
+
+
+class Shortcuts(Interface):
+    """All are optional. Where a family has none, `players.policies.alertness` tries each move."""
+
+    def winning_move(self, state: Wholes, memory: AlertMemory) -> int:
+        """A move that wins at once, NO_MOVE or TRY_EACH. It may overlook rare wins. The state ends as it began."""
+        return TRY_EACH
+
+    def alert_moves(self, state: Wholes, moves: Wholes, memory: AlertMemory) -> int:
+        """Write the legal moves that a search need try, and return how many; or 0, if it cannot tell.
+
+        They are a winning move; or those that neither lose at once nor let the next mover win at once; or else all.
+        """
+        return 0
+
+    def play_alertly(self, state: Wholes, moves: Wholes, memory: AlertMemory, generator: Generator) -> int:
+        """Play on at random among those moves, as far as it can. List them in `memory.played`, and return how many."""
+        return 0

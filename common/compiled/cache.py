@@ -1,11 +1,12 @@
 """The disk cache of compiled code.
 
 Numba's own notices an edit only in the file of the function that it cached, not in what that function calls. It also
-keeps one index for all of a function's types, which two processes that compile at once can cross. Here each function
-and signature has a file of its own, named by a fingerprint of all that is compiled into it.
+keeps one index for all of a function's types, which two processes that compile at once can cross. Here each entry has a
+file of its own, named by a fingerprint of all that is compiled into it.
 """
 
 import contextlib
+import functools
 import hashlib
 import os
 import pickle
@@ -17,41 +18,47 @@ from typing import Any
 import numba
 import numpy as np
 import platformdirs
-from numba.core import caching, serialize
+from numba.core import caching, registry, serialize
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
-from common.compiled.fingerprint import fingerprint
 from common.errors import Refusal
 from common.files import write_file
 
-_FOLDER = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("redscience") / "kernels")
+FOLDER = Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("redscience") / "kernels")
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
-_COMPILER = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
 
 
-def _classes(types: Any) -> Iterator[type]:
-    """The NamedTuple classes among Numba's types, however deeply they are nested."""
-    for each in types:
-        if isinstance(each, numba.types.BaseNamedTuple):
-            yield each.instance_class
-            yield from _classes(each)
+@functools.cache
+def _compiler() -> bytes:
+    """All that decides the machine code besides the kernels: the libraries, the processor, and this package."""
+    processor = registry.cpu_target.target_context.codegen().magic_tuple()
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    return hashlib.sha256(repr((numba.__version__, np.__version__, sys.version, processor, sources)).encode()).digest()
 
 
 class KernelCache(caching.NullCache):
     """A file holds a checksum and then the code, since damaged machine code would crash whoever ran it."""
 
-    def __init__(self, function: Any) -> None:
-        self._function = function
+    def __init__(self, name: str, fingerprint: str) -> None:
+        key = hashlib.sha256(_compiler() + fingerprint.encode()).hexdigest()
+        self._file = FOLDER / f"{name}-{key[:20]}.kernel"
+
+    def has_code(self) -> bool:
+        return self._code() is not None
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        from filelock import FileLock  # slow to load, and only compiling needs it
+
+        with contextlib.ExitStack() as held:
+            with contextlib.suppress(OSError):  # nobody can save the code here, so there is nobody to wait for
+                held.enter_context(FileLock(FOLDER / "locks" / self._file.stem))
+            yield
 
     def load_overload(self, sig: Any, target_context: Any) -> CompileResult | None:
         """None has Numba compile the function, and save it over whatever was there."""
-        try:
-            content = self._file(sig, target_context.codegen()).read_bytes()
-        except OSError:
-            return None
-        checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
-        if checksum != hashlib.sha256(code).digest():
+        if (code := self._code()) is None:
             return None
         # Numba's own would first import its whole compiler, and SciPy with it: half a second and 45 MB a process.
         rtsys.initialize(target_context)
@@ -61,12 +68,13 @@ class KernelCache(caching.NullCache):
         assert not cres.library.has_dynamic_globals, "it holds addresses that are good for this process alone"
         code = serialize.dumps(cres._reduce())
         with contextlib.suppress(OSError, Refusal):  # a full or read-only disk costs only the time to compile again
-            _FOLDER.mkdir(parents=True, exist_ok=True)
-            write_file(str(self._file(sig, cres.codegen)), [hashlib.sha256(code).digest(), code])
+            FOLDER.mkdir(parents=True, exist_ok=True)
+            write_file(str(self._file), [hashlib.sha256(code).digest(), code])
 
-    def _file(self, signature: Any, codegen: Any) -> Path:
-        classes = [*_classes(signature)]
-        versions = numba.__version__, np.__version__, sys.version, codegen.magic_tuple(), _COMPILER
-        arguments = str(signature), [(each.__module__, vars(each)["_fields"]) for each in classes]
-        key = repr((versions, arguments, fingerprint(self._function, classes)))
-        return _FOLDER / f"{self._function.__name__}-{hashlib.sha256(key.encode()).hexdigest()[:20]}.kernel"
+    def _code(self) -> bytes | None:
+        try:
+            content = self._file.read_bytes()
+        except OSError:
+            return None
+        checksum, code = content[:_CHECKSUM_BYTES], content[_CHECKSUM_BYTES:]
+        return code if checksum == hashlib.sha256(code).digest() else None

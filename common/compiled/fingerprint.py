@@ -4,39 +4,39 @@ So an edit recompiles the kernels that it can change and no others, and files ca
 """
 
 import hashlib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 
-_LIBRARIES = ("numpy", "numba", "llvmlite", "math", "builtins")  # their versions stand for their code
+# The cache's key has these libraries' versions, and the text of our own compiler.
+_LIBRARIES = ("numpy", "numba", "llvmlite", "math", "builtins", "common.compiled.calls")
 
 
-def fingerprint(function: FunctionType, classes: Collection[type]) -> str:
-    """`classes` are those of its arguments, which decide what each generic function stands for."""
-    return hashlib.sha256(repr([*_describe(function, classes, set())]).encode()).hexdigest()
+def fingerprint(sources: Any) -> str:
+    """`sources` is a function, a constant, or a tuple of these."""
+    return hashlib.sha256(repr([*_describe(sources, set())]).encode()).hexdigest()
 
 
-def _describe(value: Any, classes: Collection[type], seen: set[int]) -> Iterator[Any]:
-    value = getattr(value, "_defn", getattr(value, "py_func", value))  # within a Numba intrinsic, or an entry
+def _describe(value: Any, seen: set[int]) -> Iterator[Any]:
+    value = getattr(value, "_defn", value)  # within a Numba intrinsic
     if isinstance(value, np.ndarray):
         yield value.dtype, value.shape, value.tobytes()
     elif isinstance(value, tuple | list):
-        yield [[*_describe(each, classes, seen)] for each in value]
+        yield [[*_describe(each, seen)] for each in value]
     elif isinstance(value, frozenset):
         yield sorted(map(repr, value))
     elif isinstance(value, CodeType):
-        yield value.co_code, value.co_names, [*_describe(value.co_consts, classes, seen)]
+        yield value.co_code, value.co_names, [*_describe(value.co_consts, seen)]
     elif isinstance(value, FunctionType) and not value.__module__.startswith(_LIBRARIES):
         yield value.__name__
         if id(value) not in seen:
             seen.add(id(value))
-            chosen = [each for cls, each in getattr(value, "implementations", {}).items() if cls in classes]
             cells = [cell.cell_contents for cell in value.__closure__ or ()]
             named = [*_globals_of(value.__code__, value.__globals__)]
-            options = getattr(value, "options", None)
-            yield from _describe((value.__code__, value.__defaults__, options, cells, named, chosen), classes, seen)
+            inlined = getattr(value, "inlined", False)
+            yield from _describe((value.__code__, value.__defaults__, inlined, cells, named), seen)
     elif callable(value) or isinstance(value, ModuleType):
         yield getattr(value, "__name__", str(value)), getattr(value, "_fields", None)
     else:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from common.compiled import kernel
+from common.compiled.kernels import kernel
 
 
 @kernel

@@ -10,7 +10,7 @@ import numpy as np
 from llvmlite import binding
 from numba import types
 
-from common.compiled import kernel
+from common.compiled.kernels import kernel
 
 if sys.platform == "win32":
     _function = ctypes.CDLL("ucrtbase")._timespec64_get

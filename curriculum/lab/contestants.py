@@ -3,11 +3,11 @@
 import itertools
 import sys
 import time
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 
-from common.compiled import entry
+from common.compiled import Reals, Reals2D, Wholes, Wholes2D, entry
 from common.errors import Refusal
 from common.seeds import derive
 from games import fowl, registry
@@ -21,10 +21,10 @@ from games.interface import Game
 from games.models import RuleSet, with_rules
 from games.position import Position
 from players import directory
-from players.ai import rows, scorer
+from players.ai import scorer
 from players.models import Player
 from players.policies.ai import AiPolicy
-from players.policies.bots import BotPolicy
+from players.policies.bots import FamilyBotPolicy
 from players.policies.interface import TIE, Policy, Viewpoint
 
 _MOVES = np.array([DRAW, HOLD])
@@ -46,7 +46,7 @@ def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy
     if not policy.has_opinion:
         return lambda situations: np.full(situations.shape[1], 0.5)
     if player.algorithm in fowl.FAMILY.bot_kinds:
-        return strategy_of(rules, cast(BotPolicy, policy).parameters)
+        return strategy_of(rules, cast(FamilyBotPolicy, policy).parameters)
     if not policy.searches:
         return _scoring(registry.load(rules), cast(AiPolicy, policy))
     if seed is None:
@@ -56,26 +56,27 @@ def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy
 
 def _scoring(game: Game, policy: AiPolicy) -> Strategy:
     """An AI as of now, with Basic and Common impulses and an opponent flagged Random."""
-    now, buffers, judged = int(time.time()), rows.buffers_for(game), np.empty((len(_MOVES), scorer.JUDGEMENT))
-    ai = policy.scorer.unshared()
+    now, judge = int(time.time()), policy.scorer.judge_at(game)
+    judged = np.empty((len(_MOVES), scorer.JUDGEMENT))
 
     def strategy(situations: np.ndarray) -> np.ndarray:
         chances = np.empty(situations.shape[1])
-        _fill_chances(ai, game.tables, first_seat_states(situations), _MOVES, now, buffers, judged, chances)
+        _fill_chances(judge, first_seat_states(situations), _MOVES, now, judged, chances)
         return chances
 
     return strategy
 
 
 @entry
-def _fill_chances(
-    ai: Any, tables: Any, states: np.ndarray, moves: np.ndarray, now: int, buffers: Any, judged: Any, chances: Any
-) -> None:
+def _fill_chances(ai: scorer.Judge, states: Wholes2D, moves: Wholes, now: int, judged: Reals2D, chances: Reals) -> None:
     """Write the AI's chance of drawing in each state. It draws lots between equal scores."""
     for i in range(len(states)):
-        scorer.judge(ai, tables, states[i], moves, 0, now, buffers, judged)
+        ai.judge(states[i], moves, 0, now, judged)
         lead = judged[0, scorer.SCORE] - judged[1, scorer.SCORE]
-        chances[i] = 0.5 if abs(lead) <= TIE * judged[0, scorer.FAITH_FACTOR] else 1.0 * (lead > 0)
+        if abs(lead) <= TIE * judged[0, scorer.FAITH_FACTOR]:
+            chances[i] = 0.5
+        else:
+            chances[i] = 1.0 if lead > 0 else 0.0
 
 
 def _searching(game: Game, policy: Policy, seed: int) -> Strategy:

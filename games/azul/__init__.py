@@ -13,5 +13,6 @@ FAMILY = Family(
     bots.KINDS,
     bots.STOCK,
     standard="Azul-Greedy",
+    parts=("games.azul.game.PARTS", "games.azul.thinking.PARTS"),
     levels={"easy": "Azul-Naive", "medium": "Azul-Greedy", "hard": "Azul-Minimax", "expert": "Azul-Master"},
 )

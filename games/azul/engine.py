@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.compiled import inlined, kernel
+from common.compiled import Wholes, inlined, kernel
 from common.compiled.randomness import below
 from games.azul import wall
 from games.azul.layout import (
@@ -23,9 +23,9 @@ from games.azul.layout import (
     SIDE,
     TILES_OF_A_COLOUR,
 )
-from games.kernel import CHANCE, HEADER, MOVER, NO_MOVE, OUTCOMES, OVER, win_by_trial
+from games.kernel import CHANCE, HEADER, MOVER, NO_MOVE, OUTCOMES, OVER
 from games.outcomes import DRAW
-from games.search import AlertMemory
+from games.search import TRY_EACH, AlertMemory
 
 # The state. A turn changes only the first TURN_SIZE numbers, so a search copies no more than those.
 SOURCES = HEADER  # a heap for each factory, then the centre's
@@ -49,7 +49,7 @@ NOBODY = -1
 
 
 class Tables(NamedTuple):
-    deals: np.ndarray  # every heap that a factory can hold
+    deals: Wholes  # every heap that a factory can hold
 
 
 def build_tables() -> Tables:
@@ -233,6 +233,7 @@ def make(state: np.ndarray, move: int) -> None:
         state[MOVER] = state[STARTER]
 
 
+@inlined
 def legal_moves(tables: Tables, state: np.ndarray, moves: np.ndarray) -> int:
     if state[MOVER] != CHANCE:
         return turns(state, moves)
@@ -247,10 +248,12 @@ def legal_moves(tables: Tables, state: np.ndarray, moves: np.ndarray) -> int:
     return count
 
 
+@inlined
 def apply(tables: Tables, state: np.ndarray, move: int) -> None:
     make(state, move)
 
 
+@inlined
 def chance(tables: Tables, state: np.ndarray, generator: np.ndarray) -> int:
     return draw_deal(state, generator)
 
@@ -260,7 +263,7 @@ def winning_move(tables: Tables, state: np.ndarray, memory: AlertMemory) -> int:
     heap, colours = on_table(state), 0
     for colour in range(SIDE):
         colours += held(heap, colour) > 0
-    return win_by_trial(tables, state, memory) if colours == 1 else NO_MOVE
+    return TRY_EACH if colours == 1 else NO_MOVE
 
 
 def event_chance(tables: Tables, state: np.ndarray, event: int) -> float:

@@ -4,13 +4,16 @@ Nothing here looks ahead or holds a learned value. All values are positive, for 
 feature is rare or says little, since a feature's size sets how fast its weight moves.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
-from common.compiled import inlined, kernel
+from common.compiled import Wholes, inlined, kernel
 from games.azul import wall
-from games.azul.engine import FLOOR, LINES, MARKER, SCORE, WALL, Tables, on_table, position_key, size, take
+from games.azul.engine import FLOOR, LINES, MARKER, SCORE, WALL, on_table, position_key, size, take
 from games.azul.layout import MAX_TURNS, SIDE
-from games.kernel import MOVER, Row, copy_into
+from games.features import Row
+from games.kernel import MOVER, copy_into
 
 _COUNTS = SIDE + 1
 
@@ -29,6 +32,10 @@ FEATURES = LEFT + MAX_TURNS + 1
 MAX_ROW = 2 * (LINE + 4 * SIDE) + 3
 
 POINT, TILE, FLAG, MOST_POINTS = 1 / 32, 1 / 32, 1 / 16, 40
+
+
+class Workspace(NamedTuple):
+    after: Wholes  # room for the state that a move leads to
 
 
 @inlined
@@ -77,11 +84,8 @@ def _describe(state: np.ndarray, after: np.ndarray, move: int, row: Row) -> int:
     return _put(row, n, LEFT + min(size(on_table(after)), MAX_TURNS), FLAG)
 
 
-def turn_features(tables: Tables, state: np.ndarray, work: np.ndarray, row: Row) -> int:
-    return 0
-
-
-def move_features(tables: Tables, state: np.ndarray, work: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
+def move_features(workspace: Workspace, state: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
+    work = workspace.after
     count, key = _describe(state, work, move, row), position_key(work)
     for seat in range(2):
         key = (key ^ work[WALL + seat] ^ work[SCORE + seat] << 32) * 0x2545F4914F6CDD1D

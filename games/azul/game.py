@@ -6,35 +6,36 @@ from typing import Any
 
 import numpy as np
 
-from games import kernel
-from games.azul import board, engine, features, notation, picture, reasons, records, thinking, variations, views, wall
+from common.compiled import implement, pinned
+from games.azul import board, engine, features, notation, picture, reasons, records, variations, views, wall
 from games.azul.layout import FACTORIES, MAX_LEGAL, MAX_ROUNDS, MAX_TURNS, SIDE
 from games.azul.rules import AzulRules
-from games.interface import Game, Reason, Variation
+from games.compiled_game import CompiledGame
+from games.features import Features
+from games.interface import Reason, Variation
+from games.kernel import Referee, Rollouts, move_by_move
+from games.search import Shortcuts
 
-kernel.implement(
-    engine.Tables,
-    engine.legal_moves,
-    engine.apply,
-    engine.chance,
-    engine.event_chance,
-    engine.winning_move,
-    features.turn_features,
-    features.move_features,
-    thinking.think,
+PARTS = (
+    implement(Referee, engine.Tables, engine.legal_moves, engine.apply, engine.chance, engine.event_chance),
+    implement(Features, features.Workspace, features.move_features),
+    implement(Rollouts, engine.Tables, move_by_move(engine.legal_moves, engine.apply, engine.chance)),
+    implement(Shortcuts, engine.Tables, engine.winning_move),
 )
 
 
-class AzulGame(Game):
+class AzulGame(CompiledGame):
     board_template = "games/azul_board.html"
     max_legal, max_moves = MAX_LEGAL, MAX_ROUNDS * (FACTORIES + MAX_TURNS)
     feature_count, max_row = features.FEATURES, features.MAX_ROW
 
     def __init__(self, rules: AzulRules) -> None:
-        self.rules, self.tables, self.first_state = rules, engine.build_tables(), engine.first_state()
+        self.rules = rules
+        self.tables = pinned(engine.build_tables())
+        self.first_state = engine.first_state()
 
-    def workspace(self) -> np.ndarray:
-        return np.empty(engine.STATE_SIZE, np.int64)
+    def workspace(self) -> features.Workspace:
+        return features.Workspace(np.empty(engine.STATE_SIZE, np.int64))
 
     def move_text(self, move: int) -> str:
         return notation.move_text(move)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.compiled import entry, inlined
+from common.compiled import Generator, Reals, Wholes, Wholes2D, entry, inlined
 from common.seeds import derive
 from games.azul import bot_parameters, engine, search, terms, thinking
 from games.azul.engine import SCORE, STATE_SIZE
@@ -26,12 +26,12 @@ _DEPTH = 63 // MOVE_BITS  # as many moves as a main line holds
 
 
 class _Room(NamedTuple):
-    first_state: np.ndarray
-    state: np.ndarray
-    legal: np.ndarray
-    leaves: np.ndarray  # [move]: the state at the end of its search's main line
-    leads: np.ndarray  # [move]: the first seat's lead there
-    gradient: np.ndarray
+    first_state: Wholes
+    state: Wholes
+    legal: Wholes
+    leaves: Wholes2D  # [move]: the state at the end of its search's main line
+    leads: Reals  # [move]: the first seat's lead there
+    gradient: Reals
 
 
 def learn(matches: int, nodes: int, seed: int, advance: Callable[[int], None] = lambda _: None) -> np.ndarray:
@@ -87,7 +87,7 @@ def _play(parameters: BotParameters, memory: SearchMemory, room: _Room, generato
 
 @entry
 def _play_batch(
-    matches: int, parameters: BotParameters, memory: SearchMemory, room: _Room, generator: np.ndarray
+    matches: int, parameters: BotParameters, memory: SearchMemory, room: _Room, generator: Generator
 ) -> None:
     for _ in range(matches):
         made = _play(parameters, memory, room, generator)

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from common.compiled import inlined, kernel
+from common.compiled import implement, inlined, kernel
 from common.compiled.stopwatch import nanoseconds
 from games.azul import search, uct, wall
 from games.azul.engine import STATE_SIZE, WALL, Tables
@@ -12,7 +12,7 @@ from games.azul.evaluation import NOTES_SIZE, UNIT, Judge
 from games.azul.layout import MAX_LEGAL, MOVE_BITS
 from games.azul.simple import greedy_rank, naive_rank, score_now
 from games.kernel import MOVER
-from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory
+from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker
 
 NAIVE, GREEDY, UCT, MINIMAX, MASTER = range(5)  # `BotParameters.kind`
 MILLISECONDS, COUNT, ROLLOUTS, WHOLE_GAME, DEPTH, WIDTH, ENDINGS, OPTIONS = range(8)  # COUNT: iterations or nodes
@@ -129,3 +129,6 @@ def think(
 def nodes_searched(parameters: BotParameters, memory: SearchMemory) -> int:
     """How many nodes the search that last used this memory has searched."""
     return int(memory.whole[uct.GROWN if parameters.kind == UCT else search.NODES])
+
+
+PARTS = (implement(Thinker, Tables, think),)

@@ -15,6 +15,7 @@ FAMILY = Family(
     KINDS,
     BOTS,
     standard="Optimal",
+    parts=("games.fowl.game.PARTS", "games.fowl.thinking.PARTS"),
     levels={"easy": "Optimal-Easy", "medium": "Optimal-Medium", "hard": "Optimal-Hard", "expert": "Optimal"},
     adapter="games.fowl.adapter.adapt",
     exact_mark="games.fowl.adapter.AgainstOptimal",

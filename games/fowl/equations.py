@@ -8,11 +8,11 @@ is the chance that someone scores before the shuffle, `gain` is what those lines
 of reaching the shuffle instead. For fixed play that leaves two linear equations; best play takes a few rounds of them.
 """
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from common.compiled import entry, inlined, kernel, unsigned
+from common.compiled import Reals, Reals2D, Wholes2D, entry, inlined, kernel, unsigned
 from games.fowl.engine import Tables, chicken_chance
 
 TOLERANCE = 1e-14
@@ -22,17 +22,19 @@ LINEAR_ROUNDS = 20  # after these, plain iteration, which is slow but cannot go 
 class Sides(NamedTuple):
     """Side 0 has the score i and side 1 the score j."""
 
-    values: tuple[np.ndarray, np.ndarray]  # by side: the table for that side's turns
-    draws: np.ndarray  # [side, k, j, w, c at the turn's start]: the chance of drawing; empty for best play
-    gain: np.ndarray  # [side, w, c]; the layer after the last wolf stays 0
-    scoring: np.ndarray  # likewise
-    chances: np.ndarray  # [w, c]: of a chicken
+    first: Annotated[np.ndarray, np.float64, 4]  # the table for side 0's turns
+    second: Annotated[np.ndarray, np.float64, 4]
+    # [side, k, j, w, c at the turn's start]: the chance of drawing; empty for best play
+    draws: Annotated[np.ndarray, np.float64, 5]
+    gain: Annotated[np.ndarray, np.float64, 3]  # [side, w, c]; the layer after the last wolf stays 0
+    scoring: Annotated[np.ndarray, np.float64, 3]  # likewise
+    chances: Reals2D  # [w, c]: of a chicken
 
 
 def sides_for(tables: Tables, first: np.ndarray, second: np.ndarray, draws: np.ndarray) -> Sides:
     layers = 2, first.shape[2] + 1, first.shape[3]
     chances = np.array(chicken_chance(tables, *np.indices(first.shape[2:])))
-    return Sides((first, second), draws, np.zeros(layers), np.zeros(layers), chances)
+    return Sides(first, second, draws, np.zeros(layers), np.zeros(layers), chances)
 
 
 @kernel
@@ -42,7 +44,8 @@ def _sweep(tables: Tables, sides: Sides, i: int, j: int, fresh: tuple[float, flo
         for side in range(2):
             mine, theirs = (j, i) if side else (i, j)
             shuffled = -fresh[1 - side] if (tables.wolves - w) % 2 else fresh[side]
-            replies = sides.values[1 - side][theirs]
+            own, other = (sides.second, sides.first) if side else (sides.first, sides.second)
+            replies = other[theirs]
             gain_after_wolf, scoring_after_wolf = sides.gain[1 - side, w + 1], sides.scoring[1 - side, w + 1]
             gains, scorings, decks = sides.gain[side, w], sides.scoring[side, w], tables.chickens + 1
             for start in range(decks):
@@ -62,7 +65,7 @@ def _sweep(tables: Tables, sides: Sides, i: int, j: int, fresh: tuple[float, flo
                     gains[start] = draw * gains[start] - (1 - draw) * holds[start]
                     scorings[start] = draw * scorings[start] + (1 - draw)
             for start in range(decks):
-                sides.values[side][mine, theirs, w, start] = gains[start] + (1 - scorings[start]) * shuffled
+                own[mine, theirs, w, start] = gains[start] + (1 - scorings[start]) * shuffled
 
 
 @inlined
@@ -83,7 +86,7 @@ def settle_row(tables: Tables, sides: Sides, i: int, lowest: int) -> None:
         rounds, change = 0, 1.0
         while change > TOLERANCE:
             _sweep(tables, sides, i, j, fresh)
-            better = sides.values[0][i, j, 0, 0], sides.values[1][j, i, 0, 0]
+            better = sides.first[i, j, 0, 0], sides.second[j, i, 0, 0]
             if rounds < LINEAR_ROUNDS:
                 better = _with_fresh_deck(tables, sides, 0), _with_fresh_deck(tables, sides, 1)
             change = max(abs(better[0] - fresh[0]), abs(better[1] - fresh[1]))
@@ -106,7 +109,7 @@ def action_values(tables: Tables, values: np.ndarray, i: int, j: int, k: int, w:
 
 
 @entry
-def action_values_of_each(tables: Tables, values: np.ndarray, situations: np.ndarray, out: np.ndarray) -> None:
+def action_values_of_each(tables: Tables, values: Reals, situations: Wholes2D, out: Reals2D) -> None:
     i, j, k, w, c = situations[0], situations[1], situations[2], situations[3], situations[4]
     for n in range(len(i)):
         out[0, n], out[1, n] = action_values(tables, values, i[n], j[n], k[n], w[n], c[n])

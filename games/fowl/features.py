@@ -7,14 +7,12 @@ AI learns of a lead in one teaches it about the other. Nothing here says which m
 The values are small because the classifiers learn at a fixed rate, and one match says little about one move.
 """
 
-from typing import Any
-
 import numpy as np
 
 from common.compiled import inlined, kernel
+from games.features import Row
 from games.fowl.engine import Tables, chicken_chance, situation
 from games.fowl.layout import DRAW
-from games.kernel import Row
 
 STEPS = 4  # the race is a grid with this many steps from no points to the goal, for each player
 (
@@ -57,21 +55,16 @@ def _describe(tables: Tables, mine: int, theirs: int, k: int, w: int, c: int, sh
     return n
 
 
-def turn_features(tables: Tables, state: np.ndarray, work: Any, row: Row) -> int:
-    return 0
-
-
-def move_features(tables: Tables, state: np.ndarray, work: Any, move: int, row: Row) -> tuple[int, bool, int]:
+def move_features(tables: Tables, state: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
     i, j, k, w, c = situation(state)
-    none: Any = np.int64(0)
     if move == DRAW:
         p, last = chicken_chance(tables, w, c), w + 1 == tables.wolves
-        n = _describe(tables, i, j, none, 0 if last else w + 1, 0 if last else c, 1 - p, row, none)
+        n = _describe(tables, i, j, 0, 0 if last else w + 1, 0 if last else c, 1 - p, row, 0)
         if p:
             n = _describe(tables, i, j, k + 1, w, c + 1, p, row, n)
     else:
-        i, k = i + k, none
-        n = _describe(tables, i, j, k, w, c, 1.0, row, none)
+        i, k = i + k, 0
+        n = _describe(tables, i, j, k, w, c, 1.0, row, 0)
     return n, False, _hash(i, j, k, w, c, move)
 
 

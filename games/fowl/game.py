@@ -5,23 +5,24 @@ from typing import Any
 
 import numpy as np
 
+from common.compiled import implement, pinned
 from common.errors import Refusal
 from common.names import name_key, quoted
 from games import kernel
-from games.fowl import board, engine, features, picture, thinking
+from games.compiled_game import CompiledGame
+from games.features import Features
+from games.fowl import board, engine, features, picture
 from games.fowl.layout import CHICKEN, DRAW, HOLD, MOVE_TEXTS
 from games.fowl.rules import STATE_COLUMNS, FowlRules
-from games.interface import Game, Reason, Variation
+from games.interface import Reason, Variation
+from games.kernel import Referee, Rollouts, move_by_move
+from games.search import Shortcuts
 
-kernel.implement(
-    engine.Tables,
-    engine.legal_moves,
-    engine.apply,
-    engine.chance,
-    engine.event_chance,
-    features.turn_features,
-    features.move_features,
-    thinking.think,
+PARTS = (
+    implement(Referee, engine.Tables, engine.legal_moves, engine.apply, engine.chance, engine.event_chance),
+    implement(Features, engine.Tables, features.move_features),
+    implement(Rollouts, engine.Tables, move_by_move(engine.legal_moves, engine.apply, engine.chance)),
+    implement(Shortcuts, engine.Tables),
 )
 
 
@@ -35,19 +36,21 @@ _REASONS: dict[Sequence[int], list[str]] = {  # the words for some features; if 
 }
 
 
-class FowlGame(Game):
+class FowlGame(CompiledGame):
     rules: FowlRules
     board_template = "games/fowl_board.html"
     max_legal = 2
     feature_count, max_row = features.FEATURE_COUNT, features.MAX_ROW
 
     def __init__(self, rules: FowlRules) -> None:
-        self.rules, self.tables, self.first_state = rules, engine.tables_of(rules), engine.first_state(rules)
+        self.rules = rules
+        self.tables = pinned(engine.tables_of(rules))
+        self.first_state = engine.first_state(rules)
         # Each card is a draw and an event, the last turn is played out, and each hold scores.
         self.max_moves = 2 * (rules.card_limit + rules.longest_turn + 1) + 2 * rules.goal
 
-    def workspace(self) -> np.ndarray:
-        return np.zeros(0)
+    def workspace(self) -> engine.Tables:
+        return self.tables
 
     def move_text(self, move: int) -> str:
         return MOVE_TEXTS[move]

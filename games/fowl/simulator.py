@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.compiled import entry
+from common.compiled import Generator, Wholes, Wholes2D, entry
 from common.intervals import wilson
 from common.seeds import derive
 from games.fowl import engine
@@ -65,11 +65,11 @@ def _play(rules: FowlRules, seated: tuple[Strategy, Strategy], states: np.ndarra
 @entry
 def to_next_choice(
     tables: engine.Tables,
-    states: np.ndarray,
-    moves: np.ndarray,
-    generator: np.ndarray,
-    legal: np.ndarray,
-    situations: np.ndarray,
+    states: Wholes2D,
+    moves: Wholes,
+    generator: Generator,
+    legal: Wholes,
+    situations: Wholes2D,
 ) -> None:
     """In each match make the move, and then all that is forced. Write the situation that it stops in."""
     for match in range(len(states)):

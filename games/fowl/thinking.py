@@ -4,17 +4,17 @@ import math
 
 import numpy as np
 
-from common.compiled import entry, inlined, kernel
+from common.compiled import Reals, Wholes2D, entry, implement, inlined, kernel
 from common.compiled.randomness import below
 from games.fowl.compact_design import Compact
 from games.fowl.engine import Tables, chicken_chance, situation, tables_of
-from games.fowl.equations import action_values
+from games.fowl.equations import action_values, settle_row
 from games.fowl.inference import will_draw
 from games.fowl.layout import DRAW
 from games.fowl.rules import FowlRules
 from games.fowl.solver import solution
 from games.fowl.strategies import Strategy
-from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory
+from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker
 
 OPTIMAL, MAX_SCORE, COMPACT = range(3)
 _FINE = 1 << 30  # the steps in which a chance is drawn
@@ -60,7 +60,7 @@ def _draw_chance(tables: Tables, parameters: BotParameters, i: int, j: int, k: i
 
 
 @entry
-def draw_chances(tables: Tables, parameters: BotParameters, situations: np.ndarray, chances: np.ndarray) -> None:
+def draw_chances(tables: Tables, parameters: BotParameters, situations: Wholes2D, chances: Reals) -> None:
     i, j, k, w, c = situations[0], situations[1], situations[2], situations[3], situations[4]
     for n in range(len(chances)):
         chances[n] = _draw_chance(tables, parameters, i[n], j[n], k[n], w[n], c[n])
@@ -101,3 +101,6 @@ def think(
                 0.0,
             )
     return chosen
+
+
+PARTS = implement(Thinker, Tables, think), settle_row

@@ -5,4 +5,12 @@ from games.grid.reading import read_rules
 from games.grid.stock import STOCK
 from games.interface import Family
 
-FAMILY = Family("grid", read_rules, "games.grid.game.GridGame", picture.draw, STOCK, designable=True)
+FAMILY = Family(
+    "grid",
+    read_rules,
+    "games.grid.game.GridGame",
+    picture.draw,
+    STOCK,
+    designable=True,
+    parts=("games.grid.game.PARTS",),
+)

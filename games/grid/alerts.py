@@ -81,7 +81,6 @@ def _winning_move(rules: Record, state: Pointer) -> int:
     return NO_MOVE
 
 
-@kernel
 def winning_move(tables: Tables, state: np.ndarray, memory: AlertMemory) -> int:
     """It finds every chain, line and arrival. It may overlook a win by leaving the other with no move."""
     return _winning_move(tables.rules[0], at(state, 0))

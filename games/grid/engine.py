@@ -210,16 +210,9 @@ def list_moves(rules: Record, state: Pointer, moves: Pointer) -> int:
     return count
 
 
-@kernel
 def legal_moves(tables: Tables, state: np.ndarray, moves: np.ndarray) -> int:
     return list_moves(tables.rules[0], at(state, 0), at(moves, 0))
 
 
-@kernel
 def apply(tables: Tables, state: np.ndarray, move: int) -> None:
-    play(tables.rules[0], at(state, 0), np.int64(move), room(SETS))  # type: ignore[arg-type]
-
-
-@kernel
-def chance(tables: Tables, state: np.ndarray, generator: np.ndarray) -> int:
-    return PASS  # chance never has the move in a grid game
+    play(tables.rules[0], at(state, 0), move, room(SETS))

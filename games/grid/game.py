@@ -5,7 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from common.compiled import implement, pinned
 from games import kernel
+from games.compiled_game import CompiledGame
+from games.features import Features
 from games.geometry import moves
 from games.geometry.board import TEMPLATE, Board
 from games.grid import alerts, board, engine, notation, picture, rollouts, tables, views
@@ -13,13 +16,16 @@ from games.grid.features import measures, reasons, rows
 from games.grid.features import tables as feature_tables
 from games.grid.layout import BLACK, COLOUR_NAMES, WHITE
 from games.grid.rules import GridRules
-from games.interface import Game, Reason, Variation
+from games.interface import Reason, Variation
+from games.kernel import Referee, Rollouts
 from games.position import Position
+from games.search import Shortcuts
 
-kernel.implement(
-    tables.Tables,
-    *(engine.legal_moves, engine.apply, engine.chance, rows.turn_features, rows.move_features),
-    *(rollouts.play_out, rollouts.play_out_alertly, alerts.winning_move),
+PARTS = (
+    implement(Referee, tables.Tables, engine.legal_moves, engine.apply),
+    implement(Features, rows.Workspace, rows.turn_features, rows.move_features),
+    implement(Rollouts, tables.Tables, rollouts.play_out),
+    implement(Shortcuts, tables.Tables, alerts.winning_move, rollouts.play_alertly),
 )
 _WON = {
     "connect": "has a chain between its two sides",
@@ -28,24 +34,25 @@ _WON = {
 }
 
 
-class GridGame(Game):
+class GridGame(CompiledGame):
     rules: GridRules
     board_template = TEMPLATE
     portable_features = feature_tables.FIRST_PATTERN
 
     def __init__(self, rules: GridRules) -> None:
         self.rules = rules
-        self.tables = tables.Tables(tables.build(rules), feature_tables.build(rules))
+        self.tables = pinned(tables.Tables(tables.build(rules)))
+        self._features = feature_tables.build(rules)
         self.first_state = engine.first_state(rules)
         movers = len(rules.placed) if rules.action == "step" else len(rules.open_spaces)
         self.max_legal = movers * int(self.tables.rules[0]["ways"]) + 2
         self.max_moves = 2 * rules.most_piece_moves + 2  # a pass may come before each, and there may be a swap
-        self.feature_count = int(self.tables.features[0]["count"])
-        self.max_row = feature_tables.max_row(self.tables.features[0])
+        self.feature_count = int(self._features[0]["count"])
+        self.max_row = feature_tables.max_row(self._features[0])
         self.change_work = rules.move_work + measures.work_for(rules)
 
-    def workspace(self) -> np.ndarray:
-        return np.zeros(1, measures.WORK)
+    def workspace(self) -> rows.Workspace:
+        return rows.Workspace(self.tables.rules, self._features, np.zeros(1, measures.WORK))
 
     def move_text(self, move: int) -> str:
         return moves.text(self.rules.grid, move)
@@ -112,4 +119,4 @@ class GridGame(Game):
                     )
 
     def reasons(self, state: np.ndarray, move: int, features: Mapping[int, float]) -> Iterator[Reason]:
-        return reasons.reasons(self.rules, self.tables, state, move, features)
+        return reasons.reasons(self.rules, self.workspace(), state, move, features)

@@ -22,7 +22,7 @@ from games.grid.engine import (
 )
 from games.grid.layout import CONNECT, NO_CAPTURE, WORDS
 from games.grid.tables import Record, Tables, edge, every_word
-from games.kernel import MOVER, OVER, play_alertly_by_trial
+from games.kernel import MOVER, OVER
 from games.outcomes import DRAW, MAX_PLAYERS, WIN
 from games.search import AlertMemory
 
@@ -97,19 +97,17 @@ def _play_out(rules: Record, state: Pointer, moves: Pointer, generator: np.ndarr
     return made
 
 
-@kernel
 def play_out(tables: Tables, state: np.ndarray, moves: np.ndarray, generator: np.ndarray) -> int:
     return _play_out(tables.rules[0], at(state, 0), at(moves, 0), generator)
 
 
-@kernel
-def play_out_alertly(
+def play_alertly(
     tables: Tables, state: np.ndarray, moves: np.ndarray, memory: AlertMemory, generator: np.ndarray
 ) -> int:
     """Where pieces are only placed to connect, it plays at random: many quick rollouts are worth more there."""
     rules, cells, seat = tables.rules[0], at(state, 0), state[MOVER]
     if seat == OVER or not _only_places(rules, cells):
-        return play_alertly_by_trial(tables, state, moves, memory, generator, np.int64(0))  # type: ignore[arg-type]
+        return 0
     last = destinations(rules, cells, colour_to_move(cells), room(SETS)) - 1
     made = _connect_by_placing(rules, cells, at(moves, 0), generator)
     for i in range(made):

@@ -3,7 +3,7 @@
 They are NumPy records of a fixed layout, which kernels hand to one another as a single pointer.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
@@ -43,10 +43,7 @@ RULES = np.dtype(
 
 
 class Tables(NamedTuple):
-    """Each field is an array of one record."""
-
-    rules: np.ndarray
-    features: np.ndarray
+    rules: Annotated[np.ndarray, RULES, 1]  # one record
 
 
 def build(rules: GridRules) -> np.ndarray:

@@ -17,5 +17,6 @@ FAMILY = Family(
     standard="Perfect",
     levels={"expert": "Perfect"},
     designable=True,
+    parts=("games.line.game.PARTS", "games.line.perfect.PARTS"),
     adapter="games.line.connectx.adapt",
 )

@@ -247,8 +247,3 @@ def apply(tables: Tables, state: np.ndarray, move: int) -> None:
         end_in_stalemate(tables, state)
     else:
         state[MOVER], state[LEFT] = next_turn(tables, seat, state[LEFT])
-
-
-@kernel
-def chance(tables: Tables, state: np.ndarray, generator: np.ndarray) -> int:
-    return PASS  # chance never has the move in a line game

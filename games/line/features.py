@@ -16,12 +16,27 @@ Values are multiples of 1/1024, so that a feature that is added and taken away a
 import numpy as np
 
 from common.compiled import inlined, kernel, unsigned
-from games.kernel import MOVER, Row, copy_into
+from games.features import Row
+from games.kernel import MOVER, clear, copy_into
 from games.line.engine import BOARD, LEFT, longest_rows, playable
 from games.line.layout import ASSIGNED, EMPTY, LOCKED, LONGEST_WINS, MAX_SPACES, PASS, STEP
 from games.line.stacks import after_drop, race_features, survey_stacks
 from games.line.tables import COUNT_VALUE, MAX_PATTERNS, POSITIONS, ROW_MARKS, THERMOMETER, THREAT_COUNTERS, Tables
-from games.line.work import BITS, BITS_BACKWARDS, BLOCKED, FILL, LEVEL, LINES, OWNER, PAIRS, PIECES, THREATS, Work, put
+from games.line.work import (
+    BITS,
+    BITS_BACKWARDS,
+    BLOCKED,
+    FILL,
+    LEVEL,
+    LINES,
+    OWNER,
+    PAIRS,
+    PIECES,
+    THREATS,
+    Work,
+    Workspace,
+    put,
+)
 from games.outcomes import MAX_PLAYERS
 
 LINE_MADE = 0
@@ -101,8 +116,8 @@ def _survey_spaces(tables: Tables, work: Work, seat: int) -> None:
     windows = work.windows
     for w in range(len(windows)):
         windows[w, OWNER], windows[w, FILL], windows[w, BITS], windows[w, BITS_BACKWARDS] = EMPTY, 0, 0, 0
-    work.keys[:] = 0
-    work.totals[:] = 0
+    clear(work.keys)
+    clear(work.totals)
     for space in range(tables.spaces):
         work.threat_sides[space] = 0
         colour = work.board[space]
@@ -125,8 +140,8 @@ def _survey(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
     """Survey `work.board`, and write its counts and patterns."""
     seat, length, n = state[MOVER], tables.windows.shape[1], 0
     _survey_spaces(tables, work, seat)
-    work.counts[:] = 0
-    work.next_counts[:] = 0
+    clear(work.counts)
+    clear(work.next_counts)
     for w in range(len(work.windows)):
         if work.windows[w, OWNER] < 0:
             continue
@@ -209,16 +224,16 @@ def _line(tables: Tables, row: Row) -> int:
     return n
 
 
-@kernel
-def turn_features(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
+def turn_features(workspace: Workspace, state: np.ndarray, row: Row) -> int:
+    tables, work = workspace.tables, workspace.work
     if not tables.incremental:
         return 0
     copy_into(work.board, state[BOARD : BOARD + tables.spaces])
     return _survey(tables, state, work, row)
 
 
-@kernel
-def move_features(tables: Tables, state: np.ndarray, work: Work, move: int, row: Row) -> tuple[int, bool, int]:
+def move_features(workspace: Workspace, state: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
+    tables, work = workspace.tables, workspace.work
     seat, source, space = state[MOVER], move // MAX_SPACES, move % MAX_SPACES
     # A turn has placements only, or none, so a fresh survey never spoils the one that a placement needs.
     adds = source < STEP and tables.incremental

@@ -5,28 +5,33 @@ from typing import Any
 
 import numpy as np
 
-from games import kernel
+from common.compiled import implement, pinned
+from games.compiled_game import CompiledGame
+from games.features import Features
 from games.geometry.board import TEMPLATE, Board
-from games.interface import Game, Reason, Variation
-from games.line import board, engine, features, notation, perfect, picture, reasons, tables, views, work
+from games.interface import Reason, Variation
+from games.kernel import Referee, Rollouts
+from games.line import board, engine, features, notation, picture, reasons, tables, views, work
 from games.line.layout import COLOUR_NAMES, EMPTY, LOCKED, MAX_SPACES, MAX_STEPS, PASS, STEP
 from games.line.rollouts import alertly, at_random
 from games.line.rules import LineRules
+from games.search import Shortcuts
 
-kernel.implement(
-    tables.Tables,
-    *(engine.legal_moves, engine.apply, engine.chance, features.turn_features, features.move_features),
-    *(perfect.think, at_random.play_out, alertly.winning_move, alertly.alert_moves, alertly.play_out_alertly),
+PARTS = (
+    implement(Referee, tables.Tables, engine.legal_moves, engine.apply),
+    implement(Features, work.Workspace, features.turn_features, features.move_features),
+    implement(Rollouts, tables.Tables, at_random.play_out),
+    implement(Shortcuts, tables.Tables, alertly.winning_move, alertly.alert_moves, alertly.play_alertly),
 )
 
 
-class LineGame(Game):
+class LineGame(CompiledGame):
     rules: LineRules
     board_template = TEMPLATE
 
     def __init__(self, rules: LineRules) -> None:
         self.rules = rules
-        self.tables = built = tables.build(rules)
+        self.tables = built = pinned(tables.build(rules))
         self.first_state = engine.first_state(rules)
         spaces, moving = rules.grid.spaces, rules.movement != "none"
         # A space is reached at most once from each direction and by each leap. Placements write one past their end.
@@ -41,8 +46,8 @@ class LineGame(Game):
         self.portable_features = built.row_features
         self.alert_scratch = alertly.scratch_size(built)
 
-    def workspace(self) -> work.Work:
-        return work.workspace(self.tables)
+    def workspace(self) -> work.Workspace:
+        return work.Workspace(self.tables, work.fresh(self.tables))
 
     def move_text(self, move: int) -> str:
         return notation.move_text(self.rules, move)

@@ -6,9 +6,11 @@ from the first seat's side: 0 for a draw, and otherwise `BEST` less the moves un
 The moves made so far are left out. That is sound where a stalemate draws: a quickest win repeats no position.
 """
 
+from typing import Annotated
+
 import numpy as np
 
-from common.compiled import entry, kernel
+from common.compiled import Wholes, Wholes2D, entry, implement, kernel
 from common.compiled.randomness import below
 from games.kernel import MOVER, OUTCOMES, OVER, copy_into
 from games.line.engine import BOARD, FREE, LEFT, RESERVE, STEPS, apply, legal_moves
@@ -16,12 +18,14 @@ from games.line.layout import EMPTY, LOCKED, MAX_SPACES, PASS
 from games.line.rules import LineRules
 from games.line.tables import Tables
 from games.outcomes import DRAW
-from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory
+from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker
 
 BEST = 30_000
 LISTED = 1  # the value of a position that has been found and not yet solved
-_DRAWN = 2  # stands for 0 while `_solve_placing` runs, where 0 is a position that has not been reached
+_DRAWN = 2  # stands for 0 while `solve_placing` runs, where 0 is a position that has not been reached
 _NUMBER, _UNTRIED, _BEST, _MOVES = range(4)  # a level of its stack
+_Values = Annotated[np.ndarray, np.int16, 1]
+_Numbers = Annotated[np.ndarray, np.int32, 1]
 
 
 def parameters_for(rules: LineRules, tables: Tables, first_state: np.ndarray, max_legal: int) -> BotParameters:
@@ -31,11 +35,11 @@ def parameters_for(rules: LineRules, tables: Tables, first_state: np.ndarray, ma
         free = np.isin(np.arange(rules.grid.spaces), rules.locked, invert=True)
         digits = 2 * rules.pieces_a_turn * (len(rules.reserve) + 1) ** (free.sum() - free.cumsum())
         stack = np.empty((depth, _MOVES + max_legal), np.int64)
-        _solve_placing(tables, np.tile(first_state, (depth, 1)), stack, digits, knowledge.view(np.int16))
+        solve_placing(tables, np.tile(first_state, (depth, 1)), stack, digits, knowledge.view(np.int16))
     else:
         found = np.empty(rules.position_numbers, np.int32)  # memory that is never written is never taken
         states = np.tile(first_state, (3, 1))
-        _solve_moving(tables, states, np.empty(max_legal, np.int64), found, knowledge.view(np.int16))
+        solve_moving(tables, states, np.empty(max_legal, np.int64), found, knowledge.view(np.int16))
     return BotParameters(knowledge=knowledge, wholes=len(first_state))
 
 
@@ -86,9 +90,7 @@ def _enter(tables: Tables, state: np.ndarray, number: int, level: np.ndarray) ->
 
 
 @entry
-def _solve_placing(
-    tables: Tables, states: np.ndarray, stack: np.ndarray, digits: np.ndarray, values: np.ndarray
-) -> None:
+def solve_placing(tables: Tables, states: Wholes2D, stack: Wholes2D, digits: Wholes, values: _Values) -> None:
     """Depth first. `digits` is what a space adds to a number, so a move to a solved position need not be made."""
     depth, turn = 0, tables.pieces_a_turn
     _enter(tables, states[0], _number(tables, states[0]), stack[0])
@@ -115,13 +117,13 @@ def _solve_placing(
 
 
 @entry
-def _solve_moving(tables: Tables, states: np.ndarray, moves: np.ndarray, found: np.ndarray, values: np.ndarray) -> None:
+def solve_moving(tables: Tables, states: Wholes2D, moves: Wholes, found: _Numbers, values: _Values) -> None:
     """List the positions breadth first; then value them backwards, again and again until none changes."""
     first, state, child = states[0], states[1], states[2]
     found[0], done, count = _number(tables, first), 0, 1
     values[found[0]] = LISTED
     while done < count:
-        _set_up(tables, first, np.int64(found[done]), state)  # type: ignore[arg-type]
+        _set_up(tables, first, found[done], state)
         for i in range(legal_moves(tables, state, moves)):
             number = _after(tables, state, moves[i], child)
             if number >= 0 and values[number] != LISTED:
@@ -131,7 +133,7 @@ def _solve_moving(tables: Tables, states: np.ndarray, moves: np.ndarray, found: 
     while changed:
         changed = False
         for place in range(count - 1, -1, -1):
-            _set_up(tables, first, np.int64(found[place]), state)  # type: ignore[arg-type]
+            _set_up(tables, first, found[place], state)
             sign, best = 1 - 2 * state[MOVER], -BEST
             for i in range(legal_moves(tables, state, moves)):
                 best = max(best, sign * _worth(values, _after(tables, state, moves[i], child), child))
@@ -139,7 +141,6 @@ def _solve_moving(tables: Tables, states: np.ndarray, moves: np.ndarray, found: 
             values[found[place]] = sign * best
 
 
-@kernel
 def think(
     tables: Tables,
     state: np.ndarray,
@@ -162,3 +163,6 @@ def think(
             if below(generator, ties) == 0:
                 chosen = i
     return chosen
+
+
+PARTS = implement(Thinker, Tables, think), solve_placing, solve_moving

@@ -14,7 +14,7 @@ for each seat:
 import numpy as np
 
 from common.compiled import inlined, kernel, unsigned
-from games.kernel import Row
+from games.features import Row
 from games.line.layout import EMPTY
 from games.line.tables import BALANCE, GAPS, LOWEST, PIECE_SPACES, PRESSURE, Tables
 from games.line.work import FILL, GAP, LEVEL, OTHER_GAP, OWNER, PAIRS, SIDE, STACK, WANTED, WINDOW, Work, put

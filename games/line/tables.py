@@ -3,10 +3,11 @@
 import itertools
 import math
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from common.compiled import Reals, Wholes, Wholes2D
 from common.seeds import derive
 from games.geometry.spaces import Grid
 from games.line import layout
@@ -46,24 +47,24 @@ class Tables(NamedTuple):
     movement: int
     pieces_a_turn: int
     stalemate: int
-    neighbours: np.ndarray  # [s, 2d] and [s, 2d + 1]: one step along direction d and against it; -1 off the board
-    leaps: np.ndarray  # [s, i]: a knight's leap away; -1 off the board
+    neighbours: Wholes2D  # [s, 2d] and [s, 2d + 1]: one step along direction d and against it; -1 off the board
+    leaps: Wholes2D  # [s, i]: a knight's leap away; -1 off the board
     races_to_a_line: bool
-    masks: np.ndarray  # [s]: see above
+    masks: Wholes2D  # [s]: see above
     step_masks: int  # the column where the steps begin; 0 on a board that is too large for bitboards
-    strides: np.ndarray  # [d]: how far a step along direction d shifts a bit up, and the bits that can take that step
+    strides: Wholes2D  # [d]: how far a step along direction d shifts a bit up, and the bits that can take that step
 
     sides: int  # the colours that features tell apart: one a seat if they are assigned, else one
-    windows: np.ndarray  # [w, i]: the spaces of each run that could become a line
-    crossing_start: np.ndarray  # [s]: where that space's rows of `crossings` begin
-    crossings: np.ndarray  # a row for each window through a space: w, the space's bit in it, its bit read backwards
-    pattern_start: np.ndarray  # [w]: the first pattern of the windows that are symmetric to w
-    keys: np.ndarray  # [s, occupant, symmetry]: Zobrist keys; the last occupant is a lock
-    space_classes: np.ndarray  # [s]: the first of the spaces that are symmetric to it
+    windows: Wholes2D  # [w, i]: the spaces of each run that could become a line
+    crossing_start: Wholes  # [s]: where that space's rows of `crossings` begin
+    crossings: Wholes2D  # a row for each window through a space: w, the space's bit in it, its bit read backwards
+    pattern_start: Wholes  # [w]: the first pattern of the windows that are symmetric to w
+    keys: Annotated[np.ndarray, np.int64, 3]  # [s, occupant, symmetry]: Zobrist keys; the last occupant is a lock
+    space_classes: Wholes  # [s]: the first of the spaces that are symmetric to it
     incremental: bool  # whether a placement's features are written as changes to the turn's
     book_pieces: int  # positions with more pieces are too many to remember one by one
 
-    counter_values: np.ndarray  # for each side: open windows by fill, then the THREAT_COUNTERS
+    counter_values: Reals  # for each side: open windows by fill, then the THREAT_COUNTERS
     pattern_value: float
     row_features: int  # where each later group of features begins
     pattern_features: int

@@ -1,11 +1,11 @@
 """The working arrays that the feature kernels share."""
 
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from common.compiled import inlined, unsigned
-from games.kernel import Row
+from common.compiled import Wholes, Wholes2D, inlined, unsigned
+from games.features import Row
 from games.line.layout import LOCKED
 from games.line.tables import Tables
 from games.outcomes import MAX_PLAYERS
@@ -20,21 +20,27 @@ STACK, LEVEL, WANTED = range(3)  # of `Work.places`
 class Work(NamedTuple):
     """A survey of one board, which the features of each placement on it start from."""
 
-    board: np.ndarray
-    windows: np.ndarray
-    counts: np.ndarray  # the surveyed counters
-    next_counts: np.ndarray  # the same after a move
-    threat_sides: np.ndarray  # by space: a bit for each side that it would win for
-    threats: np.ndarray  # space * MAX_PLAYERS + side
-    keys: np.ndarray  # the board's hash under each symmetry
-    rows: np.ndarray
-    totals: np.ndarray
-    tops: np.ndarray  # by stack: its lowest free space, or one beyond the board
-    pairs: np.ndarray  # [surveyed or after a move]: the open windows that lack two pieces, in order
-    places: np.ndarray  # by space; WANTED has a bit for each side with such a window that lacks it
+    board: Wholes
+    windows: Wholes2D
+    counts: Wholes  # the surveyed counters
+    next_counts: Wholes  # the same after a move
+    threat_sides: Wholes  # by space: a bit for each side that it would win for
+    threats: Wholes  # space * MAX_PLAYERS + side
+    keys: Wholes  # the board's hash under each symmetry
+    rows: Wholes
+    totals: Wholes
+    tops: Wholes  # by stack: its lowest free space, or one beyond the board
+    # [surveyed or after a move]: the open windows that lack two pieces, in order
+    pairs: Annotated[np.ndarray, np.int64, 3]
+    places: Wholes2D  # by space; WANTED has a bit for each side with such a window that lacks it
 
 
-def workspace(tables: Tables) -> Work:
+class Workspace(NamedTuple):
+    tables: Tables
+    work: Work
+
+
+def fresh(tables: Tables) -> Work:
     def zeros(*shape: int) -> np.ndarray:
         return np.zeros(shape, np.int64)
 

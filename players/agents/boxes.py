@@ -163,12 +163,12 @@ def _warn_once(problem: str) -> None:
 def _kernels(game: dict[str, Any] | None) -> Path:
     """The cache of compiled code, which the sandbox can only read, with this game's in it."""
     import games
-    from common.compiled.cache import _FOLDER
+    from common.compiled.cache import FOLDER
     from players.agents.python_agent import load_engine
 
     if game:
         load_engine(games.start(game))
-    return _FOLDER.absolute()
+    return FOLDER.absolute()
 
 
 def _scratch_folder(home: Path) -> Path:

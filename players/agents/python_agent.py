@@ -34,7 +34,7 @@ def load_engine(start: Position) -> None:
     """Compile every kernel that a position calls, or load it from disk, so that no move is charged for that."""
     start.rollouts(1, 0)
     start.game.observation(start.state, 0)
-    kernel.fill_chances(start.game.tables, start.state, start.legal[:0], np.zeros(0))
+    kernel.fill_chances(start.game.referee, start.state, start.legal[:0], np.zeros(0))
 
 
 class PythonAgent:

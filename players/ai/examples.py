@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from games.features import Row, empty_row
 from games.interface import Game
-from games.kernel import Row
 from players.ai import rows
 from players.ai.labels import NO_LABEL
 
@@ -47,7 +47,7 @@ def joined(pieces: Sequence[Examples]) -> Examples:
 def examples_of(game: Game, match: Studied) -> Examples:
     moves = match.moves.astype(np.int64)
     states, movers = np.empty((len(moves), len(game.first_state)), np.int64), np.empty_like(moves)
-    rows.fill_states(game.tables, game.first_state.copy(), moves, states, movers)
+    rows.fill_states(game.referee, game.first_state.copy(), moves, states, movers)
     contexts, labels = np.array(match.contexts, np.int64), np.array(match.labels, np.int64)
     chosen = (movers >= 0) & (labels[movers] != NO_LABEL)  # chance has nothing to teach
     seats = movers[chosen]
@@ -88,8 +88,10 @@ class Features(NamedTuple):
 def features(game: Game, moves: Examples | rows.Moves) -> Features:
     count, width = len(moves.moves), rows.width(game)
     room = count * (rows.CONTEXT_FEATURES + 2 * game.max_row)  # memory that is never written is never taken
-    out = Row(np.empty(room, np.int32), np.empty(room))
+    out = empty_row(room)
     ends, keys = np.zeros(count + 1, np.int32), np.empty(count, np.int64)
-    studied = rows.Moves(moves.states, moves.moves, moves.contexts)
-    rows.fill_rows(game.tables, studied, rows.buffers_for(game), np.zeros(width), out, ends, keys)
+    studied = rows.Moves(
+        *(np.ascontiguousarray(each, np.int64) for each in (moves.states, moves.moves, moves.contexts))
+    )
+    rows.fill_rows(studied, rows.buffers_for(game), np.zeros(width), out, ends, keys)
     return Features(Row(out.indices[: ends[-1]], out.values[: ends[-1]]), ends, keys, width)

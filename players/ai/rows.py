@@ -1,12 +1,13 @@
 """The rows that a classifier reads: the mover's context, then the game's own features."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from common.compiled import entry, kernel
+from common.compiled import Reals, Wholes, Wholes2D, entry, kernel
+from games.features import Features, Indices, Row, empty_row
 from games.interface import Game
-from games.kernel import MOVER, Row, apply, copy_into, move_features, turn_features
+from games.kernel import MOVER, Referee, copy_into
 from games.outcomes import MAX_PLAYERS
 from players.ai.context import FLAG_BITS, FLAGS, IMPULSE_BITS
 
@@ -20,12 +21,12 @@ EXPLORE_VALUE, CONTEXT_VALUE = 1 / 4, 1 / 64
 
 
 class RowBuffers(NamedTuple):
-    """Room for one move's row, in three parts."""
+    """A game's features, and room for one move's row in three pieces."""
 
+    features: Features
     context: Row
     turn: Row
     move: Row
-    work: Any
     survey_work: int  # as `Game` has them
     change_work: int
 
@@ -33,9 +34,9 @@ class RowBuffers(NamedTuple):
 class Moves(NamedTuple):
     """Moves to study, each with the state that it was made from and its mover's context."""
 
-    states: np.ndarray
-    moves: np.ndarray
-    contexts: np.ndarray
+    states: Wholes2D
+    moves: Wholes
+    contexts: Wholes
 
 
 def width(game: Game) -> int:
@@ -43,59 +44,64 @@ def width(game: Game) -> int:
 
 
 def buffers_for(game: Game) -> RowBuffers:
-    context, turn, move = (
-        Row(np.empty(size, np.int64), np.empty(size)) for size in (CONTEXT_FEATURES, game.max_row, game.max_row)
-    )
-    return RowBuffers(context, turn, move, game.workspace(), game.survey_work, game.change_work)
+    context, turn, move = map(empty_row, (CONTEXT_FEATURES, game.max_row, game.max_row))
+    return RowBuffers(Features.of(game.workspace()), context, turn, move, game.survey_work, game.change_work)
+
+
+@kernel
+def _put(row: Row, count: int, index: int, value: float) -> int:
+    row.indices[count] = index
+    row.values[count] = value
+    return count + 1
 
 
 @kernel
 def context_features(context: int, row: Row) -> int:
     """Basic, Common and the Random flag write nothing, so a context that was never studied counts as that one."""
-    row.indices[0], row.values[0], n = EXPLORE, EXPLORE_VALUE, 1
+    count = _put(row, 0, EXPLORE, EXPLORE_VALUE)
     for bit in range(IMPULSE_BITS):
-        if context >> bit & 1:
-            row.indices[n], row.values[n], n = IMPULSES + bit, CONTEXT_VALUE, n + 1
+        if (context >> bit) & 1:
+            count = _put(row, count, IMPULSES + bit, CONTEXT_VALUE)
     for other in range(MAX_PLAYERS - 1):
-        flag = (context >> IMPULSE_BITS + FLAG_BITS * other) % FLAG_COUNT
+        flag = (context >> (IMPULSE_BITS + FLAG_BITS * other)) % FLAG_COUNT
         if flag:
-            row.indices[n], row.values[n], n = FIRST_FLAG + other * FLAG_COUNT + flag, CONTEXT_VALUE, n + 1
-    return n
+            count = _put(row, count, FIRST_FLAG + other * FLAG_COUNT + flag, CONTEXT_VALUE)
+    return count
 
 
 @kernel
-def _gather(row: Row, count: int, offset: int, sums: np.ndarray, indices: np.ndarray, n: int) -> int:
+def _gather(row: Row, count: int, offset: int, sums: np.ndarray, indices: np.ndarray, end: int) -> int:
+    """Add a row's values to the sums, and list its indices from `end` on. Returns the new end."""
     for i in range(count):
-        indices[n + i] = offset + row.indices[i]
+        indices[end + i] = offset + row.indices[i]
         sums[offset + row.indices[i]] += row.values[i]
-    return n + count
+    return end + count
 
 
 @entry
-def fill_rows(
-    tables: Any, studied: Moves, buffers: RowBuffers, sums: np.ndarray, out: Row, ends: np.ndarray, keys: np.ndarray
-) -> None:
+def fill_rows(studied: Moves, buffers: RowBuffers, sums: Reals, out: Row, ends: Indices, keys: Wholes) -> None:
     """Write a compressed sparse row for each move, and the hash of its position. `sums` starts and ends all zero."""
     for i in range(len(studied.moves)):
-        state, start = studied.states[i], ends[i]
-        turn = turn_features(tables, state, buffers.work, buffers.turn)
-        count, adds, keys[i] = move_features(tables, state, buffers.work, studied.moves[i], buffers.move)
-        known = context_features(studied.contexts[i], buffers.context)
-        n = _gather(buffers.context, known, np.int64(0), sums, out.indices, start)  # type: ignore[arg-type]
-        n = _gather(buffers.turn, turn if adds else 0, CONTEXT_FEATURES, sums, out.indices, n)
-        n = _gather(buffers.move, count, CONTEXT_FEATURES, sums, out.indices, n)
-        end = start
-        for index in out.indices[start:n]:
+        state = studied.states[i]
+        context_count = context_features(studied.contexts[i], buffers.context)
+        turn_count = buffers.features.turn_features(state, buffers.turn)
+        move_count, adds, keys[i] = buffers.features.move_features(state, studied.moves[i], buffers.move)
+        listed = _gather(buffers.context, context_count, 0, sums, out.indices, ends[i])
+        if adds:
+            listed = _gather(buffers.turn, turn_count, CONTEXT_FEATURES, sums, out.indices, listed)
+        listed = _gather(buffers.move, move_count, CONTEXT_FEATURES, sums, out.indices, listed)
+        end = ends[i]
+        for index in out.indices[ends[i] : listed]:  # each feature is kept once, unless its values have cancelled
             if sums[index] != 0:
-                out.indices[end], out.values[end], sums[index] = index, sums[index], 0
-                end += 1
+                end = _put(out, end, index, sums[index])
+                sums[index] = 0
         ends[i + 1] = end
 
 
 @entry
-def fill_states(tables: Any, state: np.ndarray, moves: np.ndarray, states: np.ndarray, movers: np.ndarray) -> None:
+def fill_states(referee: Referee, state: Wholes, moves: Wholes, states: Wholes2D, movers: Wholes) -> None:
     """Play a match through from `state`, and write the state and the mover before each move."""
     for i in range(len(moves)):
         copy_into(states[i], state)
         movers[i] = state[MOVER]
-        apply(tables, state, moves[i])
+        referee.apply(state, moves[i])

@@ -1,32 +1,54 @@
-"""An AI's score for each move, compiled: a learner's forward pass, then the calibrator, then its personality.
-
-A forward pass is a NamedTuple that implements `begin_turn` and `outputs`. Its field `sums` is room to work in.
-"""
+"""An AI's score for each move, compiled: a learner's forward pass, then the calibrator, then its personality."""
 
 import math
-from typing import Any, NamedTuple
+from abc import abstractmethod
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from common.compiled import entry, inlined, kernel
-from games.kernel import Row, move_features, turn_features
+from common.compiled import ByValue, Interface, Reals, Reals2D, Wholes, entry, implement, inlined, kernel, unsigned
+from games.features import Indices, Row
+from games.interface import Game
 from players.ai import formulae
 from players.ai.labels import DRAW, LABEL_COUNT, LOSE, WIN
-from players.ai.rows import CONTEXT_FEATURES, RowBuffers, context_features
+from players.ai.rows import CONTEXT_FEATURES, RowBuffers, buffers_for, context_features
 
 # A judgement is the probability of each label, then these.
 T_SCORE, S_SCORE, FAITH_FACTOR, SCORE = range(LABEL_COUNT, LABEL_COUNT + 4)
 JUDGEMENT = SCORE + 1
 SECONDS_A_DAY = 86_400
 CERTAIN, RECALL = 2**32 - 1, 0.9  # a chance of 1 in `Scorer.reviewed`; and how much those chances count
+Slots = Annotated[np.ndarray, np.uint32, 2]  # a hash table with a row for each slot
+
+
+class ForwardPass(Interface):
+    """A learner's compiled form. Its data has a field `sums`, which is room to work in."""
+
+    @abstractmethod
+    def begin_turn(self, context: ByValue[Row], turn: ByValue[Row]) -> None:
+        """Add up what a position's moves share. The turn's indices count from the first of the game's features."""
+
+    @abstractmethod
+    def outputs(self, move: ByValue[Row], adds: bool, out: Reals) -> bool:
+        """Write each label's output, with the turn's features if the move `adds`. True if they are probabilities."""
+
+
+class Judge(Interface):
+    """One AI at one game, for one thread."""
+
+    @abstractmethod
+    def judge(self, state: Wholes, moves: Wholes, context: int, now: int, judgements: Reals2D) -> int:
+        """Write a judgement for each move. Returns the work that it took, in the units of `Rules.move_work`."""
 
 
 class Scorer(NamedTuple):
-    model: Any  # the forward pass
-    calibration: np.ndarray  # [label]: a sigmoid's slope and offset; empty before there is one
-    draws: np.ndarray  # [feature]: the weights of `players.ai.draws`, if it has any
-    last_seen: np.ndarray  # [slot]: a position's fingerprint and time
-    reviewed: np.ndarray  # [slot]: a position's fingerprint, and the chances to win and to lose that a review found
+    """What an AI plays with. It is only read, so threads share it."""
+
+    model: Any  # a NamedTuple for which its learner implements `ForwardPass`
+    calibration: Reals2D  # [label]: a sigmoid's slope and offset; empty before there is one
+    draws: Reals  # [feature]: the weights of `players.ai.draws`, if it has any
+    last_seen: Slots  # a position's fingerprint and time
+    reviewed: Slots  # a position's fingerprint, and the chances to win and to lose that a review found
     oldest: int  # the time of the oldest studied match; times are Unix seconds
     offense: float
     tactical: float
@@ -36,19 +58,18 @@ class Scorer(NamedTuple):
         """A copy that trusts all of its lessons alike, as it does within a search."""
         return self._replace(last_seen=np.zeros((1, 2), np.uint32), faith=1.0)
 
-    def unshared(self) -> "Scorer":
-        """A copy for one thread to work with."""
-        return self._replace(model=self.model._replace(sums=self.model.sums.copy()))
+    def forward_pass(self) -> ForwardPass:
+        """For one thread to work with."""
+        return ForwardPass.of(self.model._replace(sums=self.model.sums.copy()))
+
+    def judge_at(self, game: Game) -> Judge:
+        return Judge.of(Scoring(self, self.forward_pass(), buffers_for(game)))
 
 
-def begin_turn(model: Any, context: Row, context_count: int, turn: Row, turn_count: int) -> None:
-    """Add up what a position's moves share. The turn's indices count from the first of the game's features."""
-    raise NotImplementedError
-
-
-def outputs(model: Any, move: Row, count: int, adds: bool, out: np.ndarray) -> bool:
-    """Write an output for each label, with the turn's features if the move `adds`. True if they are probabilities."""
-    raise NotImplementedError
+class Scoring(NamedTuple):
+    scorer: Scorer
+    forward_pass: ForwardPass
+    buffers: RowBuffers
 
 
 @inlined
@@ -89,11 +110,11 @@ def _to_probabilities(calibration: np.ndarray, p: np.ndarray, are_probabilities:
 
 
 @inlined
-def _draw_margin(scorer: Scorer, row: Row, count: int, first_feature: int) -> float:
+def _draw_margin(scorer: Scorer, row: Row, first_feature: int) -> float:
     margin = 0.0
     if len(scorer.draws):
-        for i in range(count):
-            margin += scorer.draws[first_feature + row.indices[i]] * row.values[i]
+        for i in range(len(row.indices)):
+            margin += scorer.draws[unsigned(first_feature + row.indices[i])] * row.values[i]
     return margin
 
 
@@ -137,54 +158,60 @@ def _score(scorer: Scorer, p: np.ndarray, key: int, now: int, never_seen: float)
     slot, fingerprint = slot_and_fingerprint(scorer.last_seen, key)
     p[FAITH_FACTOR] = never_seen
     if scorer.last_seen[slot, 0] == fingerprint:
-        p[FAITH_FACTOR] = _faith_since(scorer, np.int64(scorer.last_seen[slot, 1]), now)  # type: ignore[arg-type]
+        p[FAITH_FACTOR] = _faith_since(scorer, scorer.last_seen[slot, 1] + 0, now)
     p[T_SCORE], p[S_SCORE] = formulae.t_score(p, scorer.offense), formulae.s_score(p)
     p[SCORE] = formulae.score(p[FAITH_FACTOR], scorer.tactical, p[T_SCORE], p[S_SCORE])
 
 
-@kernel
-def judge(
-    scorer: Scorer,
-    tables: Any,
-    state: np.ndarray,
-    moves: np.ndarray,
-    context: int,
-    now: int,
-    buffers: RowBuffers,
-    judgements: np.ndarray,
-) -> int:
-    """Write a judgement for each move. Returns the work that it took, in the units of `Rules.move_work`."""
-    turn_count = turn_features(tables, state, buffers.work, buffers.turn)
-    context_count = context_features(context, buffers.context)
-    begin_turn(scorer.model, buffers.context, context_count, buffers.turn, turn_count)
-    context_margin = _draw_margin(scorer, buffers.context, context_count, 0)
-    turn_margin = context_margin + _draw_margin(scorer, buffers.turn, turn_count, CONTEXT_FEATURES)
+@inlined
+def _written(row: Row, start: int, end: int) -> Row:
+    return Row(row.indices[start:end], row.values[start:end])
+
+
+def judge(scoring: Scoring, state: np.ndarray, moves: np.ndarray, context: int, now: int, judgements: Any) -> int:
+    scorer, forward_pass, buffers = scoring.scorer, scoring.forward_pass, scoring.buffers
+    context_row = _written(buffers.context, 0, context_features(context, buffers.context))
+    turn_row = _written(buffers.turn, 0, buffers.features.turn_features(state, buffers.turn))
+    forward_pass.begin_turn(context_row, turn_row)
+    context_margin = _draw_margin(scorer, context_row, 0)
+    turn_margin = context_margin + _draw_margin(scorer, turn_row, CONTEXT_FEATURES)
     never_seen = _faith_since(scorer, scorer.oldest, now)
     work = buffers.survey_work
     for i in range(len(moves)):
-        count, adds, key = move_features(tables, state, buffers.work, moves[i], buffers.move)
-        p = judgements[i]
-        _to_probabilities(scorer.calibration, p, outputs(scorer.model, buffers.move, count, adds, p))
-        move_margin = _draw_margin(scorer, buffers.move, count, CONTEXT_FEATURES)
+        count, adds, key = buffers.features.move_features(state, moves[i], buffers.move)
+        move_row, p = _written(buffers.move, 0, count), judgements[i]
+        are_probabilities = forward_pass.outputs(move_row, adds, p)
+        _to_probabilities(scorer.calibration, p, are_probabilities)
+        move_margin = _draw_margin(scorer, move_row, CONTEXT_FEATURES)
         _share_level(scorer, p, move_margin + (turn_margin if adds else context_margin))
         _score(scorer, p, key, now, never_seen)
         work += 150 + 6 * count + (buffers.change_work if adds else buffers.survey_work)
     return work
 
 
+PART = implement(Judge, Scoring, judge)
+
+
 @entry
 def judge_rows(
-    scorer: Scorer, rows: Row, ends: np.ndarray, keys: np.ndarray, now: int, raw: np.ndarray, judgements: np.ndarray
+    scorer: Scorer,
+    forward_pass: ForwardPass,
+    rows: Row,
+    ends: Indices,
+    keys: Wholes,
+    now: int,
+    outputs: Reals2D,
+    judgements: Reals2D,
 ) -> None:
     """Write the outputs and a judgement for each of these compressed sparse rows, which `rows.fill_rows` wrote."""
-    never_seen, nothing = _faith_since(scorer, scorer.oldest, now), np.int64(0)
+    never_seen = _faith_since(scorer, scorer.oldest, now)
+    nothing = _written(rows, 0, 0)
     for i in range(len(keys)):
-        row = Row(rows.indices[ends[i] : ends[i + 1]], rows.values[ends[i] : ends[i + 1]])
-        begin_turn(scorer.model, row, len(row.indices), row, nothing)  # type: ignore[arg-type]
-        p = judgements[i]
-        are_probabilities = outputs(scorer.model, row, nothing, np.bool_(False), p)  # type: ignore[arg-type]
+        row, p = _written(rows, ends[i], ends[i + 1]), judgements[i]
+        forward_pass.begin_turn(row, nothing)
+        are_probabilities = forward_pass.outputs(nothing, False, p)
         for label in range(LABEL_COUNT):
-            raw[i, label] = p[label]
+            outputs[i, label] = p[label]
         _to_probabilities(scorer.calibration, p, are_probabilities)
-        _share_level(scorer, p, _draw_margin(scorer, row, len(row.indices), 0))
+        _share_level(scorer, p, _draw_margin(scorer, row, 0))
         _score(scorer, p, keys[i], now, never_seen)

@@ -6,11 +6,11 @@ is judged by what came after it.
 
 import zlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 
-from common.compiled import entry
+from common.compiled import Generator, Reals, Wholes, entry
 from common.compiled.randomness import below
 from games.interface import Rules
 from players.ai.examples import Studied
@@ -32,24 +32,38 @@ def _labels(rules: Rules, made: np.ndarray, labels: Sequence[int], seed: int) ->
     targets = np.array([_RESULTS.get(label, 0.0) for label in labels[: rules.players]])
     generator = np.array([seed ^ zlib.crc32(made["move"].tobytes())], np.uint64)
     drawn = np.empty(len(made), np.int64)
-    _draw(made.copy(), targets, rules.winners, generator, drawn)
+    seats, searched = made["seat"].astype(np.int64), made["label"] != NO_LABEL
+    draw_labels(seats, searched, made["s_score"].astype(np.float64), targets, rules.winners, generator, drawn)
     return drawn
 
 
 @entry
-def _draw(made: Any, targets: np.ndarray, winners: int, generator: np.ndarray, drawn: np.ndarray) -> None:
-    known, others = True, len(targets) - 1
-    for i in range(len(made) - 1, -1, -1):
-        seat, searched = made[i].seat, made[i].label != NO_LABEL
+def draw_labels(
+    seats: Wholes,
+    searched: Annotated[np.ndarray, np.bool_, 1],
+    values: Reals,
+    targets: Reals,
+    winners: int,
+    generator: Generator,
+    drawn: Wholes,
+) -> None:
+    """Go back through the moves. `targets` has one for each seat, and begins as the outcomes."""
+    players = len(targets)
+    known = True  # whether the targets still hold here: a random move after this one would have spoiled them
+    for i in range(len(seats) - 1, -1, -1):
+        seat = seats[i]
         drawn[i] = NO_LABEL
         if seat < 0:
             continue
-        if searched:
-            own = made[i].s_score
-            theirs = (2 * winners - len(targets) - own) / others  # the results of a decided match have a fixed sum
-            for each in range(len(targets)):
-                targets[each] += (MIX if known else 1.0) * ((own if each == seat else theirs) - targets[each])
-        if searched or known:
-            decided = below(generator, 1 << 20) < abs(targets[seat]) * (1 << 20)
-            drawn[i] = DRAW if not decided else WIN if targets[seat] > 0 else LOSE
-        known = searched
+        if searched[i]:
+            # The results of a decided match have a fixed sum.
+            theirs = (2 * winners - players - values[i]) / (players - 1)
+            share = MIX if known else 1.0
+            for each in range(players):
+                value = values[i] if each == seat else theirs
+                targets[each] += share * (value - targets[each])
+        if searched[i] or known:
+            drawn[i] = DRAW
+            if below(generator, 1 << 20) < abs(targets[seat]) * (1 << 20):
+                drawn[i] = WIN if targets[seat] > 0 else LOSE
+        known = searched[i]

@@ -158,5 +158,5 @@ def _marks(judged: np.ndarray, results: np.ndarray) -> bytes:
 def judge(by: Scorer, found: Features, now: int) -> tuple[np.ndarray, np.ndarray]:
     """The learner's outputs for each row, and the AI's judgement of it."""
     outputs, judgements = (np.empty((len(found.keys), size)) for size in (LABEL_COUNT, scorer.JUDGEMENT))
-    scorer.judge_rows(by.unshared(), found.entries, found.ends, found.keys, now, outputs, judgements)
+    scorer.judge_rows(by, by.forward_pass(), found.entries, found.ends, found.keys, now, outputs, judgements)
     return outputs, judgements

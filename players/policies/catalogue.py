@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from common.errors import Refusal
@@ -11,7 +10,6 @@ from games import registry
 from games.interface import BotKind, Game, Option, Rules
 
 if TYPE_CHECKING:
-    from games.search import BotParameters
     from players.policies.interface import Policy
 
 MCTS, RAVE = "mcts", "rave"
@@ -24,12 +22,8 @@ _YARDSTICK_WORK = SEARCH_WORK // 5  # for a move: each point of Strength takes a
 _TINY = 9  # moves in a match; plain MCTS sees to the end of such a game, and RAVE plays it no better
 
 
-def _tree_search(label: str, module: str, move_work: Callable[[Rules], int]) -> BotKind:
+def _tree_search(label: str, move_work: Callable[[Rules], int]) -> BotKind:
     """`move_work` is what a move of one of its rollouts takes."""
-
-    def parameters(game: Game, options: Mapping[str, Any]) -> "BotParameters":
-        search = import_module(f"players.policies.{module}")  # loads Numba, which listing the bots does not need
-        return search.parameters_for(game, options["simulations"], SEARCH_WORK)
 
     def caveat(rules: Rules, options: Mapping[str, Any]) -> str | None:
         if options["simulations"] * rules.rollout_moves * move_work(rules) <= SEARCH_WORK:
@@ -38,13 +32,13 @@ def _tree_search(label: str, module: str, move_work: Callable[[Rules], int]) -> 
             f"this game is slow to simulate, so its search may be cut short of {options['simulations']:,} simulations"
         )
 
-    return BotKind(label, parameters, lambda _: None, {"simulations": _SIMULATIONS}, samples=True, caveat=caveat)
+    return BotKind(label, None, lambda _: None, {"simulations": _SIMULATIONS}, samples=True, caveat=caveat)
 
 
 _SIMULATIONS = Option("Simulations", 1_000, "Random matches played out for each move.", 1, MAX_SIMULATIONS)
 _SEARCHES = {
-    MCTS: _tree_search("Monte Carlo tree search", MCTS, lambda rules: rules.move_work),
-    RAVE: _tree_search("Monte Carlo tree search with RAVE", RAVE, lambda rules: rules.alert_work),
+    MCTS: _tree_search("Monte Carlo tree search", lambda rules: rules.move_work),
+    RAVE: _tree_search("Monte Carlo tree search with RAVE", lambda rules: rules.alert_work),
 }
 
 
@@ -83,8 +77,11 @@ def filled(kind: str, options: Mapping[str, Any]) -> dict[str, Any]:
 def policy(kind: str, game: Game, options: Mapping[str, Any]) -> "Policy":
     from players.policies import bots, mcts, rave  # these load Numba, which listing the bots does not need
 
-    parameters = kinds()[kind].parameters(game, filled(kind, options))
-    return bots.BotPolicy(parameters, {MCTS: mcts.Mcts, RAVE: rave.Rave}.get(kind, bots.FamilyBot))
+    options = filled(kind, options)
+    if parameters := kinds()[kind].parameters:
+        return bots.FamilyBotPolicy(parameters(game, options))
+    search = {MCTS: mcts, RAVE: rave}[kind]
+    return bots.TreeSearchPolicy(search.search_for, options["simulations"], SEARCH_WORK)
 
 
 def checked_options(kind: str, given: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from games.interface import Game
 from games.position import Position
 from players.ai import context as contexts
 from players.ai.labels import LABEL_COUNT, LABELS, NO_LABEL
@@ -27,6 +28,12 @@ class Judgement(NamedTuple):
     label: int = NO_LABEL  # the most probable one, if it is a classifier's judgement
     cut_short: bool = False  # whether it comes from a search that ran out of its budget of work
     line: tuple[int, ...] = ()  # the moves that a search expects, from this one on
+
+
+class Consulted(NamedTuple):
+    move: int
+    data: Any  # the chooser's, with whatever it has worked out
+    cut_short: bool
 
 
 class Shift(NamedTuple):
@@ -113,7 +120,7 @@ class Policy(ABC):
         """How it plays the matches of coaching with search."""
         return self
 
-    def chooser(self, game: Any, advising: bool = False) -> Any:
+    def chooser(self, game: Game, advising: bool = False) -> loop.Chooser | None:
         """Its compiled form, for `players.policies.loop`. With None, the runner asks for each decision in turn."""
         return None
 
@@ -158,15 +165,14 @@ class Viewpoint:
         on_the_board = [(*variation, self.context) for variation in game.variations(state, move)]
         return on_the_board + [(place, words, state, context) for place, words, context in moods]
 
-    def consult(self, seed: int, advising: bool) -> tuple[int, Any]:
-        """Have the compiled loop make one move. Returns it, and the chooser with whatever it has worked out."""
-        game, one = self.position.game, np.zeros(1, np.int64)
-        seats, chooser = np.zeros((1, game.rules.players), np.int64), self.policy.chooser(game, advising)
-        states, moves = self.position.state[None].copy(), np.empty((1, 1), MOVE)
-        given = seats, seats + self.context, np.array([[seed, 0]], np.uint64), one, states, moves, one.copy()
-        matches = loop.Matches(*given, seats.copy(), np.empty(game.max_legal, np.int64), np.zeros(2, np.int64))
-        loop.play_turns(chooser, 0, game.tables, matches, self.now, -(2**60))
-        return int(moves["move"][0, 0]), chooser
+    def consult(self, seed: int, advising: bool) -> Consulted:
+        """Have the policy's chooser make one move."""
+        chooser = self.policy.chooser(self.position.game, advising)
+        assert chooser is not None
+        generator, record = np.array([seed], np.uint64), np.zeros(1, MOVE)
+        state, legal = self.position.state.copy(), self.position.legal.copy()
+        place, cut_short = loop.choose_once(chooser, state, legal, self.context, self.now, generator, record)
+        return Consulted(legal.item(place), chooser.data, cut_short)
 
 
 def choice(judgements: Sequence[Judgement], number: int) -> Judgement:

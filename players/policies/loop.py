@@ -1,89 +1,131 @@
-"""The compiled loop that makes one player's moves in a batch of matches, at any game.
+"""The compiled loop that makes one player's moves in a batch of matches, at any game."""
 
-A chooser is a NamedTuple that implements `choose`: a policy's compiled form, with its own room to work in.
-"""
-
-from typing import Any, NamedTuple
+from abc import abstractmethod
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from common.compiled import entry, kernel
+from common.compiled import ByValue, Generator, Interface, Reals, Wholes, Wholes2D, entry, kernel
 from common.compiled.randomness import below
 from common.compiled.stopwatch import nanoseconds
-from games.kernel import CHANCE, MOVER, OVER, apply, chance, legal_moves
+from games.kernel import CHANCE, MOVER, OVER, Referee
 from players.ai.labels import NO_LABEL
+from players.policies.moves import MOVE
 
 AT_RANDOM = -1  # in `Matches.seating`: a seat that needs no chooser
+OUT_OF_TIME, TOO_LONG = -1, -2  # why `play_turns` stopped early
+_IN_ORDER = 0
 
 
 class Turn(NamedTuple):
-    state: np.ndarray
-    moves: np.ndarray  # the legal ones
+    state: Wholes
+    moves: Wholes  # the legal ones
     context: int
     now: int
-    generator: np.ndarray
-    cut_short: np.ndarray  # one number, which a search adds 1 to if it runs out of its budget of work
+    generator: Generator
+
+
+class Chooser(Interface):
+    """A policy's compiled form, with its own room to work in."""
+
+    @abstractmethod
+    def choose(self, turn: ByValue[Turn], record: Annotated[np.void, MOVE, 0]) -> tuple[int, bool]:
+        """Return the place of its choice among the turn's moves, and whether its search ran out of work.
+
+        It may put a prediction in the move's record.
+        """
+
+    def candidates(self, turn: ByValue[Turn], scores: Reals) -> float:
+        """Write a score for each move, and return the least score of a move that it might make. Proofs need this."""
+        return -np.inf
+
+
+NOBODY = Chooser(0)  # for a loop that makes only random moves, and so never calls it
 
 
 class Matches(NamedTuple):
-    """Matches under way. Each array but the last two has an entry for each."""
+    """Matches under way. From `seating` to `cut_short`, each array has an entry for each."""
 
-    seating: np.ndarray  # [match, seat]: the number of the policy that sits there
-    contexts: np.ndarray
-    generators: np.ndarray  # the match's own and its opening's
-    openings: np.ndarray  # the random moves that are left
-    states: np.ndarray
-    moves: np.ndarray  # of `moves.MOVE`
-    lengths: np.ndarray
-    cut_short: np.ndarray  # [match, seat]: the moves whose search was cut short
-    legal: np.ndarray
-    timespec: np.ndarray
-
-
-def choose(chooser: Any, tables: Any, turn: Turn, record: Any) -> int:
-    """Return the place of its choice among the turn's moves. It may put a prediction in the move's record."""
-    raise NotImplementedError
-
-
-def candidates(chooser: Any, tables: Any, turn: Turn, scores: np.ndarray) -> float:
-    """Write a score for each move, and return the least score of a move that it might make. Proofs need this."""
-    raise NotImplementedError
+    referee: Referee
+    seating: Wholes2D  # [match, seat]: the number of the policy that sits there
+    contexts: Wholes2D
+    generators: Annotated[np.ndarray, np.uint64, 2]  # the match's own and its opening's
+    openings: Wholes  # the random moves that are left
+    states: Wholes2D
+    moves: Annotated[np.ndarray, MOVE, 2]
+    lengths: Wholes
+    cut_short: Wholes2D  # [match, seat]: the moves whose search was cut short
+    legal: Wholes
+    timespec: Wholes
 
 
 @kernel
-def _play_one(chooser: Any, own: int, tables: Any, matches: Matches, match: int, now: int, deadline: int) -> bool:
-    """Play until another policy has the move. False if the deadline has passed."""
-    state, generators, moves = matches.states[match], matches.generators[match], matches.moves[match]
-    opening, made, in_time = matches.openings[match], matches.lengths[match], True
+def _play_one(chooser: Chooser, own: int, matches: Matches, match: int, now: int, deadline: int) -> int:
+    """Play until another policy has the move. Returns _IN_ORDER, or why it stopped early."""
+    referee = matches.referee
+    state = matches.states[match]
     started = nanoseconds(matches.timespec)
-    while state[MOVER] != OVER and in_time:
-        seat, record = state[MOVER], moves[made]
-        generator = generators[1:] if opening > 0 else generators[:1]
-        record.label, record.s_score = NO_LABEL, 0.0
+    while state[MOVER] != OVER:
+        if matches.lengths[match] == matches.moves.shape[1]:
+            return TOO_LONG
+        seat = state[MOVER]
+        in_opening = matches.openings[match] > 0
+        generator = matches.generators[match][1:] if in_opening else matches.generators[match][:1]
+        record = matches.moves[match, matches.lengths[match]]
+        record.label = NO_LABEL
+        record.s_score = 0.0
         if seat == CHANCE:
-            move = chance(tables, state, generator)
+            move = referee.chance(state, generator)
         else:
-            at_random = opening > 0 or matches.seating[match, seat] == AT_RANDOM
+            at_random = in_opening or matches.seating[match, seat] == AT_RANDOM
             if not at_random and matches.seating[match, seat] != own:
                 break
-            legal = matches.legal[: legal_moves(tables, state, matches.legal)]
-            turn = Turn(state, legal, matches.contexts[match, seat], now, generator, matches.cut_short[match, seat:])
-            move = legal[below(generator, len(legal)) if at_random else choose(chooser, tables, turn, record)]
-            opening -= 1
-        apply(tables, state, move)
+            legal = matches.legal[: referee.legal_moves(state, matches.legal)]
+            if at_random:
+                place = below(generator, len(legal))
+            else:
+                turn = Turn(state, legal, matches.contexts[match, seat], now, generator)
+                place, cut_short = chooser.choose(turn, record)
+                matches.cut_short[match, seat] += cut_short
+            move = legal[place]
+            matches.openings[match] -= 1
+        referee.apply(state, move)
+        matches.lengths[match] += 1
         ended = nanoseconds(matches.timespec)
-        record.move, record.seat, record.seconds = move, seat, max(ended - started, 0) / 1e9
-        in_time, started, made = ended < deadline, ended, made + 1
-    matches.openings[match], matches.lengths[match] = opening, made
-    return in_time
+        record.move = move
+        record.seat = seat
+        record.seconds = max(ended - started, 0) / 1e9
+        if ended >= deadline:
+            return OUT_OF_TIME
+        started = ended
+    return _IN_ORDER
 
 
 @entry
-def play_turns(chooser: Any, own: int, tables: Any, matches: Matches, now: int, allowed: int) -> int:
-    """Make the moves of policy number `own`, and all random ones. Returns how many matches go on; -1 at time."""
-    deadline, going = nanoseconds(matches.timespec) + allowed, 0
+def play_turns(chooser: Chooser, own: int, matches: Matches, now: int, allowed: int) -> int:
+    """Make the moves of policy number `own`, and all random ones, for up to `allowed` nanoseconds.
+
+    Returns how many matches go on, or why it stopped early.
+    """
+    deadline = nanoseconds(matches.timespec) + allowed
+    going = 0
     for match in range(len(matches.lengths)):
-        if not _play_one(chooser, own, tables, matches, match, now, deadline):
-            return -1
-        going += matches.states[match, MOVER] != OVER
+        stopped = _play_one(chooser, own, matches, match, now, deadline)
+        if stopped != _IN_ORDER:
+            return stopped
+        if matches.states[match, MOVER] != OVER:
+            going += 1
     return going
+
+
+@entry
+def choose_once(
+    chooser: Chooser,
+    state: Wholes,
+    legal: Wholes,
+    context: int,
+    now: int,
+    generator: Generator,
+    records: Annotated[np.ndarray, MOVE, 1],
+) -> tuple[int, bool]:
+    return chooser.choose(Turn(state, legal, context, now, generator), records[0])

@@ -52,9 +52,9 @@ def _review_move(
     """Returns the states, the moves and the chances that it has noted."""
     # Its personality has no part in learning, so a fork with another one may copy what it found.
     policy = AiPolicy(training.scorer()._replace(offense=0.5, tactical=1.0, faith=1.0), POSITIONS, work=work)
-    legal, ai = position.legal, Viewpoint(position, policy, 0, 0).consult(0, advising=True)[1]
+    legal, ai = position.legal, Viewpoint(position, policy, 0, 0).consult(0, advising=True).data
     edges, played = ai.graph.edges[: len(legal)], legal == move
-    chances = ai.scoring.judgements[: len(legal), [labels.WIN, labels.LOSE]]
+    chances = ai.judgements[: len(legal), [labels.WIN, labels.LOSE]]
     [edge] = edges[played]
     if edge["child"] < 0 or ai.graph.nodes[edge["child"]]["status"] != lookahead.PROVED:
         # It starts halfway from what it believed, so that losing the same way again adds up.

@@ -7,16 +7,15 @@ from typing import Any, NamedTuple, cast
 
 import numpy as np
 
+from common.compiled import pinned
 from common.seeds import derive
 from games.interface import Game
 from games.kernel import HEADER, MOVER, OUTCOMES, OVER
 from games.outcomes import LOSE, WIN
 from games.position import Position
-from games.search import BotParameters
-from players.policies.bots import BotPolicy
 from players.policies.forfeits import MOVE_TIME, Forfeit, Forfeited
 from players.policies.interface import NotYet, Policy, RandomPolicy, Session, Terms, Viewpoint
-from players.policies.loop import AT_RANDOM, Matches, play_turns
+from players.policies.loop import AT_RANDOM, NOBODY, TOO_LONG, Chooser, Matches, play_turns
 from players.policies.moves import MOVE, unpack
 
 MOVES_AT_ONCE = 1 << 22  # room for more is not set aside at one time
@@ -89,7 +88,7 @@ def play_for(
     choosers = {number: policies[number].chooser(game) for number in numbers.tolist() if number != AT_RANDOM}
     stepped = {number: policies[number] for number, chooser in choosers.items() if chooser is None}
     compiled = {number: chooser for number, chooser in choosers.items() if chooser is not None}
-    compiled = compiled or {AT_RANDOM: BotPolicy(BotParameters()).chooser(game)}  # for chance and random moves
+    compiled = compiled or {AT_RANDOM: NOBODY}  # for chance and random moves
     found: list[Result | MatchSetup] = []
     size, deadline = 1 if stepped else max(MOVES_AT_ONCE // game.max_moves, 1), time.monotonic() + seconds
     for start in range(0, len(setups), size):
@@ -106,24 +105,28 @@ def play_for(
 
 
 def load_engine(game: Game, policies: Sequence[Policy] = ()) -> None:
-    """Compile the loop for these policies, or load it from disk, ahead of the matches that are timed."""
-    nobody = _set_up(game, np.zeros(0, np.int64), [])
-    for policy in (BotPolicy(BotParameters()), *policies):
-        if (chooser := policy.chooser(game)) is not None:
-            play_turns(chooser, 0, game.tables, nobody, 0, 0)
+    """Load the parts that these policies play with, ahead of the matches that are timed."""
+    play_turns.load()
+    Position.start(game)
+    for policy in policies:
+        policy.chooser(game)
 
 
-def _play_compiled(game: Game, choosers: dict[int, Any], matches: Matches, now: int, deadline: float) -> bool:
+def _play_compiled(game: Game, choosers: dict[int, Chooser], matches: Matches, now: int, deadline: float) -> bool:
     """Give each compiled policy a go at every match. False once all are over, or the time is up."""
-    return all(
-        play_turns(chooser, number, game.tables, matches, now, int(min(deadline - time.monotonic(), 1e9) * 1e9)) > 0
-        for number, chooser in choosers.items()
-    )
+    for number, chooser in choosers.items():
+        nanoseconds = int(min(deadline - time.monotonic(), 1e9) * 1e9)
+        going = play_turns(chooser, number, matches, now, nanoseconds)
+        if going == TOO_LONG:
+            raise RuntimeError(f"A match has gone on past {game.max_moves:,} moves, which its rules said it could not.")
+        if going <= 0:
+            return False
+    return True
 
 
 def _play_stepped(
     game: Game,
-    choosers: dict[int, Any],
+    choosers: dict[int, Chooser],
     policies: dict[int, Policy],
     matches: Matches,
     setup: MatchSetup,
@@ -170,6 +173,7 @@ def _play_stepped(
 def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Matches:
     by_seat = len(setups), game.rules.players
     matches = Matches(
+        referee=game.referee,
         seating=numbers[np.array([setup.seating for setup in setups], np.int64).reshape(by_seat)],
         contexts=np.array([setup.contexts for setup in setups], np.int64).reshape(by_seat),
         generators=np.array([(setup.seed, setup.opening_seed) for setup in setups], np.uint64).reshape(-1, 2),
@@ -187,7 +191,7 @@ def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Ma
             matches.states[match] = Position.start(game).after(made["move"]).state
             matches.moves[match, : len(made)], matches.lengths[match] = made, len(made)
             matches.cut_short[match, : len(setup.cut_short)] = setup.cut_short
-    return matches
+    return pinned(matches)
 
 
 def _results(matches: Matches, setups: Sequence[MatchSetup]) -> Iterator[Result | MatchSetup]:

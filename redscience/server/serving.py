@@ -1,5 +1,6 @@
 """The site and its workers, in one command."""
 
+import functools
 import os
 import socket
 import subprocess
@@ -86,15 +87,16 @@ def _start_engine_and_workers(
     """Compile the engine once, while the site already answers, and then start the workers."""
     from common.compiled import when_compiling
 
-    def compile_the_rest(notice: str) -> None:
+    @functools.cache
+    def compile_the_rest() -> None:
         """Compile the other families in a process of its own, since the compiler would hold up requests."""
-        say(notice)
+        say("Compiling the game engine. This happens once.")
         command = pool.command("players.precompile", *list(registry.FAMILIES)[1:])
         process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
         helpers.callback(process.kill)
         threading.Thread(target=process.wait, daemon=True).start()
 
-    when_compiling(compile_the_rest)
+    when_compiling(lambda _: compile_the_rest())
     try:
         with turn:
             web.load_engine()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from games.azul import engine, features
-from games.kernel import Row
+from games.features import Row
 from players.ai.algorithms import checked_settings
 from players.ai.labels import LABEL_COUNT
 from players.ai.rows import width
@@ -69,7 +69,7 @@ def test_a_move_stays_legal_in_each_variation_and_the_largest_shifts_name_their_
 def test_features_are_from_the_movers_side_and_know_nothing_of_the_bag():
     def described(position):
         row = Row(np.empty(features.MAX_ROW + 1, np.int64), np.empty(features.MAX_ROW + 1))
-        count, *_ = features.move_features(None, position.state, position.game.workspace(), position.read("1:B:2"), row)
+        count, *_ = features.move_features(position.game.workspace(), position.state, position.read("1:B:2"), row)
         assert count < features.MAX_ROW
         return dict(zip(row.indices[:count].tolist(), row.values[:count].tolist(), strict=True))
 

@@ -10,7 +10,7 @@ from games.azul import bots, engine, evaluation, search, tdleaf, terms, thinking
 from games.azul.evaluation import UNIT, Judge
 from games.azul.simple import score_now
 from games.kernel import MOVER
-from players.policies.bots import BotPolicy
+from players.policies.bots import FamilyBotPolicy
 from players.policies.interface import Viewpoint
 from players.policies.runner import MatchSetup, play
 from tests.azul.positions import choice, heap, set_up, side, turns, view
@@ -32,10 +32,9 @@ EVERY_KIND = [
 def thought(position, name, rubbish=0, advising=False, **options):
     """The chosen move, and the memory as the bot left it."""
     chooser = contender(name, **options).policy.chooser(position.game, advising)
-    chooser.memory.whole[:] = rubbish
-    return Viewpoint(position, SimpleNamespace(chooser=lambda *_: chooser), 0, 0).consult(1, advising)[
-        0
-    ], chooser.memory
+    chooser.data.memory.whole[:] = rubbish
+    found = Viewpoint(position, SimpleNamespace(chooser=lambda *_: chooser), 0, 0).consult(1, advising)
+    return found.move, chooser.data.memory
 
 
 def children(state):
@@ -187,7 +186,7 @@ def test_td_leaf_repeats_with_its_seed_and_beats_the_plain_score():
     assert not np.array_equal(first, other)
     plain = contender("Master", nodes=300, utility="score")
     parameters = plain.policy.parameters._replace(knowledge=tdleaf.learn(1_200, 100, 1))
-    taught = plain._replace(policy=BotPolicy(parameters))
+    taught = plain._replace(policy=FamilyBotPolicy(parameters))
     assert play_series(Pairing(taught, plain), 200, 0, lambda _: None)["interval"][0] > 0.5
 
 

@@ -14,7 +14,7 @@ from common.compiled import entry, when_compiling
 when_compiling(lambda _: print("compiled", end=" "))
 
 @entry
-def double(number):
+def double(number: int):
     return 2 * number
 
 print(double(21))
@@ -38,7 +38,7 @@ def run(tmp_path):
 
 def test_a_damaged_file_is_compiled_again_and_replaced(run, tmp_path):
     assert run() == "compiled 42"
-    [file] = (tmp_path / "cache").iterdir()
+    [file] = (tmp_path / "cache").glob("*.kernel")
     whole = file.read_bytes()
     for damaged in (whole[:100], whole[:2000] + bytes(each ^ 1 for each in whole[2000:2050]) + whole[2050:]):
         file.write_bytes(damaged)
@@ -62,38 +62,51 @@ from family.deep import layout
 def total(number):
     return number + layout.BONUS
 """,
-    "family/generic.py": "def value(tables): ...",
+    "family/generic.py": """
+from common.compiled import Interface, entry
+
+class Valued(Interface):
+    def value(self) -> int:
+        return 0
+
+@entry
+def value_of(valued: Valued):
+    return valued.value()
+""",
     "family/game.py": """
 from typing import NamedTuple
 from common.compiled import implement
-from family import generic
 from family.deep.sums import total
+from family.generic import Valued
 
 class Tables(NamedTuple):
     size: int
 
-implement(generic.value, Tables, lambda tables: total(tables.size) * 10)
+def value(tables):
+    return total(tables.size) * 10
+
+implement(Valued, Tables, value)
 """,
     "program.py": """
-from common.compiled import entry, when_compiling
+from common.compiled import when_compiling
 from family import game
-from family.generic import value
+from family.generic import Valued, value_of
 
-when_compiling(lambda _: print("compiled", end=" "))
-print(entry(lambda tables: value(tables))(game.Tables(4)))
+when_compiling(lambda missing: print(missing.name.rpartition(".")[2], end=" "))
+print(value_of(Valued.of(game.Tables(4))))
 """,
 }
 
 
-def test_an_edit_to_any_source_of_a_kernel_recompiles_it(run, tmp_path):
+def test_an_edit_to_any_source_of_a_kernel_recompiles_its_part_and_none_of_its_callers(run, tmp_path):
     for name, source in SOURCES.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text(source)
-    assert run() == "compiled 50"
+    assert run() == "Tables_as_Valued value_of 50"
     for name, old, new, printed in (
-        ("family/deep/layout.py", "1", "2  # a constant, in a file with no kernel", "compiled 60"),
-        ("family/deep/sums.py", "number + ", "number * 2 + ", "compiled 100"),
-        ("family/game.py", "* 10", "* 100", "compiled 1000"),
+        ("family/deep/layout.py", "1", "2  # a constant, in a file with no kernel", "Tables_as_Valued 60"),
+        ("family/deep/sums.py", "number + ", "number * 2 + ", "Tables_as_Valued 100"),
+        ("family/game.py", "* 10", "* 100", "Tables_as_Valued 1000"),
         ("family/deep/sums.py", "@kernel", "# only a comment\n@kernel", "1000"),
     ):
         (tmp_path / name).write_text((tmp_path / name).read_text().replace(old, new))

@@ -17,7 +17,7 @@ from players.ai.algorithms import checked_settings
 from players.ai.labels import label
 from players.ai.training import Training
 from players.policies.ai import AiPolicy
-from players.policies.bots import BotPolicy
+from players.policies.bots import FamilyBotPolicy
 from players.policies.interface import RandomPolicy, Viewpoint
 from players.policies.runner import MatchSetup, play
 
@@ -87,7 +87,7 @@ def test_players_who_never_hold_draw_within_the_longest_match():
 @pytest.mark.parametrize("name", ["Optimal", "MaxScore", "Fowl-Tiny"])
 def test_a_bot_advises_the_move_that_it_makes(name):
     kind, options = BOTS[name]
-    policy, made = BotPolicy(KINDS[kind].parameters(registry.load(STANDARD), options)), []
+    policy, made = FamilyBotPolicy(KINDS[kind].parameters(registry.load(STANDARD), options)), []
     for total in range(1, 15):  # MaxScore is exactly indifferent at 6
         view = Viewpoint(after(CHICKEN * total), policy, 0, 0)
         best, other = view.judgements()
@@ -112,7 +112,7 @@ def test_the_default_ai_learns_by_playing_itself_and_explains_itself():
 
     seats = np.arange(2_000) % 2
     setups = [MatchSetup((seat, 1 - seat), [0, 0], seed, seed, 0) for seed, seat in enumerate(seats)]
-    for rival, least in ((RandomPolicy(), 0.95), (BotPolicy(max_score_parameters()), 0.45)):
+    for rival, least in ((RandomPolicy(), 0.95), (FamilyBotPolicy(max_score_parameters()), 0.45)):
         assert play(game, [policy, rival], setups, 0).outcomes[np.arange(len(seats)), seats].mean() / 2 > least
 
     shifts = {each.place: each for each in Viewpoint(after(CHICKEN * 4), policy, 0, 0).shifts(HOLD)}

@@ -12,7 +12,7 @@ from games.fowl.evaluator import evaluate
 from games.fowl.rules import STANDARD, FowlRules, read_rules
 from games.fowl.simulator import simulate
 from games.fowl.thinking import max_score_parameters, optimal_parameters, strategy_of
-from players.policies.bots import BotPolicy
+from players.policies.bots import FamilyBotPolicy
 from players.policies.runner import MatchSetup, play
 from tests.fowl import plain_game
 
@@ -83,7 +83,7 @@ def test_simulation_and_tournament_play_fall_within_their_interval_of_the_exact_
     assert simulate(rules, *pair, 50, seed=2) == simulate(rules, *pair, 50, seed=2)
 
     setups = [MatchSetup((0, 1), [0, 0], seed, seed, 0) for seed in range(5_000)]
-    played = play(registry.load(rules), [BotPolicy(parameters) for parameters in bots], setups, 0)
+    played = play(registry.load(rules), [FamilyBotPolicy(parameters) for parameters in bots], setups, 0)
     assert played.outcomes[:, 0].mean() / 2 == pytest.approx(exact.first, abs=0.02)
 
 

@@ -1,13 +1,13 @@
 import json
 import random
 
-import numba
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import games
+from common.compiled import Wholes, Wholes2D, entry
 from games import kernel, registry
 from games.line.reading import read_rules
 from games.line.stock import STOCK
@@ -88,20 +88,20 @@ def test_there_are_17_stock_games_and_qubic_has_76_lines():
     assert len(registry.stock_game("qubic-4").tables.windows) == 76
 
 
-@numba.njit(_nrt=False)
-def count_sequences(tables, states, moves, left, counts):
+@entry
+def count_sequences(referee: kernel.Referee, states: Wholes2D, moves: Wholes2D, left: Wholes, counts: Wholes):
     depth = 0
-    counts[0] = left[0] = kernel.legal_moves(tables, states[0], moves[0])
+    counts[0] = left[0] = referee.legal_moves(states[0], moves[0])
     while depth >= 0:
         if not left[depth] or depth + 1 == len(counts):
             depth -= 1
             continue
         left[depth] -= 1
         kernel.copy_into(states[depth + 1], states[depth])
-        kernel.apply(tables, states[depth + 1], moves[depth, left[depth]])
+        referee.apply(states[depth + 1], moves[depth, left[depth]])
         if states[depth + 1, kernel.MOVER] != kernel.OVER:
             depth += 1
-            left[depth] = kernel.legal_moves(tables, states[depth], moves[depth])
+            left[depth] = referee.legal_moves(states[depth], moves[depth])
             counts[depth] += left[depth]
 
 
@@ -109,7 +109,7 @@ def perft(name, depth):
     game = registry.stock_game(name)
     left, counts = np.zeros((2, depth), np.int64)
     moves = np.zeros((depth, game.max_legal), np.int64)
-    count_sequences(game.tables, np.tile(game.first_state, (depth, 1)), moves, left, counts)
+    count_sequences(game.referee, np.tile(game.first_state, (depth, 1)), moves, left, counts)
     return counts.tolist()
 
 

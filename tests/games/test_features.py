@@ -1,10 +1,10 @@
 import random
 
-import numba
 import numpy as np
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from common.compiled import Wholes, entry
 from games import kernel
 from games.line.engine import LEFT
 from games.line.layout import MAX_SPACES, STEP
@@ -15,9 +15,9 @@ from tests.games.strategies import line_rules
 from tests.games.test_engine import after
 
 
-@numba.njit(_nrt=False)
-def survey(tables, state, work, row):
-    return kernel.turn_features(tables, state, work, row)
+@entry
+def survey(buffers: rows.RowBuffers, state: Wholes):
+    return buffers.features.turn_features(state, buffers.turn)
 
 
 def row_of(position, move):
@@ -35,7 +35,7 @@ def test_scoring_a_placement_by_its_changes_equals_surveying_the_board_afresh(ru
     while (move := draw.choice(position.legal)) < STEP * MAX_SPACES and not position.after([move]).over:
         state = position.after([move]).state.copy()
         state[[kernel.MOVER, LEFT]] = position.state[[kernel.MOVER, LEFT]]
-        count = survey(game.tables, state, buffers.work, buffers.turn)
+        count = survey(buffers, state)
         before_hash = game.tables.position_features
         fresh = np.bincount(buffers.turn.indices[:count], buffers.turn.values[:count], before_hash)[:before_hash]
         assert np.array_equal(row_of(position, move)[0][:before_hash], fresh)

@@ -1,11 +1,10 @@
 """The quick ways to the end of a line game, held to the plain ones."""
 
-import copy
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from common.compiled import pinned, unpinned
 from games import line, registry
 from games.line.reading import read_rules
 from games.playouts import play_at_random
@@ -23,8 +22,8 @@ NO_SPARE_BITS = [
 
 def check_bitboards(rules, moves=()):
     game = registry.load(rules)
-    plain, position = copy.copy(game), Position.start(game)
-    plain.tables = game.tables._replace(step_masks=0)
+    plain, position = registry.build(rules), Position.start(game)
+    plain.tables = pinned(unpinned(game.tables)._replace(step_masks=0))
     for number in moves:
         position = position if position.over else position.after([position.legal[number % len(position.legal)]])
     assert game.tables.step_masks

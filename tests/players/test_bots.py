@@ -13,7 +13,7 @@ from games.outcomes import DRAW, LOSE, WIN
 from games.playouts import play_at_random
 from games.position import Position
 from players.policies import catalogue
-from players.policies.bots import BotPolicy
+from players.policies.bots import FamilyBotPolicy
 from players.policies.interface import RandomPolicy, Viewpoint
 from players.policies.runner import MatchSetup, play
 from tests.games.strategies import line_rules
@@ -24,7 +24,7 @@ SOLVED = ("Tic-Tac-Toe", "3on15line", "Treblecross15", "Tapatan", "Achi", "9-Hol
 
 
 def perfect(game):
-    return BotPolicy(catalogue.kinds()["perfect"].parameters(game, {}))
+    return FamilyBotPolicy(catalogue.kinds()["perfect"].parameters(game, {}))
 
 
 def searcher(game, simulations):

@@ -124,7 +124,7 @@ def test_a_search_stays_within_its_work_at_any_game(game):
     policy = AiPolicy(Training(game, checked_settings()).scorer(), 20_000, work=budget)
     judgements = Viewpoint(position, policy, 0, 0).judgements()
     graph = Viewpoint(position, policy, 0, 0).consult(0, advising=True)[1].graph
-    nodes = graph.nodes[: graph.used[lookahead.NODES]]
+    nodes = graph.nodes[: graph.used[0]["nodes"]]
     judged_moves = nodes["count"][nodes["mover"] >= 0].sum()
     connects = getattr(game.rules, "goal", None) == "connect"  # then each move's features visit each space six times
     steps_a_move = 100 + 6 * game.rules.grid.spaces * 4 if connects else 100

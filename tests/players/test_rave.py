@@ -16,7 +16,7 @@ from games.outcomes import LOSE, WIN
 from games.position import Position
 from players.models import Player
 from players.policies import catalogue, rave
-from players.policies.bots import BotPolicy
+from players.policies.bots import TreeSearchPolicy
 from players.policies.interface import RandomPolicy, Viewpoint
 from players.policies.runner import MatchSetup, play
 from redscience.bench.slow.rave import AlongTheEdge, score
@@ -128,7 +128,7 @@ def test_a_slow_game_cuts_its_search_short():
     game = registry.load(
         read_rules({"sides": [7, 7, 7], "line": 7, "movement": "linear-or-knight", "reserve": [20, 20]})
     )
-    policy = BotPolicy(rave.parameters_for(game, 10_000, 20_000_000), rave.Rave)
+    policy = TreeSearchPolicy(rave.search_for, 10_000, 20_000_000)
     assert Viewpoint(Position.start(game), policy, 0, 0).judgements()[0].cut_short
     assert "may be cut short" in catalogue.kinds()["rave"].caveat(game.rules, {"simulations": 1_000})
     assert catalogue.standard("line", game.rules) == "MCTS-1000"

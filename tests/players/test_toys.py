@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from common.compiled import implement, kernel
+from common.compiled import Reals2D, implement, kernel
 from curriculum.exchange.reading import import_ai
 from curriculum.exchange.writing import export
 from players import directory, interface
@@ -36,33 +36,32 @@ class Lazy(interface.PlayerKind):
 
 
 class Votes(NamedTuple):
-    table: np.ndarray
-    sums: np.ndarray
+    table: Reals2D
+    sums: Reals2D
 
 
 @kernel
-def _vote(model, row, count, offset, sums):
-    for i in range(count):
+def _vote(model, row, offset, sums):
+    for i in range(len(row.indices)):
         for label in range(LABEL_COUNT):
             sums[label] += model.table[offset + row.indices[i], label] * row.values[i]
 
 
-def _begin_turn(model, context, context_count, turn, turn_count):
+def begin_turn(model, context, turn):
     model.sums[:] = 0
     for both in range(2):
-        _vote(model, context, context_count, 0, model.sums[both])
-    _vote(model, turn, turn_count, CONTEXT_FEATURES, model.sums[1])
+        _vote(model, context, 0, model.sums[both])
+    _vote(model, turn, CONTEXT_FEATURES, model.sums[1])
 
 
-def _outputs(model, move, count, adds, out):
+def outputs(model, move, adds, out):
     for label in range(LABEL_COUNT):
         out[label] = model.sums[int(adds), label]
-    _vote(model, move, count, CONTEXT_FEATURES, out)
+    _vote(model, move, CONTEXT_FEATURES, out)
     return False
 
 
-implement(scorer.begin_turn, Votes, _begin_turn)
-implement(scorer.outputs, Votes, _outputs)
+implement(scorer.ForwardPass, Votes, begin_turn, outputs)
 
 
 class Voter(Learner):

@@ -256,9 +256,9 @@ def _connection(rules: Record, features: Record, work: Record, side: int) -> Non
     clear(key)
     if _link(rules, work, side, usable, first, last):
         return
-    way = min(_wave(rules, work, first, usable, near, last, np.bool_(False)), features.no_way)  # type: ignore[arg-type]
-    _wave(rules, work, first, from_first, near, last, np.bool_(True))  # type: ignore[arg-type]
-    _wave(rules, work, last, from_last, far, first, np.bool_(True))  # type: ignore[arg-type]
+    way = min(_wave(rules, work, first, usable, near, last, False), features.no_way)
+    _wave(rules, work, first, from_first, near, last, True)
+    _wave(rules, work, last, from_last, far, first, True)
     least, least_word = way + _LONGEST_DETOUR, 0
     for word in every_word(rules):
         _note(work, t.WINNING, side, word, first[word] & last[word] & _spaces(work, t.MOVES, side)[word])

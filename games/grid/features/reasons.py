@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from games.features import Features, empty_row, visit_move
 from games.geometry import moves
 from games.grid import engine
 from games.grid.bits import unpacked
-from games.grid.features import measures, patterns, rows
+from games.grid.features import patterns, rows
 from games.grid.features import tables as t
 from games.grid.layout import COLOUR_NAMES
 from games.grid.rules import GridRules
-from games.grid.tables import Tables
 from games.interface import Reason
 
 _OUTCOMES = ("loses the match", "draws the match", "wins the match")
@@ -47,10 +47,10 @@ _UNMARKED = (t.PIECES, t.PARITY)
 
 
 def reasons(
-    rules: GridRules, tables: Tables, state: np.ndarray, move: int, features: Mapping[int, float]
+    rules: GridRules, workspace: rows.Workspace, state: np.ndarray, move: int, features: Mapping[int, float]
 ) -> Iterator[Reason]:
-    work, record = np.zeros(1, measures.WORK), tables.features[0]
-    rows.measure_move(tables, state, int(move), work)
+    work, record = workspace.work, workspace.features[0]
+    visit_move(Features.of(workspace), state, move, empty_row(t.max_row(record)))
     thermometers: dict[tuple[int, int], list[int]] = {}
     for feature in features:
         if feature < t.FIRST_MEASURE:

@@ -1,19 +1,30 @@
 """Writing a position's features, and what each move changes in them."""
 
+from typing import Annotated, NamedTuple
+
 import numpy as np
 
-from common.compiled import entry, inlined, kernel
+from common.compiled import inlined, kernel
+from games.features import Row
 from games.geometry.moves import SWAP
 from games.grid.bits import Pointer, at, has, lowest, rest
 from games.grid.engine import BOARD, FIRST_MOVE, OPENING, SETS, STEPS, colour_to_move, destinations, held, play
 from games.grid.features import tables as t
-from games.grid.features.measures import measure
-from games.grid.tables import Record, Tables, every_word
-from games.kernel import MOVER, OUTCOMES, OVER, Row
+from games.grid.features.measures import WORK, measure
+from games.grid.tables import RULES, Record, every_word
+from games.kernel import MOVER, OUTCOMES, OVER
 
 TOP_MARK = t.THERMOMETER[-1]
 MARKS_LIT = np.searchsorted(t.THERMOMETER, np.arange(TOP_MARK + 1), side="right")
 _TURN, _MOVE, _NONE = (i * t.MEASURES * t.COLUMNS for i in range(3))  # the rows of `lit`
+
+
+class Workspace(NamedTuple):
+    """Each field is an array of one record. After `move_features`, `work` has the position and its measures."""
+
+    rules: Annotated[np.ndarray, RULES, 1]
+    features: Annotated[np.ndarray, t.FEATURES, 1]
+    work: Annotated[np.ndarray, WORK, 1]
 
 
 @inlined
@@ -153,18 +164,11 @@ def _move(
     return n, adds, key
 
 
-@kernel
-def turn_features(tables: Tables, state: np.ndarray, work: np.ndarray, row: Row) -> int:
-    return _turn(tables.rules[0], tables.features[0], work[0], at(state, 0), at(row.indices, 0), at(row.values, 0))
+def turn_features(workspace: Workspace, state: np.ndarray, row: Row) -> int:
+    rules, features, work = workspace.rules[0], workspace.features[0], workspace.work[0]
+    return _turn(rules, features, work, at(state, 0), at(row.indices, 0), at(row.values, 0))
 
 
-@kernel
-def move_features(tables: Tables, state: np.ndarray, work: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
-    indices, values = at(row.indices, 0), at(row.values, 0)
-    return _move(tables.rules[0], tables.features[0], work[0], at(state, 0), np.int64(move), indices, values)  # type: ignore[arg-type]
-
-
-@entry
-def measure_move(tables: Tables, state: np.ndarray, move: int, work: np.ndarray) -> None:
-    """Leave in `work` the position that a move leads to, and its measures."""
-    _measure_move(tables.rules[0], tables.features[0], work[0], at(state, 0), move)
+def move_features(workspace: Workspace, state: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
+    rules, features, work = workspace.rules[0], workspace.features[0], workspace.work[0]
+    return _move(rules, features, work, at(state, 0), move, at(row.indices, 0), at(row.values, 0))

@@ -9,7 +9,7 @@ import numpy as np
 
 from common.compiled import inlined, kernel, unsigned
 from common.compiled.randomness import below
-from games.kernel import MOVER, NO_MOVE, OVER, alert_moves_by_trial, play_alertly_by_trial
+from games.kernel import MOVER, NO_MOVE, OVER
 from games.line import engine
 from games.line.engine import BOARD, FREE, LEFT, RESERVE
 from games.line.layout import EMPTY, MAX_SPACES, PASS, STEP
@@ -133,7 +133,7 @@ def alert_moves(tables: Tables, state: np.ndarray, moves: np.ndarray, memory: Al
     """With two pieces in a turn, a threat may be blocked by either, so it is enough to try the first."""
     seat, board, scratch, kept = state[MOVER], state[BOARD:], memory.scratch, 0
     if not tables.races_to_a_line or state[RESERVE + seat] == 0:
-        return alert_moves_by_trial(tables, state, moves, memory)
+        return 0
     _survey(tables, board, scratch)
     window, colour, waiting = _urgent(tables, state, scratch, seat, state[LEFT])
     if window != _NONE:
@@ -141,21 +141,21 @@ def alert_moves(tables: Tables, state: np.ndarray, moves: np.ndarray, memory: Al
             moves[kept] = seat * MAX_SPACES + space
             kept += board[space] == EMPTY
         return 1 if colour == seat else kept
-    count = engine.placements(tables, board, seat, moves, np.int64(0))  # type: ignore[arg-type]
+    count = engine.placements(tables, board, seat, moves, 0)
     for i in range(count if waiting else 0):
         if not _uncovers(tables, scratch, moves[i] % MAX_SPACES, colour, waiting):
             moves[kept], kept = moves[i], kept + 1
     return kept if kept else count
 
 
-def play_out_alertly(
+def play_alertly(
     tables: Tables, state: np.ndarray, moves: np.ndarray, memory: AlertMemory, generator: np.ndarray
 ) -> int:
     """`moves` holds the spaces that can take a piece. A move that may end the placing is left to the full rules."""
-    board, scratch, made = state[BOARD:], memory.scratch, np.int64(0)
+    board, scratch, made = state[BOARD:], memory.scratch, 0
     if tables.races_to_a_line and state[MOVER] != OVER:
         _survey(tables, board, scratch)
-        count = engine.placements(tables, board, np.int64(0), moves, np.int64(0))  # type: ignore[arg-type]
+        count = engine.placements(tables, board, 0, moves, 0)
         while state[FREE] > 1 and state[RESERVE + state[MOVER]] > 1:
             seat, place = state[MOVER], 0
             window, colour, waiting = _urgent(tables, state, scratch, seat, state[LEFT])
@@ -178,4 +178,4 @@ def play_out_alertly(
             _count_in(tables, scratch, space, seat)
             state[MOVER], state[LEFT] = engine.next_turn(tables, seat, state[LEFT] - 1)
         memory.looks[0] -= made
-    return play_alertly_by_trial(tables, state, moves, memory, generator, made)  # type: ignore[arg-type]
+    return made

@@ -5,13 +5,15 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from common.compiled import inlined, unsigned
 from common.compiled.randomness import below
-from games.kernel import MOVER, OUTCOMES, OVER, play_move_by_move
+from games.kernel import MOVER, OUTCOMES, OVER, move_by_move
 from games.line import engine
 from games.line.engine import BOARD, FREE, LEFT, RESERVE
 from games.line.layout import ASSIGNED, CHOSEN, COLOUR_NAMES, EMPTY, FIXED, LONGEST_WINS, MAX_SPACES, STEP
 from games.line.rollouts import bitboards
 from games.line.rollouts.bitboards import Pieces, in_line, of_colour, toggled
 from games.line.tables import ABOVE, STACK, Tables
+
+_move_by_move = move_by_move(engine.legal_moves, engine.apply)
 
 
 def play_out(tables: Tables, state: np.ndarray, moves: np.ndarray, generator: np.ndarray) -> int:
@@ -20,7 +22,7 @@ def play_out(tables: Tables, state: np.ndarray, moves: np.ndarray, generator: np
         pieces, made = _place_freely(tables, state, moves, generator, pieces)
     if tables.step_masks:
         return made + _finish_on_bitboards(tables, state, moves, generator, pieces)
-    return made + play_move_by_move(tables, state, moves, generator)
+    return made + _move_by_move(tables, state, moves, generator)
 
 
 @inlined
@@ -44,7 +46,7 @@ def _place_freely(
 ) -> tuple[Pieces, int]:
     """Place pieces for as long as only a line could end the placing. Also returns how many."""
     board, seat, left, made = state[BOARD:], state[MOVER], state[LEFT], 0
-    count = engine.placements(tables, board, np.int64(0), free, np.int64(0))  # type: ignore[arg-type]
+    count = engine.placements(tables, board, 0, free, 0)
     while state[FREE] > 1:
         colour = seat if tables.colours == ASSIGNED else 0
         if state[unsigned(RESERVE + colour)] <= 1:

@@ -4,12 +4,12 @@ The first layer is added up once for a position, and for each move only over wha
 in blocks that fit four vector registers; those that fill up the last block have no weights.
 """
 
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
 from common.compiled import implement, inlined, unsigned
-from games.kernel import Row
+from games.features import Row
 from players.ai import scorer
 from players.ai.labels import LABEL_COUNT
 from players.ai.learners.vectors import LANES, add_scaled, load, store
@@ -17,12 +17,13 @@ from players.ai.rows import CONTEXT_FEATURES
 
 BLOCK = 4 * LANES
 _BIAS, _CONTEXT, _TURN, _MOVE, _OUT = range(5)  # the rows of `NetworkPass.sums`
+_Matrix = Annotated[np.ndarray, np.float32, 2]
 
 
 class NetworkPass(NamedTuple):
-    first: np.ndarray  # [feature, unit]
-    second: np.ndarray  # [unit, label], and then the labels' biases; a row is one vector
-    sums: np.ndarray
+    first: _Matrix  # [feature, unit]
+    second: _Matrix  # [unit, label], and then the labels' biases; a row is one vector
+    sums: _Matrix
 
 
 def network_pass(first: np.ndarray, first_bias: np.ndarray, second: np.ndarray, second_bias: np.ndarray) -> NetworkPass:
@@ -34,13 +35,13 @@ def network_pass(first: np.ndarray, first_bias: np.ndarray, second: np.ndarray, 
 
 
 @inlined
-def _add(model: Any, source: int, target: int, row: Row, count: int, first_feature: int) -> None:
+def _add(model: Any, source: int, target: int, row: Row, first_feature: int) -> None:
     """Set one row of the sums to another, plus what these features bring."""
     first, sums, units = model.first, model.sums, model.sums.shape[1]
     for block in range(0, units, BLOCK):
         at = source * units + block
         a, b, c, d = load(sums, at), load(sums, at + LANES), load(sums, at + 2 * LANES), load(sums, at + 3 * LANES)
-        for i in range(count):
+        for i in range(len(row.indices)):
             at, value = (first_feature + row.indices[unsigned(i)]) * units + block, np.float32(row.values[unsigned(i)])
             a, b = add_scaled(a, load(first, at), value), add_scaled(b, load(first, at + LANES), value)
             c = add_scaled(c, load(first, at + 2 * LANES), value)
@@ -49,13 +50,13 @@ def _add(model: Any, source: int, target: int, row: Row, count: int, first_featu
             store(sums, target * units + block + i * LANES, vector)
 
 
-def _begin_turn(model: Any, context: Row, context_count: int, turn: Row, turn_count: int) -> None:
-    _add(model, _BIAS, _CONTEXT, context, context_count, 0)
-    _add(model, _CONTEXT, _TURN, turn, turn_count, CONTEXT_FEATURES)
+def begin_turn(model: NetworkPass, context: Row, turn: Row) -> None:
+    _add(model, _BIAS, _CONTEXT, context, 0)
+    _add(model, _CONTEXT, _TURN, turn, CONTEXT_FEATURES)
 
 
-def _outputs(model: Any, move: Row, count: int, adds: bool, out: np.ndarray) -> bool:
-    _add(model, _TURN if adds else _CONTEXT, _MOVE, move, count, CONTEXT_FEATURES)
+def outputs(model: NetworkPass, move: Row, adds: bool, out: np.ndarray) -> bool:
+    _add(model, _TURN if adds else _CONTEXT, _MOVE, move, CONTEXT_FEATURES)
     units = model.sums.shape[1]
     margins = load(model.second, units * LANES)
     for unit in range(units):
@@ -67,5 +68,4 @@ def _outputs(model: Any, move: Row, count: int, adds: bool, out: np.ndarray) -> 
     return False
 
 
-implement(scorer.begin_turn, NetworkPass, _begin_turn)
-implement(scorer.outputs, NetworkPass, _outputs, inline=True)
+PART = implement(scorer.ForwardPass, NetworkPass, begin_turn, outputs)

@@ -55,4 +55,5 @@ def _nodes(positions: list["Position"], name: str, **options: int) -> int:
     from players.policies.interface import Viewpoint
 
     policy = contender(name, **options).policy
-    return sum(nodes_searched(*Viewpoint(position, policy, 0, 0).consult(0, False)[1]) for position in positions)
+    bots = (Viewpoint(position, policy, 0, 0).consult(0, advising=False).data for position in positions)
+    return sum(nodes_searched(bot.parameters, bot.memory) for bot in bots)

@@ -51,12 +51,12 @@ class Command(RedscienceCommand):
 
     def _master(self, matches: int, seed: int, *, nodes: int, weights: str | None, **options: Any) -> None:
         from games.azul.weights import read
-        from players.policies.bots import BotPolicy
+        from players.policies.bots import FamilyBotPolicy
 
         master = contender("Master", nodes=nodes)
         if weights:
-            parameters = cast(BotPolicy, master.policy).parameters._replace(knowledge=read(read_text(weights)))
-            master = master._replace(policy=BotPolicy(parameters))
+            parameters = cast(FamilyBotPolicy, master.policy).parameters._replace(knowledge=read(read_text(weights)))
+            master = master._replace(policy=FamilyBotPolicy(parameters))
         rivals = contender("Minimax"), contender("Greedy"), contender("Master", nodes=nodes, utility="score")
         chosen = [rival for key, rival in zip(RIVALS, rivals, strict=True) if options["against"] in (None, key)]
         self._play([Pairing(master, rival) for rival in chosen], matches, seed, options["json"])

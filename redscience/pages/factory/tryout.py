@@ -7,7 +7,7 @@ from common.seeds import chosen_seed
 from games.interface import Game
 from games.position import Position
 from players.policies import catalogue, mcts, rave
-from players.policies.bots import BotPolicy
+from players.policies.bots import TreeSearchPolicy
 from players.policies.interface import Viewpoint
 from tournaments.playground.match import whole_move
 
@@ -37,8 +37,8 @@ class Tryout:
 
 def _opponent(game: Game) -> BotPolicy:
     if catalogue.search_for(game.rules) == catalogue.RAVE:
-        return BotPolicy(rave.parameters_for(game, catalogue.YARDSTICK_SIMULATIONS, WORK), rave.Rave)
-    return BotPolicy(mcts.parameters_for(game, QUICK_SIMULATIONS, WORK), mcts.Mcts)
+        return TreeSearchPolicy(rave.search_for, catalogue.YARDSTICK_SIMULATIONS, WORK)
+    return TreeSearchPolicy(mcts.search_for, QUICK_SIMULATIONS, WORK)
 
 
 def play(game: Game, earlier: list[str], pick: str) -> Tryout:
