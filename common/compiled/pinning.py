@@ -28,7 +28,7 @@ class Pinned:
 
     def __init__(self, value: Any) -> None:
         self._value = value
-        self._numba_type_ = pinned_type(type(value))
+        self._numba_type_ = pinned_type(value.__class__)
         vars(self).update(value._asdict())
         words: list[Any] = []
         for name, kind in self._numba_type_.members.items():

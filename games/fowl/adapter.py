@@ -80,7 +80,9 @@ class AgainstOptimal(ExactMark):
         return self._chance(surveys, self._strategy_of_bot(kind, options)) if kind in KINDS else None
 
     def _strategy_of_bot(self, kind: str, options: Mapping[str, Any]) -> strategies.Strategy:
-        return strategy_of(self.rules, KINDS[kind].parameters(FowlGame(self.rules), options))
+        parameters = KINDS[kind].parameters
+        assert parameters, "each of these kinds is the family's own"
+        return strategy_of(self.rules, parameters(FowlGame(self.rules), options))
 
     def _chance(self, surveys: Sequence[bytes], opponent: strategies.Strategy) -> float:
         answers = [io.BytesIO(zlib.decompress(each)) for each in surveys]

@@ -40,7 +40,8 @@ class Chooser(Interface):
         return -np.inf
 
 
-NOBODY = Chooser(0)  # for a loop that makes only random moves, and so never calls it
+# For a loop that makes only random moves, and so never calls it.
+NOBODY = Chooser(0)  # type: ignore[abstract]
 
 
 class Matches(NamedTuple):

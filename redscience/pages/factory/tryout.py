@@ -35,7 +35,7 @@ class Tryout:
         return position.game.board(position.state, None, dict.fromkeys(position.legal.tolist()), look or self.pick)
 
 
-def _opponent(game: Game) -> BotPolicy:
+def _opponent(game: Game) -> TreeSearchPolicy:
     if catalogue.search_for(game.rules) == catalogue.RAVE:
         return TreeSearchPolicy(rave.search_for, catalogue.YARDSTICK_SIMULATIONS, WORK)
     return TreeSearchPolicy(mcts.search_for, QUICK_SIMULATIONS, WORK)
