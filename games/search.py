@@ -54,7 +54,7 @@ class AlertMemory(NamedTuple):
 
 
 class Shortcuts(Interface):
-    """All are optional. Where a family has none, `players.policies.alertness` tries each move."""
+    """All are optional. Where a family has none, `players.policies.searches.alertness` tries each move."""
 
     def winning_move(self, state: Wholes, memory: AlertMemory) -> int:
         """A move that wins at once, NO_MOVE or TRY_EACH. It may overlook rare wins. The state ends as it began."""

@@ -27,7 +27,7 @@ def analysis(
     threshold: float | None = None,
 ) -> dict[str, Any]:
     from games.position import Position  # these load the engine
-    from games.replay import play_numbered, spelled_out
+    from games.records.replay import play_numbered, spelled_out
     from players.policies.interface import Viewpoint
     from players.policies.reasons import Reasons
 

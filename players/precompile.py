@@ -6,10 +6,11 @@ import signal
 import sys
 
 from common.compiled import Entry
-from games import features, kernel, playouts, registry, solving, stepping
+from games import features, kernel, playouts, registry, stepping
 from players.ai import rows, scorer, targets
 from players.ai.learners import linear_pass, network_pass
-from players.policies import ai_choosers, bots, loop, mcts, rave, verifying
+from players.policies import ai_choosers, bots, loop, verifying
+from players.policies.searches import mcts, rave, solving
 
 FOR_EVERY_GAME: list[Entry] = [
     stepping.STEP,

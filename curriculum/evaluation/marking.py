@@ -72,7 +72,7 @@ def combined(parts: Iterable[Marks]) -> Marks:
 def posed(game: Game, question: Question) -> tuple["Position", dict[int, float]]:
     """A question's position, and the value of each legal move. A refusal says what is wrong with it."""
     from games.position import Position  # these load the engine, which showing marks does not need
-    from games.replay import play_numbered
+    from games.records.replay import play_numbered
 
     position, values = Position.start(game), {}
     try:

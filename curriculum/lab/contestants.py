@@ -11,12 +11,12 @@ from common.compiled import Reals, Reals2D, Wholes, Wholes2D, entry
 from common.errors import Refusal
 from common.seeds import derive
 from games import fowl, registry
+from games.fowl.bots.thinking import strategy_of
 from games.fowl.engine import first_seat_states
 from games.fowl.layout import DRAW, HOLD
 from games.fowl.own_player import names_a_file, own_strategy
 from games.fowl.rules import FowlRules
 from games.fowl.strategies import Strategy
-from games.fowl.thinking import strategy_of
 from games.interface import Game
 from games.models import RuleSet, with_rules
 from games.position import Position

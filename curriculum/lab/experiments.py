@@ -9,7 +9,7 @@ from common.errors import Refusal
 from common.names import checked_name, name_key, quoted
 from common.progress import Step
 from curriculum.lab.models import EXPERIMENT, Experiment
-from games.fowl import bots
+from games.fowl import bot_kinds
 from games.fowl.compact_design import Compact, Design
 from players import directory
 from players.models import Account, Player
@@ -23,7 +23,7 @@ def start_compact(name: str, design: Design, owner: Account | None = None) -> Ex
 
 
 def start_softmax(name: str, temperature: float, owner: Account | None = None) -> Experiment:
-    return _start(name, owner, temperature=catalogue.checked_option(bots.TEMPERATURE, temperature))
+    return _start(name, owner, temperature=catalogue.checked_option(bot_kinds.TEMPERATURE, temperature))
 
 
 def check_name(name: str) -> None:
@@ -56,6 +56,6 @@ def progress(experiment: Experiment) -> Step:
 
 
 def compact_of(player: Player) -> Compact:
-    if player.algorithm != bots.COMPACT:
+    if player.algorithm != bot_kinds.COMPACT:
         raise Refusal(f"{player} is not a compact player, such as Fowl-Tiny or one that the lab has trained.")
     return Compact.read(player.sliders)

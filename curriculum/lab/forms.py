@@ -3,7 +3,7 @@ from django import forms
 from common.names import MAX_NAME
 from common.seeds import MAX_SEED
 from common.web import Form
-from games.fowl.bots import TEMPERATURE
+from games.fowl.bot_kinds import TEMPERATURE
 from games.fowl.compact_design import FUNCTIONS, MAX_BYTES, MIN_BYTES, TECHNIQUES
 from games.fowl.rules import STANDARD
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from common.jobs import Lease, LeaseLost
 from common.names import MAX_NAME
 from curriculum.lab.models import Experiment
-from games.fowl import bots
+from games.fowl import bot_kinds
+from games.fowl.bots.thinking import optimal_parameters
 from games.fowl.compact.training import Training, strength, train_round
 from games.fowl.rules import STANDARD
-from games.fowl.thinking import optimal_parameters
 from players import directory
 from players.models import Player
 
@@ -22,10 +22,10 @@ def step(lease: Lease) -> None:
         stored = map(bytes, (experiment.best, experiment.latest, experiment.carried))
         trained = train_round(design, Training(tuple(experiment.strengths), *stored))
         experiment.strengths, experiment.best, experiment.latest, experiment.carried = trained
-        kind, options = bots.COMPACT, design.compact(trained.best).options()
+        kind, options = bot_kinds.COMPACT, design.compact(trained.best).options()
     else:
         experiment.strengths = [strength(optimal_parameters(STANDARD, experiment.temperature or 0.0))]
-        kind, options = bots.SOFTMAX, {"temperature": experiment.temperature}
+        kind, options = bot_kinds.SOFTMAX, {"temperature": experiment.temperature}
     with lease.commit() as then:
         then.done = design is None or len(experiment.strengths) >= design.rounds
         if then.done:

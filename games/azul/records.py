@@ -9,7 +9,7 @@ from common.names import quoted
 from games.azul import engine, scoring
 from games.interface import Game
 from games.position import Position
-from games.replay import play_numbered
+from games.records.replay import play_numbered
 
 _FORM = '"rounds" must be a list of objects, each with lists of text for "factories" and "moves".'
 

@@ -1,7 +1,7 @@
 """Fowl Play, a card game of pushing your luck: its rules, its exact solution, and compact players."""
 
 from games.fowl import picture
-from games.fowl.bots import BOTS, KINDS
+from games.fowl.bot_kinds import BOTS, KINDS
 from games.fowl.rules import read_rules
 from games.interface import Family
 
@@ -15,8 +15,8 @@ FAMILY = Family(
     KINDS,
     BOTS,
     standard="Optimal",
-    parts=("games.fowl.game.PARTS", "games.fowl.thinking.PARTS"),
+    parts=("games.fowl.game.PARTS", "games.fowl.bots.thinking.PARTS"),
     levels={"easy": "Optimal-Easy", "medium": "Optimal-Medium", "hard": "Optimal-Hard", "expert": "Optimal"},
     adapter="games.fowl.adapter.adapt",
-    exact_mark="games.fowl.adapter.AgainstOptimal",
+    exact_mark="games.fowl.exact_mark.AgainstOptimal",
 )

@@ -2,7 +2,7 @@
 
 from games.interface import Family
 from games.line import picture
-from games.line.bots import BOTS, KINDS
+from games.line.bot_kinds import BOTS, KINDS
 from games.line.reading import read_rules
 from games.line.stock import STOCK
 
@@ -17,6 +17,6 @@ FAMILY = Family(
     standard="Perfect",
     levels={"expert": "Perfect"},
     designable=True,
-    parts=("games.line.game.PARTS", "games.line.perfect.PARTS"),
+    parts=("games.line.game.PARTS", "games.line.bots.perfect.PARTS"),
     adapter="games.line.connectx.adapt",
 )

@@ -10,11 +10,11 @@ from games.interface import Game
 from players.ai import examples, formulae, rows, training
 from players.ai.labels import LABELS
 from players.ai.scorer import FAITH_FACTOR, JUDGEMENT, S_SCORE, SCORE, T_SCORE, Scorer, most_probable
-from players.policies import lookahead
 from players.policies.ai_choosers import PlainAi, SearchingAi
 from players.policies.catalogue import SEARCH_WORK
 from players.policies.interface import Judgement, MeasuredReason, Policy, Shift, Viewpoint, choice
 from players.policies.loop import Chooser
+from players.policies.searches import lookahead
 
 PRACTICE_POSITIONS, PRACTICE_WANDERING = 24, 30  # in coaching: a move's lookahead, and random moves in a thousand
 LINE_SHOWN = 10

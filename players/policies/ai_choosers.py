@@ -13,9 +13,9 @@ from games.kernel import MOVER
 from players.ai import formulae, labels
 from players.ai.labels import LABEL_COUNT
 from players.ai.scorer import FAITH_FACTOR, S_SCORE, SCORE, T_SCORE, Judge, most_probable
-from players.policies import lookahead
 from players.policies.interface import TIE
 from players.policies.loop import Chooser, Turn
+from players.policies.searches import lookahead
 
 
 class PlainAi(NamedTuple):

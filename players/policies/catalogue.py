@@ -75,7 +75,11 @@ def filled(kind: str, options: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def policy(kind: str, game: Game, options: Mapping[str, Any]) -> "Policy":
-    from players.policies import bots, mcts, rave  # these load Numba, which listing the bots does not need
+    from players.policies import bots
+    from players.policies.searches import (
+        mcts,
+        rave,  # these load Numba, which listing the bots does not need
+    )
 
     options = filled(kind, options)
     if parameters := kinds()[kind].parameters:

@@ -12,9 +12,9 @@ import numpy as np
 from games.position import Position
 from players.ai import examples, labels, rows
 from players.ai.training import Training
-from players.policies import lookahead
 from players.policies.ai import AiPolicy
 from players.policies.interface import Viewpoint
+from players.policies.searches import lookahead
 
 MATCHES, MOVES, POSITIONS = 5, 40, 1_000  # the last matches and moves that are reviewed, and the lookahead
 WORK = 1_000_000_000  # for all of them together, in the units of `Rules.move_work`

@@ -15,7 +15,7 @@ from common.web.links import link_to_share
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from games.position import Position
-from games.replay import play_numbered
+from games.records.replay import play_numbered
 from players import directory
 from players.accounts.access import account_of
 from players.models import Account, Player

@@ -14,9 +14,9 @@ from django.utils import timezone
 from common import jobs
 from common.errors import Refusal
 from curriculum.storage import removal
-from games.fowl.evaluator import evaluate
+from games.fowl.bots.evaluator import evaluate
+from games.fowl.bots.thinking import optimal_parameters, strategy_of
 from games.fowl.own_player import own_strategy
-from games.fowl.thinking import optimal_parameters, strategy_of
 from games.models import save_rule_set
 from players import accounts, directory
 from players.agents.pool import POOL

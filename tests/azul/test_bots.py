@@ -6,9 +6,10 @@ import pytest
 
 from curriculum.lab.azul_series import Pairing, contender, play_series
 from games import registry
-from games.azul import bots, engine, evaluation, search, tdleaf, terms, thinking, weights
-from games.azul.evaluation import UNIT, Judge
-from games.azul.simple import score_now
+from games.azul import bot_kinds, engine
+from games.azul.bots import evaluation, search, tdleaf, terms, thinking, weights
+from games.azul.bots.evaluation import UNIT, Judge
+from games.azul.bots.simple import score_now
 from games.kernel import MOVER
 from players.policies.bots import FamilyBotPolicy
 from players.policies.interface import Viewpoint
@@ -191,5 +192,5 @@ def test_td_leaf_repeats_with_its_seed_and_beats_the_plain_score():
 
 
 def test_the_shipped_weights_are_those_of_the_commands_defaults():
-    how = {"matches": bots.LEARNING_MATCHES, "nodes": bots.LEARNING_NODES, "seed": bots.LEARNING_SEED}
+    how = {"matches": bot_kinds.LEARNING_MATCHES, "nodes": bot_kinds.LEARNING_NODES, "seed": bot_kinds.LEARNING_SEED}
     assert weights.file_text(weights.named("learned"), how) == weights.LEARNED.read_text()

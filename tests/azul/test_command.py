@@ -3,7 +3,7 @@ import json
 import pytest
 
 from common.errors import Refusal
-from games.azul import terms
+from games.azul.bots import terms
 
 
 def test_tables_plays_each_of_the_reports_pairings_and_repeats_with_its_seed(command):

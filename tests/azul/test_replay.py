@@ -3,7 +3,7 @@ import json
 import pytest
 
 from games import registry
-from games.replay import replay_line
+from games.records.replay import replay_line
 
 DEALS = ["BBBB", "YYYY", "RRRR", "KKKK", "WWWW"]
 MOVES = ["1:B:4", "2:Y:5", "3:R:3", "4:K:F", "5:W:5"]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from games.fowl.bots.solver import solution
 from games.fowl.rules import FowlRules
-from games.fowl.solver import solution
 
 pytestmark = pytest.mark.slow
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from common import jobs
 from common.jobs import runner
 from common.web.arrivals import ARRIVED
-from games.fowl.evaluator import evaluate
+from games.fowl.bots.evaluator import evaluate
+from games.fowl.bots.thinking import max_score_parameters, strategy_of
 from games.fowl.own_player import own_strategy
-from games.fowl.thinking import max_score_parameters, strategy_of
 from games.models import save_rule_set
 from players import directory
 from tests.agents.writing import sandboxed, source

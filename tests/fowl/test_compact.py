@@ -5,7 +5,8 @@ import subprocess
 import numpy as np
 import pytest
 
-from games.fowl import inference
+from games.fowl.bots import inference
+from games.fowl.bots.thinking import compact_parameters, strategy_of
 from games.fowl.compact import network, training
 from games.fowl.compact.c_source import c_source
 from games.fowl.compact.examples import examples
@@ -13,7 +14,6 @@ from games.fowl.compact.stock import MAX_SCORE_STRENGTH, STOCK_COMPACTS
 from games.fowl.compact.tree import fit as fit_tree
 from games.fowl.compact_design import MAX_BYTES, TECHNIQUES, Compact, Design
 from games.fowl.rules import STANDARD
-from games.fowl.thinking import compact_parameters, strategy_of
 
 FLAGS = ["-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror"]
 HARNESS = """

@@ -7,10 +7,10 @@ import games
 from common.errors import Refusal
 from games import registry
 from games.fowl import engine
-from games.fowl.bots import BOTS, KINDS
+from games.fowl.bot_kinds import BOTS, KINDS
+from games.fowl.bots.thinking import max_score_parameters
 from games.fowl.layout import DRAW, HOLD
 from games.fowl.rules import STANDARD, FowlRules
-from games.fowl.thinking import max_score_parameters
 from games.position import Position
 from players.ai import examples
 from players.ai.algorithms import checked_settings

@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 
 from common.errors import Refusal
 from games import registry
-from games.fowl import solver
-from games.fowl.bots import BOTS, KINDS
+from games.fowl.bot_kinds import BOTS, KINDS
+from games.fowl.bots import solver
+from games.fowl.bots.evaluator import evaluate
+from games.fowl.bots.simulator import simulate
+from games.fowl.bots.thinking import max_score_parameters, optimal_parameters, strategy_of
 from games.fowl.compact.stock import MAX_SCORE_STRENGTH
-from games.fowl.evaluator import evaluate
 from games.fowl.rules import STANDARD, FowlRules, read_rules
-from games.fowl.simulator import simulate
-from games.fowl.thinking import max_score_parameters, optimal_parameters, strategy_of
 from players.policies.bots import FamilyBotPolicy
 from players.policies.runner import MatchSetup, play
 from tests.fowl import plain_game

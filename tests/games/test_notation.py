@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import games
+from games.records.replay import replay_line
 from games.registry import stock_game
-from games.replay import replay_line
 from tests.games.test_engine import after
 
 TAPATAN = "1,1 2,1 3,1 1,3 2,3 3,3"

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from common.errors import Refusal
 from games.line.reading import DEFAULTS, read_rules
 from games.models import RuleSet, save_rule_set
-from games.replay import replay_line
+from games.records.replay import replay_line
 from games.rule_files import import_rule_set
 from tests.games.strategies import line_rules
 

@@ -11,7 +11,7 @@ from common.errors import Refusal
 from games import registry
 from games.position import Position
 from games.records import formats
-from games.replay import replay_line
+from games.records.replay import replay_line
 
 FIRST, SECOND = ["win", "lose"], ["lose", "win"]
 PSQ = "Piskvorky 15x15, 11:11, 0\n" + "".join(f"{x},2,15\n{x},15,0\n" for x in range(1, 5)) + "5,2,3\none\ntwo\n-1\n"

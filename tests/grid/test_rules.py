@@ -12,7 +12,7 @@ from games.grid import stock
 from games.grid.reading import read_rules
 from games.playouts import play_at_random
 from games.position import Position
-from games.replay import replay_line
+from games.records.replay import replay_line
 from players.policies import catalogue
 from players.policies.interface import RandomPolicy, Viewpoint
 from players.policies.runner import MatchSetup, play

@@ -9,19 +9,20 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from games import registry
-from games.fowl import engine, equations, solver
+from games.fowl import engine
+from games.fowl.bots import equations, solver
 from games.outcomes import DRAW
 from games.position import Position
 from games.registry import stock_game
 from players.ai import examples, labels, rows, targets
 from players.ai.algorithms import checked_settings
 from players.ai.training import Training
-from players.policies import lookahead
 from players.policies.ai import AiPolicy
 from players.policies.interface import RandomPolicy, Viewpoint
 from players.policies.moves import MOVE, unpack
 from players.policies.reasons import Reasons
 from players.policies.runner import MatchSetup, play, play_for
+from players.policies.searches import lookahead
 from tests.grid import mixes
 from tests.players.raising import NOON, random_matches, teach
 

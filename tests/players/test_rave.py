@@ -15,10 +15,11 @@ from games.models import RuleSet
 from games.outcomes import LOSE, WIN
 from games.position import Position
 from players.models import Player
-from players.policies import catalogue, rave
+from players.policies import catalogue
 from players.policies.bots import TreeSearchPolicy
 from players.policies.interface import RandomPolicy, Viewpoint
 from players.policies.runner import MatchSetup, play
+from players.policies.searches import rave
 from redscience.bench.slow.rave import AlongTheEdge, score
 from tests.games.strategies import line_rules
 

@@ -9,10 +9,11 @@ import pytest
 from common.errors import Refusal
 from common.models import Job
 from curriculum.storage import removal
-from games import registry, solving
+from games import registry
 from games.grid import stock as grid_stock
 from games.models import RuleSet, save_rule_set
 from players import accounts
+from players.policies.searches import solving
 from tests.grid.mixes import game_of
 from tests.helpers import drain
 from tournaments.models import Match, Standing, Tournament

@@ -15,7 +15,6 @@ import numpy as np
 
 from common.progress import Step
 from common.seeds import derive
-from games import solving
 from games.interface import Game
 from games.kernel import CHANCE
 from games.position import Position
@@ -24,6 +23,7 @@ from players.policies import catalogue
 from players.policies.interface import RandomPolicy, Viewpoint
 from players.policies.moves import MOVE, unpack
 from players.policies.runner import MatchSetup, Result
+from players.policies.searches import solving
 from tournaments.report.probes import AT_RANDOM, FAIRNESS, LADDER, OPENINGS, Costs, Probe
 from tournaments.series.playing import Series
 

@@ -19,7 +19,7 @@ from common.names import checked_title
 from games.finder import GameFinder
 from games.models import RuleSet
 from games.records import formats
-from games.replay import Replayed, replayed
+from games.records.replay import Replayed, replayed
 from players.ai.labels import NO_LABEL
 from players.models import Account
 from players.policies.moves import MOVE

@@ -3,9 +3,9 @@
 import re
 import textwrap
 
-from games.fowl import inference
+from games.fowl.bots import inference
+from games.fowl.bots.inference import CHICKENS, GOAL, INPUTS, WOLVES
 from games.fowl.compact_design import FUNCTIONS, TECHNIQUES, Compact
-from games.fowl.inference import CHICKENS, GOAL, INPUTS, WOLVES
 
 _FILE = """\
 /* {name}: a Fowl Play player made with redscience.

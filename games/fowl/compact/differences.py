@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from games.fowl.bots.thinking import compact_parameters, optimal_parameters, strategy_of
 from games.fowl.compact_design import Compact
 from games.fowl.rules import STANDARD
 from games.fowl.strategies import draws
-from games.fowl.thinking import compact_parameters, optimal_parameters, strategy_of
 
 
 def draws_beside_optimal(compact: Compact, w: int, c: int) -> tuple[np.ndarray, np.ndarray]:

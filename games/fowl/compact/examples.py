@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from games.fowl.bots.inference import inputs_and_bar
+from games.fowl.bots.simulator import situations_met
+from games.fowl.bots.solver import solution
+from games.fowl.bots.thinking import compact_parameters, optimal_parameters, strategy_of
 from games.fowl.compact_design import FUNCTIONS, Compact
-from games.fowl.inference import inputs_and_bar
 from games.fowl.rules import STANDARD
-from games.fowl.simulator import situations_met
-from games.fowl.solver import solution
-from games.fowl.thinking import compact_parameters, optimal_parameters, strategy_of
 
 TEMPERATURE = 0.002  # the teacher errs a little, and so meets the states beyond a best turn's end
 

@@ -7,9 +7,9 @@ weights from −1 to 1 that become signed bytes. The last steps see the weights 
 import numpy as np
 
 from common.seeds import derive
+from games.fowl.bots.inference import CARD, HIDDEN_STEP, INPUT_ONE, OUTPUT_ONE, UNIT
 from games.fowl.compact.examples import Examples
 from games.fowl.compact_design import Design
-from games.fowl.inference import CARD, HIDDEN_STEP, INPUT_ONE, OUTPUT_ONE, UNIT
 
 BYTE_ONE = 127
 WHOLE_ONE = BYTE_ONE**2 * INPUT_ONE / HIDDEN_STEP  # the output of `inference` that stands for 1 here

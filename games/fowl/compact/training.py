@@ -7,11 +7,11 @@ from importlib import import_module
 from typing import NamedTuple
 
 from common.seeds import derive
+from games.fowl.bots.evaluator import evaluate
+from games.fowl.bots.thinking import compact_parameters, optimal_parameters, strategy_of
 from games.fowl.compact.examples import examples
 from games.fowl.compact_design import TECHNIQUES, Design
-from games.fowl.evaluator import evaluate
 from games.fowl.rules import STANDARD
-from games.fowl.thinking import compact_parameters, optimal_parameters, strategy_of
 from games.search import BotParameters
 
 MATCHES = 5_000

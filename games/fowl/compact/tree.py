@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 from sklearn.tree import DecisionTreeRegressor
 
+from games.fowl.bots.inference import FORK, LEAF_ZERO
+from games.fowl.bots.thinking import optimal_parameters, strategy_of
 from games.fowl.compact.examples import Examples
 from games.fowl.compact_design import Design
-from games.fowl.inference import FORK, LEAF_ZERO
 from games.fowl.rules import STANDARD
 from games.fowl.strategies import draws
-from games.fowl.thinking import optimal_parameters, strategy_of
 
 OVERGROWTH = 4
 OUTPUTS = np.arange(LEAF_ZERO, -LEAF_ZERO)  # all that a leaf can hold

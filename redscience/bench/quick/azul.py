@@ -51,7 +51,7 @@ def _positions() -> list["Position"]:
 
 
 def _nodes(positions: list["Position"], name: str, **options: int) -> int:
-    from games.azul.thinking import nodes_searched
+    from games.azul.bots.thinking import nodes_searched
     from players.policies.interface import Viewpoint
 
     policy = contender(name, **options).policy

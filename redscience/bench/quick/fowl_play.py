@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from curriculum.lab.contestants import contestant
-from games.fowl.evaluator import evaluate
+from games.fowl.bots.evaluator import evaluate
+from games.fowl.bots.solver import solve
 from games.fowl.rules import STANDARD
-from games.fowl.solver import solve
 from redscience.bench.figures import Figure, counted, rates
 
 PLAYERS = ("MaxScore", "Fowl-Small", "Optimal-Medium")

@@ -10,12 +10,12 @@ from common.names import quoted
 from common.seeds import chosen_seed
 from curriculum.lab import azul_series
 from curriculum.lab.azul_series import Pairing, contender
-from games.azul import bots
+from games.azul import bot_kinds
 from redscience.management import foreground
 from redscience.management.base import Parser, RedscienceCommand, add_json, within
 
 MAX_MATCHES = 1_000_000
-NODES = bots.KINDS["azul-master"].options["nodes"]
+NODES = bot_kinds.KINDS["azul-master"].options["nodes"]
 RIVALS = ("minimax", "greedy", "score")
 
 
@@ -36,10 +36,10 @@ class Command(RedscienceCommand):
 
         learn = actions.add_parser("learn", help="learn Azul-Master's weights by TD-leaf", allow_abbrev=False)
         learn.add_argument("file", help="where to write them, as JSON")
-        learn.add_argument("-n", "--matches", type=int, default=bots.LEARNING_MATCHES, help="of self-play")
-        learn.add_argument("--nodes", type=int, default=bots.LEARNING_NODES, help=NODES.hint)
+        learn.add_argument("-n", "--matches", type=int, default=bot_kinds.LEARNING_MATCHES, help="of self-play")
+        learn.add_argument("--nodes", type=int, default=bot_kinds.LEARNING_NODES, help=NODES.hint)
         for action in (tables, master, learn):
-            action.add_argument("--seed", type=int, default=bots.LEARNING_SEED, help="a seed repeats its result")
+            action.add_argument("--seed", type=int, default=bot_kinds.LEARNING_SEED, help="a seed repeats its result")
 
     def handle(self, *, action: str, matches: int, seed: int, **options: Any) -> None:
         if "nodes" in options:
@@ -50,7 +50,7 @@ class Command(RedscienceCommand):
         self._play([*azul_series.report_pairings()], matches, seed, json)
 
     def _master(self, matches: int, seed: int, *, nodes: int, weights: str | None, **options: Any) -> None:
-        from games.azul.weights import read
+        from games.azul.bots.weights import read
         from players.policies.bots import FamilyBotPolicy
 
         master = contender("Master", nodes=nodes)
@@ -62,7 +62,7 @@ class Command(RedscienceCommand):
         self._play([Pairing(master, rival) for rival in chosen], matches, seed, options["json"])
 
     def _learn(self, matches: int, seed: int, *, file: str, nodes: int, **_: Any) -> None:
-        from games.azul import tdleaf, weights
+        from games.azul.bots import tdleaf, weights
 
         if not Path(file).resolve().parent.is_dir() or Path(file).is_dir():  # known before minutes of work are lost
             raise Refusal(f"Cannot write {quoted(file)}: it must be a file in a folder that exists.")

@@ -11,7 +11,7 @@ from common.seeds import chosen_seed, derive
 from curriculum.lab import experiments
 from curriculum.lab.models import Experiment
 from games import registry
-from games.fowl.bots import TEMPERATURE
+from games.fowl.bot_kinds import TEMPERATURE
 from games.fowl.compact_design import FUNCTIONS, MAX_BYTES, MIN_BYTES, TECHNIQUES, checked_design
 from games.fowl.rules import STANDARD, STATE_COLUMNS, FowlRules, read_rules
 from games.fowl.state_files import read_states
@@ -90,7 +90,7 @@ class Command(RedscienceCommand):
 
         import numpy as np
 
-        from games.fowl.solver import solution
+        from games.fowl.bots.solver import solution
 
         chances = solution(rules).action_chances(np.array(states).reshape(-1, len(STATE_COLUMNS)).T)
         keys = "value", "q_draw", "q_hold"
@@ -106,7 +106,7 @@ class Command(RedscienceCommand):
 
     def _evaluate(self, *, rules: FowlRules, a: str, b: str, json: bool, **_: Any) -> None:
         from curriculum.lab.contestants import contestant
-        from games.fowl.evaluator import evaluate
+        from games.fowl.bots.evaluator import evaluate
 
         chances = evaluate(rules, contestant(a, rules), contestant(b, rules))
         words = "{mean:.4%} against {b}: {first:.4%} moving first, and {second:.4%} moving second."
@@ -117,7 +117,7 @@ class Command(RedscienceCommand):
         matches, seed = within("-n", n, 2, MAX_MATCHES), chosen_seed(seed)
 
         from curriculum.lab.contestants import contestant
-        from games.fowl.simulator import simulate
+        from games.fowl.bots.simulator import simulate
 
         pair = (contestant(name, rules, derive(seed, "player", place)) for place, name in enumerate((a, b)))
         chances, (low, high) = simulate(rules, next(pair), next(pair), matches, seed)
@@ -152,7 +152,7 @@ class Command(RedscienceCommand):
         self._report(json, {"bytes": size}, f"Wrote {player}, with {size:,} bytes of parameters, to {file}.")
 
     def _table(self, *, rules: FowlRules, function: str, file: str, sample: int | None, **options: Any) -> None:
-        from games.fowl.functions import FunctionTable
+        from games.fowl.bots.functions import FunctionTable
 
         sample = None if sample is None else within("--sample", sample, 1, MAX_SAMPLE)
         table = FunctionTable(rules, function, sample, chosen_seed(options["seed"]))

@@ -18,7 +18,7 @@ class Command(RedscienceCommand):
 
     def handle(self, *, file: str, game: str | None, **_: Any) -> None:
         from games.records import formats
-        from games.replay import replay_line
+        from games.records.replay import replay_line
 
         finder, records = GameFinder(RuleSet.named(game) if game else None), [*formats.split(read_text(file))]
         errors = []

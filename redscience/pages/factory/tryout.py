@@ -6,9 +6,10 @@ from typing import Any
 from common.seeds import chosen_seed
 from games.interface import Game
 from games.position import Position
-from players.policies import catalogue, mcts, rave
+from players.policies import catalogue
 from players.policies.bots import TreeSearchPolicy
 from players.policies.interface import Viewpoint
+from players.policies.searches import mcts, rave
 from tournaments.playground.match import whole_move
 
 QUICK_SIMULATIONS = 100  # of plain MCTS, at a game that is tiny or slow

@@ -17,7 +17,7 @@ LEARNING_MATCHES, LEARNING_NODES, LEARNING_SEED = 30_000, 1_000, 1  # what Maste
 
 def _kind(label: str, builder: str, **options: Option) -> BotKind:
     def parameters(game: Game, chosen: Mapping[str, Any]) -> "BotParameters":
-        from games.azul import bot_parameters  # loads Numba, which listing the bots does not need
+        from games.azul.bots import bot_parameters  # loads Numba, which listing the bots does not need
 
         build: Callable[..., BotParameters] = getattr(bot_parameters, builder)
         return build(**chosen)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 def _parameters(game: Game, _: Mapping[str, Any]) -> "BotParameters":
-    from games.line.perfect import parameters_for  # loads Numba, which listing the bots does not need
+    from games.line.bots.perfect import parameters_for  # loads Numba, which listing the bots does not need
 
     assert isinstance(game.rules, LineRules)
     return parameters_for(game.rules, game.tables, game.first_state, game.max_legal)

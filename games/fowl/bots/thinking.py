@@ -6,13 +6,13 @@ import numpy as np
 
 from common.compiled import Reals, Wholes2D, entry, implement, inlined, kernel
 from common.compiled.randomness import below
+from games.fowl.bots.equations import action_values, settle_row
+from games.fowl.bots.inference import will_draw
+from games.fowl.bots.solver import solution
 from games.fowl.compact_design import Compact
 from games.fowl.engine import Tables, chicken_chance, situation, tables_of
-from games.fowl.equations import action_values, settle_row
-from games.fowl.inference import will_draw
 from games.fowl.layout import DRAW
 from games.fowl.rules import FowlRules
-from games.fowl.solver import solution
 from games.fowl.strategies import Strategy
 from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker
 

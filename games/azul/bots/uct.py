@@ -12,9 +12,9 @@ import numpy as np
 from common.compiled import inlined, kernel
 from common.compiled.randomness import below
 from common.compiled.stopwatch import nanoseconds
+from games.azul.bots.simple import naive_choice
 from games.azul.engine import SCORE, STATE_SIZE, draw_deal, make, turns
 from games.azul.layout import MAX_LEGAL, MAX_TURNS
-from games.azul.simple import naive_choice
 from games.kernel import CHANCE, MOVER, OVER, copy_into
 
 EXPLORATION = 2.0  # in points

@@ -10,8 +10,8 @@ import numpy as np
 
 from common.compiled import inlined, kernel, unsigned
 from common.compiled.stopwatch import nanoseconds
+from games.azul.bots.evaluation import DECIDED, Judge, forget, worth
 from games.azul.engine import STATE_SIZE, TURN_SIZE, on_table, position_key, take, turns
-from games.azul.evaluation import DECIDED, Judge, forget, worth
 from games.azul.layout import MAX_LEGAL, MAX_TURNS, MOVE_BITS
 
 (

@@ -13,7 +13,7 @@ import platformdirs
 
 from common.errors import Refusal
 from common.files import write_file
-from games.fowl import equations
+from games.fowl.bots import equations
 from games.fowl.engine import Tables, tables_of
 from games.fowl.rules import FowlRules
 

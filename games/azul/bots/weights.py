@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from common.errors import Refusal
-from games.azul import terms
+from games.azul.bots import terms
 from games.azul.layout import COLOUR_BONUS, COLUMN_BONUS, ROW_BONUS, SIDE
 
 LEARNED = Path(__file__).with_name("weights.json")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from games.azul import search, thinking, uct, weights
+from games.azul.bots import search, thinking, uct, weights
 from games.azul.engine import STATE_SIZE
 from games.azul.layout import MAX_NODES, ROLLOUTS
 from games.search import BotParameters

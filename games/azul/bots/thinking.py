@@ -6,11 +6,12 @@ import numpy as np
 
 from common.compiled import implement, inlined, kernel
 from common.compiled.stopwatch import nanoseconds
-from games.azul import search, uct, wall
+from games.azul import wall
+from games.azul.bots import search, uct
+from games.azul.bots.evaluation import NOTES_SIZE, UNIT, Judge
+from games.azul.bots.simple import greedy_rank, naive_rank, score_now
 from games.azul.engine import STATE_SIZE, WALL, Tables
-from games.azul.evaluation import NOTES_SIZE, UNIT, Judge
 from games.azul.layout import MAX_LEGAL, MOVE_BITS
-from games.azul.simple import greedy_rank, naive_rank, score_now
 from games.kernel import MOVER
 from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker
 

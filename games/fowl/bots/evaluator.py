@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games.fowl import equations
+from games.fowl.bots import equations
+from games.fowl.bots.solver import as_chance
 from games.fowl.engine import tables_of
 from games.fowl.rules import FowlRules
-from games.fowl.solver import as_chance
 from games.fowl.strategies import Strategy, follow_turns, turn_starts
 
 

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from games.fowl.bots.solver import solution
+from games.fowl.bots.thinking import optimal_parameters, strategy_of
 from games.fowl.rules import FowlRules
-from games.fowl.solver import solution
 from games.fowl.strategies import draws
-from games.fowl.thinking import optimal_parameters, strategy_of
 
 _STATE = "%d,%d,%d,%d,%d"
 _FORMS = {  # the header, and a row

@@ -9,7 +9,7 @@ from common.compiled import Generator, Wholes, Wholes2D, entry
 from common.intervals import wilson
 from common.seeds import derive
 from games.fowl import engine
-from games.fowl.evaluator import Chances
+from games.fowl.bots.evaluator import Chances
 from games.fowl.layout import DRAW, HOLD
 from games.fowl.rules import FowlRules
 from games.fowl.strategies import Strategy

@@ -11,9 +11,9 @@ import numpy as np
 from common.compiled import Reals2D, Wholes, implement, inlined
 from games.interface import Game
 from games.kernel import CHANCE, MOVER, OVER, Referee, Rollouts, copy_into
-from players.policies import tree as trees
 from players.policies.loop import Chooser, Turn
-from players.policies.tree import ROOT, at
+from players.policies.searches import tree as trees
+from players.policies.searches.tree import ROOT, at
 
 EXPLORATION = 2.0  # for results from -1 to 1
 

@@ -12,9 +12,10 @@ import numpy as np
 
 from common.compiled import Generator, Reals, Wholes, Wholes2D, entry, inlined
 from common.seeds import derive
-from games.azul import bot_parameters, engine, search, terms, thinking
+from games.azul import engine
+from games.azul.bots import bot_parameters, search, terms, thinking
+from games.azul.bots.evaluation import DECIDED, UNIT, forget, worth
 from games.azul.engine import SCORE, STATE_SIZE
-from games.azul.evaluation import DECIDED, UNIT, forget, worth
 from games.azul.layout import MAX_LEGAL, MAX_ROUNDS, MAX_TURNS, MOVE_BITS
 from games.kernel import CHANCE, MOVER, OVER, copy_into
 from games.search import BotParameters, SearchMemory, memory_for

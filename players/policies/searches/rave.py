@@ -13,10 +13,10 @@ from common.compiled import Reals2D, Wholes, implement, inlined, kernel, unsigne
 from games.interface import Game
 from games.kernel import CHANCE, MOVER, OVER, copy_into
 from games.outcomes import DRAW, MAX_PLAYERS
-from players.policies import alertness
-from players.policies import tree as trees
 from players.policies.loop import Chooser, Turn
-from players.policies.tree import ROOT, at
+from players.policies.searches import alertness
+from players.policies.searches import tree as trees
+from players.policies.searches.tree import ROOT, at
 
 EXPLORATION = 2.0  # divided among a node's children: where there are many, the shared results explore enough
 EQUIVALENCE = 1_500  # the visits at which a move's own results count for as much as any number of shared ones

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from common.compiled import inlined, kernel, unsigned
-from games.azul import terms, wall
+from games.azul import wall
+from games.azul.bots import terms
 from games.azul.engine import FLOOR, LINES, MARKER, NOBODY, SCORE, SOURCES, STARTER, WALL, held, on_table, size
 from games.azul.layout import CENTRE, FACTORIES, SIDE
 from games.kernel import MOVER

@@ -18,19 +18,19 @@ TEMPERATURE = Option(
 
 
 def _optimal(game: Game, options: Mapping[str, Any]) -> "BotParameters":
-    from games.fowl.thinking import optimal_parameters
+    from games.fowl.bots.thinking import optimal_parameters
 
     return optimal_parameters(cast(FowlRules, game.rules), options.get("temperature", 0.0))
 
 
 def _max_score(game: Game, options: Mapping[str, Any]) -> "BotParameters":
-    from games.fowl.thinking import max_score_parameters
+    from games.fowl.bots.thinking import max_score_parameters
 
     return max_score_parameters()
 
 
 def _compact(game: Game, options: Mapping[str, Any]) -> "BotParameters":
-    from games.fowl.thinking import compact_parameters
+    from games.fowl.bots.thinking import compact_parameters
 
     return compact_parameters(Compact.read(options))
 

@@ -1,0 +1,1 @@
+"""The searches that serve any game, compiled."""
