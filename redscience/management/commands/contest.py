@@ -110,7 +110,7 @@ def _percent(value: float | None, digits: int) -> str | None:
 
 def _remarks(final: Final, rows: list[standings.Row]) -> Iterator[str]:
     if final.by_exact:
-        yield f"Every entry that loads has an exact mark, so that ranks them. It is: {standings.exact_label(final)}."
+        yield f"{standings.exact_label(final)} decides the ranks, since every entry that loads has one."
     elif rows[0]["rank"] is None:
         yield "No entry loaded, so there are no ranks."
     elif doubtful := standings.in_doubt(rows):

@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from common.files import opened, write_file
 from curriculum.evaluation.summary import player_summary
 from players import accounts, directory
+from players.ai.algorithms import all_sliders
 from players.models import Player
 from redscience.management.base import RedscienceCommand, add_json
 from tournaments.record import sheets
@@ -43,7 +44,8 @@ class Command(RedscienceCommand):
             return
         self.stdout.write(f"{player}: {player.kind.label}")
         if player.is_ai:
-            self.stdout.write(", ".join(f"{key} {value:g}" for key, value in player.settings.sliders.items()))
+            sliders = player.settings.sliders  # PostgreSQL does not keep the order of their keys
+            self.stdout.write(", ".join(f"{key} {sliders[key]:g}" for key in all_sliders() if key in sliders))
             self.stdout.write("Lessons: {lessons} ({moves_studied:,} moves). Pending: {pending}.".format(**summary))
         if not summary["stats"]:
             self.stdout.write("No matches yet.")
