@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from common import jobs
 from common.errors import Refusal
+from common.wording import listed
 from curriculum.models import Proof
 from games.models import RuleSet
 from players import directory, weights
@@ -66,8 +67,10 @@ def described(proof: Proof) -> dict[str, Any]:
 def circumstances(proof: Proof) -> str:
     """When the losing line works."""
     found, seat = described(proof), proof.game.engine.seat_name(proof.seat)
-    mood = f", feels {' and '.join(found['impulses'])}, and sees the flag {', '.join(found['flags'])}"
-    return f"In this line it plays {seat}{mood if proof.player.is_ai else ''}."
+    if not proof.player.is_ai:
+        return f"It loses this line as {seat}."
+    impulses, flags = listed(found["impulses"]), listed(found["flags"])
+    return f"It loses this line as {seat}, with the impulses {impulses}, against the flag {flags}."
 
 
 def step(lease: jobs.Lease) -> None:

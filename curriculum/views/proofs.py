@@ -51,6 +51,7 @@ def losing_line(request: HttpRequest, name: str, game: str) -> HttpResponse:
     context = {
         "proof": proof,
         "circumstances": proofs.circumstances(proof),
+        "seat": engine.seat_name(proof.seat),
         "outdated": why_outdated(proof, proof.player, weights.studied(proof.player_id)),
         "at": at,
         "texts": [engine.move_text(move) for move in line],

@@ -6,7 +6,8 @@ from tournaments.record.winner import verdict
 
 
 def played(first, second, wins, distinct=100, game="Achi"):
-    players = [{"name": first, "wins": wins, "draws": 0}, {"name": second, "wins": 100 - wins, "draws": 0}]
+    sides = (first, wins), (second, 100 - wins)
+    players = [{"name": name, "wins": won, "draws": 0, "losses": 100 - won} for name, won in sides]
     return {"game": game, "matches": 100, "distinct": distinct, "rated": True, "players": players}
 
 
