@@ -1,10 +1,9 @@
-// Marks on the board the spaces that an adviser's reasons speak of.
+// Marks on the board the spaces of the reason that is pointed at, or has been tapped.
 
 {
   function mark() {
     const pointed = document.querySelector("#reasons [data-spaces]:is(:hover, :focus)");
-    const reasons = pointed ? [pointed] : [...document.querySelectorAll("#reasons [data-own]")];
-    const spaces = new Set(reasons.flatMap((reason) => reason.dataset.spaces.split(" ")));
+    const spaces = new Set(pointed?.dataset.spaces.split(" "));
     for (const cell of document.querySelectorAll("[data-space]")) {
       cell.classList.toggle("reasoned", spaces.has(cell.dataset.space));
     }

@@ -194,11 +194,12 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
         {"import": writing.export(Player.named("Ada")), "game-import": rules, "matches-import": b"4545454"}
     )
     crawler.files |= dict.fromkeys(("agent", "new-agent", "contest"), b"print()")
+    spare = run(plan("Achi", "Random", "Random", matches=2, owner=admin))  # nothing depends on it, so it can be deleted
     matches = [live.get_absolute_url() for live in LiveMatch.objects.all()]
     crawler.crawl(
         Browser(admin),
         "/games/Mine/",
-        "/games/Achi/",
+        f"{spare.get_absolute_url()}delete/",
         "/players/Bot/versions/",
         Report.objects.get().get_absolute_url(),
         *matches,

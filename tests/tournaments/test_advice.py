@@ -148,7 +148,7 @@ def test_a_remembered_threshold_waits_to_be_resumed_in_a_new_match(cast):
     me = Sitter(cast["creator"]).begin(adviser="Random")
     me.do("threshold", threshold="-0.5")
     page = me.begin(adviser="Random").look()
-    assert not page.context["automatic"] and "score above −0.5 play themselves" in page.text
+    assert not page.context["automatic"] and "Automatic moves above −0.5 wait for you" in page.text
     me.do("automatic")
     assert me.moves == []
     assert me.do("resume").context["automatic"]
