@@ -67,12 +67,12 @@ def first_state(starter: int = 0) -> np.ndarray:
 
 @inlined
 def heap_of(colour: int, tiles: int) -> int:
-    return tiles << HEAP_BITS * colour
+    return tiles << (HEAP_BITS * colour)
 
 
 @inlined
 def held(heap: int, colour: int) -> int:
-    return heap >> HEAP_BITS * colour & (1 << HEAP_BITS) - 1
+    return (heap >> (HEAP_BITS * colour)) & ((1 << HEAP_BITS) - 1)
 
 
 @inlined
@@ -85,13 +85,13 @@ def size(heap: int) -> int:
 
 @inlined
 def move_of(source: int, colour: int, line: int) -> int:
-    return source << 6 | colour << 3 | line
+    return (source << 6) | (colour << 3) | line
 
 
 @inlined
 def parts(move: int) -> tuple[int, int, int]:
     """A move's source, colour and line."""
-    return move >> 6, move >> 3 & 7, move & 7
+    return move >> 6, (move >> 3) & 7, move & 7
 
 
 @inlined
@@ -106,7 +106,7 @@ def on_table(state: np.ndarray) -> int:
 @inlined
 def _mixed(bits: int) -> int:
     bits *= 0x2545F4914F6CDD1D
-    return (bits ^ bits >> 29) * 0x1B03738712FAD5C9
+    return (bits ^ (bits >> 29)) * 0x1B03738712FAD5C9
 
 
 @inlined
@@ -116,7 +116,7 @@ def position_key(state: np.ndarray) -> int:
     for factory in range(FACTORIES):
         key += _mixed(state[SOURCES + factory]) >> 3  # LLVM takes it that a sum does not overflow
     small = ((state[FLOOR] * 8 + state[FLOOR + 1]) * 4 + state[MARKER] + 1) * 2 + state[MOVER]
-    key = _mixed(key ^ state[SOURCES + CENTRE] << 10 ^ small)
+    key = _mixed(key ^ (state[SOURCES + CENTRE] << 10) ^ small)
     return _mixed(_mixed(key ^ state[LINES]) ^ state[LINES + 1])
 
 
@@ -131,17 +131,19 @@ def shares(state: np.ndarray, move: int) -> tuple[int, int]:
 @kernel
 def turns(state: np.ndarray, moves: np.ndarray) -> int:
     """Write the legal moves of the player to move, by source, colour and line, and return how many."""
-    own_wall, lines, count = state[WALL + state[MOVER]], state[LINES + state[MOVER]], 0
+    own_wall = state[WALL + state[MOVER]]
+    lines = state[LINES + state[MOVER]]
+    count = 0
     targets = 0  # a byte for each colour, with a bit for each line that takes it
     for colour in range(SIDE):
         for row in range(SIDE):
-            targets |= int(wall.space(own_wall, lines, row, colour) > 0) << 8 * colour + row
+            targets |= int(wall.space(own_wall, lines, row, colour) > 0) << (8 * colour + row)
     for source in range(CENTRE + 1):
         for colour in range(SIDE):
             if held(state[SOURCES + source], colour):
                 for row in range(SIDE):
                     moves[count] = move_of(source, colour, row)
-                    count += targets >> 8 * colour + row & 1
+                    count += (targets >> (8 * colour + row)) & 1
                 moves[count] = move_of(source, colour, FLOOR_LINE)
                 count += 1
     return count
@@ -158,7 +160,8 @@ def take(state: np.ndarray, move: int) -> None:
     state[SOURCES + CENTRE] += rest
     floor = state[FLOOR + seat]
     if source == CENTRE and state[MARKER] == NOBODY:
-        state[MARKER], floor = seat, min(floor + 1, FLOOR_SIZE)
+        state[MARKER] = seat
+        floor = min(floor + 1, FLOOR_SIZE)
     if kept:
         lines = state[LINES + seat]
         state[LINES + seat] = wall.with_line(lines, line, colour, wall.line_tiles(lines, line) + kept)
@@ -184,15 +187,19 @@ def end_round(state: np.ndarray) -> None:
         state[LID] += state[DROPPED + seat]
         state[FLOOR + seat] = state[DROPPED + seat] = 0
     if state[MARKER] != NOBODY:
-        state[STARTER], state[MARKER] = state[MARKER], NOBODY
+        state[STARTER] = state[MARKER]
+        state[MARKER] = NOBODY
     first, second = wall.completed(state[WALL]), wall.completed(state[WALL + 1])
     if first[0] or second[0] or state[ROUND] == MAX_ROUNDS or not state[BAG] + state[LID]:
         state[SCORE] += wall.bonus(first[0], first[1], first[2])
         state[SCORE + 1] += wall.bonus(second[0], second[1], second[2])
         lead = wall.lead(state[SCORE] - state[SCORE + 1], first[0], second[0])
-        state[MOVER], state[OUTCOMES], state[OUTCOMES + 1] = OVER, DRAW + lead, DRAW - lead
+        state[MOVER] = OVER
+        state[OUTCOMES] = DRAW + lead
+        state[OUTCOMES + 1] = DRAW - lead
     else:
-        state[MOVER], state[DEALT] = CHANCE, 0
+        state[MOVER] = CHANCE
+        state[DEALT] = 0
         state[ROUND] += 1
 
 
@@ -209,10 +216,13 @@ def next_deal(state: np.ndarray) -> tuple[int, int, int]:
 def draw_deal(state: np.ndarray, generator: np.ndarray) -> int:
     heap, pool, wanted = next_deal(state)
     for _ in range(wanted):
-        place, colour = below(generator, size(pool)), 0
+        place = below(generator, size(pool))
+        colour = 0
         while place >= held(pool, colour):
-            place, colour = place - held(pool, colour), colour + 1
-        heap, pool = heap + heap_of(colour, 1), pool - heap_of(colour, 1)
+            place -= held(pool, colour)
+            colour += 1
+        heap += heap_of(colour, 1)
+        pool -= heap_of(colour, 1)
     return DEAL | heap
 
 
@@ -225,7 +235,8 @@ def make(state: np.ndarray, move: int) -> None:
             end_round(state)
         return
     if size(state[BAG]) < FACTORY_SIZE:
-        state[BAG], state[LID] = state[BAG] + state[LID], 0
+        state[BAG] = state[BAG] + state[LID]
+        state[LID] = 0
     state[SOURCES + state[DEALT]] = move - DEAL
     state[BAG] -= move - DEAL
     state[DEALT] += 1
@@ -260,7 +271,8 @@ def chance(tables: Tables, state: np.ndarray, generator: np.ndarray) -> int:
 
 def winning_move(tables: Tables, state: np.ndarray, memory: AlertMemory) -> int:
     """Only the last turn of a round can end the game, and it takes tiles of one colour."""
-    heap, colours = on_table(state), 0
+    heap = on_table(state)
+    colours = 0
     for colour in range(SIDE):
         colours += held(heap, colour) > 0
     return TRY_EACH if colours == 1 else NO_MOVE
@@ -269,7 +281,8 @@ def winning_move(tables: Tables, state: np.ndarray, memory: AlertMemory) -> int:
 def event_chance(tables: Tables, state: np.ndarray, event: int) -> float:
     """That of drawing its tiles in one order, times the number of orders."""
     sure, pool, _ = next_deal(state)
-    chance, drawn = 1.0, 0
+    chance = 1.0
+    drawn = 0
     for colour in range(SIDE):
         for same in range(held(event - DEAL - sure, colour)):
             chance *= (held(pool, colour) - same) / (size(pool) - drawn) * (drawn + 1) / (same + 1)

@@ -40,7 +40,8 @@ class Workspace(NamedTuple):
 
 @inlined
 def _put(row: Row, n: int, index: int, value: float) -> int:
-    row.indices[n], row.values[n] = index, value
+    row.indices[n] = index
+    row.values[n] = value
     return n + 1 if value > 0 else n
 
 
@@ -51,9 +52,11 @@ def _side(state: np.ndarray, seat: int, base: int, row: Row, n: int) -> tuple[in
     tiles, left, gain = wall.tiled(state[WALL + seat], lines)
     waiting = missing = prizes = together = 0
     for i in range(SIDE):
-        count, in_column = wall.line_tiles(left, i), wall.ones(wall.column_bits(tiles, i))
+        count = wall.line_tiles(left, i)
+        in_column = wall.ones(wall.column_bits(tiles, i))
         if count:
-            waiting, missing = waiting + count, missing + i + 1 - count
+            waiting = waiting + count
+            missing = missing + i + 1 - count
             prizes += wall.points(tiles, i, wall.column_of(i, wall.line_colour(left, i)))
         together += in_column * in_column
         n = _put(row, n, base + LINE + i * _COUNTS + wall.line_tiles(lines, i), FLAG)
@@ -75,10 +78,13 @@ def _describe(state: np.ndarray, after: np.ndarray, move: int, row: Row) -> int:
     n = lead = rows = bonuses = 0
     for side in range(2):
         n, score, complete, bonus = _side(after, state[MOVER] ^ side, side * SIDE_SIZE, row, n)
-        lead, rows, bonuses = lead + score * (1 - 2 * side), rows + complete, bonuses + bonus * (1 - 2 * side)
+        lead = lead + score * (1 - 2 * side)
+        rows = rows + complete
+        bonuses = bonuses + bonus * (1 - 2 * side)
     stage = SIDE if rows else wall.stage(state[WALL], state[WALL + 1])
     lead += bonuses if rows else 0
-    ahead, amount = int(lead > 0), min(abs(lead), MOST_POINTS) * POINT
+    ahead = int(lead > 0)
+    amount = min(abs(lead), MOST_POINTS) * POINT
     n = _put(row, n, AHEAD + ahead, amount)
     n = _put(row, n, STAGE_AHEAD + 2 * stage + ahead, amount)
     return _put(row, n, LEFT + min(size(on_table(after)), MAX_TURNS), FLAG)
@@ -86,7 +92,8 @@ def _describe(state: np.ndarray, after: np.ndarray, move: int, row: Row) -> int:
 
 def move_features(workspace: Workspace, state: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
     work = workspace.after
-    count, key = _describe(state, work, move, row), position_key(work)
+    count = _describe(state, work, move, row)
+    key = position_key(work)
     for seat in range(2):
-        key = (key ^ work[WALL + seat] ^ work[SCORE + seat] << 32) * 0x2545F4914F6CDD1D
-    return count, False, key >> 2 & (1 << 62) - 1
+        key = (key ^ work[WALL + seat] ^ (work[SCORE + seat] << 32)) * 0x2545F4914F6CDD1D
+    return count, False, (key >> 2) & ((1 << 62) - 1)

@@ -26,7 +26,8 @@ PARTS = (
 
 class AzulGame(CompiledGame):
     board_template = "games/azul_board.html"
-    max_legal, max_moves = MAX_LEGAL, MAX_ROUNDS * (FACTORIES + MAX_TURNS)
+    max_legal = MAX_LEGAL
+    max_moves = MAX_ROUNDS * (FACTORIES + MAX_TURNS)
     feature_count, max_row = features.FEATURES, features.MAX_ROW
 
     def __init__(self, rules: AzulRules) -> None:
@@ -73,11 +74,14 @@ class AzulGame(CompiledGame):
         return state[engine.SCORE : engine.SCORE + 2].tolist()
 
     def ending(self, state: np.ndarray, moves: np.ndarray) -> str:
-        walls, (first, second) = state[engine.WALL :][:2].tolist(), self.scores(state)
-        complete = any(each >> SIDE * row & wall.FULL == wall.FULL for each in walls for row in range(SIDE))
+        walls = state[engine.WALL :][:2].tolist()
+        (first, second) = self.scores(state)
+        complete = any(((each >> (SIDE * row)) & wall.FULL) == wall.FULL for each in walls for row in range(SIDE))
         cause = "A wall row is complete" if complete else f"Round {MAX_ROUNDS} was the last"
-        tie = " A tie goes to the player with more complete rows, and failing that is a draw." * (first == second)
-        return f"{cause}, and the score is {max(first, second)} to {min(first, second)}.{tie}"
+        ending = f"{cause}, and the score is {max(first, second)} to {min(first, second)}."
+        if first == second:
+            ending += " A tie goes to the player with more complete rows, and failing that is a draw."
+        return ending
 
     def reasons(self, state: np.ndarray, move: int, features: Mapping[int, float]) -> Iterator[Reason]:
         return reasons.reasons(features)

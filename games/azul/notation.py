@@ -48,7 +48,9 @@ def read_deal(state: np.ndarray, text: str) -> int:
     if len(letters) != engine.size(sure) + wanted:
         raise Refusal(f"This factory gets {counted(engine.size(sure) + wanted, 'tile')}, not {len(letters)}.")
     for colour, name in enumerate(COLOUR_NAMES):
-        tiles, least, most = letters.count(LETTERS[colour]), held(sure, colour), held(sure + pool, colour)
+        tiles = letters.count(LETTERS[colour])
+        least = held(sure, colour)
+        most = held(sure + pool, colour)
         if tiles > most:
             raise Refusal(f"There {'is' if most == 1 else 'are'} {counted(most, f'{name} tile')} left to draw.")
         if tiles < least:

@@ -35,7 +35,9 @@ class Breakdown(NamedTuple):
 
 def last_breakdown(state: np.ndarray, seat: int) -> Breakdown:
     """How the last round that ended was scored for a seat, with the bonuses if the game is over."""
-    before, floor, now = int(state[LAST_SCORE + seat]), int(state[LAST_FLOOR + seat]), int(state[WALL + seat])
+    before = int(state[LAST_SCORE + seat])
+    floor = int(state[LAST_FLOOR + seat])
+    now = int(state[WALL + seat])
     items = tile_items(int(state[LAST_WALL + seat]), now)
     gain = sum(item.points for item in items)
     if floor:

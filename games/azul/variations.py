@@ -39,7 +39,8 @@ def variations(state: np.ndarray, move: int) -> Iterator[Variation]:
         for row in range(SIDE):
             if (seat, row) == (state[MOVER], engine.parts(move)[2]):
                 continue
-            count, begun = wall.line_tiles(lines, row), wall.line_colour(lines, row)
+            count = wall.line_tiles(lines, row)
+            begun = wall.line_colour(lines, row)
             for colour, name in enumerate(COLOUR_NAMES):
                 spot = wall.spot(row, colour)
                 if (not count or colour != begun) and wall.row_bits(tiles ^ spot, row) != wall.FULL:

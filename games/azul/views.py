@@ -55,9 +55,10 @@ def observation(state: np.ndarray, seat: int) -> np.ndarray:
     found = [count / limit for heap, limit in zip(heaps, limits, strict=True) for count in _counts(heap)]
     found.append(numbers[ROUND] / MAX_ROUNDS)
     for side in (seat, 1 - seat):
-        lines, spots = numbers[LINES + side], [(row, colour) for row in range(SIDE) for colour in range(SIDE)]
+        lines = numbers[LINES + side]
+        spots = [(row, colour) for row in range(SIDE) for colour in range(SIDE)]
         found += [_line(lines, row).count(LETTERS[colour]) / (row + 1) for row, colour in spots]
-        found += [numbers[WALL + side] >> bit & 1 for bit in range(SIDE * SIDE)]
+        found += [(numbers[WALL + side] >> bit) & 1 for bit in range(SIDE * SIDE)]
         found += numbers[FLOOR + side] / FLOOR_SIZE, numbers[SCORE + side] / _TOP_SCORE, numbers[MARKER] == side
     return np.array(found, np.float32)
 
@@ -65,7 +66,7 @@ def observation(state: np.ndarray, seat: int) -> np.ndarray:
 def text(state: np.ndarray) -> str:
     table = view(state)
     factories = "  ".join(f"{number}:{tiles or '-'}" for number, tiles in enumerate(table["factories"], 1))
-    centre = table["centre"] + "*" * (table["marker"] is None)
+    centre = table["centre"] + ("*" if table["marker"] is None else "")
     sides = [
         [
             f"{name}, score {table['scores'][seat]}",
@@ -73,7 +74,7 @@ def text(state: np.ndarray) -> str:
                 f"{row + 1} {tiles.rjust(row + 1, '.'):>{SIDE}} | {table['walls'][seat][row]}"
                 for row, tiles in enumerate(table["lines"][seat])
             ),
-            f"floor {table['floors'][seat]}{' *' * (table['marker'] == seat)}",
+            f"floor {table['floors'][seat]}{' *' if table['marker'] == seat else ''}",
         ]
         for seat, name in enumerate(SEAT_NAMES)
     ]
@@ -84,7 +85,8 @@ def text(state: np.ndarray) -> str:
 def identity(state: np.ndarray) -> bytes:
     """It leaves out the last scoring, and what no longer matters of this round's deal and its floors."""
     same = state[:LAST_WALL].copy()
-    same[LID], same[DROPPED : DROPPED + 2] = _discarded(same), 0
+    same[LID] = _discarded(same)
+    same[DROPPED : DROPPED + 2] = 0
     if same[MOVER] != CHANCE:
         same[DEALT] = 0
     if same[MARKER] != NOBODY:

@@ -4,9 +4,9 @@ from common.compiled import inlined, kernel
 from games.azul.layout import COLOUR_BONUS, COLUMN_BONUS, FLOOR_COSTS, FLOOR_SIZE, ROW_BONUS, SIDE
 
 FULL = (1 << SIDE) - 1
-_COLUMN = sum(1 << SIDE * row for row in range(SIDE))
-_COLUMN_TO_ROW = sum(1 << (SIDE - 1) * row for row in range(SIDE))  # a product with this lines a column's bits up
-_PENALTIES = sum(sum(FLOOR_COSTS[:tiles]) << 4 * tiles for tiles in range(FLOOR_SIZE + 1))
+_COLUMN = sum(1 << (SIDE * row) for row in range(SIDE))
+_COLUMN_TO_ROW = sum(1 << ((SIDE - 1) * row) for row in range(SIDE))  # a product with this lines a column's bits up
+_PENALTIES = sum(sum(FLOOR_COSTS[:tiles]) << (4 * tiles) for tiles in range(FLOOR_SIZE + 1))
 
 
 @inlined
@@ -18,18 +18,18 @@ def column_of(row: int, colour: int) -> int:
 @inlined
 def spot(row: int, colour: int) -> int:
     """The wall's bit for a colour in a row."""
-    return 1 << SIDE * row + column_of(row, colour)
+    return 1 << (SIDE * row + column_of(row, colour))
 
 
 @inlined
 def row_bits(wall: int, row: int) -> int:
-    return wall >> SIDE * row & FULL
+    return (wall >> (SIDE * row)) & FULL
 
 
 @inlined
 def column_bits(wall: int, column: int) -> int:
     """A bit for each row that has a tile in this column."""
-    return (wall >> column & _COLUMN) * _COLUMN_TO_ROW >> (SIDE - 1) ** 2 & FULL
+    return ((((wall >> column) & _COLUMN) * _COLUMN_TO_ROW) >> (SIDE - 1) ** 2) & FULL
 
 
 @inlined
@@ -37,35 +37,35 @@ def colour_bits(wall: int, colour: int) -> int:
     """A bit for each row that has this colour."""
     bits = 0
     for row in range(SIDE):
-        bits |= (wall >> SIDE * row + column_of(row, colour) & 1) << row
+        bits |= ((wall >> (SIDE * row + column_of(row, colour))) & 1) << row
     return bits
 
 
 @inlined
 def ones(bits: int) -> int:
-    return (bits & 1) + (bits >> 1 & 1) + (bits >> 2 & 1) + (bits >> 3 & 1) + (bits >> 4 & 1)
+    return (bits & 1) + ((bits >> 1) & 1) + ((bits >> 2) & 1) + ((bits >> 3) & 1) + ((bits >> 4) & 1)
 
 
 @inlined
 def line_tiles(lines: int, row: int) -> int:
-    return lines >> 8 * row & 7
+    return (lines >> (8 * row)) & 7
 
 
 @inlined
 def line_colour(lines: int, row: int) -> int:
-    return lines >> 8 * row + 3 & 7
+    return (lines >> (8 * row + 3)) & 7
 
 
 @inlined
 def with_line(lines: int, row: int, colour: int, tiles: int) -> int:
-    return lines & ~(255 << 8 * row) | (colour << 3 | tiles) << 8 * row
+    return (lines & ~(255 << (8 * row))) | (((colour << 3) | tiles) << (8 * row))
 
 
 @inlined
 def space(wall: int, lines: int, row: int, colour: int) -> int:
     """How many tiles of a colour a pattern line can take."""
     tiles = line_tiles(lines, row)
-    barred = (wall & spot(row, colour) != 0) | ((tiles > 0) & (line_colour(lines, row) != colour))
+    barred = ((wall & spot(row, colour)) != 0) | ((tiles > 0) & (line_colour(lines, row) != colour))
     return 0 if barred else row + 1 - tiles
 
 
@@ -73,9 +73,9 @@ def space(wall: int, lines: int, row: int, colour: int) -> int:
 def run(bits: int, at: int) -> int:
     """The length of the unbroken run that a tile at this place is part of."""
     low = high = at
-    while low > 0 and bits >> low - 1 & 1:
+    while low > 0 and (bits >> (low - 1)) & 1:
         low -= 1
-    while bits >> high + 1 & 1:
+    while (bits >> (high + 1)) & 1:
         high += 1
     return high - low + 1
 
@@ -102,13 +102,13 @@ def tiled(wall: int, lines: int) -> tuple[int, int, int]:
             colour = line_colour(lines, row)
             gain += points(wall, row, column_of(row, colour))
             wall |= spot(row, colour)
-            lines &= ~(255 << 8 * row)
+            lines &= ~(255 << (8 * row))
     return wall, lines, gain
 
 
 @inlined
 def penalty(floor: int) -> int:
-    return _PENALTIES >> 4 * floor & 15
+    return (_PENALTIES >> (4 * floor)) & 15
 
 
 @inlined

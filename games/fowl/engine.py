@@ -55,12 +55,14 @@ def chicken_chance(tables: Tables, w: int, c: int) -> float:
 @inlined
 def legal_moves(tables: Tables, state: np.ndarray, moves: np.ndarray) -> int:
     if state[MOVER] == CHANCE:
-        moves[0], moves[1] = WOLF, CHICKEN
+        moves[0] = WOLF
+        moves[1] = CHICKEN
         return 2 if state[CHICKENS] < tables.chickens else 1
     if state[SCORES + state[TURN]] + state[TOTAL] >= tables.goal:
         moves[0] = HOLD
         return 1
-    moves[0], moves[1] = DRAW, HOLD
+    moves[0] = DRAW
+    moves[1] = HOLD
     return 2 if state[TOTAL] else 1
 
 
@@ -81,12 +83,17 @@ def apply(tables: Tables, state: np.ndarray, move: int) -> None:
             state[WOLVES] += 1
         else:
             state[WOLVES] = state[CHICKENS] = 0
-        state[TURN], state[TOTAL] = 1 - seat, 0
+        state[TURN] = 1 - seat
+        state[TOTAL] = 0
     state[MOVER] = state[TURN]
     if state[SCORES + seat] >= tables.goal:
-        state[MOVER], state[OUTCOMES + seat], state[OUTCOMES + 1 - seat] = OVER, outcomes.WIN, outcomes.LOSE
+        state[MOVER] = OVER
+        state[OUTCOMES + seat] = outcomes.WIN
+        state[OUTCOMES + 1 - seat] = outcomes.LOSE
     elif state[TOTAL] == 0 and state[CARDS] >= tables.card_limit:
-        state[MOVER], state[OUTCOMES], state[OUTCOMES + 1] = OVER, outcomes.DRAW, outcomes.DRAW
+        state[MOVER] = OVER
+        state[OUTCOMES] = outcomes.DRAW
+        state[OUTCOMES + 1] = outcomes.DRAW
 
 
 @inlined

@@ -32,14 +32,17 @@ POINTS_VALUE, RACE_VALUE, DECK_VALUE = 0.25, 0.1, 0.1
 
 @inlined
 def _put(row: Row, n: int, index: int, value: float) -> int:
-    row.indices[n], row.values[n] = index, value
+    row.indices[n] = index
+    row.values[n] = value
     return n + (value > 0)
 
 
 @kernel
 def _describe(tables: Tables, mine: int, theirs: int, k: int, w: int, c: int, share: float, row: Row, n: int) -> int:
     """`k` is 0 once the turn has passed. A turn total counts as points, since it can be held."""
-    x, y, p = (mine + k) / tables.goal, theirs / tables.goal, chicken_chance(tables, w, c)
+    x = (mine + k) / tables.goal
+    y = theirs / tables.goal
+    p = chicken_chance(tables, w, c)
     if x >= 1:
         return _put(row, n, WON, share * 2 * POINTS_VALUE)
     gain = max(p * (k + 1) - k, 0.0) if k else 0.0
@@ -58,17 +61,21 @@ def _describe(tables: Tables, mine: int, theirs: int, k: int, w: int, c: int, sh
 def move_features(tables: Tables, state: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
     i, j, k, w, c = situation(state)
     if move == DRAW:
-        p, last = chicken_chance(tables, w, c), w + 1 == tables.wolves
+        p = chicken_chance(tables, w, c)
+        last = w + 1 == tables.wolves
         n = _describe(tables, i, j, 0, 0 if last else w + 1, 0 if last else c, 1 - p, row, 0)
         if p:
             n = _describe(tables, i, j, k + 1, w, c + 1, p, row, n)
     else:
-        i, k = i + k, 0
+        i = i + k
+        k = 0
         n = _describe(tables, i, j, k, w, c, 1.0, row, 0)
     return n, False, _hash(i, j, k, w, c, move)
 
 
 @inlined
 def _hash(i: int, j: int, k: int, w: int, c: int, move: int) -> int:
-    key = np.uint64(((((i << 10 | j) << 10 | k) << 10 | w) << 10 | c) << 1 | move) * np.uint64(0x9E3779B97F4A7C15)
-    return int(np.int64((key ^ key >> np.uint64(32)) >> np.uint64(2)))
+    key = np.uint64((((((((((i << 10) | j) << 10) | k) << 10) | w) << 10) | c) << 1) | move) * np.uint64(
+        0x9E3779B97F4A7C15
+    )
+    return int(np.int64((key ^ (key >> np.uint64(32))) >> np.uint64(2)))

@@ -86,14 +86,16 @@ class FowlGame(CompiledGame):
 
     def observation(self, state: np.ndarray, seat: int) -> np.ndarray:
         """The five numbers as shares of their limits, with the seat's own score first; and whether it has the turn."""
-        rules, (_, _, k, w, c), scores = self.rules, engine.situation(state), self.scores(state)
+        rules = self.rules
+        (_, _, k, w, c) = engine.situation(state)
+        scores = self.scores(state)
         points = (each / rules.goal for each in (scores[seat], scores[1 - seat], k))
         return np.array([*points, w / rules.wolves, c / rules.chickens, state[engine.TURN] == seat], np.float32)
 
     def text(self, state: np.ndarray) -> str:
         table = self.board(state, None, {}, "")
         lanes = [
-            f"{lane.name:6} {lane.score} of {table.goal}" + f", and {lane.total} in this turn" * lane.moving
+            f"{lane.name:6} {lane.score} of {table.goal}" + (f", and {lane.total} in this turn" if lane.moving else "")
             for lane in table.lanes
         ]
         return "\n".join([*lanes, f"Left in the deck: chickens {table.chickens}, wolves {table.wolves}"])
@@ -124,7 +126,8 @@ class FowlGame(CompiledGame):
 
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
         """Change each count by one, either way, where that leaves a choice to make."""
-        seat, rules = state[engine.TURN], self.rules
+        seat = state[engine.TURN]
+        rules = self.rules
         for place, at, sign, base in (
             ("own score", engine.SCORES + seat, 1, 0),
             ("opponent's score", engine.SCORES + 1 - seat, 1, 0),

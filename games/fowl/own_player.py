@@ -49,7 +49,9 @@ def own_strategy(rules: FowlRules, name: str) -> "Strategy":
     path, _, class_name = name.rpartition(":")
     player = _load(path, class_name)
     with _blaming(path):
-        player.goal, player.chickens, player.wolves = rules.goal, rules.chickens, rules.wolves
+        player.goal = rules.goal
+        player.chickens = rules.chickens
+        player.wolves = rules.wolves
 
     def strategy(situations: "np.ndarray") -> "np.ndarray":
         with _blaming(path):

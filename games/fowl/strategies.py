@@ -23,13 +23,15 @@ def turn_starts(rules: FowlRules, score: int, of_mover: bool = True) -> np.ndarr
 def follow_turns(rules: FowlRules, strategy: Strategy, starts: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """For k from 1 up, while chickens keep coming: the turns that face a choice, and their chances of drawing."""
     room = np.minimum(rules.goal - 1 - starts[0], rules.chickens - starts[4])
-    turns, k = np.flatnonzero(room), 1
+    turns = np.flatnonzero(room)
+    k = 1
     while len(turns):
         situations = starts.take(turns, axis=1)
         situations[2::2] += k  # k and c
         chances = strategy(situations)
         yield turns, chances
-        turns, k = turns[(chances > 0) & (room[turns] > k)], k + 1
+        turns = turns[(chances > 0) & (room[turns] > k)]
+        k += 1
 
 
 def draws(rules: FowlRules, strategy: Strategy, starts: np.ndarray) -> np.ndarray:

@@ -16,10 +16,14 @@ _ANSWERS = {"d": DRAW, "draw": DRAW, "h": HOLD, "hold": HOLD, "q": None, "quit":
 
 class TerminalMatch:
     def __init__(self, game: FowlGame, seat: int, ask: Callable[[str], str], say: Callable[[str], None]) -> None:
-        self.game, self.seat, self.ask, self.say = game, seat, ask, say
+        self.game = game
+        self.seat = seat
+        self.ask = ask
+        self.say = say
 
     def play(self, name: str, opponent: Strategy, seed: int) -> None:
-        position, random = Position.start(self.game), np.random.default_rng(seed)
+        position = Position.start(self.game)
+        random = np.random.default_rng(seed)
         self.say(f"You go {SEAT_NAMES[self.seat]} against {name}. The first to score {self.game.rules.goal} wins.")
         while not position.over:
             mine = position.state[engine.TURN] == self.seat
@@ -43,13 +47,15 @@ class TerminalMatch:
     def _told(self, position: Position, move: int) -> str:
         i, _, k, w, _ = engine.situation(position.state)
         if move == WOLF:
-            shuffle = " That was the last wolf, so the deck is shuffled." * bool(w + 1 == self.game.rules.wolves)
+            was_last = w + 1 == self.game.rules.wolves
+            shuffle = " That was the last wolf, so the deck is shuffled." if was_last else ""
             return f"a wolf! {k} lost.{shuffle}"
         return f"a chicken, for a turn total of {k + 1}." if move == CHICKEN else f"hold, for a score of {i + k}."
 
     def _asked(self, position: Position, name: str) -> int | None:
         i, j, k, w, c = engine.situation(position.state)
-        rules, odds = self.game.rules, 1 - engine.chicken_chance(self.game.tables, w, c)
+        rules = self.game.rules
+        odds = 1 - engine.chicken_chance(self.game.tables, w, c)
         self.say(
             f"You {i}, {name} {j}. Turn total {k}. "
             f"Chickens left {rules.chickens - c}, wolves {rules.wolves - w}: {odds:.0%} for a wolf."

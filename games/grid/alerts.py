@@ -19,8 +19,10 @@ _FEW_REPLIES = 8  # one move seldom takes away more
 @kernel
 def _completing(rules: Record, own: Pointer, word: int) -> int:
     """The spaces in a word that have enough pieces on either side for a line."""
-    found, behind = 0, room(MAX_SIDE)  # behind[n]: the spaces with n pieces in a row behind them
-    for axis in range(rules.directions >> 1 & 7):
+    # Behind[n]: the spaces with n pieces in a row behind them.
+    found = 0
+    behind = room(MAX_SIDE)
+    for axis in range((rules.directions >> 1) & 7):
         behind[0] = ahead = -1
         for count in range(1, rules.line):
             behind[count] = behind[count - 1] & look(rules, own, word, 2 * axis + 1, count)
@@ -33,7 +35,9 @@ def _completing(rules: Record, own: Pointer, word: int) -> int:
 @kernel
 def _promising(rules: Record, state: Pointer, colour: int, spaces: Pointer) -> bool:
     """Write the spaces that are worth trying for a win. False if there are none."""
-    own, theirs, anywhere = held(rules, state, colour), held(rules, state, 1 - colour), False
+    own = held(rules, state, colour)
+    theirs = held(rules, state, 1 - colour)
+    anywhere = False
     if rules.capture == FLIP and (rules.goal == CONNECT or rules.goal == LINE):
         anywhere = True  # a flipped run can win from afar
     elif rules.goal == CONNECT:
@@ -64,7 +68,10 @@ def _promising(rules: Record, state: Pointer, colour: int, spaces: Pointer) -> b
 
 @kernel
 def _winning_move(rules: Record, state: Pointer) -> int:
-    colour, spaces, sets, trial = colour_to_move(state), room(WORDS), room(SETS), room(_STATE)
+    colour = colour_to_move(state)
+    spaces = room(WORDS)
+    sets = room(SETS)
+    trial = room(_STATE)
     if not _promising(rules, state, colour, spaces):
         return NO_MOVE
     destinations(rules, state, colour, sets)
@@ -72,8 +79,9 @@ def _winning_move(rules: Record, state: Pointer) -> int:
         for way in range(rules.ways & 15):
             found = sets[word * rules.ways + way] & spaces[word]
             while found:
-                move, found = move_to(rules, colour, way, 64 * word + lowest(found)), rest(found)
-                for i in range(BOARD + 2 * rules.words & 31):
+                move = move_to(rules, colour, way, 64 * word + lowest(found))
+                found = rest(found)
+                for i in range((BOARD + 2 * rules.words) & 31):
                     trial[i] = state[i]
                 play(rules, trial, move, room(SETS))
                 if trial[MOVER] == OVER and trial[OUTCOMES + state[MOVER]] == WIN:

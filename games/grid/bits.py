@@ -26,7 +26,7 @@ def packed(spaces: Iterable[int]) -> list[int]:
 
 def unpacked(words: Iterable[int]) -> list[int]:
     """A set's spaces, for Python."""
-    return [64 * place + bit for place, word in enumerate(words) for bit in range(64) if word >> bit & 1]
+    return [64 * place + bit for place, word in enumerate(words) for bit in range(64) if (word >> bit) & 1]
 
 
 @intrinsic
@@ -102,7 +102,7 @@ def window(_: Any, high: Any, low: Any, shift: Any) -> Any:
 
 @inlined
 def has(spaces: Pointer, space: int) -> int:
-    return spaces[space >> 6] >> (space & 63) & 1
+    return (spaces[space >> 6] >> (space & 63)) & 1
 
 
 @inlined

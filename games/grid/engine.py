@@ -25,7 +25,8 @@ SETS = 8 * WORDS
 
 def first_state(rules: GridRules) -> np.ndarray:
     state = np.zeros(BOARD + 2 * -(-rules.grid.spaces // 64), np.int64)
-    state[OPENING] = FIRST_MOVE * rules.swap
+    if rules.swap:
+        state[OPENING] = FIRST_MOVE
     for colour, words in enumerate(state[BOARD:].reshape(2, -1)):
         words[:] = packed(space for space, own in rules.placed if own == colour)[: len(words)]
     return state
@@ -40,7 +41,8 @@ def pieces_in(state: np.ndarray) -> dict[int, int]:
 def with_piece(state: np.ndarray, space: int, colour: int | None) -> np.ndarray:
     """A copy in which a space has this colour, or is empty."""
     changed = state.copy()
-    words, bit = changed[BOARD:].view(np.uint64).reshape(2, -1)[:, space // 64], np.uint64(1 << space % 64)
+    words = changed[BOARD:].view(np.uint64).reshape(2, -1)[:, space // 64]
+    bit = np.uint64(1 << (space % 64))
     words &= ~bit
     if colour is not None:
         words[colour] |= bit
@@ -78,17 +80,21 @@ def flanking(rules: Record, own: Pointer, theirs: Pointer, word: int, free: int)
                 run |= window(run, run, how[SHIFT]) & between
             found |= window(run, run, how[SHIFT]) & how[MASK]
         else:
-            run, distance = free & look(rules, theirs, word, direction, 1), 2
+            run = free & look(rules, theirs, word, direction, 1)
+            distance = 2
             while run:
                 found |= run & look(rules, own, word, direction, distance)
-                run, distance = run & look(rules, theirs, word, direction, distance), distance + 1
+                run &= look(rules, theirs, word, direction, distance)
+                distance += 1
     return found & free
 
 
 @kernel
 def destinations(rules: Record, state: Pointer, colour: int, sets: Pointer) -> int:
     """Write a colour's moves as sets, and return how many moves there are."""
-    own, theirs, count = held(rules, state, colour), held(rules, state, 1 - colour), 0
+    own = held(rules, state, colour)
+    theirs = held(rules, state, 1 - colour)
+    count = 0
     for word in every_word(rules):
         free = rules.spaces[word] & ~(own[word] | theirs[word])
         if rules.must_capture:  # the space that a piece leaves is too near to be the far end of a run that it flips
@@ -96,7 +102,7 @@ def destinations(rules: Record, state: Pointer, colour: int, sets: Pointer) -> i
         for way in range(rules.ways & 15):
             found = free
             if rules.stepping:
-                found = free & rules.onto_empty[way] | theirs[word] & rules.onto_piece[way]
+                found = (free & rules.onto_empty[way]) | (theirs[word] & rules.onto_piece[way])
                 found &= look(rules, own, word, rules.way_directions[way] ^ colour ^ 1, 1)
             sets[word * rules.ways + way] = found
             count += size(found)
@@ -129,9 +135,11 @@ def meets_goal(rules: Record, own: Pointer, colour: int, space: int) -> bool:
     if rules.goal == LINE:
         for word in every_word(rules):
             for direction in range(0, rules.directions, 2):
-                row, length = own[word], 1
+                row = own[word]
+                length = 1
                 while row and length < rules.line:
-                    row, length = row & look(rules, own, word, direction, length), length + 1
+                    row &= look(rules, own, word, direction, length)
+                    length += 1
                 if row:
                     return True
     if rules.goal > REACH or not meet(rules, own, edge(rules, colour, 1)):
@@ -149,7 +157,7 @@ def meets_goal(rules: Record, own: Pointer, colour: int, space: int) -> bool:
 
 @kernel
 def move_piece(rules: Record, own: Pointer, theirs: Pointer, move: int) -> None:
-    space = move & MAX_SPACES - 1
+    space = move & (MAX_SPACES - 1)
     if rules.stepping:
         remove(own, move // MAX_SPACES - STEP)
         remove(theirs, space)
@@ -169,7 +177,9 @@ def move_piece(rules: Record, own: Pointer, theirs: Pointer, move: int) -> None:
 
 @inlined
 def finish(state: Pointer, seat: int, outcome: int) -> None:
-    state[MOVER], state[OUTCOMES + seat], state[OUTCOMES + 1 - seat] = OVER, outcome, WIN - outcome
+    state[MOVER] = OVER
+    state[OUTCOMES + seat] = outcome
+    state[OUTCOMES + 1 - seat] = WIN - outcome
 
 
 @kernel
@@ -177,13 +187,16 @@ def play(rules: Record, state: Pointer, move: int, sets: Pointer) -> int:
     """Make a move. Write the other colour's moves as sets, and return how many there are."""
     state[OPENING] -= state[OPENING] > 0
     state[SWAPPED] |= move == SWAP
-    seat, colour, won = state[MOVER], colour_to_move(state), False
+    seat = state[MOVER]
+    colour = colour_to_move(state)
+    won = False
     own, theirs = held(rules, state, colour), held(rules, state, 1 - colour)
     if move < PASS:
         move_piece(rules, own, theirs, move)
-        won = meets_goal(rules, own, colour, move & MAX_SPACES - 1)
+        won = meets_goal(rules, own, colour, move & (MAX_SPACES - 1))
         state[STEPS] += rules.step_limit > 0
-    count, state[MOVER] = destinations(rules, state, 1 - colour, sets), 1 - seat
+    count = destinations(rules, state, 1 - colour, sets)
+    state[MOVER] = 1 - seat
     if won or (count == 0 and rules.stuck_loses):
         finish(state, seat, WIN)
     elif 0 < rules.step_limit <= state[STEPS] or (count == 0 and destinations(rules, state, colour, room(SETS)) == 0):
@@ -196,17 +209,22 @@ def play(rules: Record, state: Pointer, move: int, sets: Pointer) -> int:
 
 @kernel
 def list_moves(rules: Record, state: Pointer, moves: Pointer) -> int:
-    colour, sets, count = colour_to_move(state), room(SETS), 0
+    colour = colour_to_move(state)
+    sets = room(SETS)
+    count = 0
     if destinations(rules, state, colour, sets) == 0:
-        moves[0], count = PASS, 1
+        moves[0] = PASS
+        count = 1
     for word in every_word(rules):
         for way in range(rules.ways & 15):
             found = sets[word * rules.ways + way]
             while found:
                 moves[count] = move_to(rules, colour, way, 64 * word + lowest(found))
-                found, count = rest(found), count + 1
+                found = rest(found)
+                count += 1
     if state[OPENING] == MAY_SWAP:
-        moves[count], count = SWAP, count + 1
+        moves[count] = SWAP
+        count += 1
     return count
 
 

@@ -71,7 +71,8 @@ class GridGame(CompiledGame):
         return board.draw(self.rules, state, last_move, offered, pick, after)
 
     def possible_moves(self) -> Iterator[int]:
-        rules, ways = self.rules, (*self.rules.steps, *self.rules.capture_steps)
+        rules = self.rules
+        ways = (*self.rules.steps, *self.rules.capture_steps)
         directions = sorted({*rules.ways(ways, BLACK), *rules.ways(ways, WHITE)})
         for space in range(rules.grid.spaces):
             reached = (rules.beside(space, direction) for direction in directions)
@@ -94,7 +95,8 @@ class GridGame(CompiledGame):
         return views.counts(state) if self.rules.goal == "most" else None
 
     def ending(self, state: np.ndarray, moves: np.ndarray) -> str:
-        rules, pieces = self.rules, engine.pieces_in(state)
+        rules = self.rules
+        pieces = engine.pieces_in(state)
         colour, spaces = rules.won(pieces)
         if spaces:
             return f"{COLOUR_NAMES[colour].capitalize()} {_WON[rules.goal].format(rules.line)}."
@@ -109,9 +111,11 @@ class GridGame(CompiledGame):
         )
 
     def variations(self, state: np.ndarray, move: int) -> Iterator[Variation]:
-        pieces, names = engine.pieces_in(state), {None: "empty", BLACK: "black", WHITE: "white"}
+        pieces = engine.pieces_in(state)
+        names = {None: "empty", BLACK: "black", WHITE: "white"}
         for space in sorted(self.rules.open_spaces.difference(moves.ends(move))):
-            place, now = f"space {self.rules.grid.name(space)}", pieces.get(space)
+            place = f"space {self.rules.grid.name(space)}"
+            now = pieces.get(space)
             for other in names:
                 if other != now:
                     yield Variation(

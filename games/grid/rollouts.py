@@ -31,13 +31,16 @@ _TWO_SETS = 2 * WORDS
 
 @kernel
 def _nth_move(rules: Record, colour: int, sets: Pointer, place: int) -> int:
-    word, way, found = 0, 0, sets[0]
+    word = 0
+    way = 0
+    found = sets[0]
     while place >= size(found):
         place -= size(found)
         word, way = (word, way + 1) if way + 1 < rules.ways else (word + 1, 0)
         found = sets[word * rules.ways + way]
     while place:
-        found, place = rest(found), place - 1
+        found = rest(found)
+        place -= 1
     return move_to(rules, colour, way, 64 * word + lowest(found))
 
 
@@ -52,25 +55,35 @@ def _connect_by_placing(rules: Record, state: Pointer, free: Pointer, generator:
 
     The moves that it makes are left at the end of those that were `free`, from the last backwards.
     """
-    count, made, groups, arounds = list_moves(rules, state, free), 0, room(_TWO_SETS), room(_TWO_SETS)
+    count = list_moves(rules, state, free)
+    made = 0
+    groups = room(_TWO_SETS)
+    arounds = room(_TWO_SETS)
     for colour in range(2):
         clear(at(groups, colour * WORDS))
         for word in every_word(rules):
             arounds[colour * WORDS + word] = edge(rules, colour, 0)[word]
         spread(rules, held(rules, state, colour), at(groups, colour * WORDS), at(arounds, colour * WORDS))
-    seat, colour = state[MOVER], colour_to_move(state)
+    seat = state[MOVER]
+    colour = colour_to_move(state)
     while count:
         place = below(generator, count)
-        space, count, made = free[place], count - 1, made + 1
-        free[place], free[count] = free[count], space
-        own, group, around = held(rules, state, colour), at(groups, colour * WORDS), at(arounds, colour * WORDS)
+        space = free[place]
+        count -= 1
+        made += 1
+        free[place] = free[count]
+        free[count] = space
+        own = held(rules, state, colour)
+        group = at(groups, colour * WORDS)
+        around = at(arounds, colour * WORDS)
         add(own, space)
         if has(around, space):
             spread(rules, own, group, around)
             if meet(rules, group, edge(rules, colour, 1)):
                 finish(state, seat, WIN)
                 return made
-        seat, colour = 1 - seat, 1 - colour
+        seat = 1 - seat
+        colour = 1 - colour
     finish(state, seat, DRAW)
     return made
 
@@ -79,21 +92,20 @@ def _connect_by_placing(rules: Record, state: Pointer, free: Pointer, generator:
 def _play_out(rules: Record, state: Pointer, moves: Pointer, generator: np.ndarray) -> int:
     if state[MOVER] == OVER:
         return 0
-    sets, made = room(SETS), 0
+    sets = room(SETS)
+    made = 0
     count = destinations(rules, state, colour_to_move(state), sets)
     while state[MOVER] != OVER:
         if _only_places(rules, state):
             return made + _connect_by_placing(rules, state, moves, generator)
         choices = max(count, 1)
         place = below(generator, choices + (state[OPENING] == MAY_SWAP))
-        move = (
-            _nth_move(rules, colour_to_move(state), sets, place)
-            if place < count
-            else SWAP
-            if place == choices
-            else PASS
-        )
-        count, made = play(rules, state, move, sets), made + 1
+        if place < count:
+            move = _nth_move(rules, colour_to_move(state), sets, place)
+        else:
+            move = SWAP if place == choices else PASS
+        count = play(rules, state, move, sets)
+        made += 1
     return made
 
 
@@ -105,12 +117,14 @@ def play_alertly(
     tables: Tables, state: np.ndarray, moves: np.ndarray, memory: AlertMemory, generator: np.ndarray
 ) -> int:
     """Where pieces are only placed to connect, it plays at random: many quick rollouts are worth more there."""
-    rules, cells, seat = tables.rules[0], at(state, 0), state[MOVER]
+    rules = tables.rules[0]
+    cells = at(state, 0)
+    seat = state[MOVER]
     if seat == OVER or not _only_places(rules, cells):
         return 0
     last = destinations(rules, cells, colour_to_move(cells), room(SETS)) - 1
     made = _connect_by_placing(rules, cells, at(moves, 0), generator)
     for i in range(made):
-        memory.played[i] = moves[last - i] * MAX_PLAYERS + (seat + i & 1)
+        memory.played[i] = moves[last - i] * MAX_PLAYERS + ((seat + i) & 1)
     memory.looks[0] -= made
     return made

@@ -87,12 +87,17 @@ class GridRules(Rules):
     @property
     def move_work(self) -> int:  # type: ignore[override]
         """Sets of spaces are worked on 64 at a time. A chain is followed piece by piece."""
-        words, ways = -(-self.grid.spaces // 64), len(self.ways((*self.steps, *self.capture_steps), BLACK))
+        words = -(-self.grid.spaces // 64)
+        ways = len(self.ways((*self.steps, *self.capture_steps), BLACK))
         flanking = (70 if words == 1 else 250 * words) if self.must_capture and self.capture == "flip" else 0
-        work = 40 + (10 + 14 * ways) * words + 70 * (self.capture == "flip") + flanking
+        work = 40 + (10 + 14 * ways) * words + flanking
+        if self.capture == "flip":
+            work += 70
         if self.goal == "connect" and not self._only_places_to_connect:
             work += self.grid.spaces * (2 + words) // 2
-        return work + 50 * words * (self.goal == "line")
+        if self.goal == "line":
+            work += 50 * words
+        return work
 
     @property
     def rollout_work(self) -> int:
@@ -134,7 +139,8 @@ class GridRules(Rules):
     def edges(self, colour: int) -> dict[str, range]:
         """The sides of the board that are a colour's goal, by the points of the compass."""
         columns, spaces = self.grid.sides[0], self.grid.spaces
-        top, bottom = {"n": range(columns)}, {"s": range(spaces - columns, spaces)}
+        top = {"n": range(columns)}
+        bottom = {"s": range(spaces - columns, spaces)}
         across = {"w": range(0, spaces, columns), "e": range(columns - 1, spaces, columns)}
         return {"connect": (top | bottom, across), "reach": (bottom, top)}.get(self.goal, ({}, {}))[colour]
 
@@ -153,7 +159,8 @@ class GridRules(Rules):
         return max(enumerate(found), key=lambda pair: len(pair[1]))
 
     def _joined(self, start: set[int], held: Collection[int]) -> set[int]:
-        found, newest = set(), start
+        found = set()
+        newest = start
         while newest:
             found |= newest
             touched = {self.beside(space, direction) for space in newest for direction in self.directions}
@@ -202,11 +209,11 @@ class GridRules(Rules):
 
     def summary(self) -> str:
         parts = (
-            "{}×{}".format(*self.grid.sides) + " hexes" * self.grid.hexes,
-            "pieces step" * (self.action == "step" and self.capture != "cover"),
+            "{}×{}".format(*self.grid.sides) + (" hexes" if self.grid.hexes else ""),
+            "pieces step" if self.action == "step" and self.capture != "cover" else "",
             {"none": "", "cover": "captures", "flip": "flips"}[self.capture],
             _GOAL_SUMMARIES.get(self.goal, f"{self.line} in a row wins"),
-            "swap rule" * self.swap,
+            "swap rule" if self.swap else "",
         )
         return ", ".join(filter(None, parts))
 
@@ -262,11 +269,13 @@ class GridRules(Rules):
             "last-move": "Whoever leaves the other with no move wins.",
             "line": f"Whoever makes a straight row of {self.line} or more wins.",
         }
-        said, ends = [goal[self.goal]], [f"after {self.step_limit:,} steps"] * bool(self.step_limit)
+        said = [goal[self.goal]]
+        ends = [f"after {self.step_limit:,} steps"] if self.step_limit else []
         if self.goal == "reach":
             said.append("A player with no move loses.")
         elif not self.stuck_loses:
-            said += ["A player with no move passes."] * (self.action == "step" or self.must_capture)
+            if self.action == "step" or self.must_capture:
+                said.append("A player with no move passes.")
             ends.insert(0, "when neither can move")
         if ends and not (self._only_places_to_connect and self.grid.hexes and not self.locked):  # Hex has no draws
             said.append(f"{'The match ends' if self.goal == 'most' else 'It is a draw'} {', or '.join(ends)}.")

@@ -47,9 +47,12 @@ class Tables(NamedTuple):
 
 
 def build(rules: GridRules) -> np.ndarray:
-    built, (columns, rows, _) = np.zeros(1, RULES), rules.grid.sides
-    record, words = built[0], -(-rules.grid.spaces // 64)
-    ways, stepping = rules.ways((*rules.steps, *rules.capture_steps), BLACK), rules.action == "step"
+    built = np.zeros(1, RULES)
+    (columns, rows, _) = rules.grid.sides
+    record = built[0]
+    words = -(-rules.grid.spaces // 64)
+    ways = rules.ways((*rules.steps, *rules.capture_steps), BLACK)
+    stepping = rules.action == "step"
     scalars = {
         "stepping": stepping,
         "capture": layout.CAPTURES.index(rules.capture),
@@ -62,7 +65,7 @@ def build(rules: GridRules) -> np.ndarray:
         "directions": len(rules.directions),
         "longest_run": max(columns, rows) - 2,
         "ways": len(ways) or 1,
-        "move_scale": 1 + MAX_SPACES * stepping,
+        "move_scale": 1 + MAX_SPACES if stepping else 1,
     }
     for name in _SCALARS:
         record[name] = scalars[name]
@@ -78,7 +81,8 @@ def build(rules: GridRules) -> np.ndarray:
         record["neighbours"][space, rules.directions] = beside = [rules.beside(space, d) for d in rules.directions]
         record["touching"][:, space] = packed(each for each in beside if each >= 0)
     for d in rules.directions:
-        reached, onwards = {space: space for space in rules.open_spaces}, record["neighbours"][:, d].tolist()
+        reached = {space: space for space in rules.open_spaces}
+        onwards = record["neighbours"][:, d].tolist()
         for distance in range(max(columns, rows)):
             low, shift = divmod(64 * np.arange(words) + distance * offsets[d], 64)
             record["looks"][distance, :words, d] = np.c_[low % words, (low + 1) % words, shift, packed(reached)[:words]]

@@ -32,7 +32,8 @@ def view(rules: GridRules, state: np.ndarray) -> dict[str, Any]:
 
 def observation(rules: GridRules, state: np.ndarray, seat: int) -> np.ndarray:
     """Planes: the seat's pieces; the other's; locks; whether it plays white; whether a swap is open; the steps made."""
-    planes, own = np.zeros((6, rules.grid.spaces), np.float32), colours(state)[seat]
+    planes = np.zeros((6, rules.grid.spaces), np.float32)
+    own = colours(state)[seat]
     for space, colour in pieces_in(state).items():
         planes[colour ^ own, space] = 1
     planes[2, [*rules.locked]] = 1
@@ -49,4 +50,5 @@ def text(rules: GridRules, state: np.ndarray) -> str:
         f"{count} {COLOUR_NAMES[own]} ({marks.PIECES[own]})"
         for count, own in zip(counts(state), colours(state), strict=True)
     )
-    return "\n".join([*lines, "On the board: " + ", ".join(seats) + "; the players have swapped" * int(state[SWAPPED])])
+    swapped = "; the players have swapped" if state[SWAPPED] else ""
+    return "\n".join([*lines, "On the board: " + ", ".join(seats) + swapped])

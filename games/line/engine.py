@@ -91,7 +91,8 @@ def placements(tables: Tables, board: np.ndarray, colour: int, moves: np.ndarray
 @kernel
 def _steps(tables: Tables, board: np.ndarray, seat: int, moves: np.ndarray) -> int:
     """Write a seat's steps, and return how many. With no room for them, it stops at the first."""
-    floor, count = tables.floor, 0
+    floor = tables.floor
+    count = 0
     straight, leaps = tables.neighbours.shape[1], tables.leaps.shape[1]
     for source in range(tables.spaces):
         colour = board[source]
@@ -113,7 +114,9 @@ def _steps(tables: Tables, board: np.ndarray, seat: int, moves: np.ndarray) -> i
 
 @kernel
 def legal_moves(tables: Tables, state: np.ndarray, moves: np.ndarray) -> int:
-    seat, board, count = state[MOVER], state[BOARD:], 0
+    seat = state[MOVER]
+    board = state[BOARD:]
+    count = 0
     if in_reserve(tables, state, seat):
         for colour in range(tables.colour_count):
             if state[RESERVE + colour] and (tables.colours != ASSIGNED or colour == seat):
@@ -129,7 +132,8 @@ def legal_moves(tables: Tables, state: np.ndarray, moves: np.ndarray) -> int:
 @inlined
 def row_through(tables: Tables, board: np.ndarray, space: int) -> int:
     """The length of the longest row that a piece is part of."""
-    colour, longest = board[unsigned(space)], 1
+    colour = board[unsigned(space)]
+    longest = 1
     for direction in range(tables.line_directions):
         length = 1
         for way in range(2 * direction, 2 * direction + 2):
@@ -165,7 +169,8 @@ def end_in_stalemate(tables: Tables, state: np.ndarray) -> None:
     if tables.stalemate >= LONGEST_WINS:
         shortest = MAX_SPACES
         for length in outcomes:
-            shortest, longest = min(shortest, length), max(longest, length)
+            shortest = min(shortest, length)
+            longest = max(longest, length)
     for seat in range(tables.players):
         if shortest == longest:
             outcomes[seat] = WIN if tables.stalemate == ALL_WIN else LOSE if tables.stalemate == ALL_LOSE else DRAW
@@ -188,8 +193,9 @@ def board_key(tables: Tables, board: np.ndarray) -> int:
 @inlined
 def stalls(tables: Tables, state: np.ndarray, move: int, key: int) -> bool:
     """Note a step from the board with this key. True if it repeats one from that position, or is the last allowed."""
-    key ^= move << 4 | state[MOVER] << 2 | state[LEFT]
-    history, repeated = state[BOARD + tables.spaces :], False
+    key ^= (move << 4) | (state[MOVER] << 2) | state[LEFT]
+    history = state[BOARD + tables.spaces :]
+    repeated = False
     for earlier in range(state[STEPS]):
         repeated |= history[unsigned(earlier)] == key
     if repeated:
@@ -224,7 +230,9 @@ def next_turn(tables: Tables, seat: int, left: int) -> tuple[int, int]:
 
 @kernel
 def apply(tables: Tables, state: np.ndarray, move: int) -> None:
-    seat, board, stalled = state[MOVER], state[BOARD:], False
+    seat = state[MOVER]
+    board = state[BOARD:]
+    stalled = False
     if move == PASS:
         state[LEFT] = 1
     else:

@@ -76,7 +76,7 @@ def _note_threat(tables: Tables, work: Work, window: int, side: int, threats: in
     """List the last empty space of a window as a winning space, unless it is listed already."""
     for i in range(tables.windows.shape[1]):
         space = tables.windows[window, i]
-        if work.board[space] == EMPTY and not work.threat_sides[space] >> side & 1:
+        if work.board[space] == EMPTY and not (work.threat_sides[space] >> side) & 1:
             work.threat_sides[space] |= 1 << side
             work.threats[threats] = space * MAX_PLAYERS + side
             return threats + 1
@@ -93,7 +93,9 @@ def _count_threats(tables: Tables, work: Work, seat: int, threats: int, counts: 
         space, side = work.threats[i] // MAX_PLAYERS, work.threats[i] % MAX_PLAYERS
         if work.board[space] == EMPTY:
             # As stacks fill up, every other row tends to fall to the same player.
-            kind = 0 if playable(tables.floor, work.board, space) else 1 + (work.places[space, LEVEL] + seat + side & 1)
+            kind = (
+                0 if playable(tables.floor, work.board, space) else 1 + ((work.places[space, LEVEL] + seat + side) & 1)
+            )
             counts[_first_counter(tables, side) + fills + kind] += 1
 
 
@@ -115,7 +117,10 @@ def _thermometers(tables: Tables, before: np.ndarray, after: np.ndarray, again: 
 def _survey_spaces(tables: Tables, work: Work, seat: int) -> None:
     windows = work.windows
     for w in range(len(windows)):
-        windows[w, OWNER], windows[w, FILL], windows[w, BITS], windows[w, BITS_BACKWARDS] = EMPTY, 0, 0, 0
+        windows[w, OWNER] = EMPTY
+        windows[w, FILL] = 0
+        windows[w, BITS] = 0
+        windows[w, BITS_BACKWARDS] = 0
     clear(work.keys)
     clear(work.totals)
     for space in range(tables.spaces):
@@ -138,14 +143,17 @@ def _survey_spaces(tables: Tables, work: Work, seat: int) -> None:
 @kernel
 def _survey(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
     """Survey `work.board`, and write its counts and patterns."""
-    seat, length, n = state[MOVER], tables.windows.shape[1], 0
+    seat = state[MOVER]
+    length = tables.windows.shape[1]
+    n = 0
     _survey_spaces(tables, work, seat)
     clear(work.counts)
     clear(work.next_counts)
     for w in range(len(work.windows)):
         if work.windows[w, OWNER] < 0:
             continue
-        side, fill = _side(tables, work.windows[w, OWNER], seat), work.windows[w, FILL]
+        side = _side(tables, work.windows[w, OWNER], seat)
+        fill = work.windows[w, FILL]
         pattern = _pattern(tables, w, side, work.windows[w, BITS], work.windows[w, BITS_BACKWARDS])
         n = put(row, n, pattern, tables.pattern_value)
         if fill < length:
@@ -163,8 +171,12 @@ def _survey(tables: Tables, state: np.ndarray, work: Work, row: Row) -> int:
 @inlined
 def _placement(tables: Tables, state: np.ndarray, work: Work, colour: int, space: int, row: Row) -> tuple[int, bool]:
     """Write what a new piece changes in the surveyed board. Also says whether it makes a line."""
-    seat, length, counts = state[MOVER], tables.windows.shape[1], work.next_counts
-    n, threats, line_made = 0, work.totals[THREATS], work.totals[LINES] > 0
+    seat = state[MOVER]
+    length = tables.windows.shape[1]
+    counts = work.next_counts
+    n = 0
+    threats = work.totals[THREATS]
+    line_made = work.totals[LINES] > 0
     copy_into(counts, work.counts)
     work.board[space] = colour
     for i in range(unsigned(tables.crossing_start[space]), unsigned(tables.crossing_start[space + 1])):
@@ -196,10 +208,12 @@ def _placement(tables: Tables, state: np.ndarray, work: Work, colour: int, space
 @kernel
 def _rows(tables: Tables, work: Work, seat: int, row: Row, n: int) -> int:
     longest_rows(tables, work.board, work.rows)
-    best, worst = 0, MAX_SPACES
+    best = 0
+    worst = MAX_SPACES
     for colour in range(tables.players):
         if colour != seat:
-            best, worst = max(best, work.rows[colour]), min(worst, work.rows[colour])
+            best = max(best, work.rows[colour])
+            worst = min(worst, work.rows[colour])
     for measure in range(tables.players + 2):
         if measure < tables.players:
             marks = work.rows[(seat + measure) % tables.players]
@@ -234,7 +248,9 @@ def turn_features(workspace: Workspace, state: np.ndarray, row: Row) -> int:
 
 def move_features(workspace: Workspace, state: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
     tables, work = workspace.tables, workspace.work
-    seat, source, space = state[MOVER], move // MAX_SPACES, move % MAX_SPACES
+    seat = state[MOVER]
+    source = move // MAX_SPACES
+    space = move % MAX_SPACES
     # A turn has placements only, or none, so a fresh survey never spoils the one that a placement needs.
     adds = source < STEP and tables.incremental
     if adds:
@@ -244,13 +260,16 @@ def move_features(workspace: Workspace, state: np.ndarray, move: int, row: Row) 
         if source < STEP:
             work.board[space] = source
         elif move != PASS:
-            work.board[space], work.board[source - STEP] = work.board[source - STEP], EMPTY
-        n, line_made = _survey(tables, state, work, row), work.totals[LINES] > 0
+            work.board[space] = work.board[source - STEP]
+            work.board[source - STEP] = EMPTY
+        n = _survey(tables, state, work, row)
+        line_made = work.totals[LINES] > 0
         if tables.stalemate >= LONGEST_WINS:
             n = _rows(tables, work, seat, row, n)
         if tables.stack_features:
             n = race_features(tables, work, work.pairs[0, : work.totals[PAIRS]], seat, row, n)
-    key, occupant = 1 << 62, _relative(tables, source, seat) if adds else 0
+    key = 1 << 62
+    occupant = _relative(tables, source, seat) if adds else 0
     for symmetry in range(len(work.keys)):
         key = min(key, work.keys[symmetry] ^ (tables.keys[space, occupant, symmetry] if adds else 0))
     if state[LEFT] > 1:

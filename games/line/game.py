@@ -33,12 +33,14 @@ class LineGame(CompiledGame):
         self.rules = rules
         self.tables = built = pinned(tables.build(rules))
         self.first_state = engine.first_state(rules)
-        spaces, moving = rules.grid.spaces, rules.movement != "none"
+        spaces = rules.grid.spaces
+        moving = rules.movement != "none"
         # A space is reached at most once from each direction and by each leap. Placements write one past their end.
         ways = built.neighbours.shape[1] + built.leaps.shape[1] if moving else 0
         self.max_legal = spaces * max(len(rules.reserve), ways) + 1
         # Between two pieces, each player passes at most once; and the first player may have to.
-        self.max_moves = (spaces + moving * MAX_STEPS + 1) * (rules.players + 1)
+        steps = MAX_STEPS if moving else 0
+        self.max_moves = (spaces + steps + 1) * (rules.players + 1)
         self.feature_count = built.feature_count
         self.max_row = built.pattern_features + 3 * len(built.windows) + 2 * spaces + 5
         if rules.races_on_stacks:  # after each move, every stack's threats are weighed again
@@ -62,7 +64,9 @@ class LineGame(CompiledGame):
         return board.draw(self.rules, self.tables.windows, state, last_move, offered, pick)
 
     def possible_moves(self) -> Iterator[int]:
-        rules, neighbours, leaps = self.rules, self.tables.neighbours.tolist(), self.tables.leaps.tolist()
+        rules = self.rules
+        neighbours = self.tables.neighbours.tolist()
+        leaps = self.tables.leaps.tolist()
         spaces = range(rules.grid.spaces)
         yield from (colour * MAX_SPACES + space for colour in range(len(rules.reserve)) for space in spaces)
         for source in spaces if rules.movement != "none" else ():
@@ -95,7 +99,8 @@ class LineGame(CompiledGame):
         return state[:steps].tobytes() + np.sort(state[steps:]).tobytes()
 
     def ending(self, state: np.ndarray, moves: np.ndarray) -> str:
-        rules, steps = self.rules, np.count_nonzero((moves >= STEP * MAX_SPACES) & (moves != PASS))
+        rules = self.rules
+        steps = np.count_nonzero((moves >= STEP * MAX_SPACES) & (moves != PASS))
         if moves[-1] != PASS and moves[-1] % MAX_SPACES in board.in_lines(rules, self.tables.windows, state):
             return f"A line of {rules.line} {rules.line_outcome}."
         if steps > state[engine.STEPS]:  # the engine does not count a repeated step

@@ -72,7 +72,8 @@ def _free(rules: LineRules, board: np.ndarray, space: int) -> int:
 
 
 def _step(rules: LineRules, state: np.ndarray, legal: np.ndarray, text: str) -> int:
-    grid, board = rules.grid, state[BOARD:]
+    grid = rules.grid
+    board = state[BOARD:]
     source, space = map(grid.read, text.split(">", 1))
     if board[source] < 0:
         raise Refusal(f"There is no piece on {grid.name(source)}.")

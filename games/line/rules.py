@@ -64,8 +64,11 @@ class LineRules(Rules):
     @property
     def move_work(self) -> int:  # type: ignore[override]
         """The work of a move: checking its lines and, for steps, every space that each piece can reach."""
-        spaces, directions = self.grid.spaces, 2 * len(self.grid.directions(diagonals=True))
-        work = 20 + 10 * directions + spaces * len(self.reserve) * (self.colours == "chosen")
+        spaces = self.grid.spaces
+        directions = 2 * len(self.grid.directions(diagonals=True))
+        work = 20 + 10 * directions
+        if self.colours == "chosen":
+            work += spaces * len(self.reserve)
         if self.movement == "none":
             return work
         pieces = (sum(self.reserve) + len(self.placed)) // (self.players if self.colours == "assigned" else 1)
@@ -77,12 +80,15 @@ class LineRules(Rules):
         """In a race to a line the threats are kept up to date. Otherwise the lines of every move are checked."""
         if self.races_to_a_line:
             return self.move_work
-        grid, checks = self.grid, 0
+        grid = self.grid
+        checks = 0
         if self.line and self.line_outcome == "wins":
             placements = (grid.floor if grid.stacks else grid.spaces) * (
                 len(self.reserve) if self.colours == "chosen" else 1
             )
-            checks = 3 * placements * len(grid.directions(self.diagonals)) + self.move_work * (self.movement != "none")
+            checks = 3 * placements * len(grid.directions(self.diagonals))
+            if self.movement != "none":
+                checks += self.move_work
         return 2 * (self.move_work + grid.spaces) + checks
 
     @property
@@ -92,7 +98,8 @@ class LineRules(Rules):
     @property
     def rollout_moves(self) -> int:  # type: ignore[override]
         steps = min(MAX_STEPS, 8 * self.grid.spaces)  # on a small board a move is soon repeated
-        return min(self.grid.spaces, sum(self.reserve)) + steps * (self.movement != "none")
+        placements = min(self.grid.spaces, sum(self.reserve))
+        return placements if self.movement == "none" else placements + steps
 
     @property
     def races_to_a_line(self) -> bool:

@@ -38,15 +38,19 @@ def _depth(work: Work, space: int) -> int:
 
 @inlined
 def _prospect(tables: Tables, work: Work, pairs: np.ndarray, side: int, top: int) -> int:
-    floor, above = tables.floor, top + tables.floor
-    if _threats(tables, work, above) >> (1 - side) & 1:
+    floor = tables.floor
+    above = top + tables.floor
+    if (_threats(tables, work, above) >> (1 - side)) & 1:
         return UNSAFE
-    at_hand, higher, also_higher = above if _threats(tables, work, above) >> side & 1 else -1, -1, -1
-    for i in range(len(pairs) if work.places[unsigned(top), WANTED] >> side & 1 else 0):
+    at_hand = above if (_threats(tables, work, above) >> side) & 1 else -1
+    higher = -1
+    also_higher = -1
+    for i in range(len(pairs) if (work.places[unsigned(top), WANTED] >> side) & 1 else 0):
         if (pairs[i, SIDE] == side) & ((pairs[i, GAP] == top) | (pairs[i, OTHER_GAP] == top)):
             gap = pairs[i, GAP] + pairs[i, OTHER_GAP] - top
             if gap != above and _depth(work, gap):
-                higher, also_higher = gap, higher
+                also_higher = higher
+                higher = gap
             elif at_hand >= 0 and at_hand != gap:
                 return FORKS
             else:
@@ -54,27 +58,36 @@ def _prospect(tables: Tables, work: Work, pairs: np.ndarray, side: int, top: int
     if at_hand < 0:
         return QUIET if higher < 0 else BUILDS
     over = at_hand + floor  # blocking one threat would then uncover the next
-    return FORKS if over == higher or over == also_higher or _threats(tables, work, over) >> side & 1 else FORCES  # noqa: SIM109
+    return FORKS if over == higher or over == also_higher or (_threats(tables, work, over) >> side) & 1 else FORCES  # noqa: SIM109
 
 
 @inlined
 def _pressure(tables: Tables, work: Work, pairs: np.ndarray, row: Row, n: int) -> tuple[int, bool]:
     """Also says whether the pressure is so great that the balance and the gaps hardly matter."""
-    first, own, theirs, pressed = tables.stack_features + PRESSURE, 0, 0, -1
+    first = tables.stack_features + PRESSURE
+    own = 0
+    theirs = 0
+    pressed = -1
     for top in work.tops:
         theirs += _threats(tables, work, top) >> 1
         if _threats(tables, work, top) & 1:
-            own, pressed = own + 1 + (_threats(tables, work, top + tables.floor) & 1), top
+            own = own + 1 + (_threats(tables, work, top + tables.floor) & 1)
+            pressed = top
     if theirs or own > 1:
         return put(row, n, first + (0 if theirs else 1), DECISIVE_VALUE), True
-    their_best, their_forcing, own_forcing, own_forks = UNSAFE, 0, 0, 0
+    their_best = UNSAFE
+    their_forcing = 0
+    own_forcing = 0
+    own_forks = 0
     for top in work.tops:
         for side in range(2 if top < tables.spaces else 0):
             prospect = _prospect(tables, work, pairs, side, top)
             if side == 0:
-                own_forcing, own_forks = own_forcing + (prospect == FORCES), own_forks + (prospect == FORKS)
+                own_forcing += prospect == FORCES
+                own_forks += prospect == FORKS
             elif own == 0 or top == pressed:
-                their_best, their_forcing = max(their_best, prospect), their_forcing + (prospect == FORCES)
+                their_best = max(their_best, prospect)
+                their_forcing += prospect == FORCES
     if their_best == UNSAFE or their_best == FORKS:  # noqa: SIM109
         return put(row, n, first + (1 if their_best == UNSAFE else 2), DECISIVE_VALUE), True
     n = put(row, n, first + 3 + (own * 3 + their_best) * 3 + min(own_forks, 2), SHAPE_VALUE)
@@ -97,25 +110,32 @@ def _pieces(tables: Tables, work: Work, seat: int, space: int, row: Row, n: int)
 @inlined
 def _lowest_threats(tables: Tables, work: Work, seat: int, row: Row, n: int) -> tuple[int, int]:
     """Also counts the live threats by side and parity into `work.rows`, and returns the room beneath the lowest."""
-    floor, room = tables.floor, 0
+    floor = tables.floor
+    room = 0
     for kind in range(4):
         work.rows[kind] = 0
     for top in work.tops:
-        counted, beneath, lowest, space = 0, 0, True, top
+        counted = 0
+        beneath = 0
+        lowest = True
+        space = top
         while space < tables.spaces:
-            here, parity = work.threat_sides[unsigned(space)], work.places[unsigned(space), LEVEL] & 1
+            here = work.threat_sides[unsigned(space)]
+            parity = work.places[unsigned(space), LEVEL] & 1
             if here and lowest:
                 shape = ((seat * 3 + here - 1) * 3 + min(_depth(work, space), 2)) * 2 + parity
                 shape = shape * 4 + _threats(tables, work, space + floor)
-                n, lowest = put(row, n, tables.stack_features + LOWEST + shape, SHAPE_VALUE), False
+                n = put(row, n, tables.stack_features + LOWEST + shape, SHAPE_VALUE)
+                lowest = False
             room += lowest
             for side in range(2 if here else 0):
                 kind = 2 * side + parity  # and 3 - kind is the opposing threat that would undercut it
-                undercut = beneath >> (1 - side) & 1 or counted >> (3 - kind) & 1
-                if here >> side & 1 and space > top and not undercut and not counted >> kind & 1:
+                undercut = (beneath >> (1 - side)) & 1 or (counted >> (3 - kind)) & 1
+                if (here >> side) & 1 and space > top and not undercut and not (counted >> kind) & 1:
                     work.rows[kind] += 1
                     counted |= 1 << kind
-            beneath, space = here, space + floor
+            beneath = here
+            space = space + floor
     return n, room
 
 
@@ -141,8 +161,12 @@ def _insert_pair(tables: Tables, work: Work, pairs: np.ndarray, count: int, wind
     gap = other_gap = 0
     for i in range(tables.line):
         if work.board[unsigned(tables.windows[window, i])] == EMPTY:
-            gap, other_gap = tables.windows[window, i], gap
-    pairs[place, WINDOW], pairs[place, SIDE], pairs[place, GAP], pairs[place, OTHER_GAP] = window, side, gap, other_gap
+            other_gap = gap
+            gap = tables.windows[window, i]
+    pairs[place, WINDOW] = window
+    pairs[place, SIDE] = side
+    pairs[place, GAP] = gap
+    pairs[place, OTHER_GAP] = other_gap
     return count + 1
 
 
@@ -162,7 +186,9 @@ def survey_stacks(tables: Tables, work: Work, seat: int, row: Row, n: int) -> in
 @inlined
 def after_drop(tables: Tables, work: Work, seat: int, space: int, row: Row, n: int) -> int:
     """Write all but the surveyed pieces, while a new piece and its threats are on the surveyed board."""
-    before, pairs, count = work.pairs[0], work.pairs[1], 0
+    before = work.pairs[0]
+    pairs = work.pairs[1]
+    count = 0
     for i in range(work.totals[PAIRS]):
         for column in range(4):
             pairs[unsigned(count), column] = before[i, column]

@@ -90,9 +90,13 @@ def build(rules: LineRules) -> Tables:
     counter_values = (fill_values + [THREAT_VALUE] * THREAT_COUNTERS) * sides
     row_features = 1 + 2 * len(counter_values) * len(THERMOMETER)
     pattern_features = row_features + (sides + 2) * ROW_MARKS
-    patterns = (max(orbits, default=0) + 1) * sides << length
+    patterns = ((max(orbits, default=0) + 1) * sides) << length
     position_features = pattern_features + min(patterns, MAX_PATTERNS)
-    stack_features = (position_features + POSITIONS) * rules.races_on_stacks
+    stack_features = 0
+    feature_count = position_features + POSITIONS
+    if rules.races_on_stacks:
+        stack_features = feature_count
+        feature_count += PIECE_SPACES + 4 * grid.spaces
     # On stacks, where a shape lies decides who gets to finish it, so patterns count for more.
     full_value, few_windows = (256, 70) if rules.races_on_stacks else (48, 20)
     steps = [(d, times) for d in grid.directions(diagonals=True) for times in (1, -1)]
@@ -118,12 +122,12 @@ def build(rules: LineRules) -> Tables:
         races_to_a_line=rules.races_to_a_line,
         masks=masks,
         step_masks=step_masks,
-        strides=_strides(neighbours[:, : 2 * len(grid.directions(rules.diagonals)) * bool(step_masks)]),
+        strides=_strides(neighbours[:, : 2 * len(grid.directions(rules.diagonals)) if step_masks else 0]),
         sides=sides,
         windows=np.array(windows, np.int64).reshape(-1, length),
         crossing_start=np.searchsorted([space for space, *_ in crossings], np.arange(grid.spaces + 1)),
         crossings=np.array([crossing[1:] for crossing in crossings], np.int64).reshape(-1, 3),
-        pattern_start=np.array(orbits, np.int64) * sides << length,
+        pattern_start=(np.array(orbits, np.int64) * sides) << length,
         keys=np.ascontiguousarray(keys[np.array(symmetries)].transpose(1, 2, 0), np.int64),
         space_classes=np.array(symmetries, np.int64).min(axis=0),
         incremental=not rules.counts_rows,
@@ -134,7 +138,7 @@ def build(rules: LineRules) -> Tables:
         pattern_features=pattern_features,
         position_features=position_features,
         stack_features=stack_features,
-        feature_count=position_features + POSITIONS + (PIECE_SPACES + 4 * grid.spaces) * rules.races_on_stacks,
+        feature_count=feature_count,
     )
 
 
@@ -149,8 +153,10 @@ def _bits(spaces: Iterable[int]) -> int:
 
 def _masks(rules: LineRules, neighbours: list[list[int]], leaps: list[list[int]]) -> tuple[np.ndarray, int]:
     """`Tables.masks` and `step_masks`. Rows are padded to one length, which spares a mispredicted branch a move."""
-    grid, locked = rules.grid, set(rules.locked)
-    spaces, floor = range(grid.spaces), grid.floor if grid.stacks else grid.spaces
+    grid = rules.grid
+    locked = set(rules.locked)
+    spaces = range(grid.spaces)
+    floor = grid.floor if grid.stacks else grid.spaces
     stacks = [[each for each in spaces[space % floor :: floor] if each not in locked] for space in spaces]
     above = [next((each for each in stacks[space] if each > space), -1) for space in spaces]
     if grid.spaces > BITS:
@@ -221,7 +227,9 @@ def _oriented(
     windows: list[tuple[int, ...]], symmetries: list[tuple[int, ...]]
 ) -> tuple[list[tuple[int, ...]], list[int], list[bool]]:
     """The windows, turned so that symmetric ones read alike; the class of each; whether it is its own mirror image."""
-    turned, orbits, reversible = [], [], []
+    turned = []
+    orbits = []
+    reversible = []
     classes: dict[tuple[int, ...], int] = {}
     for window in windows:
         images = [tuple(image[space] for space in window) for image in symmetries]
@@ -234,7 +242,8 @@ def _oriented(
 
 def _book_pieces(rules: LineRules, symmetries: int) -> int:
     """The most pieces on the board for which the positions so far roughly fit the position features."""
-    free, colours = rules.grid.spaces - len(rules.locked), len(rules.reserve)
+    free = rules.grid.spaces - len(rules.locked)
+    colours = len(rules.reserve)
     positions = 0.0
     for pieces in range(1, min(free - len(rules.placed), sum(rules.reserve)) + 1):
         shapes = math.comb(free, pieces)

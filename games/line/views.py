@@ -28,7 +28,8 @@ def view(rules: LineRules, state: np.ndarray) -> dict[str, Any]:
 
 def observation(rules: LineRules, state: np.ndarray, seat: int) -> np.ndarray:
     """Planes: each colour's pieces, the seat's own first; locks; each colour's reserve; the pieces left in the turn."""
-    count, board = len(rules.reserve), occupants(rules, state)
+    count = len(rules.reserve)
+    board = occupants(rules, state)
     colours = np.roll(np.arange(count), -seat if rules.colours == "assigned" else 0)
     planes = np.empty((2 * count + 2, len(board)), np.float32)
     planes[: count + 1] = board == np.append(colours, LOCKED)[:, None]

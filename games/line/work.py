@@ -62,5 +62,6 @@ def fresh(tables: Tables) -> Work:
 
 @inlined
 def put(row: Row, n: int, index: int, value: float) -> int:
-    row.indices[unsigned(n)], row.values[unsigned(n)] = index, value
+    row.indices[unsigned(n)] = index
+    row.values[unsigned(n)] = value
     return n + 1

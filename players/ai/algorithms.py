@@ -43,7 +43,8 @@ def checked_settings(algorithm: str = DEFAULT_ALGORITHM, **given: float) -> Sett
         if key not in own:
             raise Refusal(f"{learner.label} has no {key} setting; it has {', '.join(learner.sliders)}.")
         if not own[key].low <= value <= own[key].high or (own[key].stops and value % 1):
-            wanted = f"{'a whole number ' * bool(own[key].stops)}from {own[key].low:g} to {own[key].high:g}"
+            kind = "a whole number " if own[key].stops else ""
+            wanted = f"{kind}from {own[key].low:g} to {own[key].high:g}"
             raise Refusal(f"{key} must be {wanted}, not {value:g}.")
     values = {key: (int if each.stops else float)(given.get(key, each.default)) for key, each in own.items()}
     return Settings.of(name_key(algorithm), values)

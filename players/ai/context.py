@@ -24,17 +24,19 @@ _IMPULSE_NAMES = {SUBTLE: ("Basic", "Subtle"), RARE: ("Common", "Rare")}
 def draw_impulses(number: int, seat: int) -> int:
     """A seat's impulses, from the match's random number: Subtle 1 time in 3, and Rare 1 in 5."""
     digit = number // 15**seat % 15
-    return SUBTLE * (digit % 3 == 0) | RARE * (digit % 5 == 0)
+    subtle = SUBTLE if digit % 3 == 0 else 0
+    rare = RARE if digit % 5 == 0 else 0
+    return subtle | rare
 
 
 def pack(impulses: int, flags: Sequence[int]) -> int:
     for other, flag in enumerate(flags):
-        impulses |= flag << IMPULSE_BITS + FLAG_BITS * other
+        impulses |= flag << (IMPULSE_BITS + FLAG_BITS * other)
     return impulses
 
 
 def flags_of(context: int, players: int) -> list[int]:
-    return [(context >> IMPULSE_BITS + FLAG_BITS * other) % len(FLAGS) for other in range(players - 1)]
+    return [(context >> (IMPULSE_BITS + FLAG_BITS * other)) % len(FLAGS) for other in range(players - 1)]
 
 
 def impulse_names(context: int) -> list[str]:

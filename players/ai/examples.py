@@ -46,7 +46,8 @@ def joined(pieces: Sequence[Examples]) -> Examples:
 
 def examples_of(game: Game, match: Studied) -> Examples:
     moves = match.moves.astype(np.int64)
-    states, movers = np.empty((len(moves), len(game.first_state)), np.int64), np.empty_like(moves)
+    states = np.empty((len(moves), len(game.first_state)), np.int64)
+    movers = np.empty_like(moves)
     rows.fill_states(game.referee, game.first_state.copy(), moves, states, movers)
     contexts, labels = np.array(match.contexts, np.int64), np.array(match.labels, np.int64)
     chosen = (movers >= 0) & (labels[movers] != NO_LABEL)  # chance has nothing to teach
@@ -66,7 +67,8 @@ def chunks(game: Game, matches: Iterable[Studied]) -> Iterator[Examples]:
         while count >= CHUNK:
             whole = joined(waiting)
             yield whole.taken(slice(CHUNK))
-            waiting, count = [whole.taken(slice(CHUNK, None))], count - CHUNK
+            waiting = [whole.taken(slice(CHUNK, None))]
+            count = count - CHUNK
     if count:
         yield joined(waiting)
 
@@ -86,10 +88,12 @@ class Features(NamedTuple):
 
 
 def features(game: Game, moves: Examples | rows.Moves) -> Features:
-    count, width = len(moves.moves), rows.width(game)
+    count = len(moves.moves)
+    width = rows.width(game)
     room = count * (rows.CONTEXT_FEATURES + 2 * game.max_row)  # memory that is never written is never taken
     out = empty_row(room)
-    ends, keys = np.zeros(count + 1, np.int32), np.empty(count, np.int64)
+    ends = np.zeros(count + 1, np.int32)
+    keys = np.empty(count, np.int64)
     studied = rows.Moves(
         *(np.ascontiguousarray(each, np.int64) for each in (moves.states, moves.moves, moves.contexts))
     )

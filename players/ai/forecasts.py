@@ -24,7 +24,8 @@ class Forecasts(NamedTuple):
     def extended(self, outputs: np.ndarray, labels: np.ndarray, moves_studied: int) -> "Forecasts":
         """Only those of the later half of its moves are kept: before that, it was a much poorer learner."""
         if moves_studied > 2 * MOST:
-            outputs, labels = outputs[::_STRIDE], labels[::_STRIDE]
+            outputs = outputs[::_STRIDE]
+            labels = labels[::_STRIDE]
         kept = min(moves_studied // 2 + 1, MOST)
         return Forecasts(
             np.concatenate([self.outputs, outputs], dtype=np.float32)[-kept:],

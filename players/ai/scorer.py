@@ -131,7 +131,7 @@ def _share_level(scorer: Scorer, p: np.ndarray, draw_margin: float) -> None:
 @kernel
 def slot_and_fingerprint(last_seen: np.ndarray, key: Any) -> tuple[Any, Any]:
     """Where a position is remembered. The fingerprint tells it from others that share the slot, and is never 0."""
-    return key & (len(last_seen) - 1), key >> 24 & 0xFFFFFFFF | 1
+    return key & (len(last_seen) - 1), ((key >> 24) & 0xFFFFFFFF) | 1
 
 
 @kernel
@@ -179,7 +179,8 @@ def judge(scoring: Scoring, state: np.ndarray, moves: np.ndarray, context: int, 
     work = buffers.survey_work
     for i in range(len(moves)):
         count, adds, key = buffers.features.move_features(state, moves[i], buffers.move)
-        move_row, p = _written(buffers.move, 0, count), judgements[i]
+        move_row = _written(buffers.move, 0, count)
+        p = judgements[i]
         are_probabilities = forward_pass.outputs(move_row, adds, p)
         _to_probabilities(scorer.calibration, p, are_probabilities)
         move_margin = _draw_margin(scorer, move_row, CONTEXT_FEATURES)
@@ -207,7 +208,8 @@ def judge_rows(
     never_seen = _faith_since(scorer, scorer.oldest, now)
     nothing = _written(rows, 0, 0)
     for i in range(len(keys)):
-        row, p = _written(rows, ends[i], ends[i + 1]), judgements[i]
+        row = _written(rows, ends[i], ends[i + 1])
+        p = judgements[i]
         forward_pass.begin_turn(row, nothing)
         are_probabilities = forward_pass.outputs(nothing, False, p)
         for label in range(LABEL_COUNT):

@@ -32,7 +32,8 @@ def _labels(rules: Rules, made: np.ndarray, labels: Sequence[int], seed: int) ->
     targets = np.array([_RESULTS.get(label, 0.0) for label in labels[: rules.players]])
     generator = np.array([seed ^ zlib.crc32(made["move"].tobytes())], np.uint64)
     drawn = np.empty(len(made), np.int64)
-    seats, searched = made["seat"].astype(np.int64), made["label"] != NO_LABEL
+    seats = made["seat"].astype(np.int64)
+    searched = made["label"] != NO_LABEL
     draw_labels(seats, searched, made["s_score"].astype(np.float64), targets, rules.winners, generator, drawn)
     return drawn
 

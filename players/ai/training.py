@@ -21,17 +21,23 @@ LAST_SEEN_SLOTS = REVIEWED_SLOTS = 1 << 16
 
 class Training:
     def __init__(self, game: Game, settings: Settings, saved: Arrays | None = None) -> None:
-        self.game, self.settings, self._saved = game, settings, saved
+        self.game = game
+        self.settings = settings
+        self._saved = saved
         self.learner = ALGORITHMS[settings.algorithm](settings.parameters, rows.width(game), saved)
         self.reviewed = saved["reviewed"] if saved and "reviewed" in saved else np.zeros((0, 3), np.uint32)
         self.draws = draws.widened(saved["draws"] if saved and "draws" in saved else np.zeros(0), rows.width(game))
         self._waiting: list[tuple[Any, np.ndarray, int]] = []  # rows, labels and a seed, not yet given to the learner
         if saved is None:
-            self.calibration, self.last_seen = np.zeros((0, 2)), np.zeros((LAST_SEEN_SLOTS, 2), np.uint32)
-            self.oldest, self.moves_studied = 2**62, 0
+            self.calibration = np.zeros((0, 2))
+            self.last_seen = np.zeros((LAST_SEEN_SLOTS, 2), np.uint32)
+            self.oldest = 2**62
+            self.moves_studied = 0
         else:
-            self.calibration, self.last_seen = saved["calibration"], saved["last_seen"]
-            self.oldest, self.moves_studied = int(saved["oldest"]), int(saved["moves_studied"])
+            self.calibration = saved["calibration"]
+            self.last_seen = saved["last_seen"]
+            self.oldest = int(saved["oldest"])
+            self.moves_studied = int(saved["moves_studied"])
 
     @cached_property
     def forecasts(self) -> forecasts.Forecasts:
@@ -95,7 +101,9 @@ class Training:
         """Keep only what holds at another game: the portable features' weights, and no position ever seen."""
         self.learner.keep_first(rows.CONTEXT_FEATURES + game.portable_features, rows.width(game))
         self.draws = draws.widened(self.draws[: rows.CONTEXT_FEATURES + game.portable_features], rows.width(game))
-        self.game, self.last_seen, self.reviewed = game, np.zeros((1, 2), np.uint32), self.reviewed[:0]
+        self.game = game
+        self.last_seen = np.zeros((1, 2), np.uint32)
+        self.reviewed = self.reviewed[:0]
 
     def try_out(self, trials: Examples, now: int) -> None:
         """Learn a debater's trial lines, in a copy that is then thrown away. Its calibration stays as it was."""

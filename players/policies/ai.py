@@ -70,8 +70,11 @@ class AiPolicy(Policy):
         return [each._replace(line=line, cut_short=cut_short) for each, line in zip(found, lines, strict=True)]
 
     def shifts(self, seen: Viewpoint, move: int) -> list[Shift]:
-        state, game, changes = seen.position.state, seen.position.game, seen.changes(move)
-        states, changed = [state, *(each[2] for each in changes)], [seen.context, *(each[3] for each in changes)]
+        state = seen.position.state
+        game = seen.position.game
+        changes = seen.changes(move)
+        states = [state, *(each[2] for each in changes)]
+        changed = [seen.context, *(each[3] for each in changes)]
         moves = rows.Moves(np.stack(states), np.full(len(states), move), np.array(changed))
         base, *scores = self.judge(game, moves, seen.now)[:, SCORE].tolist()
         return [Shift(place, words, score - base) for (place, words, *_), score in zip(changes, scores, strict=True)]
@@ -79,7 +82,8 @@ class AiPolicy(Policy):
     def reasons(self, seen: Viewpoint, move: int) -> list[MeasuredReason]:
         state, game = seen.position.state, seen.position.game
         whole = examples.features(game, rows.Moves(state[None], np.array([move]), np.array([seen.context])))
-        (indices, values), own = whole.entries, whole.entries.indices - rows.CONTEXT_FEATURES
+        (indices, values) = whole.entries
+        own = whole.entries.indices - rows.CONTEXT_FEATURES
         named = [*game.reasons(state, move, dict(zip(own[own >= 0].tolist(), values[own >= 0].tolist(), strict=True)))]
         kept = [np.ones(len(own), bool), *(~np.isin(own, reason.features) for reason in named)]
         entries = Row(*(np.concatenate([array[each] for each in kept]) for array in (indices, values)))
@@ -97,5 +101,7 @@ class AiPolicy(Policy):
 
 
 def _judgement(move: int, row: Any) -> Judgement:
-    score, chances = row[SCORE] + 0.0, dict(zip(LABELS, row, strict=False))  # not -0.0
+    # Not -0.0.
+    score = row[SCORE] + 0.0
+    chances = dict(zip(LABELS, row, strict=False))
     return Judgement(move, score, row[T_SCORE], row[S_SCORE], row[FAITH_FACTOR], chances, most_probable(row))

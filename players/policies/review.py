@@ -38,7 +38,8 @@ def review(training: Training, matches: Sequence[examples.Studied], seed: int) -
 
 
 def _choices(training: Training, match: examples.Studied) -> list[tuple[Position, int, int]]:
-    position, found = Position.start(training.game), []
+    position = Position.start(training.game)
+    found = []
     for move in match.moves.tolist():
         if (seat := position.mover) is not None and match.labels[seat] != labels.NO_LABEL and len(position.legal) > 1:
             found.append((position, seat, move))
@@ -52,8 +53,10 @@ def _review_move(
     """Returns the states, the moves and the chances that it has noted."""
     # Its personality has no part in learning, so a fork with another one may copy what it found.
     policy = AiPolicy(training.scorer()._replace(offense=0.5, tactical=1.0, faith=1.0), POSITIONS, work=work)
-    legal, ai = position.legal, Viewpoint(position, policy, 0, 0).consult(0, advising=True).data
-    edges, played = ai.graph.edges[: len(legal)], legal == move
+    legal = position.legal
+    ai = Viewpoint(position, policy, 0, 0).consult(0, advising=True).data
+    edges = ai.graph.edges[: len(legal)]
+    played = legal == move
     chances = ai.judgements[: len(legal), [labels.WIN, labels.LOSE]]
     [edge] = edges[played]
     if edge["child"] < 0 or ai.graph.nodes[edge["child"]]["status"] != lookahead.PROVED:

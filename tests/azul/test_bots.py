@@ -8,7 +8,7 @@ from curriculum.lab.azul_series import Pairing, contender, play_series
 from games import registry
 from games.azul import bot_kinds, engine
 from games.azul.bots import evaluation, search, tdleaf, terms, thinking, weights
-from games.azul.bots.evaluation import UNIT, Judge
+from games.azul.bots.evaluation import UNIT, Evaluation
 from games.azul.bots.simple import score_now
 from games.kernel import MOVER
 from players.policies.bots import FamilyBotPolicy
@@ -61,7 +61,7 @@ def minimax(state, depth, width, value):
 
 
 def judge_with(learned, stage):
-    return Judge(learned, True, stage, np.full(evaluation.NOTES_SIZE, -1))
+    return Evaluation(learned, True, stage, np.full(evaluation.NOTES_SIZE, -1))
 
 
 def wins(name, other, matches, **options):
@@ -84,7 +84,7 @@ def test_minimax_finds_the_value_that_a_plain_search_does(depth, width):
         if len(position.legal) > 1:
             move, memory = thought(position, "Minimax", depth=depth, width=width)
             expected = minimax(position.state, depth, width, plain_lead)
-            assert memory.whole[search.VALUE] == expected * UNIT
+            assert search.room_in(memory.whole)["value"] == expected * UNIT
             assert -minimax(dict(children(position.state))[move], depth - 1, width, plain_lead) == expected
 
 
@@ -94,7 +94,7 @@ def test_master_solves_the_end_of_a_round():
         if 1 < len(position.legal) <= 14 and engine.size(engine.on_table(position.state)) <= 8:
             judge = judge_with(weights.named("learned"), engine.wall.stage(*position.state[engine.WALL :][:2]))
             exact = minimax(position.state, 20, 120, lambda at, judge=judge: evaluation.worth(judge, at, None, 0))
-            assert thought(position, "Master")[1].whole[search.VALUE] == exact
+            assert search.room_in(thought(position, "Master")[1].whole)["value"] == exact
             solved += 1
     assert solved >= 8
 

@@ -20,28 +20,35 @@ def greedy() -> BotParameters:
 
 
 def mcts(iterations: int, rollout: str, until: str, milliseconds: int) -> BotParameters:
-    options, iterations = np.zeros(thinking.OPTIONS), _NO_LIMIT if milliseconds else iterations
-    options[[thinking.MILLISECONDS, thinking.COUNT]] = milliseconds, iterations
-    options[[thinking.ROLLOUTS, thinking.WHOLE_GAME]] = ROLLOUTS.index(rollout), until == "game"
-    return BotParameters(thinking.UCT, options, wholes=uct.room_for(iterations))
+    count = _NO_LIMIT if milliseconds else iterations
+    whole_game = until == "game"
+    options = _options(milliseconds=milliseconds, count=count, rollouts=ROLLOUTS.index(rollout), whole_game=whole_game)
+    return BotParameters(thinking.UCT, options, wholes=uct.words_for(count))
 
 
 def minimax(depth: int, width: int, utility: str, milliseconds: int) -> BotParameters:
     """Minimax's parameters. With the plain score it is blind to the end of the game, as the report's agent was."""
-    options = _search_options(search.TO_THE_END if milliseconds else depth, width, MAX_NODES, milliseconds)
-    options[thinking.ENDINGS] = utility != "score"
-    return BotParameters(thinking.MINIMAX, options, weights.named(utility), thinking.TABLE_AT)
+    options = _options(
+        milliseconds=milliseconds,
+        count=_NO_LIMIT if milliseconds else MAX_NODES,
+        depth=search.TO_THE_END if milliseconds else depth,
+        width=width,
+        endings=utility != "score",
+    )
+    return BotParameters(thinking.MINIMAX, options, weights.named(utility), search.ROOM_WORDS)
 
 
-def master(nodes: int, width: int, utility: str, milliseconds: int) -> BotParameters:
-    options = _search_options(search.TO_THE_END, width, nodes, milliseconds)
+def master(nodes: int, width: int, utility: str, milliseconds: int, depth: int = search.TO_THE_END) -> BotParameters:
+    count = _NO_LIMIT if milliseconds else nodes
+    options = _options(milliseconds=milliseconds, count=count, depth=depth, width=width, endings=True)
     # The table is cleared for each move, so it is no larger than the search can fill.
-    table = 2 << min((int(options[thinking.COUNT]) // 16).bit_length(), _MAX_TABLE_BITS)
-    return BotParameters(thinking.MASTER, options, weights.named(utility), thinking.TABLE_AT + table)
+    positions = 1 << min((count // 16).bit_length(), _MAX_TABLE_BITS)
+    table_words = positions * search.REMEMBERED.itemsize // 8
+    return BotParameters(thinking.MASTER, options, weights.named(utility), search.ROOM_WORDS + table_words)
 
 
-def _search_options(depth: int, width: int, nodes: int, milliseconds: int) -> np.ndarray:
-    options = np.zeros(thinking.OPTIONS)
-    options[[thinking.DEPTH, thinking.WIDTH, thinking.ENDINGS]] = depth, width, True
-    options[[thinking.MILLISECONDS, thinking.COUNT]] = milliseconds, _NO_LIMIT if milliseconds else nodes
-    return options
+def _options(**given: int) -> np.ndarray:
+    options = np.zeros(1, thinking.OPTIONS)
+    for name, value in given.items():
+        options[name] = value
+    return options.view(np.float64)

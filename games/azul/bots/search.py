@@ -1,45 +1,63 @@
 """Alpha-beta within a round, for both Minimax and Master.
 
-Numba cannot cache a recursive kernel, so the recursion is a stack of frames in one array. A frame is a state followed
-by the fields below; a move overwrites the next frame's few numbers, and no object is made or copied.
+A kernel cannot call itself, so the recursion is a stack of frames. A move overwrites the few numbers of the next
+frame's state that a turn can change, and no object is made or copied.
+
+An entry is a move with its value, as one number: the largest is the best move, and of equals the first. A line is the
+moves that lead to a value, the first in the lowest bits, each plus 1; only the first seven fit.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from common.compiled import inlined, kernel, unsigned
 from common.compiled.stopwatch import nanoseconds
-from games.azul.bots.evaluation import DECIDED, Judge, forget, worth
+from games.azul.bots.evaluation import DECIDED, NOTES_SIZE, Evaluation, forget, worth
 from games.azul.engine import STATE_SIZE, TURN_SIZE, on_table, position_key, take, turns
 from games.azul.layout import MAX_LEGAL, MAX_TURNS, MOVE_BITS
 
-(
-    DEPTH,
-    ALPHA,
-    BETA,
-    BEST,  # the best value so far
-    LINE,  # the moves that lead to it, the first in the lowest bits, each plus 1; only the first seven fit
-    COUNT,  # of the entries in MOVES
-    WIDTH,  # how many of them are to be tried
-    TRIED,
-    SCOUTING,  # whether the current move is only being asked if it beats the best
-    HASH,
-    GUESSES,  # the tally of that name when the frame was opened
-    KILLER,  # the last best move at this ply
-    MOVES,  # entries of `value << MOVE_BITS | ~move`: the largest is the best move, and of equals the first
-) = range(STATE_SIZE, STATE_SIZE + 13)
-FRAME = MOVES + MAX_LEGAL
-STACK_SIZE = (MAX_TURNS + 2) * FRAME
+FRAME = np.dtype(
+    [
+        ("state", np.int64, STATE_SIZE),
+        ("depth", np.int64),
+        ("alpha", np.int64),
+        ("beta", np.int64),
+        ("best", np.int64),  # the best value so far
+        ("line", np.int64),  # that leads to it
+        ("count", np.int64),  # of its entries
+        ("width", np.int64),  # how many of them are to be tried
+        ("tried", np.int64),
+        ("scouting", np.int64),  # whether the current move is only being asked if it beats the best
+        ("key", np.int64),
+        ("guesses", np.int64),  # the room's, when the frame was opened
+        ("killer", np.int64),  # the last best move at this ply
+        ("entries", np.int64, MAX_LEGAL),
+    ],
+    align=True,
+)
+ROOM = np.dtype(
+    [
+        ("clock", np.int64, 2),
+        ("nodes", np.int64),
+        ("guesses", np.int64),  # positions that were valued before their round's end; a search with none is exact
+        ("value", np.int64),  # these three are as the deepest whole search left them
+        ("main_line", np.int64),
+        ("entries", np.int64, MAX_LEGAL),
+        ("notes", np.int64, NOTES_SIZE),  # the evaluation's
+        ("stack", FRAME, MAX_TURNS + 2),
+    ],
+    align=True,
+)
+ROOM_WORDS = ROOM.itemsize // 8
+REMEMBERED = np.dtype(
+    [("key", np.int64), ("value", np.int32), ("move", np.int16), ("depth", np.int8), ("bounds", np.int8)], align=True
+)
+AT_MOST, AT_LEAST = 1, 2  # what a remembered value says; both bits for an exact one
+
 MOVE_MASK = (1 << MOVE_BITS) - 1
 INFINITY = 4 * DECIDED
 TO_THE_END = MAX_TURNS  # a depth that no round outlasts
-
-# The tallies. A guess is a position that was valued before its round's end; a search with none is exact.
-CLOCK, NODES, ALL_GUESSES, DEPTH_DONE, VALUE, MAIN_LINE = 0, 2, 3, 4, 5, 6
-TALLIES = 7
-
-AT_MOST, AT_LEAST = 1, 2  # what a remembered value says; both bits for an exact one
 
 
 class Plan(NamedTuple):
@@ -51,16 +69,20 @@ class Plan(NamedTuple):
     every_move: bool  # whether each of the first moves gets its true value
 
 
-class Room(NamedTuple):
-    tallies: np.ndarray
-    stack: np.ndarray
-    table: np.ndarray  # pairs of a hash and what is known; a power of two of them, or none
-    values: np.ndarray  # the entries of the first moves, as the deepest whole search left them
+@inlined
+def room_in(memory: np.ndarray) -> Any:
+    """A search's memory is its ROOM, and then a table of REMEMBERED positions: a power of two of them, or none."""
+    return memory[:ROOM_WORDS].view(ROOM)[0]
 
 
 @inlined
 def move_in(entry: int) -> int:
     return ~entry & MOVE_MASK
+
+
+@inlined
+def value_in(entry: int) -> int:
+    return entry >> MOVE_BITS
 
 
 @inlined
@@ -70,163 +92,217 @@ def first_move(line: int) -> int:
 
 @inlined
 def _entry(value: int, move: int) -> int:
-    return value << MOVE_BITS | ~move & MOVE_MASK
+    return (value << MOVE_BITS) | (~move & MOVE_MASK)
 
 
 @inlined
-def _step(frame: np.ndarray, child: np.ndarray, move: int) -> None:
+def _step(frame: Any, child: Any, move: int) -> None:
     for i in range(TURN_SIZE):
-        child[i] = frame[i]
-    take(child, move)
+        child.state[i] = frame.state[i]
+    take(child.state, move)
 
 
 @inlined
-def _slot(table: np.ndarray, key: int) -> int:
-    return key >> 32 & len(table) - 2
+def _slot(table: np.ndarray, key: int) -> Any:
+    return table[unsigned((key >> 33) & (len(table) - 1))]
 
 
 @inlined
-def _bring_forward(frame: np.ndarray, place: int) -> None:
+def _bring_forward(frame: Any, place: int) -> None:
     """Put the best of the entries from this place on in this place."""
-    top = MOVES + place
-    for i in range(top + 1, MOVES + frame[COUNT]):
-        if frame[unsigned(i)] > frame[unsigned(top)]:
+    entries = frame.entries
+    top = place
+    for i in range(place + 1, frame.count):
+        if entries[unsigned(i)] > entries[unsigned(top)]:
             top = i
-    frame[MOVES + place], frame[top] = frame[top], frame[MOVES + place]
-
-
-@kernel
-def _open(judge: Judge, room: Room, frame: np.ndarray, child: np.ndarray, width: int) -> None:
-    """List and value a position's moves. That settles it at depth 1, as may the table; then none is left to try."""
-    tallies, table, hint = room.tallies, room.table, frame[KILLER] if frame[DEPTH] == 1 else -1
-    frame[BEST], frame[LINE], frame[WIDTH], frame[TRIED], frame[GUESSES] = -INFINITY, 0, 0, 0, tallies[ALL_GUESSES]
-    if len(table):
-        frame[HASH] = key = position_key(frame)
-        if table[_slot(table, key)] == key:
-            known = table[_slot(table, key) + 1]
-            value, depth, hint = known >> 16, known >> 2 + MOVE_BITS & 31, known >> 2 & MOVE_MASK
-            high_enough = known & AT_LEAST and (known & AT_MOST or value >= frame[BETA])
-            if depth >= frame[DEPTH] and (high_enough or (known & AT_MOST and value <= frame[ALPHA])):
-                tallies[ALL_GUESSES] += depth < TO_THE_END
-                frame[BEST] = value
-                return
-    moves = frame[MOVES:]
-    frame[COUNT] = count = turns(frame, moves)
-    for i in range(1, count):
-        if moves[i] == hint:
-            moves[0], moves[i] = hint, moves[0]
-    last, best, choice, seen = frame[DEPTH] == 1, -INFINITY, 0, 0
-    while seen < count:
-        move = moves[seen]
-        _step(frame, child, move)
-        value = -worth(judge, child, judge.weights, 0.0)
-        moves[seen], seen = _entry(value, move), seen + 1
-        if last and value > best:
-            best, choice = value, move
-            if best >= frame[BETA]:
-                break
-    tallies[NODES] += seen
-    if last:
-        tallies[ALL_GUESSES] += on_table(child) != 0
-        frame[BEST], frame[LINE] = best, choice + 1
-    else:
-        frame[WIDTH], frame[SCOUTING] = min(count, width), False
-        if move_in(moves[0]) == hint and on_table(child):  # the value of a round's last move is final
-            moves[0] = _entry(INFINITY, hint)
+    entries[place], entries[top] = entries[top], entries[place]
 
 
 @inlined
-def _close(room: Room, frame: np.ndarray) -> None:
-    if frame[LINE]:
-        frame[KILLER] = move = first_move(frame[LINE])
-        if len(room.table):
-            depth = frame[DEPTH] if room.tallies[ALL_GUESSES] > frame[GUESSES] else TO_THE_END
-            bounds = AT_MOST * (frame[BEST] < frame[BETA]) | AT_LEAST * (frame[BEST] > frame[ALPHA])
-            slot = _slot(room.table, frame[HASH])
-            room.table[slot] = frame[HASH]
-            room.table[slot + 1] = frame[BEST] << 16 | depth << 2 + MOVE_BITS | move << 2 | bounds
+def _settles(known: Any, frame: Any) -> bool:
+    """Whether what is remembered of a position makes a search of it needless."""
+    if known.depth < frame.depth:
+        return False
+    if known.bounds == AT_LEAST:
+        return known.value >= frame.beta
+    if known.bounds == AT_MOST:
+        return known.value <= frame.alpha
+    return known.bounds == AT_MOST | AT_LEAST
 
 
 @kernel
-def _search(plan: Plan, judge: Judge, room: Room) -> bool:
+def _open(evaluation: Evaluation, room: Any, table: np.ndarray, ply: int, width: int) -> None:
+    """List and value a position's moves. That settles it at depth 1, as may the table; then none is left to try."""
+    frame, child = room.stack[ply], room.stack[ply + 1]
+    is_last = frame.depth == 1
+    hint = frame.killer if is_last else -1
+    frame.best = -INFINITY
+    frame.line = frame.width = frame.tried = 0
+    frame.guesses = room.guesses
+    if len(table):
+        frame.key = position_key(frame.state)
+        known = _slot(table, frame.key)
+        if known.key == frame.key:
+            hint = known.move
+            if _settles(known, frame):
+                room.guesses += known.depth < TO_THE_END
+                frame.best = known.value
+                return
+    entries = frame.entries  # they begin as bare moves
+    frame.count = turns(frame.state, entries)
+    for i in range(1, frame.count):
+        if entries[i] == hint:
+            entries[i] = entries[0]
+            entries[0] = hint
+    best = -INFINITY
+    choice = seen = 0
+    while seen < frame.count:
+        move = entries[seen]
+        _step(frame, child, move)
+        value = -worth(evaluation, child.state, evaluation.weights, 0.0)
+        entries[seen] = _entry(value, move)
+        seen += 1
+        if is_last and value > best:
+            best = value
+            choice = move
+            if best >= frame.beta:
+                break
+    room.nodes += seen
+    if is_last:
+        room.guesses += on_table(child.state) != 0
+        frame.best = best
+        frame.line = choice + 1
+    else:
+        frame.width = min(frame.count, width)
+        frame.scouting = False
+        if move_in(entries[0]) == hint and on_table(child.state):  # the value of a round's last move is final
+            entries[0] = _entry(INFINITY, hint)
+
+
+@inlined
+def _close(room: Any, table: np.ndarray, frame: Any) -> None:
+    if not frame.line:
+        return
+    frame.killer = first_move(frame.line)
+    if len(table):
+        known = _slot(table, frame.key)
+        known.key = frame.key
+        known.value = frame.best
+        known.move = frame.killer
+        known.depth = frame.depth if room.guesses > frame.guesses else TO_THE_END
+        known.bounds = (AT_MOST if frame.best < frame.beta else 0) | (AT_LEAST if frame.best > frame.alpha else 0)
+
+
+@inlined
+def _enter_next(plan: Plan, frame: Any, child: Any, apart: bool, again: bool) -> None:
+    """Set up the child for the frame's next move, or `again` for the one that it has only scouted."""
+    if not (again or apart):
+        _bring_forward(frame, frame.tried)
+    _step(frame, child, move_in(frame.entries[frame.tried]))
+    alpha = -INFINITY if apart else max(frame.alpha, frame.best)
+    child.depth = frame.depth - 1
+    child.alpha = -frame.beta
+    child.beta = -alpha
+    frame.scouting = plan.selective and frame.tried > 0 and not (again or apart)
+    if frame.scouting:
+        reduction = 2 if frame.tried > 9 else 1 if frame.tried > 2 else 0
+        child.depth = max(child.depth - reduction, 1)
+        child.alpha = -alpha - 1
+
+
+@kernel
+def _search(plan: Plan, evaluation: Evaluation, room: Any, table: np.ndarray) -> bool:
     """Search the moves of the first frame, which is open. False if nodes or time ran out."""
-    tallies, ply, next_look, again = room.tallies, 0, 0, False
+    ply = next_look = 0
+    again = False
     while True:
-        frame, child = room.stack[ply * FRAME :], room.stack[(ply + 1) * FRAME :]
-        if frame[TRIED] < frame[WIDTH] and frame[BEST] < frame[BETA]:
-            if tallies[NODES] >= next_look:
-                next_look = min(tallies[NODES] + 2048, plan.nodes)
-                if tallies[NODES] >= plan.nodes or 0 < plan.deadline < nanoseconds(tallies[CLOCK:]):
+        frame, child = room.stack[ply], room.stack[ply + 1]
+        if frame.tried < frame.width and frame.best < frame.beta:
+            if room.nodes >= next_look:
+                next_look = min(room.nodes + 2048, plan.nodes)
+                if room.nodes >= plan.nodes or 0 < plan.deadline < nanoseconds(room.clock):
                     return False
-            tried, apart = frame[TRIED], ply == 0 and plan.every_move
-            if not (again or apart):
-                _bring_forward(frame, tried)
-            _step(frame, child, move_in(frame[MOVES + tried]))
-            alpha = -INFINITY if apart else max(frame[ALPHA], frame[BEST])
-            frame[SCOUTING] = plan.selective and tried > 0 and not (again or apart)
-            child[DEPTH], child[ALPHA], child[BETA], again = frame[DEPTH] - 1, -frame[BETA], -alpha, False
-            if frame[SCOUTING]:
-                child[DEPTH], child[ALPHA] = max(child[DEPTH] - (tried > 2) - (tried > 9), 1), -alpha - 1
-            if on_table(child):
+            _enter_next(plan, frame, child, ply == 0 and plan.every_move, again)
+            again = False
+            if on_table(child.state):
                 ply += 1
-                _open(judge, room, child, room.stack[(ply + 1) * FRAME :], plan.width)
+                _open(evaluation, room, table, ply, plan.width)
                 continue
-            value, line, frame[SCOUTING] = frame[MOVES + tried] >> MOVE_BITS, 0, False
+            value = value_in(frame.entries[frame.tried])
+            line = 0
+            frame.scouting = False
         elif ply == 0:
             return True
         else:
-            _close(room, frame)
+            _close(room, table, frame)
             ply -= 1
-            frame, child = room.stack[ply * FRAME :], frame
-            value, line = -child[BEST], child[LINE]
-        if frame[SCOUTING] and value > max(frame[ALPHA], frame[BEST]):
-            again = child[DEPTH] < frame[DEPTH] - 1 or value < frame[BETA]
+            frame, child = room.stack[ply], room.stack[ply + 1]
+            value = -child.best
+            line = child.line
+        if frame.scouting and value > max(frame.alpha, frame.best):
+            again = child.depth < frame.depth - 1 or value < frame.beta
         if not again:
-            move = move_in(frame[MOVES + frame[TRIED]])
-            frame[MOVES + frame[TRIED]] = _entry(value, move)
-            frame[TRIED] += 1
-            if value > frame[BEST]:
-                frame[BEST], frame[LINE] = value, line << MOVE_BITS | move + 1
+            move = move_in(frame.entries[frame.tried])
+            frame.entries[frame.tried] = _entry(value, move)
+            frame.tried += 1
+            if value > frame.best:
+                frame.best = value
+                frame.line = (line << MOVE_BITS) | (move + 1)
+
+
+@inlined
+def _clear(room: Any, table: np.ndarray, state: np.ndarray) -> None:
+    forget(room.notes)
+    for i in range(len(table)):
+        table[i].key = table[i].value = table[i].move = table[i].depth = table[i].bounds = 0
+    for ply in range(len(room.stack)):
+        room.stack[ply].killer = -1
+        for i in range(STATE_SIZE):
+            room.stack[ply].state[i] = state[i]
+    room.nodes = room.guesses = 0
 
 
 @kernel
-def deepen(plan: Plan, judge: Judge, room: Room, state: np.ndarray) -> int:
-    """The best move that ever deeper searches find within the plan. The tallies say how it went."""
-    tallies, root = room.tallies, room.stack
-    forget(judge.notes)
-    for i in range(len(room.table)):
-        room.table[i] = 0
-    for frame in range(0, STACK_SIZE, FRAME):
-        root[frame + KILLER] = -1
-        for i in range(STATE_SIZE):
-            root[frame + i] = state[i]
-    tallies[NODES] = tallies[ALL_GUESSES] = 0
-    root[DEPTH], root[ALPHA], root[BETA] = 1, -INFINITY, INFINITY
-    _open(judge, room, root, root[FRAME:], plan.width)
-    for place in range(root[COUNT]):
+def deepen(plan: Plan, evaluation: Evaluation, memory: np.ndarray, state: np.ndarray) -> int:
+    """The best move that ever deeper searches find within the plan. The room says how it went."""
+    room = room_in(memory)
+    table = memory[ROOM_WORDS:].view(REMEMBERED)
+    _clear(room, table, state)
+    root = room.stack[0]
+    root.depth = 1
+    root.alpha = -INFINITY
+    root.beta = INFINITY
+    _open(evaluation, room, table, 0, plan.width)
+    count = root.count
+    for place in range(count):
         _bring_forward(root, place)
-    count = root[COUNT]
-    wide = min(count, plan.width)
+    width = min(count, plan.width)
     if not plan.every_move:
-        root[COUNT] = wide
+        root.count = width
     while True:
-        tallies[DEPTH_DONE], tallies[VALUE], tallies[MAIN_LINE] = root[DEPTH], root[BEST], root[LINE]
+        room.value = root.best
+        room.main_line = root.line
         for i in range(count):
-            room.values[i] = root[MOVES + i]
-        if root[DEPTH] >= plan.depth or tallies[ALL_GUESSES] == root[GUESSES]:
+            room.entries[i] = root.entries[i]
+        if root.depth >= plan.depth or room.guesses == root.guesses:
             break
-        for i in range(0 if plan.every_move else wide):
-            if move_in(root[MOVES + i]) == first_move(root[LINE]):
-                root[MOVES + i] = _entry(INFINITY, first_move(root[LINE]))  # ahead of bounds that equal its value
-        root[DEPTH] += 1
-        root[BEST], root[WIDTH], root[TRIED], root[GUESSES] = -INFINITY, root[COUNT], 0, tallies[ALL_GUESSES]
-        if not _search(plan, judge, room):
-            if root[TRIED] and not plan.every_move:  # the last best move went first, so a new one is better
-                tallies[VALUE], tallies[MAIN_LINE] = root[BEST], root[LINE]
+        if not plan.every_move:
+            for i in range(width):
+                if move_in(root.entries[i]) == first_move(root.line):
+                    root.entries[i] = _entry(INFINITY, first_move(root.line))  # ahead of bounds that equal its value
+        root.depth += 1
+        root.best = -INFINITY
+        root.width = root.count
+        root.tried = 0
+        root.guesses = room.guesses
+        if not _search(plan, evaluation, room, table):
+            if root.tried and not plan.every_move:  # the last best move went first, so a new one is better
+                room.value = root.best
+                room.main_line = root.line
             break
     if not plan.every_move:
-        return first_move(tallies[MAIN_LINE])
-    top = room.values[0]
-    for i in range(wide):
-        top = max(top, room.values[i])
+        return first_move(room.main_line)
+    top = room.entries[0]
+    for i in range(width):
+        top = max(top, room.entries[i])
     return move_in(top)

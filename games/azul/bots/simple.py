@@ -32,9 +32,11 @@ def greedy_rank(state: np.ndarray, move: int, after: np.ndarray) -> int:
 
 @kernel
 def naive_choice(state: np.ndarray, moves: np.ndarray) -> int:
-    choice, top = 0, naive_rank(state, moves[0])
+    choice = 0
+    top = naive_rank(state, moves[0])
     for i in range(1, len(moves)):
         rank = naive_rank(state, moves[i])
         if rank > top:
-            choice, top = i, rank
+            choice = i
+            top = rank
     return choice

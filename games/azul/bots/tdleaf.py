@@ -39,8 +39,10 @@ def learn(matches: int, nodes: int, seed: int, advance: Callable[[int], None] = 
     """Learn the weights from nothing. `advance` is called after every few matches."""
     weights, mean, square = np.zeros((3, terms.WEIGHTS))
     parameters = learner(weights, nodes)
-    memory, generator = memory_for(parameters, MAX_LEGAL), np.array([derive(seed, "TD-leaf")], np.uint64)
-    first, longest = engine.first_state(), MAX_ROUNDS * MAX_TURNS
+    memory = memory_for(parameters, MAX_LEGAL)
+    generator = np.array([derive(seed, "TD-leaf")], np.uint64)
+    first = engine.first_state()
+    longest = MAX_ROUNDS * MAX_TURNS
     leaves = np.empty((longest, STATE_SIZE), np.int64)
     room = _Room(first, first.copy(), np.empty(MAX_LEGAL, np.int64), leaves, np.empty(longest), weights.copy())
     for step, done in enumerate(range(0, matches, BATCH), 1):
@@ -57,15 +59,15 @@ def learn(matches: int, nodes: int, seed: int, advance: Callable[[int], None] = 
 
 def learner(weights: np.ndarray, nodes: int) -> BotParameters:
     """Master with no table, which would cut main lines short."""
-    parameters = bot_parameters.master(nodes, MAX_LEGAL, "score", 0)
-    parameters.options[thinking.DEPTH] = _DEPTH
-    return parameters._replace(knowledge=weights, wholes=thinking.TABLE_AT)
+    parameters = bot_parameters.master(nodes, MAX_LEGAL, "score", 0, _DEPTH)
+    return parameters._replace(knowledge=weights, wholes=search.ROOM_WORDS)
 
 
 @inlined
 def _play(parameters: BotParameters, memory: SearchMemory, room: _Room, generator: np.ndarray) -> int:
     """Play a match, keep each search's leaf and lead, and return how many there were."""
-    state, made = room.state, 0
+    state = room.state
+    made = 0
     copy_into(state, room.first_state)
     while state[MOVER] != OVER:
         if state[MOVER] == CHANCE:
@@ -74,14 +76,17 @@ def _play(parameters: BotParameters, memory: SearchMemory, room: _Room, generato
             move = room.legal[
                 thinking.by_search(state, room.legal[: engine.turns(state, room.legal)], parameters, memory)
             ]
-            leaf, line, value = room.leaves[made], memory.whole[search.MAIN_LINE], memory.whole[search.VALUE]
+            leaf = room.leaves[made]
+            line = search.room_in(memory.whole).main_line
+            value = search.room_in(memory.whole).value
             copy_into(leaf, state)
             while line:
                 engine.take(leaf, search.first_move(line))
                 line >>= MOVE_BITS
             if abs(value) > DECIDED // 2:
                 value -= DECIDED if value > 0 else -DECIDED
-            room.leads[made], made = value / UNIT * (1 - 2 * state[MOVER]), made + 1
+            room.leads[made] = value / UNIT * (1 - 2 * state[MOVER])
+            made += 1
         engine.make(state, move)
     return made
 
@@ -95,7 +100,7 @@ def _play_batch(
         target = float(room.state[SCORE] - room.state[SCORE + 1])
         for i in range(made - 1, -1, -1):
             leaf = room.leaves[i]
-            judge = thinking.judge_for(leaf, parameters, memory)
-            forget(judge.notes)
-            worth(judge, leaf, room.gradient, (target - room.leads[i]) * (1 - 2 * leaf[MOVER]))
+            evaluation = thinking.evaluation_for(leaf, parameters, memory)
+            forget(evaluation.notes)
+            worth(evaluation, leaf, room.gradient, (target - room.leads[i]) * (1 - 2 * leaf[MOVER]))
             target = LAMBDA * target + (1 - LAMBDA) * room.leads[i]

@@ -1,6 +1,7 @@
 """How each of Azul's bots picks its move, and what it expects of every move when it advises."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -8,20 +9,23 @@ from common.compiled import implement, inlined, kernel
 from common.compiled.stopwatch import nanoseconds
 from games.azul import wall
 from games.azul.bots import search, uct
-from games.azul.bots.evaluation import NOTES_SIZE, UNIT, Judge
+from games.azul.bots.evaluation import UNIT, Evaluation
 from games.azul.bots.simple import greedy_rank, naive_rank, score_now
 from games.azul.engine import STATE_SIZE, WALL, Tables
-from games.azul.layout import MAX_LEGAL, MOVE_BITS
 from games.kernel import MOVER
 from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker
 
 NAIVE, GREEDY, UCT, MINIMAX, MASTER = range(5)  # `BotParameters.kind`
-MILLISECONDS, COUNT, ROLLOUTS, WHOLE_GAME, DEPTH, WIDTH, ENDINGS, OPTIONS = range(8)  # COUNT: iterations or nodes
-
-_VALUES_AT = search.TALLIES
-_STACK_AT = _VALUES_AT + MAX_LEGAL
-_NOTES_AT = _STACK_AT + search.STACK_SIZE
-TABLE_AT = _NOTES_AT + NOTES_SIZE
+_OPTION_NAMES = (
+    "milliseconds",  # 0 for no time limit
+    "count",  # of iterations or nodes
+    "rollouts",
+    "whole_game",
+    "depth",
+    "width",
+    "endings",
+)
+OPTIONS = np.dtype([(name, np.int64) for name in _OPTION_NAMES], align=True)  # what `BotParameters.options` holds
 _JUST_BELOW = 1e-6
 
 
@@ -40,29 +44,37 @@ def _place(moves: np.ndarray, move: int) -> int:
 
 
 @inlined
-def _deadline(parameters: BotParameters, memory: SearchMemory) -> int:
-    limit = int(parameters.options[MILLISECONDS]) * 1_000_000
-    return nanoseconds(memory.whole) + limit if limit else 0
+def _options(parameters: BotParameters) -> Any:
+    return parameters.options.view(OPTIONS)[0]
 
 
 @inlined
-def judge_for(state: np.ndarray, parameters: BotParameters, memory: SearchMemory) -> Judge:
+def _deadline(parameters: BotParameters, clock: np.ndarray) -> int:
+    limit = _options(parameters).milliseconds * 1_000_000
+    return nanoseconds(clock) + limit if limit else 0
+
+
+@inlined
+def evaluation_for(state: np.ndarray, parameters: BotParameters, memory: SearchMemory) -> Evaluation:
     stage = wall.stage(state[WALL], state[WALL + 1])
-    return Judge(parameters.knowledge, parameters.options[ENDINGS] != 0, stage, memory.whole[_NOTES_AT:TABLE_AT])
+    notes = search.room_in(memory.whole).notes[:]
+    return Evaluation(parameters.knowledge, _options(parameters).endings != 0, stage, notes)
 
 
 @kernel
 def by_search(state: np.ndarray, moves: np.ndarray, parameters: BotParameters, memory: SearchMemory) -> int:
-    """The search's tallies are left at the start of `memory.whole`."""
-    whole, options, judge = memory.whole, parameters.options, judge_for(state, parameters, memory)
-    depth, width, nodes = int(options[DEPTH]), int(options[WIDTH]), int(options[COUNT])
-    plan = search.Plan(depth, width, nodes, _deadline(parameters, memory), parameters.kind == MASTER, memory.advising)
-    room = search.Room(
-        whole[:_VALUES_AT], whole[_STACK_AT:_NOTES_AT], whole[TABLE_AT : parameters.wholes], whole[_VALUES_AT:_STACK_AT]
+    options = _options(parameters)
+    room = search.room_in(memory.whole)
+    evaluation = evaluation_for(state, parameters, memory)
+    deadline = _deadline(parameters, room.clock)
+    plan = search.Plan(
+        options.depth, options.width, options.count, deadline, parameters.kind == MASTER, memory.advising
     )
-    choice = _place(moves, search.deepen(plan, judge, room, state))
-    for entry in room.values[: len(moves) if memory.advising else 0]:
-        memory.values[_place(moves, search.move_in(entry)), RESULT] = expected((entry >> MOVE_BITS) / UNIT, judge.stage)
+    choice = _place(moves, search.deepen(plan, evaluation, memory.whole, state))
+    if memory.advising:
+        for entry in room.entries[: len(moves)]:
+            result = expected(search.value_in(entry) / UNIT, evaluation.stage)
+            memory.values[_place(moves, search.move_in(entry)), RESULT] = result
     return choice
 
 
@@ -70,33 +82,42 @@ def by_search(state: np.ndarray, moves: np.ndarray, parameters: BotParameters, m
 def _by_uct(
     state: np.ndarray, moves: np.ndarray, parameters: BotParameters, memory: SearchMemory, generator: np.ndarray
 ) -> int:
-    options, tree, stage = parameters.options, memory.whole[uct.TREE_AT :], wall.stage(state[WALL], state[WALL + 1])
-    budget = uct.Budget(
-        int(options[COUNT]), _deadline(parameters, memory), int(options[ROLLOUTS]), options[WHOLE_GAME] != 0
-    )
-    uct.grow(budget, state, memory.whole[: parameters.wholes], generator)
-    child, choice, most, top = tree[uct.CHILD], 0, 0, 0
-    while child:
-        place, visits = _place(moves, tree[child + uct.MOVE]), tree[child + uct.VISITS]
-        memory.values[place, RESULT] = expected(tree[child + uct.LEAD] / visits, stage)
-        if visits > most or (visits == most and tree[child + uct.REWARD] > top):
-            choice, most, top = place, visits, tree[child + uct.REWARD]
-        child = tree[child + uct.SIBLING]
+    options = _options(parameters)
+    deadline = _deadline(parameters, uct.room_in(memory.whole).clock)
+    budget = uct.Budget(options.count, deadline, options.rollouts, options.whole_game != 0)
+    uct.grow(budget, state, memory.whole, generator)
+    tree = memory.whole[uct.ROOM_WORDS :].view(uct.NODE)
+    stage = wall.stage(state[WALL], state[WALL + 1])
+    choice = most = top = 0
+    following = tree[0].child
+    while following:
+        child = tree[following]
+        place = _place(moves, child.move)
+        memory.values[place, RESULT] = expected(child.lead / child.visits, stage)
+        if child.visits > most or (child.visits == most and child.reward > top):
+            choice = place
+            most = child.visits
+            top = child.reward
+        following = child.sibling
     return choice
 
 
 @kernel
 def _by_rank(state: np.ndarray, moves: np.ndarray, parameters: BotParameters, memory: SearchMemory) -> int:
     """Naive's advice counts a tile on a line as a point; Greedy's is its lead if the round ended now."""
-    stage, other = wall.stage(state[WALL], state[WALL + 1]), score_now(state, 1 - state[MOVER])
-    start, choice, top = score_now(state, state[MOVER]), 0, 0
+    stage = wall.stage(state[WALL], state[WALL + 1])
+    other = score_now(state, 1 - state[MOVER])
+    start = score_now(state, state[MOVER])
+    choice = 0
+    top = 0
     for i in range(len(moves)):
         if parameters.kind == NAIVE:
             rank = 32 * start + naive_rank(state, moves[i])
         else:
             rank = greedy_rank(state, moves[i], memory.whole[:STATE_SIZE])
         if i == 0 or rank > top:
-            choice, top = i, rank
+            choice = i
+            top = rank
         if memory.advising:
             memory.values[i, RESULT] = expected(rank / 32 - other, stage)
     return choice
@@ -113,7 +134,9 @@ def think(
     if len(moves) == 1 and not memory.advising:
         return 0
     for i in range(len(moves)):
-        memory.values[i, RESULT], memory.values[i, DRAW_CHANCE] = -1.0, 0.0  # for a move that is never tried
+        # For a move that is never tried.
+        memory.values[i, RESULT] = -1.0
+        memory.values[i, DRAW_CHANCE] = 0.0
     if parameters.kind <= GREEDY:
         choice = _by_rank(state, moves, parameters, memory)
     elif parameters.kind == UCT:
@@ -129,7 +152,9 @@ def think(
 
 def nodes_searched(parameters: BotParameters, memory: SearchMemory) -> int:
     """How many nodes the search that last used this memory has searched."""
-    return int(memory.whole[uct.GROWN if parameters.kind == UCT else search.NODES])
+    if parameters.kind == UCT:
+        return int(uct.room_in(memory.whole)["grown"])
+    return int(search.room_in(memory.whole)["nodes"])
 
 
 PARTS = (implement(Thinker, Tables, think),)

@@ -1,11 +1,11 @@
 """The report's Monte Carlo tree search: UCT within the round, rewarded with points.
 
-The tree is a flat array of nodes, and gains one node an iteration. A node's children are a linked list, and its reward
-is that of the player who moved into it.
+The tree is an array of nodes, and gains one an iteration. A node's children are a linked list, and its reward is that
+of the player who moved into it.
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,12 +23,21 @@ MAX_NODES = 200_000  # a full tree stops growing, and goes on with rollouts from
 RANDOM, NAIVE_OPPONENT, NAIVE = range(3)  # who plays the rollouts
 _STRIDE = 127  # a prime above MAX_LEGAL, so that steps of it visit every move once
 
-MOVE, VISITS, REWARD, LEAD, CHILD, SIBLING, UNTRIED, SHIFT, NODE = range(9)
-_LEGAL_AT = STATE_SIZE
-_PATH_AT = _LEGAL_AT + MAX_LEGAL
-_CLOCK_AT = _PATH_AT + MAX_TURNS
-GROWN = _CLOCK_AT + 2  # how many nodes the search added
-TREE_AT = GROWN + 1
+_NOT_LISTED = -1  # in place of the number of a node's untried moves
+
+_FIELDS = "move", "visits", "reward", "lead", "child", "sibling", "untried", "shift"
+NODE = np.dtype([(name, np.int64) for name in _FIELDS], align=True)
+ROOM = np.dtype(
+    [
+        ("clock", np.int64, 2),
+        ("grown", np.int64),  # how many nodes the search added
+        ("state", np.int64, STATE_SIZE),
+        ("legal", np.int64, MAX_LEGAL),
+        ("path", np.int64, MAX_TURNS),
+    ],
+    align=True,
+)
+ROOM_WORDS = ROOM.itemsize // 8
 
 
 class Budget(NamedTuple):
@@ -38,27 +47,48 @@ class Budget(NamedTuple):
     whole_game: bool
 
 
-def room_for(iterations: int) -> int:
-    return TREE_AT + NODE * min(iterations + 1, MAX_NODES)
+def words_for(iterations: int) -> int:
+    """A search's memory is its ROOM, and then its tree, whose first node is the root."""
+    return ROOM_WORDS + len(_FIELDS) * min(iterations + 1, MAX_NODES)
 
 
 @inlined
-def _new_node(tree: np.ndarray, node: int, move: int, sibling: int) -> None:
-    for field in range(NODE):
-        tree[node + field] = 0
-    tree[node + MOVE], tree[node + SIBLING], tree[node + UNTRIED] = move, sibling, -1
+def room_in(memory: np.ndarray) -> Any:
+    return memory[:ROOM_WORDS].view(ROOM)[0]
 
 
 @inlined
-def _most_promising(tree: np.ndarray, node: int) -> int:
-    child, best, top = tree[node + CHILD], 0, -math.inf
-    spread = EXPLORATION * math.sqrt(math.log(tree[node + VISITS]))
-    while child:
-        bound = tree[child + REWARD] / tree[child + VISITS] + spread / math.sqrt(tree[child + VISITS])
+def _begin(node: Any, move: int, sibling: int) -> None:
+    node.move = move
+    node.sibling = sibling
+    node.untried = _NOT_LISTED
+    node.visits = node.reward = node.lead = node.child = node.shift = 0
+
+
+@inlined
+def _most_promising(tree: np.ndarray, node: Any) -> int:
+    spread = EXPLORATION * math.sqrt(math.log(node.visits))
+    best = 0
+    top = -math.inf
+    place = node.child
+    while place:
+        child = tree[place]
+        bound = child.reward / child.visits + spread / math.sqrt(child.visits)
         if bound > top:
-            best, top = child, bound
-        child = tree[child + SIBLING]
+            best = place
+            top = bound
+        place = child.sibling
     return best
+
+
+@inlined
+def _untried_move(node: Any, state: np.ndarray, legal: np.ndarray, generator: np.ndarray) -> int:
+    count = turns(state, legal)
+    if node.untried == _NOT_LISTED:
+        node.untried = count
+        node.shift = below(generator, count)
+    node.untried -= 1
+    return legal[(node.untried * _STRIDE + node.shift) % count]
 
 
 @inlined
@@ -74,40 +104,37 @@ def _roll_out(budget: Budget, state: np.ndarray, seat: int, legal: np.ndarray, g
 
 
 @kernel
-def grow(budget: Budget, root: np.ndarray, room: np.ndarray, generator: np.ndarray) -> None:
-    """Build the tree in `room`, from `TREE_AT` on. The root is its first node."""
-    state, legal, path, tree = room[:_LEGAL_AT], room[_LEGAL_AT:_PATH_AT], room[_PATH_AT:_CLOCK_AT], room[TREE_AT:]
-    used = NODE
-    _new_node(tree, 0, 0, 0)
+def grow(budget: Budget, root: np.ndarray, memory: np.ndarray, generator: np.ndarray) -> None:
+    room = room_in(memory)
+    tree = memory[ROOM_WORDS:].view(NODE)
+    state, legal = room.state[:], room.legal[:]
+    _begin(tree[0], 0, 0)
+    used = 1
     for iteration in range(budget.iterations):
-        if iteration % 16 == 15 and 0 < budget.deadline < nanoseconds(room[_CLOCK_AT:]):
+        if iteration % 16 == 15 and 0 < budget.deadline < nanoseconds(room.clock):
             break
         copy_into(state, root)
-        node, depth = 0, 0
-        while state[MOVER] >= 0 and (node == 0 or tree[node + VISITS]):
-            if tree[node + UNTRIED] == 0:
-                node = _most_promising(tree, node)
-            elif used + NODE > len(tree):
+        place = depth = 0
+        while state[MOVER] >= 0 and (place == 0 or tree[place].visits):
+            node = tree[place]
+            if node.untried == 0:
+                place = _most_promising(tree, node)
+            elif used == len(tree):
                 break
             else:
-                count = turns(state, legal)
-                if tree[node + UNTRIED] < 0:
-                    tree[node + UNTRIED], tree[node + SHIFT] = count, below(generator, count)
-                tree[node + UNTRIED] -= 1
-                move = legal[(tree[node + UNTRIED] * _STRIDE + tree[node + SHIFT]) % count]
-                _new_node(tree, used, move, tree[node + CHILD])
-                tree[node + CHILD] = used
-                node, used = used, used + NODE
-            path[depth], depth = node, depth + 1
-            make(state, tree[node + MOVE])
+                _begin(tree[used], _untried_move(node, state, legal, generator), node.child)
+                place = node.child = used
+                used += 1
+            room.path[depth] = place
+            depth += 1
+            make(state, tree[place].move)
         _roll_out(budget, state, root[MOVER], legal, generator)
-        tree[VISITS] += 1
+        tree[0].visits += 1
         for ply in range(depth):
-            node, seat = path[ply], (root[MOVER] + ply) % 2
+            node = tree[room.path[ply]]
+            seat = (root[MOVER] + ply) % 2
             lead = state[SCORE + seat] - state[SCORE + 1 - seat]
-            tree[node + VISITS] += 1
-            tree[node + LEAD] += lead
-            tree[node + REWARD] += (
-                GAME_END_FACTOR * lead if state[MOVER] == OVER else state[SCORE + seat] - root[SCORE + seat]
-            )
-    room[GROWN] = used // NODE - 1
+            node.visits += 1
+            node.lead += lead
+            node.reward += GAME_END_FACTOR * lead if state[MOVER] == OVER else state[SCORE + seat] - root[SCORE + seat]
+    room.grown = used - 1

@@ -26,7 +26,8 @@ def named(utility: str) -> np.ndarray:
 
 def _bonuses() -> np.ndarray:
     """A row, column or colour is worth its bonus times the square of the share of it that is done."""
-    weights, done = np.zeros(terms.WEIGHTS), (np.arange(SIDE + 1) / SIDE) ** 2
+    weights = np.zeros(terms.WEIGHTS)
+    done = (np.arange(SIDE + 1) / SIDE) ** 2
     for stage in weights[: terms.PERIODS].reshape(SIDE, terms.STAGE_SIZE):
         stage[terms.ROW_COUNT : terms.COLUMN_COUNT] = np.tile(ROW_BONUS * done, SIDE)
         stage[terms.COLUMN_COUNT : terms.COLOUR_COUNT] = np.repeat(COLUMN_BONUS * done, SIDE + 1)

@@ -47,19 +47,25 @@ def _sweep(tables: Tables, sides: Sides, i: int, j: int, fresh: tuple[float, flo
             own, other = (sides.second, sides.first) if side else (sides.first, sides.second)
             replies = other[theirs]
             gain_after_wolf, scoring_after_wolf = sides.gain[1 - side, w + 1], sides.scoring[1 - side, w + 1]
-            gains, scorings, decks = sides.gain[side, w], sides.scoring[side, w], tables.chickens + 1
+            gains = sides.gain[side, w]
+            scorings = sides.scoring[side, w]
+            decks = tables.chickens + 1
             for start in range(decks):
                 gains[start] = scorings[start] = 1.0  # of the hold that wins
             for k in range(min(tables.goal - 1 - mine, tables.chickens), -1, -1):
-                chances, holds = sides.chances[w][k:], replies[mine + k, w][k:]
-                wolf_gains, wolf_scorings = gain_after_wolf[k:], scoring_after_wolf[k:]
+                chances = sides.chances[w][k:]
+                holds = replies[mine + k, w][k:]
+                wolf_gains = gain_after_wolf[k:]
+                wolf_scorings = scoring_after_wolf[k:]
                 choosing = k > 0 and len(sides.draws) == 0
                 for start in range(decks - k):  # innermost and without branches, so that several are done at a time
-                    p, hold = chances[start], -holds[start]
+                    p = chances[start]
+                    hold = -holds[start]
                     gain = p * gains[start] - (1 - p) * wolf_gains[start]
                     scoring = p * scorings[start] + (1 - p) * wolf_scorings[start]
                     held = choosing & (gain + (1 - scoring) * shuffled <= hold)
-                    gains[start], scorings[start] = hold if held else gain, 1.0 if held else scoring
+                    gains[start] = hold if held else gain
+                    scorings[start] = 1.0 if held else scoring
                 for start in range(decks - k if k and not choosing else 0):
                     draw = sides.draws[side, k, j, w, start]
                     gains[start] = draw * gains[start] - (1 - draw) * holds[start]
@@ -83,14 +89,16 @@ def settle_row(tables: Tables, sides: Sides, i: int, lowest: int) -> None:
     """Fill in both sides' values for the score i against each j from `lowest` up. Higher scores must be settled."""
     fresh = 0.0, 0.0
     for j in range(tables.goal - 1, lowest - 1, -1):
-        rounds, change = 0, 1.0
+        rounds = 0
+        change = 1.0
         while change > TOLERANCE:
             _sweep(tables, sides, i, j, fresh)
             better = sides.first[i, j, 0, 0], sides.second[j, i, 0, 0]
             if rounds < LINEAR_ROUNDS:
                 better = _with_fresh_deck(tables, sides, 0), _with_fresh_deck(tables, sides, 1)
             change = max(abs(better[0] - fresh[0]), abs(better[1] - fresh[1]))
-            fresh, rounds = better, rounds + 1
+            fresh = better
+            rounds += 1
 
 
 @inlined
@@ -103,13 +111,18 @@ def action_values(tables: Tables, values: np.ndarray, i: int, j: int, k: int, w:
         deck = w * (tables.chickens + 1) + c + more
         after_wolf = values[unsigned(reply + deck + tables.chickens + 1 if w + 1 < tables.wolves else reply)]
         p = chicken_chance(tables, w, c + more)
-        draw, hold = p * best - (1 - p) * after_wolf, -values[unsigned(reply + (k + more) * decks + deck)]
+        draw = p * best - (1 - p) * after_wolf
+        hold = -values[unsigned(reply + (k + more) * decks + deck)]
         best = max(draw, hold)
     return draw, hold
 
 
 @entry
 def action_values_of_each(tables: Tables, values: Reals, situations: Wholes2D, out: Reals2D) -> None:
-    i, j, k, w, c = situations[0], situations[1], situations[2], situations[3], situations[4]
+    i = situations[0]
+    j = situations[1]
+    k = situations[2]
+    w = situations[3]
+    c = situations[4]
     for n in range(len(i)):
         out[0, n], out[1, n] = action_values(tables, values, i[n], j[n], k[n], w[n], c[n])

@@ -24,7 +24,9 @@ class Chances(NamedTuple):
 
 def evaluate(rules: FowlRules, player: Strategy, opponent: Strategy) -> Chances:
     """Work out a player's exact chances, a row of scores at a time, so that neither strategy is held whole."""
-    tables, mine, theirs = tables_of(rules), np.zeros(rules.turn_starts), np.zeros(rules.turn_starts)
+    tables = tables_of(rules)
+    mine = np.zeros(rules.turn_starts)
+    theirs = np.zeros(rules.turn_starts)
     draws = np.zeros((2, rules.longest_turn + 1, *rules.turn_starts[1:]))
     sides = equations.sides_for(tables, mine, theirs, draws)
     for i in reversed(range(rules.goal)):

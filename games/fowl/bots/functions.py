@@ -22,7 +22,8 @@ class FunctionTable:
     """A function's rows: `v` has every state, `q` and `policy` those with a choice, `draws` the starts of turns."""
 
     def __init__(self, rules: FowlRules, function: str, sample: int | None, seed: int) -> None:
-        self.rules, self.function = rules, function
+        self.rules = rules
+        self.function = function
         self.rows = sum(self._block(i).shape[1] for i in range(rules.goal)) * rules.goal
         self.chosen = None
         if sample is not None and sample < self.rows:
@@ -36,7 +37,9 @@ class FunctionTable:
         for i in range(self.rules.goal):
             block = self._block(i)
             for j in range(self.rules.goal):
-                block[1], situations, after = j, block, before + block.shape[1]
+                block[1] = j
+                situations = block
+                after = before + block.shape[1]
                 if self.chosen is not None:
                     situations = block[:, self.chosen[slice(*self.chosen.searchsorted([before, after]))] - before]
                 columns = [column.tolist() for column in self._columns(situations)]

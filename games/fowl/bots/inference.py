@@ -34,11 +34,14 @@ FORK, LEAF_ZERO = 3, -64
 @inlined
 def inputs_and_bar(function: int, i: Any, j: Any, k: Any, w: Any, c: Any) -> tuple[tuple[Any, ...], Any]:
     """Each input fits a signed byte. From Python this also takes arrays."""
-    wolves, chickens, beyond = WOLVES - w, CHICKENS - c, 0 * k
+    wolves = WOLVES - w
+    chickens = CHICKENS - c
+    beyond = 0 * k
     if function == DRAWS:
         beyond = k - (chickens + k + wolves) // (wolves + 1)
         k, chickens = k - beyond, chickens + beyond
-    need, cards = np.maximum(GOAL - i - k, 0), chickens + wolves
+    need = np.maximum(GOAL - i - k, 0)
+    cards = chickens + wolves
     inputs = (
         2 * need - 50,
         2 * (GOAL - j) - 50,
@@ -54,7 +57,8 @@ def inputs_and_bar(function: int, i: Any, j: Any, k: Any, w: Any, c: Any) -> tup
 @inlined
 def _network(parameters: np.ndarray, inputs: tuple[Any, ...]) -> int:
     """Floats hold these whole numbers exactly, and let the processor take several units at once."""
-    units, output = len(parameters) // UNIT, int(parameters[-1]) * OUTPUT_ONE
+    units = len(parameters) // UNIT
+    output = int(parameters[-1]) * OUTPUT_ONE
     for unit in range(units):
         total = parameters[unsigned(INPUTS * units + unit)] * INPUT_ONE
         for n in range(INPUTS):
@@ -68,7 +72,9 @@ def _network(parameters: np.ndarray, inputs: tuple[Any, ...]) -> int:
 def _tree(parameters: np.ndarray, inputs: tuple[Any, ...]) -> int:
     at = 0
     while parameters[at] >= 0:
-        head, threshold, low = int(parameters[at]), parameters[at + 1], int(parameters[at + 2])
+        head = int(parameters[at])
+        threshold = parameters[at + 1]
+        low = int(parameters[at + 2])
         at += FORK if inputs[head >> 4] <= threshold else (head & 15) * 256 + low + 128
     return int(parameters[at]) - LEAF_ZERO
 

@@ -48,9 +48,12 @@ def situations_met(rules: FowlRules, first: Strategy, second: Strategy, matches:
 
 def _play(rules: FowlRules, seated: tuple[Strategy, Strategy], states: np.ndarray, seed: int) -> Iterator[np.ndarray]:
     """Play these matches to their ends, in place, and pass on the situations as they come up."""
-    tables, random = engine.tables_of(rules), np.random.default_rng(seed)
-    generator, legal = np.array([derive(seed, "cards")], np.uint64), np.empty(2, np.int64)
-    moves, situations = np.full(len(states), DRAW), np.empty((5, len(states)), np.int64)
+    tables = engine.tables_of(rules)
+    random = np.random.default_rng(seed)
+    generator = np.array([derive(seed, "cards")], np.uint64)
+    legal = np.empty(2, np.int64)
+    moves = np.full(len(states), DRAW)
+    situations = np.empty((5, len(states)), np.int64)
     while True:
         to_next_choice(tables, states, moves, generator, legal, situations)
         movers = states[:, MOVER]
@@ -73,7 +76,8 @@ def to_next_choice(
 ) -> None:
     """In each match make the move, and then all that is forced. Write the situation that it stops in."""
     for match in range(len(states)):
-        state, move = states[match], moves[match]
+        state = states[match]
+        move = moves[match]
         while state[MOVER] != OVER:
             engine.apply(tables, state, move)
             if state[MOVER] == CHANCE:

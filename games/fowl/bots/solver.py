@@ -43,7 +43,8 @@ def as_chance(value: np.ndarray) -> np.ndarray:
 
 
 def solve(rules: FowlRules) -> np.ndarray:
-    tables, values = tables_of(rules), np.zeros(rules.turn_starts)
+    tables = tables_of(rules)
+    values = np.zeros(rules.turn_starts)
     sides = equations.sides_for(tables, values, values, np.empty((0,) * 5))
     for i in reversed(range(rules.goal)):
         equations.settle_row(tables, sides, i, i)

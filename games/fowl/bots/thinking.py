@@ -61,7 +61,11 @@ def _draw_chance(tables: Tables, parameters: BotParameters, i: int, j: int, k: i
 
 @entry
 def draw_chances(tables: Tables, parameters: BotParameters, situations: Wholes2D, chances: Reals) -> None:
-    i, j, k, w, c = situations[0], situations[1], situations[2], situations[3], situations[4]
+    i = situations[0]
+    j = situations[1]
+    k = situations[2]
+    w = situations[3]
+    c = situations[4]
     for n in range(len(chances)):
         chances[n] = _draw_chance(tables, parameters, i[n], j[n], k[n], w[n], c[n])
 
@@ -73,7 +77,8 @@ def _guesses(tables: Tables, state: np.ndarray, drawing: bool) -> tuple[float, f
     if i + k >= tables.goal:
         return 1.0, 1.0
     lean = max(abs(chicken_chance(tables, w, c) * (k + 1) - k), _LEAST_LEAN)
-    lead, spread = i + k - j, 2.5 * math.sqrt(2 * tables.goal - i - k - j)
+    lead = i + k - j
+    spread = 2.5 * math.sqrt(2 * tables.goal - i - k - j)
     return math.tanh((lead + (lean if drawing else -lean)) / spread), math.tanh(lead / spread)
 
 
@@ -96,10 +101,8 @@ def think(
         else:
             draw, hold = _guesses(tables, state, moves[chosen] == DRAW)
         for place in range(len(moves)):
-            memory.values[place, RESULT], memory.values[place, DRAW_CHANCE] = (
-                draw if moves[place] == DRAW else hold,
-                0.0,
-            )
+            memory.values[place, RESULT] = draw if moves[place] == DRAW else hold
+            memory.values[place, DRAW_CHANCE] = 0.0
     return chosen
 
 

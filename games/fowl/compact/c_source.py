@@ -92,7 +92,8 @@ _TREE = f"""\
 
 
 def c_source(name: str, compact: Compact) -> str:
-    size, tree = len(compact.parameters), compact.codes[0] == inference.TREE
+    size = len(compact.parameters)
+    tree = compact.codes[0] == inference.TREE
     return _FILE.format(
         name=re.sub(r"[^A-Za-z0-9.-]", "_", name),  # nothing that a compiler could take for more than a comment
         technique=TECHNIQUES[compact.technique].label,

@@ -20,15 +20,18 @@ RATE = 0.025
 
 
 def fit(design: Design, number: int, met: Examples, carried: bytes) -> tuple[bytes, bytes]:
-    units, random = (design.size - 1) // UNIT, np.random.default_rng(derive(design.seed, "fit", number))
+    units = (design.size - 1) // UNIT
+    random = np.random.default_rng(derive(design.seed, "fit", number))
     state = np.frombuffer(carried, "<f4").reshape(3, -1).copy() if number else _first_state(units, random)
     weights, momentum, variance = state
     _, inputs, bars, advantages = met
     x = np.column_stack([inputs, np.full(len(inputs), INPUT_ONE)]).astype(np.float32) / INPUT_ONE
-    bars, stakes = (bars * CARD / WHOLE_ONE).astype(np.float32), (advantages / abs(advantages).mean()).astype("f4")
+    bars = (bars * CARD / WHOLE_ONE).astype(np.float32)
+    stakes = (advantages / abs(advantages).mean()).astype("f4")
     steps = 800 + 3 * min(design.size, 1_024)
     for step, start in enumerate(random.integers(len(x) - BATCH, size=steps).tolist()):
-        done, batch = (number + step / steps) / design.rounds, slice(start, start + BATCH)
+        done = (number + step / steps) / design.rounds
+        batch = slice(start, start + BATCH)
         seen = np.round(weights * BYTE_ONE) / BYTE_ONE if done > ROUNDED_FROM else weights
         sharpness = SHARPNESS[0] * (SHARPNESS[1] / SHARPNESS[0]) ** done
         gradient = _gradient(seen, x[batch], bars[batch], stakes[batch], sharpness)
@@ -48,7 +51,8 @@ def _first_state(units: int, random: np.random.Generator) -> np.ndarray:
 
 
 def _gradient(weights: np.ndarray, x: np.ndarray, bars: np.ndarray, stakes: np.ndarray, sharpness: float) -> np.ndarray:
-    rows, bias_scale = weights[:-1].reshape(UNIT, -1), BYTE_ONE * OUTPUT_ONE / WHOLE_ONE
+    rows = weights[:-1].reshape(UNIT, -1)
+    bias_scale = BYTE_ONE * OUTPUT_ONE / WHOLE_ONE
     hidden = np.maximum(x @ rows[:-1], 0)
     margins = hidden @ rows[-1] + weights[-1] * bias_scale - bars
     errors = abs(stakes) * np.tanh(margins * (sharpness / 2)) - stakes

@@ -27,7 +27,8 @@ class Training(NamedTuple):
 
 
 def train_round(design: Design, before: Training) -> Training:
-    number, pupil = len(before.strengths), design.compact(before.latest) if before.latest else None
+    number = len(before.strengths)
+    pupil = design.compact(before.latest) if before.latest else None
     met = examples(design.function, pupil, MATCHES, derive(design.seed, "examples", number))
     latest, carried = import_module(TECHNIQUES[design.technique].module).fit(design, number, met, before.carried)
     strengths = (*before.strengths, strength(compact_parameters(design.compact(latest))))

@@ -42,20 +42,25 @@ class _Pruning:
     """For each node and number of forks, the most that so many forks below it can gain, and how to share them out."""
 
     def __init__(self, tree: Any, gains: np.ndarray, most_leaves: int) -> None:
-        self.tree, self.gains = tree, gains  # [node, output]
+        # [node, output].
+        self.tree = tree
+        self.gains = gains
         self.best: dict[int, np.ndarray] = {}
         self.forks_on_left: dict[int, np.ndarray] = {}
         for node in reversed(range(tree.node_count)):  # a node comes before its branches
             left, right = tree.children_left[node], tree.children_right[node]
-            best, on_left = np.full(most_leaves, -np.inf), np.zeros(most_leaves, int)
+            best = np.full(most_leaves, -np.inf)
+            on_left = np.zeros(most_leaves, int)
             if left >= 0:
                 gains[node] = gains[left] + gains[right]
                 for forks, gain in enumerate(self.best[left]):
                     totals = gain + self.best[right][: most_leaves - 1 - forks]
                     better = forks + 1 + np.flatnonzero(totals > best[forks + 1 :][: len(totals)])
-                    best[better], on_left[better] = totals[better - forks - 1], forks
+                    best[better] = totals[better - forks - 1]
+                    on_left[better] = forks
             best[0] = gains[node].max()
-            self.best[node], self.forks_on_left[node] = best[np.isfinite(best)].round(9), on_left
+            self.best[node] = best[np.isfinite(best)].round(9)
+            self.forks_on_left[node] = on_left
 
     def encoded(self, node: int, forks: int) -> list[int]:
         if not forks:

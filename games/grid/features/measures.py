@@ -78,8 +78,11 @@ def _note(work: Record, measure: int, side: int, word: int, spaces: int) -> None
 @kernel
 def _basics(rules: Record, work: Record, side: int) -> None:
     """Pieces; where they can go; those that can move; and what they could cover."""
-    own, colour, sets = _pieces(rules, work, side), work.colour ^ side, at(work.sets, side * SETS)
-    theirs, empty = _pieces(rules, work, 1 - side), at(work.empty, 0)
+    own = _pieces(rules, work, side)
+    colour = work.colour ^ side
+    sets = at(work.sets, side * SETS)
+    theirs = _pieces(rules, work, 1 - side)
+    empty = at(work.empty, 0)
     for word in every_word(rules):
         reached = mobile = once = twice = 0
         for way in range(rules.ways & 15):
@@ -87,12 +90,14 @@ def _basics(rules: Record, work: Record, side: int) -> None:
             direction = rules.way_directions[way] ^ colour
             if rules.onto_piece[way]:
                 covered = look(rules, own, word, direction ^ 1, 1)
-                once, twice = once | covered, twice | once & covered
+                twice |= once & covered
+                once |= covered
             if rules.goal == LAST_MOVE:
                 mobile |= look(rules, theirs, word, direction, 1) & rules.onto_piece[way]
                 mobile |= look(rules, empty, word, direction, 1) & rules.onto_empty[way]
         _spaces(work, t.MOVES, side)[word], covering = reached, at(work.covered, 2 * side * WORDS + word)
-        covering[0], covering[WORDS] = once, twice
+        covering[0] = once
+        covering[WORDS] = twice
         _note(work, t.PIECES, side, word, own[word])
         _note(work, t.MOBILE, side, word, own[word] & mobile)
 
@@ -104,14 +109,18 @@ def _covers(rules: Record, work: Record, side: int) -> None:
     for word in every_word(rules):
         guards, threats = at(work.covered, 2 * side * WORDS + word), at(work.covered, (2 - 2 * side) * WORDS + word)
         _note(work, t.ATTACKED, side, word, own[word] & threats[0])
-        _note(work, t.HANGING, side, word, own[word] & (threats[0] & ~guards[0] | threats[WORDS] & ~guards[WORDS]))
+        _note(work, t.HANGING, side, word, own[word] & ((threats[0] & ~guards[0]) | (threats[WORDS] & ~guards[WORDS])))
 
 
 @kernel
 def _flips(rules: Record, features: Record, work: Record, side: int) -> None:
     """The frontier between pieces and empty spaces; what hangs on the corners; the pieces that cannot be flipped."""
-    own, theirs, empty = _pieces(rules, work, side), _pieces(rules, work, 1 - side), at(work.empty, 0)
-    stable, reached, growing = _spaces(work, t.STABLE, side), _spaces(work, t.MOVES, side), False
+    own = _pieces(rules, work, side)
+    theirs = _pieces(rules, work, 1 - side)
+    empty = at(work.empty, 0)
+    stable = _spaces(work, t.STABLE, side)
+    reached = _spaces(work, t.MOVES, side)
+    growing = False
     for word in every_word(rules):
         by_empty = by_theirs = by_corner = 0
         for direction in every_direction(rules):
@@ -128,20 +137,25 @@ def _flips(rules: Record, features: Record, work: Record, side: int) -> None:
         stable[word] = own[word] & features.corners[word]
         growing |= stable[word] != 0
     while growing:  # a piece is safe along a line if it has a wall or a safe piece of its own on either side
-        growing, count = False, 0
+        growing = False
+        count = 0
         for word in every_word(rules):
             safe = own[word]
-            for axis in range(rules.directions >> 1 & 7):
+            for axis in range((rules.directions >> 1) & 7):
                 beside = look(rules, stable, word, 2 * axis, 1) | look(rules, stable, word, 2 * axis + 1, 1)
                 safe &= beside | at(features.walls, axis * WORDS)[word]
-            growing, stable[word], count = growing | (safe != stable[word]), safe, count + size(safe)
+            growing = growing | (safe != stable[word])
+            stable[word] = safe
+            count = count + size(safe)
         _count(work, t.STABLE, side)[0] = count
 
 
 @kernel
 def _foremost(rules: Record, features: Record, work: Record, measure: int, side: int) -> None:
     """Reduce a measure's spaces to the one that is nearest the far row, and count the rows that it has left."""
-    spaces, colour, found = _spaces(work, measure, side), work.colour ^ side, -1
+    spaces = _spaces(work, measure, side)
+    colour = work.colour ^ side
+    found = -1
     for word in every_word(rules):
         if spaces[word] and (colour == BLACK or found < 0):
             found = 64 * word + (63 - above_highest(spaces[word]) if colour == BLACK else lowest(spaces[word]))
@@ -158,25 +172,33 @@ def _race(rules: Record, features: Record, work: Record, side: int) -> None:
 
     The runner is the piece with the fewest rows and opposing pieces ahead of it, added together.
     """
-    own, theirs, colour = _pieces(rules, work, side), _pieces(rules, work, 1 - side), work.colour ^ side
-    sets, runner, least = at(work.sets, side * SETS), 0, SPACES
+    own = _pieces(rules, work, side)
+    theirs = _pieces(rules, work, 1 - side)
+    colour = work.colour ^ side
+    sets = at(work.sets, side * SETS)
+    runner = 0
+    least = SPACES
     for word in every_word(rules):
         guards, threats = at(work.covered, 2 * side * WORDS + word), at(work.covered, (2 - 2 * side) * WORDS + word)
         safe_steps = 0
         for way in range(rules.ways & 15):  # a piece that steps the way that it covers was one of the guards
-            guarded = guards[WORDS] | guards[0] & ~rules.onto_piece[way]
-            safe_steps |= sets[word * rules.ways + way] & (~threats[0] | guarded & ~threats[WORDS])
-        _spaces(work, t.FRONT, side)[word], _spaces(work, t.SAFE_STEP, side)[word] = own[word], safe_steps
+            guarded = guards[WORDS] | (guards[0] & ~rules.onto_piece[way])
+            safe_steps |= sets[word * rules.ways + way] & (~threats[0] | (guarded & ~threats[WORDS]))
+        _spaces(work, t.FRONT, side)[word] = own[word]
+        _spaces(work, t.SAFE_STEP, side)[word] = safe_steps
         _spaces(work, t.SAFE_FRONT, side)[word] = own[word] & ~_spaces(work, t.HANGING, side)[word]
         _note(work, t.WINNING, side, word, _spaces(work, t.MOVES, side)[word] & edge(rules, colour, 0)[word])
         pieces = own[word]
         while pieces:
-            space, pieces = 64 * word + lowest(pieces), rest(pieces)
+            space = 64 * word + lowest(pieces)
+            pieces = rest(pieces)
             ahead = at(features.ahead, (colour * SPACES + space) * WORDS)
-            hindrance = np.int64(at(features.rows_left, colour * SPACES)[space])
+            hindrance = at(features.rows_left, colour * SPACES)[space]
             for other in every_word(rules):
                 hindrance += size(ahead[other] & theirs[other])
-            runner, least = (space, hindrance) if hindrance < least else (runner, least)  # type: ignore[assignment]
+            if hindrance < least:
+                runner = space
+                least = hindrance
     for measure in range(t.FRONT, t.RUNNER):
         _foremost(rules, features, work, measure, side)
     clear(_spaces(work, t.RUNNER, side))
@@ -187,10 +209,16 @@ def _race(rules: Record, features: Record, work: Record, side: int) -> None:
 @kernel
 def _link(rules: Record, work: Record, side: int, usable: Pointer, first: Pointer, last: Pointer) -> bool:
     """Link the usable spaces, and find those that touch each of a side's edges. True if a chain joins the two."""
-    own, colour, joined = _pieces(rules, work, side), work.colour ^ side, False
-    left, group, around = room(WORDS), room(WORDS), room(WORDS)
+    own = _pieces(rules, work, side)
+    colour = work.colour ^ side
+    joined = False
+    left = room(WORDS)
+    group = room(WORDS)
+    around = room(WORDS)
     for word in every_word(rules):
-        first[word], last[word], left[word] = edge(rules, colour, 0)[word], edge(rules, colour, 1)[word], own[word]
+        first[word] = edge(rules, colour, 0)[word]
+        last[word] = edge(rules, colour, 1)[word]
+        left[word] = own[word]
         links, touching = at(work.links, word * SPACES), at(rules.touching, word * SPACES)
         for space in range(min(64 * rules.words, SPACES)):
             links[space] = touching[space]
@@ -208,7 +236,8 @@ def _link(rules: Record, work: Record, side: int, usable: Pointer, first: Pointe
                 last[word] |= around[word] if on_last else 0
                 spaces = around[word] & usable[word]
                 while spaces:
-                    space, spaces = 64 * word + lowest(spaces), rest(spaces)
+                    space = 64 * word + lowest(spaces)
+                    spaces = rest(spaces)
                     for other in every_word(rules):
                         at(work.links, other * SPACES)[space] |= around[other]
     return joined
@@ -222,24 +251,35 @@ def _wave(
 
     A sure wave needs two ways into a space, since the other player can block one, and goes on as far as it can.
     """
-    once, twice, queue = room(WORDS), room(WORDS), at(work.queue, 0)
+    once = room(WORDS)
+    twice = room(WORDS)
+    queue = at(work.queue, 0)
     for word in every_word(rules):
         once[word] = twice[word] = start[word]
     begin = end = distance = 0
     while begin < end or distance == 0:
-        stop, distance = end, distance + 1
+        stop = end
+        distance += 1
         for word in every_word(rules):
-            links, one, two, i = at(work.links, word * SPACES), once[word], twice[word], begin
+            links = at(work.links, word * SPACES)
+            one = once[word]
+            two = twice[word]
+            i = begin
             while i < stop:
-                one, two, i = one | links[queue[i]], two | one & links[queue[i]], i + 1
-            once[word], twice[word] = one, two
+                two |= one & links[queue[i]]
+                one |= links[queue[i]]
+                i += 1
+            once[word] = one
+            twice[word] = two
             found = (two if sure else one) & unseen[word]
             if found & goal[word] and not sure:
                 return distance
             unseen[word] ^= found
             while found:
                 queue[end] = space = 64 * word + lowest(found)
-                distances[space], found, end = distance, rest(found), end + 1
+                distances[space] = distance
+                found = rest(found)
+                end += 1
         begin = stop
     return SPACES
 
@@ -247,56 +287,77 @@ def _wave(
 @kernel
 def _connection(rules: Record, features: Record, work: Record, side: int) -> None:
     """The pieces that a side lacks for a chain; the same by the two-distance, the sure way; and that way's spaces."""
-    own, first, last = _pieces(rules, work, side), room(WORDS), room(WORDS)
-    usable, from_first, from_last = room(WORDS), room(WORDS), room(WORDS)
+    own = _pieces(rules, work, side)
+    first = room(WORDS)
+    last = room(WORDS)
+    usable = room(WORDS)
+    from_first = room(WORDS)
+    from_last = room(WORDS)
     for word in every_word(rules):
         from_first[word] = from_last[word] = work.empty[word]
         usable[word] = work.empty[word] if rules.capture == NO_CAPTURE else rules.spaces[word] & ~own[word]
-    key, near, far = _spaces(work, t.KEY_SPACES, side), at(work.distances, 0), at(work.distances, SPACES)
+    key = _spaces(work, t.KEY_SPACES, side)
+    near = at(work.distances, 0)
+    far = at(work.distances, SPACES)
     clear(key)
     if _link(rules, work, side, usable, first, last):
         return
     way = min(_wave(rules, work, first, usable, near, last, False), features.no_way)
     _wave(rules, work, first, from_first, near, last, True)
     _wave(rules, work, last, from_last, far, first, True)
-    least, least_word = way + _LONGEST_DETOUR, 0
+    least = way + _LONGEST_DETOUR
+    least_word = 0
     for word in every_word(rules):
         _note(work, t.WINNING, side, word, first[word] & last[word] & _spaces(work, t.MOVES, side)[word])
-        spaces, best = work.empty[word] & ~(from_first[word] | from_last[word]), 0
+        spaces = work.empty[word] & ~(from_first[word] | from_last[word])
+        best = 0
         while spaces:
             space = 64 * word + lowest(spaces)
-            length, bit, spaces = near[space] + far[space] - 1, spaces ^ rest(spaces), rest(spaces)
-            best, least_word = (bit, word) if length < least else (best | bit * (length == least), least_word)
-            least = min(least, length)
+            length = near[space] + far[space] - 1
+            bit = spaces ^ rest(spaces)
+            spaces = rest(spaces)
+            if length < least:
+                least = length
+                least_word = word
+                best = bit
+            elif length == least:
+                best |= bit
         key[word] = best
     for word in every_word(rules):
         _note(work, t.KEY_SPACES, side, word, key[word] if word >= least_word else 0)
-    _count(work, t.WAY, side)[0], _count(work, t.SURE_WAY, side)[0] = way, least
+    _count(work, t.WAY, side)[0] = way
+    _count(work, t.SURE_WAY, side)[0] = least
 
 
 @kernel
 def _rows(rules: Record, work: Record, side: int) -> None:
     """Runs as long as a line that lack one, two or three pieces, and have room for them."""
-    own, reached, usable = _pieces(rules, work, side), _spaces(work, t.MOVES, side), room(WORDS)
+    own = _pieces(rules, work, side)
+    reached = _spaces(work, t.MOVES, side)
+    usable = room(WORDS)
     gaps = _spaces(work, t.LACKING_ONE, side)
     for word in every_word(rules):
-        usable[word], gaps[word] = work.empty[word] | reached[word], 0
+        usable[word] = work.empty[word] | reached[word]
+        gaps[word] = 0
     for word in every_word(rules):
-        for axis in range(rules.directions >> 1 & 7):
-            full, one, two, three = -1, 0, 0, 0  # by the space on which a run begins
+        for axis in range((rules.directions >> 1) & 7):
+            # By the space on which a run begins.
+            full = -1
+            one = 0
+            two = 0
+            three = 0
             for distance in range(rules.line):
                 piece, gap = look(rules, own, word, 2 * axis, distance), look(rules, usable, word, 2 * axis, distance)
-                full, one, two, three = (
-                    full & piece,
-                    one & piece | full & gap,
-                    two & piece | one & gap,
-                    three & piece | two & gap,
-                )
+                three = (three & piece) | (two & gap)
+                two = (two & piece) | (one & gap)
+                one = (one & piece) | (full & gap)
+                full &= piece
             _count(work, t.LACKING_ONE, side)[0] += size(one)
             _count(work, t.LACKING_TWO, side)[0] += size(two)
             _count(work, t.LACKING_THREE, side)[0] += size(three)
             while one:
-                space, one = 64 * word + lowest(one), rest(one)
+                space = 64 * word + lowest(one)
+                one = rest(one)
                 while has(own, space):
                     space = at(rules.neighbours, 2 * axis)[8 * space]
                 add(gaps, space)
@@ -309,13 +370,17 @@ def measure(rules: Record, features: Record, work: Record, replies: int) -> None
     """Measure `work.state`. Side 1's moves are already in `work.sets`, and there are so many of them."""
     for i in range(2 * t.MEASURES):
         at(work.counts, 0)[i] = 0
-    free, own, theirs = 0, _pieces(rules, work, 0), _pieces(rules, work, 1)
+    free = 0
+    own = _pieces(rules, work, 0)
+    theirs = _pieces(rules, work, 1)
     for word in every_word(rules):
         work.empty[word] = rules.spaces[word] & ~(own[word] | theirs[word])
         free += size(work.empty[word])
     moves, parity = _count(work, t.MOVES, 0), _count(work, t.PARITY, 0)
-    moves[0], moves[1] = destinations(rules, at(work.state, 0), work.colour, at(work.sets, 0)), replies
-    parity[0], parity[1] = free & 1, replies & 1
+    moves[0] = destinations(rules, at(work.state, 0), work.colour, at(work.sets, 0))
+    moves[1] = replies
+    parity[0] = free & 1
+    parity[1] = replies & 1
     for side in range(2):
         _basics(rules, work, side)
     for side in range(2):

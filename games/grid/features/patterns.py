@@ -31,7 +31,8 @@ class Reading(NamedTuple):
 
 def windows(rules: GridRules) -> dict[Window, int]:
     """Each window's kind. Runs are longer where rows decide things, and longest along the sides, where flips last."""
-    grid, along_rows = rules.grid, rules.capture == "flip" or rules.goal == "line"
+    grid = rules.grid
+    along_rows = rules.capture == "flip" or rules.goal == "line"
     corners = [((1, 0), (0, 1)), ((1, 0), (-1, 1)), ((0, 1), (-1, 1))][: 3 if grid.hexes else 1]
     blocks = [
         [grid.space_at((x + i * a[0] + j * b[0], y + i * a[1] + j * b[1], 0)) for i in (0, 1) for j in (0, 1)]
@@ -55,7 +56,8 @@ def windows(rules: GridRules) -> dict[Window, int]:
 
 def symmetries(rules: GridRules) -> Iterator[Symmetry]:
     """Each turn or flip of the board that leaves the rules as they are, if need be with the colours exchanged."""
-    grid, points = rules.grid, np.array(rules.grid.points)[:, :2]
+    grid = rules.grid
+    points = np.array(rules.grid.points)[:, :2]
     for axes, signs in itertools.product(([0, 1], [1, 0]), itertools.product((1, -1), repeat=2)):
         if grid.sides[axes[0]] != grid.sides[0]:
             continue

@@ -29,7 +29,8 @@ class Workspace(NamedTuple):
 
 @inlined
 def _put(indices: Pointer, values: Pointer, n: int, index: int, value: float) -> int:
-    indices[n], values[n] = index, value
+    indices[n] = index
+    values[n] = value
     return n + 1
 
 
@@ -44,23 +45,22 @@ def _thermometers(
         own, theirs = at(work.counts, 2 * which)[0], at(work.counts, 2 * which)[1]
         for column in range(t.COLUMNS):
             place = which * t.COLUMNS + column
-            count = (
-                own
-                if column == t.OWN
-                else theirs
-                if column == t.THEIRS
-                else own - theirs
-                if column == t.AHEAD
-                else theirs - own
-            )
+            if column == t.OWN:
+                count = own
+            elif column == t.THEIRS:
+                count = theirs
+            elif column == t.AHEAD:
+                count = own - theirs
+            else:
+                count = theirs - own
             value = at(features.mark_values, 0)[place]
-            was, now = before[place], MARKS_LIT[min(max(count, 0), TOP_MARK)] if value else 0
-            mark, after[place] = min(was, now), now
+            was = before[place]
+            now = MARKS_LIT[min(max(count, 0), TOP_MARK)] if value else 0
+            mark = min(was, now)
+            after[place] = now
             while mark < max(was, now):
-                n, mark = (
-                    _put(indices, values, n, first + place * t.MARKS + mark, value if now > was else -value),
-                    mark + 1,
-                )
+                n = _put(indices, values, n, first + place * t.MARKS + mark, value if now > was else -value)
+                mark += 1
     return n
 
 
@@ -68,7 +68,9 @@ def _thermometers(
 def _pattern(features: Record, work: Record, window: int, code: int) -> int:
     reading = at(features.readings, 2 * (work.colour * t.MAX_WINDOWS + window))
     number = reading[0] + at(features.numberings, reading[1])[code]
-    return t.FIRST_PATTERN + work.stage * features.patterns + number - t.MAX_PATTERNS * (number >= t.MAX_PATTERNS)
+    if number >= t.MAX_PATTERNS:
+        number -= t.MAX_PATTERNS
+    return t.FIRST_PATTERN + work.stage * features.patterns + number
 
 
 @kernel
@@ -79,24 +81,30 @@ def _patterns(
 
     An empty window has no pattern. Afterwards `work.new_codes` has the code of each window that changed.
     """
-    after, colour, count, n = at(work.state, 0), work.colour, 0, 0
+    after = at(work.state, 0)
+    colour = work.colour
+    count = 0
+    n = 0
     changes, changed = at(work.changes, 0), at(work.changed, 0)
     own, theirs = held(rules, after, colour), held(rules, after, 1 - colour)
     was_own, was_theirs = held(rules, before, colour), held(rules, before, 1 - colour)
     for word in every_word(rules):
-        spaces = own[word] ^ was_own[word] | theirs[word] ^ was_theirs[word]
+        spaces = (own[word] ^ was_own[word]) | (theirs[word] ^ was_theirs[word])
         while spaces:
-            space, spaces = 64 * word + lowest(spaces), rest(spaces)
+            space = 64 * word + lowest(spaces)
+            spaces = rest(spaces)
             digit = has(own, space) - has(was_own, space) + 2 * (has(theirs, space) - has(was_theirs, space))
             i, end = at(features.crossing_start, space)[0], at(features.crossing_start, space)[1]
             while i < end:
-                crossing, i = at(features.crossings, 3 * i), i + 1
+                crossing = at(features.crossings, 3 * i)
+                i += 1
                 changed[count] = window = crossing[0]
                 count += changes[window] == 0
                 changes[window] += digit * crossing[1 + colour]
     for i in range(count):
         window = changed[i]
-        was, value = codes[window], at(features.window_values, 0)[window]
+        was = codes[window]
+        value = at(features.window_values, 0)[window]
         at(work.new_codes, 0)[window] = now = was + changes[window]
         changes[window] = 0
         n = _put(indices, values, n, _pattern(features, work, window, was), -value) - (was == 0)
@@ -106,7 +114,7 @@ def _patterns(
 
 @inlined
 def _take(rules: Record, work: Record, state: Pointer) -> None:
-    for i in range(BOARD + 2 * rules.words & 31):
+    for i in range((BOARD + 2 * rules.words) & 31):
         at(work.state, 0)[i] = state[i]
     work.colour = colour_to_move(state)
 
@@ -137,10 +145,10 @@ def _turn(rules: Record, features: Record, work: Record, state: Pointer, indices
 @kernel
 def _key(rules: Record, work: Record) -> int:
     key = np.uint64(work.colour + 2 * at(work.state, 0)[OPENING] + 1)
-    for i in range(2 * rules.words & 15):
-        key = (key ^ key >> np.uint64(29)) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(at(work.state, BOARD)[i])
-        key = (key ^ key >> np.uint64(32)) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.int64((key ^ key >> np.uint64(31)) >> np.uint64(2))  # type: ignore[return-value]
+    for i in range((2 * rules.words) & 15):
+        key = (key ^ (key >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(at(work.state, BOARD)[i])
+        key = (key ^ (key >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9)
+    return np.int64((key ^ (key >> np.uint64(31))) >> np.uint64(2))  # type: ignore[return-value]
 
 
 @kernel
@@ -149,7 +157,10 @@ def _move(
 ) -> tuple[int, bool, int]:
     _measure_move(rules, features, work, state, move)
     # A swap is seen from the other colour. A first move that can be swapped is not the better for being strong.
-    after, key, swappable, n = at(work.state, 0), _key(rules, work), state[OPENING] == FIRST_MOVE, 0
+    after = at(work.state, 0)
+    key = _key(rules, work)
+    swappable = state[OPENING] == FIRST_MOVE
+    n = 0
     adds = move != SWAP and not swappable
     if not swappable:
         before, codes = (state, at(work.codes, 0)) if adds else (at(work.no_pieces, 0), at(work.no_codes, 0))
@@ -165,10 +176,14 @@ def _move(
 
 
 def turn_features(workspace: Workspace, state: np.ndarray, row: Row) -> int:
-    rules, features, work = workspace.rules[0], workspace.features[0], workspace.work[0]
+    rules = workspace.rules[0]
+    features = workspace.features[0]
+    work = workspace.work[0]
     return _turn(rules, features, work, at(state, 0), at(row.indices, 0), at(row.values, 0))
 
 
 def move_features(workspace: Workspace, state: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
-    rules, features, work = workspace.rules[0], workspace.features[0], workspace.work[0]
+    rules = workspace.rules[0]
+    features = workspace.features[0]
+    work = workspace.work[0]
     return _move(rules, features, work, at(state, 0), move, at(row.indices, 0), at(row.values, 0))

@@ -69,7 +69,9 @@ FEATURES = np.dtype(
 
 def measure_values(rules: GridRules) -> dict[int, tuple[float, float]]:
     """The measures that follow from a game's parts, with the value of a side's marks and that of a lead's."""
-    flips, covers, placing = rules.capture == "flip", rules.capture == "cover", rules.action == "place"
+    flips = rules.capture == "flip"
+    covers = rules.capture == "cover"
+    placing = rules.action == "place"
     groups: tuple[tuple[object, dict[int, tuple[float, float]]], ...] = (
         (flips or covers, {PIECES: (0, FAIR if flips else STRONG)}),
         (not placing, {MOVES: (0, FAINT)}),
@@ -90,8 +92,10 @@ def measure_values(rules: GridRules) -> dict[int, tuple[float, float]]:
 
 def build(rules: GridRules) -> np.ndarray:
     built = np.zeros(1, FEATURES)
-    record, values = built[0], measure_values(rules)
-    record["measure_count"], record["measures"][: len(values)] = len(values), [*values]
+    record = built[0]
+    values = measure_values(rules)
+    record["measure_count"] = len(values)
+    record["measures"][: len(values)] = [*values]
     for measure, (of_side, of_lead) in values.items():
         record["mark_values"][measure] = of_side, of_side, of_lead, of_lead
     _add_stages(rules, record)
@@ -99,7 +103,7 @@ def build(rules: GridRules) -> np.ndarray:
     _add_patterns(rules, record)
     record["first_position"] = FIRST_PATTERN + record["stages"] * record["patterns"]
     record["remembers_all"] = len(rules.open_spaces) <= 16
-    record["count"] = record["first_position"] + POSITIONS * (rules.swap or record["remembers_all"])
+    record["count"] = record["first_position"] + (POSITIONS if rules.swap or record["remembers_all"] else 0)
     return built
 
 
@@ -114,15 +118,18 @@ def _add_stages(rules: GridRules, record: Any) -> None:
     last = len(rules.open_spaces) if rules.action == "place" else len(rules.placed) // 3
     progress = np.abs(np.arange(SPACES + 1) - len(rules.placed)) / abs(last - len(rules.placed))
     record["stage"] = np.minimum(progress * stages, stages - 1)
-    record["stages"], record["measure_stride"] = stages, STAGE_MARKS * (rules.goal == "most")
+    record["stages"] = stages
+    record["measure_stride"] = STAGE_MARKS if rules.goal == "most" else 0
 
 
 def _add_geometry(rules: GridRules, record: Any) -> None:
     spaces = sorted(rules.open_spaces)
     walls = [{s for s in spaces if min(rules.beside(s, d), rules.beside(s, d + 1)) < 0} for d in rules.directions[::2]]
     corners = sorted(set.intersection(*walls))
-    record["walls"][: len(walls)], record["corners"] = [*map(packed, walls)], packed(corners)
-    record["corner_count"], record["corner_list"][: len(corners)] = len(corners), corners
+    record["walls"][: len(walls)] = [*map(packed, walls)]
+    record["corners"] = packed(corners)
+    record["corner_count"] = len(corners)
+    record["corner_list"][: len(corners)] = corners
     record["no_way"] = max(rules.grid.sides) + 4
     for colour in (BLACK, WHITE) if rules.goal == "reach" else ():
         forwards = rules.ways(("forward", "forward-diagonal"), colour)
@@ -133,10 +140,13 @@ def _add_geometry(rules: GridRules, record: Any) -> None:
 
 
 def _add_patterns(rules: GridRules, record: Any) -> None:
-    windows, symmetries = patterns.windows(rules), [*patterns.symmetries(rules)]
+    windows = patterns.windows(rules)
+    symmetries = [*patterns.symmetries(rules)]
     firsts: dict[object, int] = {}
     places: dict[patterns.Orders, int] = {}
-    crossings, count, used = [], 0, 0
+    crossings = []
+    count = 0
+    used = 0
     for number, window in enumerate(windows):
         readings = [patterns.reading(window, colour, symmetries) for colour in (BLACK, WHITE)]
         crossings += [(space, number, *(3 ** each.spaces.index(space) for each in readings)) for space in window]
@@ -144,14 +154,17 @@ def _add_patterns(rules: GridRules, record: Any) -> None:
             numbering = patterns.numbering(orders)
             if orders not in places:
                 record["numberings"][used : used + len(numbering)] = numbering
-                places[orders], used = used, used + len(numbering)
+                places[orders] = used
+                used = used + len(numbering)
             if like not in firsts:
-                firsts[like], count = count, count + int(numbering.max()) + 1
+                firsts[like] = count
+                count = count + int(numbering.max()) + 1
             record["readings"][colour, number] = firsts[like] % MAX_PATTERNS, places[orders]
     crossings.sort()
     record["crossing_start"] = np.searchsorted([space for space, *_ in crossings], np.arange(SPACES + 1))
     record["crossings"][: len(crossings)] = [crossing[1:] for crossing in crossings]
-    record["windows"], record["patterns"] = len(windows), min(count, MAX_PATTERNS)
+    record["windows"] = len(windows)
+    record["patterns"] = min(count, MAX_PATTERNS)
     scale = min(1, 64 / len(rules.open_spaces)) ** 0.5
     record["window_kinds"][: len(windows)] = [*windows.values()]
     record["window_values"][: len(windows)] = [round(1024 * scale * PATTERN_VALUES[k]) / 1024 for k in windows.values()]

@@ -55,12 +55,15 @@ def _number(tables: Tables, state: np.ndarray) -> int:
 @kernel
 def _set_up(tables: Tables, first: np.ndarray, number: int, state: np.ndarray) -> None:
     copy_into(state, first[: BOARD + tables.spaces])
-    number, state[LEFT] = number // tables.pieces_a_turn, number % tables.pieces_a_turn + 1
-    number, state[MOVER] = number // 2, number % 2
+    state[LEFT] = number % tables.pieces_a_turn + 1
+    number //= tables.pieces_a_turn
+    state[MOVER] = number % 2
+    number //= 2
     for space in range(tables.spaces - 1, -1, -1):
         before = first[BOARD + space]
         if before != LOCKED:
-            number, now = number // (tables.colour_count + 1), number % (tables.colour_count + 1) - 1
+            now = number % (tables.colour_count + 1) - 1
+            number //= tables.colour_count + 1
             state[BOARD + space] = now
             state[FREE] += (now == EMPTY) - (before == EMPTY)
             state[RESERVE + max(before, 0)] += before != EMPTY
@@ -86,19 +89,24 @@ def _worth(values: np.ndarray, number: int, child: np.ndarray) -> int:
 
 @kernel
 def _enter(tables: Tables, state: np.ndarray, number: int, level: np.ndarray) -> None:
-    level[_NUMBER], level[_UNTRIED], level[_BEST] = number, legal_moves(tables, state, level[_MOVES:]), -BEST
+    level[_NUMBER] = number
+    level[_UNTRIED] = legal_moves(tables, state, level[_MOVES:])
+    level[_BEST] = -BEST
 
 
 @entry
 def solve_placing(tables: Tables, states: Wholes2D, stack: Wholes2D, digits: Wholes, values: _Values) -> None:
     """Depth first. `digits` is what a space adds to a number, so a move to a solved position need not be made."""
-    depth, turn = 0, tables.pieces_a_turn
+    depth = 0
+    turn = tables.pieces_a_turn
     _enter(tables, states[0], _number(tables, states[0]), stack[0])
     while depth >= 0:
-        state, level = states[depth], stack[depth]
+        state = states[depth]
+        level = stack[depth]
         sign = 1 - 2 * state[MOVER]
         if level[_UNTRIED] == 0:
-            values[level[_NUMBER]], depth = sign * level[_BEST] if level[_BEST] else _DRAWN, depth - 1
+            values[level[_NUMBER]] = sign * level[_BEST] if level[_BEST] else _DRAWN
+            depth -= 1
             continue
         move = level[_MOVES + level[_UNTRIED] - 1]
         number = level[_NUMBER] + (0 if move == PASS else (move // MAX_SPACES + 1) * digits[move % MAX_SPACES])
@@ -119,22 +127,29 @@ def solve_placing(tables: Tables, states: Wholes2D, stack: Wholes2D, digits: Who
 @entry
 def solve_moving(tables: Tables, states: Wholes2D, moves: Wholes, found: _Numbers, values: _Values) -> None:
     """List the positions breadth first; then value them backwards, again and again until none changes."""
-    first, state, child = states[0], states[1], states[2]
-    found[0], done, count = _number(tables, first), 0, 1
+    first = states[0]
+    state = states[1]
+    child = states[2]
+    found[0] = _number(tables, first)
+    done = 0
+    count = 1
     values[found[0]] = LISTED
     while done < count:
         _set_up(tables, first, found[done], state)
         for i in range(legal_moves(tables, state, moves)):
             number = _after(tables, state, moves[i], child)
             if number >= 0 and values[number] != LISTED:
-                values[number], found[count], count = LISTED, number, count + 1
+                values[number] = LISTED
+                found[count] = number
+                count += 1
         done += 1
     changed = True
     while changed:
         changed = False
         for place in range(count - 1, -1, -1):
             _set_up(tables, first, found[place], state)
-            sign, best = 1 - 2 * state[MOVER], -BEST
+            sign = 1 - 2 * state[MOVER]
+            best = -BEST
             for i in range(legal_moves(tables, state, moves)):
                 best = max(best, sign * _worth(values, _after(tables, state, moves[i], child), child))
             changed |= values[found[place]] != sign * best
@@ -150,8 +165,11 @@ def think(
     generator: np.ndarray,
 ) -> int:
     """Any best move, evenly; when winning, a quickest win. An adviser's slower wins score a hair less."""
-    values, sign = parameters.knowledge.view(np.int16), 1 - 2 * state[MOVER]
-    chosen, best, ties = 0, -2, 0
+    values = parameters.knowledge.view(np.int16)
+    sign = 1 - 2 * state[MOVER]
+    chosen = 0
+    best = -2
+    ties = 0
     for i in range(len(moves)):
         worth = sign * _worth(values, _after(tables, state, moves[i], memory.whole), memory.whole)
         worth = -1 if worth < 0 else worth

@@ -34,9 +34,11 @@ def winning_move(tables: Tables, state: np.ndarray, memory: AlertMemory) -> int:
         if move != PASS:
             source, space = move // MAX_SPACES, move % MAX_SPACES
             lifted, colour = (space, source) if source < STEP else (source - STEP, board[source - STEP])
-            board[lifted], board[space] = EMPTY, colour
+            board[lifted] = EMPTY
+            board[space] = colour
             length = engine.row_through(tables, board, space)
-            board[lifted], board[space] = colour, EMPTY
+            board[lifted] = colour
+            board[space] = EMPTY
             if length >= tables.line:
                 return move
     return NO_MOVE
@@ -45,7 +47,8 @@ def winning_move(tables: Tables, state: np.ndarray, memory: AlertMemory) -> int:
 @inlined
 def _count_in(tables: Tables, scratch: np.ndarray, space: int, colour: int) -> None:
     """Add a piece to the fills, and list the threats that it makes."""
-    piece, listed = 1 << 8 * colour, len(tables.windows)
+    piece = 1 << (8 * colour)
+    listed = len(tables.windows)
     nearly = (tables.line - tables.pieces_a_turn) * piece
     for crossing in range(tables.crossing_start[unsigned(space)], tables.crossing_start[unsigned(space + 1)]):
         window = tables.crossings[unsigned(crossing), 0]
@@ -67,7 +70,7 @@ def _survey(tables: Tables, board: np.ndarray, scratch: np.ndarray) -> None:
 @inlined
 def _gaps(tables: Tables, counts: int, colour: int) -> int:
     """How many pieces of a colour a window lacks; a whole line if anything else is in it."""
-    return tables.line if counts & ~(0xFF << 8 * colour) else tables.line - (counts >> 8 * colour)
+    return tables.line if counts & ~(0xFF << (8 * colour)) else tables.line - (counts >> (8 * colour))
 
 
 @inlined
@@ -84,8 +87,11 @@ def _urgent(tables: Tables, state: np.ndarray, scratch: np.ndarray, seat: int, l
 
     Also a rough filter of the spaces that would win for the next seat but are out of reach: a bit for each, modulo 64.
     """
-    board, listed, following = state[BOARD:], len(tables.windows), engine.next_seat(tables, seat)
-    to_block, waiting = _NONE, 0
+    board = state[BOARD:]
+    listed = len(tables.windows)
+    following = engine.next_seat(tables, seat)
+    to_block = _NONE
+    waiting = 0
     for at in range(listed + scratch[listed], listed, -1):
         window, colour = scratch[at] // MAX_PLAYERS, scratch[at] % MAX_PLAYERS
         gaps = _gaps(tables, scratch[unsigned(window)], colour)
@@ -106,14 +112,16 @@ def _urgent(tables: Tables, state: np.ndarray, scratch: np.ndarray, seat: int, l
 @inlined
 def _best_gap(tables: Tables, board: np.ndarray, scratch: np.ndarray, window: int, colour: int) -> int:
     """Of a threat's gaps, the one that is part of the most threats."""
-    best, most = 0, 0
+    best = 0
+    most = 0
     for space in tables.windows[window]:
         if board[space] == EMPTY:
             threats = 0
             for crossing in range(tables.crossing_start[space], tables.crossing_start[space + 1]):
                 threats += _gaps(tables, scratch[tables.crossings[crossing, 0]], colour) <= tables.pieces_a_turn
             if threats > most:
-                best, most = space, threats
+                best = space
+                most = threats
     return best
 
 
@@ -121,7 +129,7 @@ def _best_gap(tables: Tables, board: np.ndarray, scratch: np.ndarray, window: in
 def _uncovers(tables: Tables, scratch: np.ndarray, space: int, colour: int, waiting: int) -> bool:
     """Whether a piece on this space would let a colour win on the one above."""
     above = tables.masks[unsigned(space), ABOVE]
-    if above >= 0 and waiting >> (above & 63) & 1:
+    if above >= 0 and (waiting >> (above & 63)) & 1:
         for crossing in range(tables.crossing_start[above], tables.crossing_start[above + 1]):
             window = tables.crossings[crossing, 0]
             if _gaps(tables, scratch[window], colour) == 1:
@@ -131,7 +139,10 @@ def _uncovers(tables: Tables, scratch: np.ndarray, space: int, colour: int, wait
 
 def alert_moves(tables: Tables, state: np.ndarray, moves: np.ndarray, memory: AlertMemory) -> int:
     """With two pieces in a turn, a threat may be blocked by either, so it is enough to try the first."""
-    seat, board, scratch, kept = state[MOVER], state[BOARD:], memory.scratch, 0
+    seat = state[MOVER]
+    board = state[BOARD:]
+    scratch = memory.scratch
+    kept = 0
     if not tables.races_to_a_line or state[RESERVE + seat] == 0:
         return 0
     _survey(tables, board, scratch)
@@ -144,7 +155,8 @@ def alert_moves(tables: Tables, state: np.ndarray, moves: np.ndarray, memory: Al
     count = engine.placements(tables, board, seat, moves, 0)
     for i in range(count if waiting else 0):
         if not _uncovers(tables, scratch, moves[i] % MAX_SPACES, colour, waiting):
-            moves[kept], kept = moves[i], kept + 1
+            moves[kept] = moves[i]
+            kept += 1
     return kept if kept else count
 
 
@@ -152,12 +164,15 @@ def play_alertly(
     tables: Tables, state: np.ndarray, moves: np.ndarray, memory: AlertMemory, generator: np.ndarray
 ) -> int:
     """`moves` holds the spaces that can take a piece. A move that may end the placing is left to the full rules."""
-    board, scratch, made = state[BOARD:], memory.scratch, 0
+    board = state[BOARD:]
+    scratch = memory.scratch
+    made = 0
     if tables.races_to_a_line and state[MOVER] != OVER:
         _survey(tables, board, scratch)
         count = engine.placements(tables, board, 0, moves, 0)
         while state[FREE] > 1 and state[RESERVE + state[MOVER]] > 1:
-            seat, place = state[MOVER], 0
+            seat = state[MOVER]
+            place = 0
             window, colour, waiting = _urgent(tables, state, scratch, seat, state[LEFT])
             if window == _NONE:
                 place = below(generator, count)
@@ -170,7 +185,8 @@ def play_alertly(
                 while moves[unsigned(place)] != gap:
                     place += 1
             space = moves[unsigned(place)]
-            memory.played[made], made = (seat * MAX_SPACES + space) * MAX_PLAYERS + seat, made + 1
+            memory.played[made] = (seat * MAX_SPACES + space) * MAX_PLAYERS + seat
+            made += 1
             count = fill(tables, state, seat, moves, place, count)
             if window != _NONE and colour == seat and engine.row_through(tables, board, space) >= tables.line:
                 engine.end_with_line(tables, state, seat)

@@ -17,7 +17,8 @@ _move_by_move = move_by_move(engine.legal_moves, engine.apply)
 
 
 def play_out(tables: Tables, state: np.ndarray, moves: np.ndarray, generator: np.ndarray) -> int:
-    pieces, made = bitboards.pieces_on(tables, state[BOARD:]) if tables.step_masks else Pieces(0, 0, 0), 0
+    pieces = bitboards.pieces_on(tables, state[BOARD:]) if tables.step_masks else Pieces(0, 0, 0)
+    made = 0
     if state[MOVER] != OVER and tables.colours != CHOSEN:
         pieces, made = _place_freely(tables, state, moves, generator, pieces)
     if tables.step_masks:
@@ -36,7 +37,7 @@ def fill(tables: Tables, state: np.ndarray, colour: int, free: np.ndarray, place
         free[unsigned(place)] = last
         return count - 1
     above = tables.masks[unsigned(space), ABOVE]
-    free[unsigned(place)] = above ^ (above ^ last) & above >> 63  # `last` if there is none above, with no branch
+    free[unsigned(place)] = above ^ ((above ^ last) & (above >> 63))  # `last` if there is none above, with no branch
     return count + (above >> 63)
 
 
@@ -45,14 +46,18 @@ def _place_freely(
     tables: Tables, state: np.ndarray, free: np.ndarray, generator: np.ndarray, pieces: Pieces
 ) -> tuple[Pieces, int]:
     """Place pieces for as long as only a line could end the placing. Also returns how many."""
-    board, seat, left, made = state[BOARD:], state[MOVER], state[LEFT], 0
+    board = state[BOARD:]
+    seat = state[MOVER]
+    left = state[LEFT]
+    made = 0
     count = engine.placements(tables, board, 0, free, 0)
     while state[FREE] > 1:
         colour = seat if tables.colours == ASSIGNED else 0
         if state[unsigned(RESERVE + colour)] <= 1:
             break
         place = below(generator, count)
-        space, made = free[unsigned(place)], made + 1
+        space = free[unsigned(place)]
+        made += 1
         count = fill(tables, state, colour, free, place, count)
         if tables.step_masks:
             pieces = toggled(pieces, 1 << space, colour)
@@ -63,7 +68,8 @@ def _place_freely(
             engine.end_with_line(tables, state, seat)
             return pieces, made
         seat, left = engine.next_turn(tables, seat, left - 1)
-    state[MOVER], state[LEFT] = seat, left
+    state[MOVER] = seat
+    state[LEFT] = left
     return pieces, made
 
 
@@ -73,7 +79,8 @@ def _colours_left(tables: Tables, state: np.ndarray) -> tuple[int, int]:
     colours = count = 0
     for colour in range(len(COLOUR_NAMES)):  # one that is not in play has no reserve
         is_left = int(state[RESERVE + colour] > 0)
-        colours, count = colours | is_left << colour, count + is_left
+        colours |= is_left << colour
+        count += is_left
     return colours, count
 
 
@@ -89,26 +96,32 @@ def _finish_on_bitboards(
     tables: Tables, state: np.ndarray, moves: np.ndarray, generator: np.ndarray, pieces: Pieces
 ) -> int:
     """The full rules. Each move is drawn as it would be from the engine's list of legal moves."""
-    board, moving = state[BOARD:], tables.movement != FIXED
+    board = state[BOARD:]
+    moving = tables.movement != FIXED
     made = stacks = open_count = colours = colour_count = 0  # these are counted when a placement first needs them
     key = engine.board_key(tables, board) if moving else 0
     while state[MOVER] != OVER:
-        seat, made = state[MOVER], made + 1
+        seat = state[MOVER]
+        made += 1
         if engine.in_reserve(tables, state, seat):
             if open_count == 0:
                 stacks, open_count = bitboards.open_stacks(tables, board, pieces.taken)
                 colours, colour_count = _colours_left(tables, state)
             if tables.colours == ASSIGNED:
-                colour, place = seat, below(generator, open_count)
+                colour = seat
+                place = below(generator, open_count)
             else:
                 colour, place = _drawn_choice(colours, colour_count, open_count, generator)
             stack = bitboards.nth_bit(stacks, place)
-            space, full = stack, 1
+            space = stack
+            full = 1
             if tables.floor != tables.spaces:
                 room = tables.masks[unsigned(stack), STACK] & ~pieces.taken
                 space = trailing_zeros(room)
-                full = int(room == 1 << space)
-            stacks, open_count, pieces = stacks ^ full << stack, open_count - full, toggled(pieces, 1 << space, colour)
+                full = int(room == (1 << space))
+            stacks = stacks ^ (full << stack)
+            open_count = open_count - full
+            pieces = toggled(pieces, 1 << space, colour)
             board[unsigned(space)] = colour
             state[unsigned(RESERVE + colour)] -= 1
             state[FREE] -= 1
@@ -121,12 +134,19 @@ def _finish_on_bitboards(
             count = bitboards.steps(tables, pieces.taken, movable, moves) if moving else 0
             move = moves[unsigned(below(generator, max(count, 1)))]
             if count == 0:
-                colour, space, state[LEFT], stalled = 0, -1, 1, not engine.anyone_can_move(tables, state)
+                colour = 0
+                space = -1
+                state[LEFT] = 1
+                stalled = not engine.anyone_can_move(tables, state)
             else:  # a step can always be taken back, so somebody can still move after it
-                source, space = move // MAX_SPACES - STEP, move % MAX_SPACES
-                colour, stalled = board[unsigned(source)], engine.stalls(tables, state, move, key)
-                board[unsigned(source)], board[unsigned(space)], open_count = EMPTY, colour, 0
-                pieces = toggled(pieces, 1 << source | 1 << space, colour)
+                source = move // MAX_SPACES - STEP
+                space = move % MAX_SPACES
+                colour = board[unsigned(source)]
+                stalled = engine.stalls(tables, state, move, key)
+                board[unsigned(source)] = EMPTY
+                board[unsigned(space)] = colour
+                open_count = 0
+                pieces = toggled(pieces, (1 << source) | (1 << space), colour)
                 key ^= tables.keys[unsigned(source), unsigned(colour), 0]
         if moving and space >= 0:
             key ^= tables.keys[unsigned(space), unsigned(colour), 0]

@@ -25,7 +25,7 @@ from games.line.tables import (
     Tables,
 )
 
-_BITS_OF_BYTE = np.array([sorted(range(8), key=lambda bit: ~byte >> bit & 1) for byte in range(256)], np.int8)
+_BITS_OF_BYTE = np.array([sorted(range(8), key=lambda bit: (~byte >> bit) & 1) for byte in range(256)], np.int8)
 _EACH_BYTE = 0x0101010101010101
 
 
@@ -42,21 +42,21 @@ def pieces_on(tables: Tables, board: np.ndarray) -> Pieces:
     taken = low = high = 0
     for space in range(tables.spaces):
         held = board[unsigned(space)]
-        taken |= (~held >> 63 & 1) << space
+        taken |= ((~held >> 63) & 1) << space
         low |= (held & 1) << space
-        high |= (held >> 1 & 1) << space
+        high |= ((held >> 1) & 1) << space
     return Pieces(taken, low & taken, high & taken)
 
 
 @inlined
 def toggled(pieces: Pieces, bits: int, colour: int) -> Pieces:
     """With pieces of a colour put on these spaces, or taken from them."""
-    return Pieces(pieces.taken ^ bits, pieces.low ^ bits & -(colour & 1), pieces.high ^ bits & -(colour >> 1))
+    return Pieces(pieces.taken ^ bits, pieces.low ^ (bits & -(colour & 1)), pieces.high ^ (bits & -(colour >> 1)))
 
 
 @inlined
 def of_colour(pieces: Pieces, colour: int) -> int:
-    return pieces.taken & (pieces.low ^ (colour & 1) - 1) & (pieces.high ^ (colour >> 1) - 1)
+    return pieces.taken & (pieces.low ^ ((colour & 1) - 1)) & (pieces.high ^ ((colour >> 1) - 1))
 
 
 @intrinsic
@@ -82,7 +82,8 @@ def _within(_: Any, masks: Any, at: Any, bits: Any) -> Any:
 @inlined
 def in_line(tables: Tables, own: int, space: int) -> bool:
     """Whether these pieces fill a window through the space."""
-    row, at = tables.masks[unsigned(space)], WINDOW_MASKS
+    row = tables.masks[unsigned(space)]
+    at = WINDOW_MASKS
     while at < tables.step_masks:
         if _within(row, at, own):
             return True
@@ -94,9 +95,11 @@ def in_line(tables: Tables, own: int, space: int) -> bool:
 def longest_row(tables: Tables, own: int) -> int:
     longest = 0
     for direction in range(len(tables.strides)):
-        ends, length = own, 0
+        ends = own
+        length = 0
         while ends:
-            ends, length = (ends & tables.strides[direction, 1]) << tables.strides[direction, 0] & own, length + 1
+            ends = ((ends & tables.strides[direction, 1]) << tables.strides[direction, 0]) & own
+            length += 1
         longest = max(longest, length)
     return max(longest, int(own != 0))
 
@@ -109,8 +112,9 @@ def open_stacks(tables: Tables, board: np.ndarray, taken: int) -> tuple[int, int
         if tables.floor == tables.spaces:
             has_room = int(board[unsigned(stack)] == EMPTY)
         else:
-            has_room = int(tables.masks[unsigned(stack), STACK] & ~taken != 0)
-        stacks, count = stacks | has_room << stack, count + has_room
+            has_room = int((tables.masks[unsigned(stack), STACK] & ~taken) != 0)
+        stacks |= has_room << stack
+        count += has_room
     return stacks, count
 
 
@@ -120,10 +124,11 @@ def steps(tables: Tables, taken: int, movable: int, moves: np.ndarray) -> int:
     count = 0
     while movable:
         source = trailing_zeros(movable)
-        movable, row = movable ^ 1 << source, tables.masks[unsigned(source)]
+        movable = movable ^ (1 << source)
+        row = tables.masks[unsigned(source)]
         for at in range(tables.step_masks, len(row), STEP_COLUMNS):
             moves[unsigned(count)] = row[unsigned(at + STEP_MOVE)]
-            count += taken & row[unsigned(at + STEP_MATTERS)] == row[unsigned(at + STEP_TAKEN)]
+            count += (taken & row[unsigned(at + STEP_MATTERS)]) == row[unsigned(at + STEP_TAKEN)]
     return count
 
 
@@ -135,10 +140,10 @@ def nth_bit_of_byte(byte: Any, n: Any) -> int:
 @inlined
 def nth_bit(bits: int, n: int) -> int:
     """The place of a set bit, counted from the lowest. With no branch, it finds the byte from the running counts."""
-    counts = unsigned(bits) - unsigned(bits >> 1 & 0x55 * _EACH_BYTE)
-    counts = (counts & unsigned(0x33 * _EACH_BYTE)) + (counts >> unsigned(2) & unsigned(0x33 * _EACH_BYTE))
-    counts = (counts + (counts >> unsigned(4)) & unsigned(0x0F * _EACH_BYTE)) * unsigned(_EACH_BYTE)
-    passed = (unsigned(n + 0x80) * unsigned(_EACH_BYTE) - counts) >> unsigned(7) & unsigned(_EACH_BYTE)
-    start = np.int64(passed * unsigned(_EACH_BYTE) >> unsigned(56)) * 8
-    before = np.int64(counts << unsigned(8)) >> start & 0xFF
-    return int(start + nth_bit_of_byte(bits >> start & 0xFF, n - before))
+    counts = unsigned(bits) - unsigned((bits >> 1) & (0x55 * _EACH_BYTE))
+    counts = (counts & unsigned(0x33 * _EACH_BYTE)) + ((counts >> unsigned(2)) & unsigned(0x33 * _EACH_BYTE))
+    counts = ((counts + (counts >> unsigned(4))) & unsigned(0x0F * _EACH_BYTE)) * unsigned(_EACH_BYTE)
+    passed = ((unsigned(n + 0x80) * unsigned(_EACH_BYTE) - counts) >> unsigned(7)) & unsigned(_EACH_BYTE)
+    start = np.int64((passed * unsigned(_EACH_BYTE)) >> unsigned(56)) * 8
+    before = (np.int64(counts << unsigned(8)) >> start) & 0xFF
+    return int(start + nth_bit_of_byte((bits >> start) & 0xFF, n - before))

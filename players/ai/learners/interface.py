@@ -30,7 +30,8 @@ class Learner(ABC):
 
     def __init__(self, parameters: Mapping[str, float], width: int, saved: Arrays | None = None) -> None:
         """With `saved`, which it may change, it goes on exactly as the saved one would."""
-        self.parameters, self.width = parameters, width
+        self.parameters = parameters
+        self.width = width
         self.state = {name: saved[name] for name in self.shapes() if name in saved} if saved else {}
 
     @property

@@ -22,9 +22,16 @@ class LinearPass(NamedTuple):
 def _add(weights: np.ndarray, row: Row, margins: np.ndarray) -> None:
     m0 = m1 = m2 = m3 = m4 = m5 = m6 = m7 = 0.0  # in registers; summing in `margins` is twice as slow
     for i in range(len(row.indices)):
-        w, value = weights[unsigned(row.indices[i])], row.values[i]
-        m0, m1, m2, m3 = m0 + w[0] * value, m1 + w[1] * value, m2 + w[2] * value, m3 + w[3] * value
-        m4, m5, m6, m7 = m4 + w[4] * value, m5 + w[5] * value, m6 + w[6] * value, m7 + w[7] * value
+        w = weights[unsigned(row.indices[i])]
+        value = row.values[i]
+        m0 = m0 + w[0] * value
+        m1 = m1 + w[1] * value
+        m2 = m2 + w[2] * value
+        m3 = m3 + w[3] * value
+        m4 = m4 + w[4] * value
+        m5 = m5 + w[5] * value
+        m6 = m6 + w[6] * value
+        m7 = m7 + w[7] * value
     for label, margin in enumerate((m0, m1, m2, m3, m4, m5, m6, m7)):
         margins[label] += margin
 

@@ -31,7 +31,8 @@ class NaiveBayes(Linear):
         from sklearn.naive_bayes import MultinomialNB
 
         estimator = MultinomialNB(alpha=max(self.parameters["smoothing"], 1e-10), fit_prior=True)  # 0 gives NaN
-        estimator.classes_, estimator.n_features_in_ = np.arange(LABEL_COUNT), self.width
+        estimator.classes_ = np.arange(LABEL_COUNT)
+        estimator.n_features_in_ = self.width
         vars(estimator).update({attribute: self.learned(name) for name, attribute in _ATTRIBUTES.items()})
         return estimator
 
@@ -44,7 +45,8 @@ class NaiveBayes(Linear):
         from scipy.special import log_softmax
 
         before, bias = self.learned("weights"), self.learned("bias")
-        shares, moves = log_softmax(before, axis=1), np.full(LABEL_COUNT, float(_LESSONS_WEIGHT * len(labels)))
+        shares = log_softmax(before, axis=1)
+        moves = np.full(LABEL_COUNT, float(_LESSONS_WEIGHT * len(labels)))
         counts = np.exp(shares) * _LESSONS_WEIGHT * rows.sum()
         self.parameters = {"smoothing": 0}
         self.state = {"weights": shares, "bias": bias, "feature_count": counts, "class_count": moves}

@@ -56,14 +56,18 @@ class NeuralNetwork(Learner):
         from sklearn.preprocessing import LabelBinarizer
 
         estimator = MLPClassifier(len(layers[2]))
-        estimator.coefs_, estimator.intercepts_ = layers[:2], layers[2:]
-        estimator.classes_, estimator._label_binarizer = (
-            np.arange(LABEL_COUNT),
-            LabelBinarizer().fit(np.arange(LABEL_COUNT)),
-        )
-        estimator.n_features_in_, estimator.n_outputs_, estimator.n_layers_ = len(layers[0]), LABEL_COUNT, 3
-        estimator.out_activation_, estimator.t_, estimator.loss_curve_ = "softmax", 0, []
-        estimator.best_loss_, estimator._no_improvement_count = np.inf, 0
+        estimator.coefs_ = layers[:2]
+        estimator.intercepts_ = layers[2:]
+        estimator.classes_ = np.arange(LABEL_COUNT)
+        estimator._label_binarizer = LabelBinarizer().fit(np.arange(LABEL_COUNT))
+        estimator.n_features_in_ = len(layers[0])
+        estimator.n_outputs_ = LABEL_COUNT
+        estimator.n_layers_ = 3
+        estimator.out_activation_ = "softmax"
+        estimator.t_ = 0
+        estimator.loss_curve_ = []
+        estimator.best_loss_ = np.inf
+        estimator._no_improvement_count = 0
         return estimator
 
     def learn(self, rows: Any, labels: np.ndarray, seed: int) -> None:
@@ -72,20 +76,25 @@ class NeuralNetwork(Learner):
         from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
         present = np.bincount(rows.indices, minlength=self.width) > 0
-        columns, places = np.flatnonzero(present), (np.cumsum(present) - 1).astype(np.int32)
+        columns = np.flatnonzero(present)
+        places = (np.cumsum(present) - 1).astype(np.int32)
         rows = sparse.csr_matrix(
             (rows.data, places[rows.indices], rows.indptr), (len(labels), len(columns)), np.float32
         )
         self.state = self.state or self._first_weights(columns, seed)
         averages = [self.state["first"][columns], *(self.state[name] for name in LAYERS[1:])]
         layers = [self.state["first_learning"].take(columns, axis=1), *(self.state[name] for name in LEARNING[1:])]
-        batch, steps = min(self._batch, len(labels)), int(self.state["steps"])
+        batch = min(self._batch, len(labels))
+        steps = int(self.state["steps"])
         estimator = self.estimator([each[LATEST] for each in layers])
         # Its penalty is for a batch, and that of our other learners for a row.
-        estimator.batch_size, estimator.alpha = batch, self.parameters["alpha"] * batch
+        estimator.batch_size = batch
+        estimator.alpha = self.parameters["alpha"] * batch
         estimator.random_state = seed % 2**32
         estimator._optimizer = adam = AdamOptimizer([], RATE * self.pace)
-        adam.t, adam.ms, adam.vs = steps, [each[MOMENTUM] for each in layers], [each[VARIANCE] for each in layers]
+        adam.t = steps
+        adam.ms = [each[MOMENTUM] for each in layers]
+        adam.vs = [each[VARIANCE] for each in layers]
         partial_fit(estimator, rows, labels)
         if not estimator.t_:  # scikit-learn swallows Ctrl-C
             raise KeyboardInterrupt
@@ -93,9 +102,11 @@ class NeuralNetwork(Learner):
         for average, layer, momentum, variance in zip(averages, layers, adam.ms, adam.vs, strict=True):
             average += share * (layer[LATEST] - average)
             # Numbers that have dwindled towards 0 are many times slower to work with.
-            layer[MOMENTUM], layer[VARIANCE] = np.where(abs(momentum) < 1e-15, 0, momentum), np.maximum(variance, 1e-20)
+            layer[MOMENTUM] = np.where(abs(momentum) < 1e-15, 0, momentum)
+            layer[VARIANCE] = np.maximum(variance, 1e-20)
             layer[LATEST][abs(layer[LATEST]) < 1e-10] = 0
-        self.state["first"][columns], self.state["first_learning"][:, columns] = averages[0], layers[0]
+        self.state["first"][columns] = averages[0]
+        self.state["first_learning"][:, columns] = layers[0]
         self.state["steps"] = np.array(adam.t, np.float32)
 
     def forward_pass(self) -> Any:

@@ -37,13 +37,20 @@ def network_pass(first: np.ndarray, first_bias: np.ndarray, second: np.ndarray, 
 @inlined
 def _add(model: Any, source: int, target: int, row: Row, first_feature: int) -> None:
     """Set one row of the sums to another, plus what these features bring."""
-    first, sums, units = model.first, model.sums, model.sums.shape[1]
+    first = model.first
+    sums = model.sums
+    units = model.sums.shape[1]
     for block in range(0, units, BLOCK):
         at = source * units + block
-        a, b, c, d = load(sums, at), load(sums, at + LANES), load(sums, at + 2 * LANES), load(sums, at + 3 * LANES)
+        a = load(sums, at)
+        b = load(sums, at + LANES)
+        c = load(sums, at + 2 * LANES)
+        d = load(sums, at + 3 * LANES)
         for i in range(len(row.indices)):
-            at, value = (first_feature + row.indices[unsigned(i)]) * units + block, np.float32(row.values[unsigned(i)])
-            a, b = add_scaled(a, load(first, at), value), add_scaled(b, load(first, at + LANES), value)
+            at = (first_feature + row.indices[unsigned(i)]) * units + block
+            value = np.float32(row.values[unsigned(i)])
+            a = add_scaled(a, load(first, at), value)
+            b = add_scaled(b, load(first, at + LANES), value)
             c = add_scaled(c, load(first, at + 2 * LANES), value)
             d = add_scaled(d, load(first, at + 3 * LANES), value)
         for i, vector in enumerate((a, b, c, d)):

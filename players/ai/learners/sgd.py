@@ -33,9 +33,11 @@ class Sgd(Linear):
         # not resume from saved arrays, so a constant feature stands in for it.
         estimator = SGDClassifier(self.loss, average=True, fit_intercept=False, **self.options())
         if self.state:
-            estimator.classes_, estimator.n_features_in_ = np.arange(LABEL_COUNT), self.width
+            estimator.classes_ = np.arange(LABEL_COUNT)
+            estimator.n_features_in_ = self.width
             estimator.coef_ = estimator._average_coef = self.state["weights"]
-            estimator._standard_coef, estimator.t_ = self.state["last_weights"], float(self.state["steps"])
+            estimator._standard_coef = self.state["last_weights"]
+            estimator.t_ = float(self.state["steps"])
             estimator.intercept_ = estimator._average_intercept = np.zeros(LABEL_COUNT)
             estimator._standard_intercept = np.zeros(LABEL_COUNT)
         return estimator
@@ -61,12 +63,14 @@ class Sgd(Linear):
 
 
 class Perceptron(Sgd):
-    label, loss = "Perceptron", "perceptron"
+    label = "Perceptron"
+    loss = "perceptron"
     sliders = {"alpha": _ALPHA._replace(default=0.0), "l1_ratio": _L1}
 
 
 class PassiveAggressive1(Sgd):
-    label, rate = "Passive Aggressive I", "pa1"
+    label = "Passive Aggressive I"
+    rate = "pa1"
     sliders = {"c": Slider("C", 3.0, 1.0, "Higher lets one surprising move change its mind more.")}
 
     def options(self) -> dict[str, Any]:
@@ -74,7 +78,8 @@ class PassiveAggressive1(Sgd):
 
 
 class PassiveAggressive2(PassiveAggressive1):
-    label, rate = "Passive Aggressive II", "pa2"
+    label = "Passive Aggressive II"
+    rate = "pa2"
 
 
 class LinearSvm(Sgd):
@@ -82,9 +87,11 @@ class LinearSvm(Sgd):
 
 
 class LogisticRegression(Sgd):
-    label, loss = "Logistic Regression", "log_loss"
+    label = "Logistic Regression"
+    loss = "log_loss"
 
 
 class ModifiedHuber(Sgd):
-    label, loss = "Modified Huber SGD", "modified_huber"
+    label = "Modified Huber SGD"
+    loss = "modified_huber"
     sliders = {"alpha": _ALPHA, "l1_ratio": _L1, "epsilon": _EPSILON}

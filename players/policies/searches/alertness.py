@@ -46,7 +46,8 @@ def _outlook(alert: Alertness, state: np.ndarray, move: int) -> int:
     if alert.memory.looks[0] < 0:
         return _UNCLEAR
     alert.memory.looks[0] -= 1
-    seat, child = state[MOVER], alert.memory.child
+    seat = state[MOVER]
+    child = alert.memory.child
     copy_into(child, state)
     alert.referee.apply(child, move)
     if child[MOVER] >= 0 and child[MOVER] != seat:

@@ -128,7 +128,8 @@ def worth(graph: Graph, edge: Any, mover: int) -> float:
 @kernel
 def _update_choice(graph: Graph, node: Any) -> None:
     """Its value is halfway from its open moves' mean, by visits, to their best; or a settled move's, if better."""
-    edges, seat = graph.edges[_span(node)], node.mover
+    edges = graph.edges[_span(node)]
+    seat = node.mover
     weakest = PROVED
     total = visits = 0.0  # of the open moves
     best_open = best_settled = -1
@@ -231,7 +232,8 @@ def _open_choice(graph: Graph, node: Any, context: int) -> None:
     graph.used[0].work += graph.judge.judge(graph.state, graph.legal[: node.count], context, 0, graph.judgements)
     total = 0.0
     for i in range(len(edges)):
-        p, edge = graph.judgements[i], edges[i]
+        p = graph.judgements[i]
+        edge = edges[i]
         edge.win = p[labels.WIN] + p[labels.UNSTRATEGIC_WIN]
         edge.lose = p[labels.LOSE] + p[labels.STRATEGIC_LOSE]
         edge.prior = math.exp(SHARPNESS * np.float32(p[SCORE] / graph.highest_score))

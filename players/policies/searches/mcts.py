@@ -97,7 +97,8 @@ def _simulate(search: Mcts, used: int, generator: np.ndarray) -> tuple[int, int]
 
 
 def choose(search: Mcts, turn: Turn, record: Any) -> tuple[int, bool]:
-    tree, seat = search.tree, turn.state[MOVER]
+    tree = search.tree
+    seat = turn.state[MOVER]
     trees.plant(tree)
     used = trees.expand(tree, ROOT, 1, turn.moves, turn.generator)
     forced = len(turn.moves) == 1 and not search.advising

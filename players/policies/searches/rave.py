@@ -133,7 +133,8 @@ def _simulate(search: Rave, root: np.ndarray, place: int, used: int, generator: 
     depth = 1
     referee.apply(state, at(tree, place).move)
     while state[MOVER] != OVER and depth < len(path):
-        node, seat = at(tree, place), state[MOVER]
+        node = at(tree, place)
+        seat = state[MOVER]
         if node.visits < EXPAND_AFTER or node.proof:
             break
         if node.children == 0:
@@ -190,7 +191,8 @@ def _plant(search: Rave, turn: Turn) -> tuple[int, int]:
 
 @inlined
 def _advise(search: Rave, turn: Turn, best: int) -> None:
-    tree, seat = search.tree, turn.state[MOVER]
+    tree = search.tree
+    seat = turn.state[MOVER]
     top = trees.outcome(at(tree, best).proof, seat) if at(tree, best).proof else _estimate(at(tree, best))
     for place in range(1, 1 + len(turn.moves)):
         # The others were tried less, so one that seems better has more likely been lucky.
@@ -199,7 +201,9 @@ def _advise(search: Rave, turn: Turn, best: int) -> None:
 
 
 def choose(search: Rave, turn: Turn, record: Any) -> tuple[int, bool]:
-    tree, seat, looks = search.tree, turn.state[MOVER], search.alert.memory.looks
+    tree = search.tree
+    seat = turn.state[MOVER]
+    looks = search.alert.memory.looks
     looks[0] = search.work // search.look_work
     for slot in range(len(search.marks)):
         search.marks[slot] = 0

@@ -58,7 +58,7 @@ def _key(state: np.ndarray) -> Any:
     for number in state:
         key = (key + np.uint64(number) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
         key ^= key >> np.uint64(29)
-    return np.int64(key * np.uint64(0xBF58476D1CE4E5B9) >> np.uint64(1)) | 1
+    return np.int64((key * np.uint64(0xBF58476D1CE4E5B9)) >> np.uint64(1)) | 1
 
 
 @kernel
