@@ -92,4 +92,5 @@ def _check_replay(game, moves, outcomes):
         assert np.array_equal(steps[-1][0].state, before)
     assert position.outcomes == [OUTCOME_NAMES[outcome] for outcome in outcomes]
     assert position.moves == []
+    assert len({each.state.tobytes() for each, _ in steps}) == len(steps), "searches assume that no state comes twice"
     return steps

@@ -171,6 +171,13 @@ def test_after_coaching_with_search_its_chance_of_a_draw_is_how_often_it_draws(n
     assert low <= best.probabilities["draw"] <= high
 
 
+def test_a_match_that_outlasts_its_games_longest_is_stopped_before_it_overwrites_memory():
+    game = registry.build(registry.stock_game("Connect4").rules)
+    game.max_moves = 5
+    with pytest.raises(RuntimeError, match="past 5 moves"):
+        play(game, [RandomPolicy()], [MatchSetup((0, 0), [0, 0], 1, 1, 0)], NOON)
+
+
 def test_a_search_that_runs_out_of_work_says_so():
     game = registry.stock_game("5on15sq")
     policy = AiPolicy(Training(game, checked_settings()).scorer(), 20_000, work=5_000_000)
