@@ -19,7 +19,7 @@ import psutil
 
 from common.errors import Refusal
 from common.names import printable
-from players.agents import bundles, sandbox
+from players.agents import archives, sandbox
 from players.agents.launcher import END, MARK, READY, UNCHANGED
 from players.policies.forfeits import CRASH, Forfeit
 
@@ -60,7 +60,7 @@ class Box:
             scratch = _scratch_folder(code.home)
             undo.callback(shutil.rmtree, scratch, ignore_errors=True)
             try:
-                bundles.unpack(code.files(), scratch / "agent")
+                archives.unpack(code.files(), scratch / "agent")
             except Refusal as refusal:
                 raise Forfeit(CRASH, str(refusal)) from None
             kernels = None if code.command else _kernels(game)

@@ -3,12 +3,9 @@
 import hashlib
 import io
 import os
-import re
 import shlex
 import shutil
-import stat
 import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
@@ -16,12 +13,10 @@ from typing import NamedTuple
 from common.errors import Refusal
 from common.files import opened
 from common.names import printable, quoted
+from players.agents import archives, outlines
 
-MAX_BYTES, MAX_UNPACKED_BYTES, MAX_FILES = 32 << 20, 128 << 20, 2_000
+MAX_BYTES = 32 << 20
 PYTHON_FILE, PROGRAM_FILE = "agent.py", "run"  # what a lone file is stored as, so that its name shadows no module
-_CLUTTER = ("__MACOSX", "__pycache__")
-_ENCRYPTED = 1  # among a member's flags
-_DAMAGE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeError, OverflowError
 
 
 class Bundle(NamedTuple):
@@ -34,8 +29,16 @@ class Bundle(NamedTuple):
         return hashlib.sha256(repr((self.entry, [*self.command])).encode() + self.files).hexdigest()
 
 
-def is_clutter(name: str) -> bool:
-    return name.startswith(".") or name in _CLUTTER
+def is_python(name: str) -> bool:
+    return name.lower().endswith(".py")
+
+
+def is_program(data: bytes) -> bool:
+    return data.startswith((b"#!", b"\x7fELF"))
+
+
+def entry_for(path: str, class_name: str) -> str:
+    return f"{path}:{class_name}" if class_name else path
 
 
 def split_class(text: str) -> tuple[str, str]:
@@ -45,24 +48,25 @@ def split_class(text: str) -> tuple[str, str]:
 
 
 def from_file(name: str, data: bytes, class_name: str = "") -> Bundle:
-    """From a zip, a Python file or a program."""
+    """From a zip, a .tar.gz, a Python file or a program."""
     _check_size(len(data), MAX_BYTES, "The file is")
-    if not data.startswith((b"PK\3\4", b"PK\5\6")):
-        ending = PurePosixPath(name.lower()).suffix
-        is_program = ending != ".py" and data.startswith((b"#!", b"\x7fELF"))
-        if ending == ".zip":
-            raise Refusal("It is named .zip, but is not a zip file." if data else "The file is empty.")
-        if not is_program and ending not in ("", ".py") and not name.lower().endswith(".py.txt"):
-            raise Refusal(f"An agent is a .py file, a .zip or a program, not a {printable(ending[:20])} file.")
-        data = _zipped([(PROGRAM_FILE if is_program else PYTHON_FILE, data)])
-    return _with_entry(data, class_name)
+    if archives.is_zip(data):
+        return _with_entry(data, class_name)
+    if archives.is_archive(data) or archives.is_named_as_archive(name):
+        return _with_entry(zipped(archives.files_in(data).items(), compress=True), class_name)
+    ending = PurePosixPath(name.lower()).suffix
+    if ending != ".py" and is_program(data) and not name.lower().endswith(".py.txt"):
+        return _with_entry(zipped([(PROGRAM_FILE, data)]), class_name)
+    if ending not in ("", ".py") and not name.lower().endswith(".py.txt"):
+        raise Refusal(f"An agent is a .py file, a .zip, a .tar.gz or a program, not a {printable(ending[:20])} file.")
+    return Bundle(zipped([(PYTHON_FILE, data)]), entry_for(PYTHON_FILE, class_name))
 
 
 def from_path(path: str, class_name: str = "") -> Bundle:
     """From a file, or from a folder, which counts as a zip of it."""
     if Path(path).is_dir():
-        return _with_entry(_zipped(_files_under(Path(path), "")), class_name)
-    return from_file(Path(path).name, _read(Path(path)), class_name)
+        return _with_entry(zipped(files_under(Path(path))), class_name)
+    return from_file(Path(path).name, read(Path(path)), class_name)
 
 
 def from_command(text: str, path: str | None = None) -> Bundle:
@@ -84,8 +88,8 @@ def from_command(text: str, path: str | None = None) -> Bundle:
         if place == 0 and installation_of(found):
             words[0] = str(Path(found).absolute())
         elif os.path.isfile(found):  # noqa: PTH113 (it never raises, however long the word)
-            files[Path(found).name], words[place] = _read(Path(found)), f"./{Path(found).name}"
-    _members(_opened(data := _zipped(files.items())))
+            files[Path(found).name], words[place] = read(Path(found)), f"./{Path(found).name}"
+    archives.members(data := zipped(files.items()))
     return Bundle(data, command=words)
 
 
@@ -96,120 +100,86 @@ def installation_of(program: str) -> Path | None:
     return prefix if path.parent.name in ("bin", "sbin") and (prefix / "lib").is_dir() else None
 
 
-def unpack(data: bytes, folder: Path) -> None:
-    """Only plain files are made, so no link can lead out of the folder. None is read past its stated size."""
-    with _opened(data) as archive:
-        for name, member in _members(archive).items():
-            (target := folder / name).parent.mkdir(parents=True, exist_ok=True)
-            try:
-                with archive.open(member) as source, target.open("xb") as copy:
-                    shutil.copyfileobj(source, copy)
-            except (*_DAMAGE, ValueError):
-                raise Refusal(f"The zip file is damaged, at {quoted(name)}.") from None
-            target.chmod(0o755)
-
-
 def python_source(bundle: Bundle, most_bytes: int) -> bytes:
     """The file that a Python agent starts from. Empty for a program, or if the file is longer than that."""
-    name = bundle.entry if bundle.entry.lower().endswith(".py") else bundle.entry.rpartition(":")[0]
-    with _opened(bundle.files) as archive:
-        member = _members(archive).get(name)
-        if member is None or member.file_size > most_bytes:
-            return b""
-        try:
-            with archive.open(member) as file:
-                return file.read(most_bytes)
-        except _DAMAGE:
-            raise Refusal(f"The zip file is damaged, at {quoted(name)}.") from None
+    name = bundle.entry if is_python(bundle.entry) else bundle.entry.rpartition(":")[0]
+    member = _members(bundle.files).get(name)
+    return member.read() if member and member.size <= most_bytes else b""
+
+
+def files_of(bundle: Bundle) -> dict[str, bytes]:
+    return {name: member.read() for name, member in _members(bundle.files).items()}
+
+
+def _members(data: bytes) -> dict[str, archives.Member]:
+    return archives.without_shared_folder(archives.members(data))
 
 
 def _with_entry(data: bytes, class_name: str) -> Bundle:
-    top = {name.lower(): name for name in _members(_opened(data)) if "/" not in name}
-    python = [name for key, name in top.items() if key.endswith(".py")]
-    named = [top[key] for key in (PYTHON_FILE, "main.py") if key in top]
+    """Its program; or the Python file that has the agent; or else the likeliest, whose loading says what is wrong."""
+    members = _members(data)
+    top = {name.lower(): name for name in members if "/" not in name}
     if PROGRAM_FILE in top and not class_name:
         return Bundle(data, command=[f"./{top[PROGRAM_FILE]}"])
-    if not named and len(python) != 1:
-        raise Refusal(
-            f"It has {len(python) or 'no'} Python files at its top. Name the agent's own {PYTHON_FILE} or main.py, "
-            f"or give a program named {PROGRAM_FILE}."
-        )
-    return Bundle(data, ":".join(filter(None, [(named or python)[0], class_name])))
+    places = outlines.agents_among({name: member.read() for name, member in members.items() if is_python(name)})
+    holders = [*dict.fromkeys(place.path for place in places if class_name in ("", place.class_name))]
+    usual = [top[name] for name in outlines.USUAL_NAMES if name in top]
+    python = [*filter(is_python, top.values())]
+    for paths in ([path for path in usual if path in holders][:1], holders, usual[:1], python):
+        if len(paths) == 1:
+            return Bundle(data, entry_for(paths[0], class_name))
+    if holders:
+        listed = ", ".join(map(quoted, holders[:5]))
+        raise Refusal(f"It has agents in several files: {listed}. Name the one that is to play {PYTHON_FILE}.")
+    raise Refusal(
+        f"It has {len(python) or 'no'} Python files at its top. Name the agent's own {PYTHON_FILE} or main.py, "
+        f"or give a program named {PROGRAM_FILE}."
+    )
 
 
-def _opened(data: bytes) -> zipfile.ZipFile:
-    if data.count(b"PK\1\2") > 10 * MAX_FILES:  # merely listing them would be slow
-        raise Refusal(f"It holds more than {MAX_FILES:,} files.")
-    try:
-        return zipfile.ZipFile(io.BytesIO(data))
-    except (*_DAMAGE, ValueError):
-        raise Refusal("The zip file is damaged.") from None
-
-
-def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:
-    """Its files by the paths that they unpack to, without the folders that hold all of them."""
-    found: dict[tuple[str, ...], zipfile.ZipInfo] = {}
-    for member in archive.infolist():
-        name = member.filename.replace("\\", "/")
-        parts = PurePosixPath(name).parts
-        if name.startswith("/") or re.match(r"[A-Za-z]:", name) or ".." in parts:
-            raise Refusal(f"The zip's file {quoted(name)} would lie outside the agent's folder.")
-        if name.endswith("/") or not parts or any(map(is_clutter, parts)):
-            continue
-        if stat.S_ISLNK(member.external_attr >> 16):
-            raise Refusal(f"The zip's {quoted(name)} is a link. Put the file itself in.")
-        if member.flag_bits & _ENCRYPTED or member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise Refusal("The zip has a password, or an unusual compression. Make a plain one.")
-        if len(name.encode(errors="replace")) > 255 or printable(name) != name or parts in found:
-            raise Refusal(f"The zip's file {quoted(name)} comes twice, or has a name that cannot be used.")
-        found[parts] = member
-    if len(found) > MAX_FILES:
-        raise Refusal(f"It holds more than {MAX_FILES:,} files.")
-    _check_size(sum(member.file_size for member in found.values()), MAX_UNPACKED_BYTES, "Unpacked, it is")
-    if found.keys() & {parts[:depth] for parts in found for depth in range(1, len(parts))}:
-        raise Refusal("The zip has a file and a folder of one name.")
-    shared = len(os.path.commonprefix([parts[:-1] for parts in found]))  # noqa: RUF071 (they are tuples)
-    return {"/".join(parts[shared:]): member for parts, member in found.items()}
-
-
-def _files_given(path: Path) -> Iterator[tuple[str, bytes]]:
+def _files_given(path: Path) -> Iterable[tuple[str, bytes]]:
     if path.is_dir():
-        yield from _files_under(path, "")
-    elif path.suffix.lower() != ".zip":
-        yield path.name, _read(path)
-    else:
-        archive = _opened(_read(path))
-        try:
-            yield from ((name, archive.read(member)) for name, member in _members(archive).items())
-        except _DAMAGE:
-            raise Refusal("The zip file is damaged.") from None
+        return files_under(path)
+    if archives.is_named_as_archive(path.name):
+        return archives.without_shared_folder(archives.files_in(read(path))).items()
+    return [(path.name, read(path))]
 
 
-def _files_under(folder: Path, prefix: str) -> Iterator[tuple[str, bytes]]:
+def files_under(folder: Path) -> Iterator[tuple[str, bytes]]:
     """Links are passed over: a hand-in's might lead to somebody else's files."""
+    size = 0
+    for count, path in enumerate(_paths_under(folder), 1):
+        data = read(path)
+        size += len(data)
+        archives.check_count(count, archives.FOR_AN_AGENT)
+        archives.check_unpacked_size(size, archives.FOR_AN_AGENT)
+        yield path.relative_to(folder).as_posix(), data
+
+
+def _paths_under(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if is_clutter(path.name) or path.is_symlink():
+        if archives.is_clutter(path.name) or path.is_symlink():
             continue
-        if path.is_dir():
-            yield from _files_under(path, f"{prefix}{path.name}/")
-        elif path.is_file():
-            yield prefix + path.name, _read(path)
+        if path.is_file():
+            yield path
+        elif path.is_dir() and not archives.is_environment(path):
+            yield from _paths_under(path)
 
 
-def _read(path: Path) -> bytes:
+def read(path: Path) -> bytes:
     with opened(str(path)) as file:
         data = file.read(MAX_BYTES + 1)
     _check_size(len(data), MAX_BYTES, f"{quoted(path.name)} is")
     return data
 
 
-def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+def zipped(files: Iterable[tuple[str, bytes]], compress: bool = False) -> bytes:
     """The same files give the same bytes."""
+    method = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
     with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
         for count, (name, data) in enumerate(files, 1):
-            archive.writestr(zipfile.ZipInfo(printable(name)), data)
-            if count > MAX_FILES:
-                raise Refusal(f"It holds more than {MAX_FILES:,} files.")
+            archive.writestr(zipfile.ZipInfo(printable(name)), data, method, 1)
+            archives.check_count(count, archives.FOR_AN_AGENT)
             _check_size(out.tell(), MAX_BYTES + (1 << 20), "Its files are", MAX_BYTES)
     return out.getvalue()
 

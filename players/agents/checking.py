@@ -10,10 +10,9 @@ from common.errors import Refusal
 from common.names import printable, quoted
 from players.agents import bundles, versions
 from players.agents.bundles import Bundle
+from players.agents.outlines import MOST_PARSED_BYTES
 from players.models import CHECK_AGENT, Account, AgentLog, AgentVersion
 from players.policies.forfeits import MOVE_TIME, Forfeit
-
-MOST_PARSED_BYTES = 200_000  # a longer file would hold up the web process, so it is left to the worker
 
 
 def upload(name: str, bundle: Bundle, origin: str, by: Account) -> AgentVersion:

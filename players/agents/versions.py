@@ -16,7 +16,7 @@ from common.names import FreeNames, made_valid, printable, quoted
 from common.web import rate_limits
 from games.models import RuleSet
 from players import directory
-from players.agents import bundles, sandbox
+from players.agents import archives, bundles, sandbox
 from players.agents.bundles import Bundle
 from players.interface import PlayerKind
 from players.models import Account, AgentLog, AgentVersion, Player, SiteSettings
@@ -125,7 +125,7 @@ def add(name: str, bundle: Bundle, origin: str, by: Account | None = None) -> Ag
 def names_a_file(text: str) -> bool:
     """Whether a command's PLAYER, which is no player's name, is meant as FILE or FILE:Class."""
     path = bundles.split_class(text)[0]
-    return path.lower().endswith((".py", ".zip")) or "/" in path
+    return bundles.is_python(path) or archives.is_named_as_archive(path) or "/" in path
 
 
 def add_file(text: str, game: RuleSet) -> Player:
@@ -134,7 +134,7 @@ def add_file(text: str, game: RuleSet) -> Player:
     bundle, origin = bundles.from_path(path, class_name), printable(f"{Path(path).resolve()}:{class_name}".rstrip(":"))
     check_loads(bundle, game)
     made = Player.objects.filter(owner=None, agent_versions__origin=origin, agent_versions__number=1)
-    wanted = made_valid(class_name or Path(path).resolve().stem) or "agent"
+    wanted = made_valid(class_name or Path(path).resolve().stem.removesuffix(".tar")) or "agent"
     names = FreeNames(Player.objects.values_list("key", flat=True))
     name = next((each.name for each in made if names.could_give(wanted, each.name)), None) or names.take(wanted)
     add(name, bundle, origin)

@@ -14,7 +14,7 @@ from django.core.management import CommandError
 
 from common.errors import Refusal
 from games.models import RuleSet
-from players.agents import bundles, sandbox, versions
+from players.agents import archives, bundles, sandbox, versions
 from players.models import Player, SiteSettings
 from tests.agents.writing import add, sandboxed, source, zipped
 from tests.helpers import drain, plan, run
@@ -183,13 +183,13 @@ def link():
         ({link(): ".."}, "is a link"),
         ({"a": "", "a/b": ""}, "a file and a folder"),
         ({"zeros": bytes(2 << 20)}, "larger than 1 MB"),
-        ({f"{number}.txt": "" for number in range(bundles.MAX_FILES)}, "more than 2,000 files"),
+        ({f"{number}.txt": "" for number in range(archives.FOR_AN_AGENT.files)}, "more than 2,000 files"),
     ],
 )
 def test_a_bad_zip_is_refused_before_anything_is_written(files, words, tmp_path, monkeypatch):
-    monkeypatch.setattr(bundles, "MAX_UNPACKED_BYTES", 1 << 20)
+    monkeypatch.setattr(archives, "FOR_AN_AGENT", archives.FOR_AN_AGENT._replace(unpacked_bytes=1 << 20))
     data = zipped({"agent.py": source()} | files)
-    for attempt in (lambda: bundles.from_file("mine.zip", data), lambda: bundles.unpack(data, tmp_path / "agent")):
+    for attempt in (lambda: bundles.from_file("mine.zip", data), lambda: archives.unpack(data, tmp_path / "agent")):
         with pytest.raises(Refusal, match=words):
             attempt()
     assert not [*tmp_path.iterdir()]
@@ -198,5 +198,5 @@ def test_a_bad_zip_is_refused_before_anything_is_written(files, words, tmp_path,
 def test_a_zip_that_understates_a_size_is_not_read_past_it(tmp_path):
     data = zipped({"agent.py": bytes(5_000_000)}).replace((5_000_000).to_bytes(4, "little"), (99).to_bytes(4, "little"))
     with pytest.raises(Refusal, match="damaged"):
-        bundles.unpack(data, tmp_path)
+        archives.unpack(data, tmp_path)
     assert (tmp_path / "agent.py").stat().st_size <= 99

@@ -1,6 +1,7 @@
 """Agents for tests. Each that misbehaves stops by itself, soon and at a modest size, even if a guard fails."""
 
 import io
+import tarfile
 import textwrap
 import zipfile
 
@@ -29,6 +30,16 @@ def zipped(files):
     with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
+    return out.getvalue()
+
+
+def tarred(files):
+    with tarfile.open(fileobj=(out := io.BytesIO()), mode="w:gz") as archive:
+        for name, content in files.items():
+            data = content.encode() if isinstance(content, str) else content
+            member = tarfile.TarInfo(name)
+            member.size = len(data)
+            archive.addfile(member, io.BytesIO(data))
     return out.getvalue()
 
 

@@ -8,7 +8,7 @@ from django.db.models import Max, QuerySet
 from common import jobs
 from common.errors import Refusal
 from common.names import printable, quoted
-from players.agents import bundles, versions
+from players.agents import archives, bundles, versions
 from players.models import AgentVersion
 from tournaments.contests import students
 from tournaments.models import Contest, ContestMatch, Entry
@@ -36,7 +36,7 @@ def enter(entry: Entry) -> None:
 def add_folder(contest: Contest, folder: Path, but: Path | None = None) -> None:
     """Enter each file or folder in a folder, as a student of that name. One that cannot be read has a problem."""
     try:
-        paths = sorted(path for path in folder.iterdir() if not bundles.is_clutter(path.name))
+        paths = sorted(path for path in folder.iterdir() if not archives.is_clutter(path.name))
     except OSError as error:
         raise Refusal(f"Cannot read the folder {quoted(str(folder))}: {error.strerror}.") from None
     paths = [path for path in paths if not but or path.absolute() != but.absolute()]
