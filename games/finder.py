@@ -6,21 +6,25 @@ from typing import Any
 
 from common.errors import Refusal
 from games import registry
-from games.models import RuleSet
+from games.models import RuleSet, digest_of
 from games.records.record import Described
 
 _INCIDENTAL = ("clock", "draw_offers")  # fields that make no move legal or illegal
 
 
 class GameFinder:
-    """Looks each game up once. `chosen` is the game that the user gave, for records that do not name theirs."""
+    """Looks each game up once. `chosen` is the game that the user gave, for records that do not name theirs.
 
-    def __init__(self, chosen: RuleSet | None = None) -> None:
+    With `drafts`, a game that a record describes and the site lacks is given as a rule set that is not saved.
+    """
+
+    def __init__(self, chosen: RuleSet | None = None, drafts: bool = False) -> None:
         self._chosen = chosen
-        self._known: dict[tuple[bool, str], RuleSet | str] = {}  # the game, or why there is none
+        self._drafts = drafts
+        self._known: dict[str | tuple[str, tuple[int, ...]], RuleSet | str] = {}  # the game, or why there is none
 
     def find(self, game: str | Described) -> RuleSet:
-        key = (True, game) if isinstance(game, str) else (False, game.words)
+        key = game if isinstance(game, str) else (game.words, game.sides)
         if key not in self._known:
             try:
                 self._known[key] = RuleSet.named(game) if isinstance(game, str) else self._like(game)
@@ -38,11 +42,14 @@ class GameFinder:
             return self._chosen
         if not game.family:
             raise Refusal(f"It is not known which game {game.words} is. Name the game.")
-        wanted = json.loads(json.dumps(registry.read_rules(game.family, game.rules).record()))
+        rules = registry.read_rules(game.family, game.rules)
+        wanted = json.loads(json.dumps(rules.record()))
         for pk, record in RuleSet.objects.filter(family=game.family).order_by("pk").values_list("pk", "record"):
             if _allows(record, wanted):
                 return RuleSet.objects.get(pk=pk)
-        raise Refusal(f"No game here is {game.words}. Make it in the game factory, or name the game.")
+        if not self._drafts:
+            raise Refusal(f"No game here is {game.words}. Import the file again, and let it make the missing games.")
+        return RuleSet(name=game.name, family=game.family, record=wanted, digest=digest_of(game.family, rules))
 
 
 def _allows(record: Mapping[str, Any], wanted: Mapping[str, Any]) -> bool:

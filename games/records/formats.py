@@ -7,15 +7,15 @@ from itertools import chain, pairwise
 from typing import Any
 
 from common.errors import Refusal
-from games.records import connectx, digits, psq, sgf
+from games.records import connectx, digits, ggf, pgn, psq, sgf, transcript
 from games.records.record import Described, Record
 
 MAX_RECORD = 1_000_000  # characters of one match, unless it is JSON
+KNOWN = "SGF, PGN, GGF, Gomocup's PSQ, a Kaggle episode, a line of Othello moves or Connect4 digits, or JSON Lines"
 
 Span = tuple[int, int]
 
-# A run of values and other text, or one round bracket. A value may hold brackets, and an unclosed one runs to the end.
-_SGF_PART = re.compile(r"(?:\[[^\\\]]*(?:\\.[^\\\]]*)*\]?|[^()\[]+)+|[()]", re.DOTALL)
+_SGF_PART = re.compile(rf"(?:{sgf.VALUE}|[^()\[]+)+|[()]", re.DOTALL)  # a run of values and text, or one round bracket
 _JSON_GAP = re.compile(r"[\s,]*")
 _UNNAMED = Described('a line with no "game"')
 
@@ -36,13 +36,17 @@ def read(text: str) -> Record:
     if len(text) > MAX_RECORD and text[0] != "{":
         raise Refusal(f"The match has more than {MAX_RECORD:,} characters.")
     if sgf.START.match(text):
-        return sgf.read(text)
+        return ggf.read(text) if ggf.MARK.search(text) else sgf.read(text)
+    if pgn.TAG.match(text):
+        return pgn.read(text)
     if psq.START.match(text):
         return psq.read(text)
+    if not text.startswith(("{", "[")) and transcript.is_one(text):
+        return transcript.read(text)
     if text.lstrip('"')[:1].isdecimal():
         return digits.read(text)
     if not text.startswith(("{", "[")):
-        raise Refusal("This is not a match in any known format: SGF, Gomocup's PSQ, Connect4 digits or JSON.")
+        raise Refusal(f"This is not a match in any known format: {KNOWN}.")
     try:
         given = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -60,11 +64,14 @@ def _read_object(given: Any) -> Record:
 
 def _spans(text: str) -> Iterator[Span]:
     first = len(text) - len(text.lstrip())
-    if text[first] in "{[":
+    if text[first] in "{[" and not pgn.TAG.match(text, first):
         return _json_values(text, first) or _lines(text)
     if starts := [found.start() for found in psq.START.finditer(text)]:
         return pairwise(chain(starts, [len(text)]))
-    return _game_trees(text) if sgf.START.search(text) else _lines(text)
+    tree = sgf.START.search(text)
+    if pgn.TAG.search(text, 0, tree.start() if tree else len(text)):
+        return pairwise(chain(pgn.starts(text), [len(text)]))
+    return _game_trees(text) if tree else _lines(text)
 
 
 def _lines(text: str) -> Iterator[Span]:

@@ -10,7 +10,7 @@ from games.kernel import CHANCE
 from games.outcomes import OUTCOME_NAMES
 from games.position import OFFER_DRAW, Position
 from games.records import formats
-from games.records.record import PASS, Record
+from games.records.record import AGREED, BY_RULES, PASS, RESIGNED, Record
 
 
 class Replayed(NamedTuple):
@@ -34,7 +34,7 @@ def replay_line(text: str, game_for: Callable[[Any], Game]) -> dict[str, Any]:
 
 
 def replayed(game: Game, record: Record) -> Replayed:
-    """Play a record's moves. One that is not legal is refused, by its number."""
+    """Play a record's moves. One that is not legal is refused, by its number. A forced pass may be left out."""
     if record.placed and record.placed != game.rules.record().get("placed"):
         raise Refusal("The record sets up pieces that the game does not start with.")
     position, made, counts = Position.start(game), [], []
@@ -47,9 +47,9 @@ def replayed(game: Game, record: Record) -> Replayed:
         return position.after([made[-1][0]])
 
     for number, text in enumerate(_texts(game, record), 1):
-        if record.movers and position.over and text == PASS:
+        if record.given is None and position.over and text == PASS:
             continue
-        if record.movers and len(position.legal) == 1 and position.moves == [PASS] and text != PASS:
+        if len(position.legal) == 1 and position.moves == [PASS] and text.strip().lower() not in (PASS, OFFER_DRAW):
             position = play(PASS)
         try:
             if record.movers and position.mover not in (None, record.movers[number - 1]):
@@ -91,8 +91,9 @@ def _texts(game: Game, record: Record) -> Sequence[str]:
 def _result(end: Position, record: Record) -> tuple[list[int] | None, str]:
     """The outcomes and the ending: by the rules, or else by a resignation or the like that the record gives."""
     if not end.over:
-        stopped = record.ending != "rules" and record.moves and end.game.rules.players == 2
+        played = record.moves or record.ending not in (RESIGNED, AGREED)  # an agent can fail at its very first move
+        stopped = record.ending != BY_RULES and played and end.game.rules.players == 2
         return record.outcomes if stopped else None, record.ending
     if record.outcomes not in (None, end.outcome_codes):
         raise Refusal("The record gives another result than this game's rules do.")
-    return end.outcome_codes, "rules"
+    return end.outcome_codes, BY_RULES

@@ -36,8 +36,10 @@ class TournamentCommand(RedscienceCommand):
 
     def report(self, tournament: Tournament, as_json: bool, **more_json: object) -> None:
         found, left_out = results(tournament), list(tournament.left_out.values("line", "reason"))
+        made_games = list(tournament.made_games.values_list("name", flat=True))
         if tournament.is_imported:
             found["left_out"] = left_out
+            found["made_games"] = made_games
         if as_json:
             self.write_json(found | more_json)
             return
@@ -45,6 +47,8 @@ class TournamentCommand(RedscienceCommand):
         self.stdout.write("{name}: {state}, {matches:,} of {all} in {seconds:.1f} s".format(**found, all=planned))
         if tournament.failure:
             self.stdout.write(tournament.failure)
+        for name in made_games:
+            self.stdout.write(f"Made the game {name}, since none here had its rules.")
         for each in found["sets"]:
             length = f", {each['moves_a_match']:.1f} moves each" if each["matches"] else ""
             distinct = f", {each['distinct']:,} distinct" if each["distinct"] else ""

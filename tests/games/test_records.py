@@ -55,6 +55,7 @@ def random_match(game, seed):
         (json.dumps(episode([0, 4, 0, 4, 0], columns=5, rows=4, inarow=3)), "1 5 1 5 1"),
         (PSQ, "1,2 1,15 2,2 2,15 3,2 3,15 4,2 4,15 5,2"),
         (PSQ.replace(",", " , ").replace("\n", " \n\n ") + "1,Renju", "1,2 1,15 2,2 2,15 3,2 3,15 4,2 4,15 5,2"),
+        (FIVE.lower().replace("gm", "Gm").replace(";b[", ";Black["), "1,2 1,15 2,2 2,15 3,2 3,15 4,2 4,15 5,2"),
         (FIVE, "1,2 1,15 2,2 2,15 3,2 3,15 4,2 4,15 5,2"),
         (
             "From a friend:\n" + FIVE.replace(";", "\n ; ").replace("[", " [ "),
@@ -121,7 +122,6 @@ def test_hex_swaps_either_way_and_may_be_resigned(rest, outcomes):
         (PSQ.replace("15x15", "99x99"), "20"),
         (FIVE[:-1], "not well-formed"),
         (FIVE.replace(";W[ao]", ""), "other player's turn"),
-        (FIVE.replace("W[ao]", "w[ao]"), "capitals"),
         (FIVE.replace("FF[4]", "RE[W+]"), "another result"),
         (FIVE.replace("FF[4]", "AB[hh]"), "sets up pieces"),
         ("(;" + "(;" * 600_000, "characters"),
@@ -136,6 +136,8 @@ def test_a_bad_record_gets_its_reason(text, error):
 
 SAMPLES = ["1212121 3", PSQ, FIVE, "(;GM[11]SZ[3]RE[B+R];B[b1];W[swap];B[a1])", "(;GM[2]SZ[4];B[b1])"]
 SAMPLES += [json.dumps(each, indent=0) for each in (episode([0, 1], rows=6), [episode([0]), {"moves": ["a1"]}])]
+SAMPLES += ["f5 d6 2.c3 pa 33-31", '[Event "x"]\n[Result "1-0"]\n1. f5 {a} (d3) d6 1-0', PSQ + "1,Renju"]
+SAMPLES += ["(;GM[Othello]RE[-2:r]BO[4 ---- -O*- -*O- ---- *]B[b1//1];)", "(;EV[hex.1]SZ[3]RE[B];W[aa];B[swap];W[bb])"]
 PIECES = [*'()[];:,{}"\\\n -09٣²x\ud800', "null", "[]", "1e999", "9" * 5000, "SZ[0]", "SZ[1:2]", "AB[]", "piskvorky"]
 
 

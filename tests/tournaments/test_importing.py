@@ -9,14 +9,16 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from common.errors import Refusal
 from common.jobs import runner
 from curriculum.storage import removal, usage
-from games.models import save_rule_set
+from games.models import RuleSet, save_rule_set
 from players import accounts
 from players.models import Player
-from tests.games.test_records import FIVE, PSQ, random_match
+from tests.games.test_records import FIVE, PSQ, episode, random_match
 from tests.helpers import drain
 from tournaments.models import ImportPiece, LeftOut, Match, Standing, Tournament
 from tournaments.running import importing, lifecycle
 from tournaments.running.progress import tournament_step
+
+HEX13 = "(;GM[11]SZ[13];B[a1];W[swap-pieces];W[resign])"
 
 
 @pytest.fixture
@@ -36,14 +38,62 @@ def wins(found):
     return [(each["game"], *(seat["wins"] for seat in each["players"])) for each in found["sets"]]
 
 
-def test_the_shared_cases_give_their_results_however_they_are_saved(bring, reference):
-    games = {"connect4.txt": "Connect4", "connectx.json": "Connect4", "five.psq": "5on15sq", "five.sgf": "5on15sq"}
-    for name, game in games.items():
-        text = (reference.parent / "cases/records" / name).read_text()
-        spaced = "\n" + text.replace("\n", " \r\n\r\n")
-        for data in (text.encode(), spaced.encode("utf-8-sig"), text.replace("\n", "\r").encode("utf-16")):
-            found = bring(data, "--json")
-            assert (wins(found), len(found["left_out"])) == ([(game, 1, 0)], name == "connect4.txt")
+@pytest.mark.parametrize(
+    ("name", "result"),
+    [
+        ("hex-swap.sgf", ("Hex5-swap", 0, 1)),
+        ("golem.txt", ("Hex7-swap", 1, 0)),
+        ("othello.ggf", ("Reversi", 1, 0)),
+        ("othello-line.txt", ("Reversi", 1, 0)),
+        ("othello.pgn", ("Reversi", 0, 1)),
+        ("othello-no-pass.jsonl", ("Reversi", 0, 1)),
+        ("episode-error.json", ("Connect4", 1, 0)),
+    ],
+)
+def test_the_shared_cases_give_their_results_however_they_are_saved(bring, reference, name, result):
+    text = (reference.parent / "cases/records" / name).read_text()
+    spaced = "\n" + text.replace("\n", " \r\n\r\n")
+    for data in (text.encode(), spaced.encode("utf-8-sig"), text.replace("\n", "\r").encode("utf-16")):
+        found = bring(data, "--json")
+        assert (wins(found), found["left_out"]) == ([result], [])
+
+
+def test_the_command_makes_a_missing_game_for_a_sound_match_and_says_so(bring, command, cast, tmp_path, monkeypatch):
+    save_rule_set("Hex13-swap", "line", {"sides": [4, 4]})
+    before = RuleSet.objects.count()
+    (tmp_path / "hex.sgf").write_text(HEX13)
+    assert '["lose", "win"]' in command("replay", tmp_path / "hex.sgf")
+    with pytest.raises(Refusal, match="unfinished"):
+        bring("(;GM[11]SZ[13];B[a1])")
+    assert RuleSet.objects.count() == before and not Tournament.find("Theirs")
+    assert "Made the game Hex13-swap-2" in bring(HEX13 * 2)
+    assert RuleSet.named("Hex13-swap-2").creator == cast["trainer"]
+    assert bring(HEX13, "--json")["made_games"] == []
+    monkeypatch.setattr(importing, "MAX_MADE_GAMES", 1)
+    found = bring(PSQ.replace("15x15", "20x20") + PSQ.replace("15x15", "19x19"), "--json")
+    assert found["made_games"] == ["5on20sq"] and "at most 1" in found["left_out"][0]["reason"]
+
+
+def test_the_page_makes_a_missing_game_only_if_asked(client, cast):
+    def upload(**fields):
+        file = SimpleUploadedFile("games.sgf", HEX13.encode())
+        address = client.post("/tournaments/import/", fields | {"file": file}).url
+        drain()
+        return client.get(address).text
+
+    client.force_login(cast["trainer"])
+    assert "No game here is Hex on 13×13 with swap" in upload(name="Without")
+    assert not RuleSet.find("Hex13-swap")
+    assert "made the game <b>Hex13-swap</b>" in upload(name="With", make_games="on")
+
+
+def test_a_forfeit_before_any_move_is_kept_shown_and_studied(bring, command, client):
+    failed = episode([None])
+    failed["steps"][1][0]["status"] = "ERROR"
+    assert wins(bring(json.dumps(failed), "--json")) == [("Connect4", 0, 1)]
+    assert "by a crash" in client.get(Match.objects.get().get_absolute_url()).text
+    command("ai", "create", "Ada")
+    command("ai", "study", "Ada", "--tournament", "Theirs")
 
 
 def test_an_import_is_unrated_lists_what_it_leaves_out_and_is_studied(bring, command, client, monkeypatch):
@@ -74,9 +124,6 @@ def test_an_import_is_unrated_lists_what_it_leaves_out_and_is_studied(bring, com
 
 
 def test_the_format_and_the_board_name_the_game_or_else_the_user_does(bring):
-    with pytest.raises(Refusal, match="No game here is five in a row on 20×20"):
-        bring(PSQ.replace("15x15", "20x20"))
-    assert not Tournament.find("Theirs")
     save_rule_set("Gomocup", "line", {"sides": [20, 20], "line": 5, "clock": 7})
     assert wins(bring(PSQ.replace("15x15", "20x20") + PSQ, "--json")) == [("Gomocup", 1, 0), ("5on15sq", 1, 0)]
     with pytest.raises(Refusal, match="not the board of Gomocup"):

@@ -10,6 +10,7 @@ class ImportPiece(models.Model):
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="pieces")
     game = models.BigIntegerField(null=True)  # the id of the one that the user named; it may be deleted meanwhile
+    make_games = models.BooleanField(default=False)  # those that the site lacks
     count = models.PositiveIntegerField()
     records = models.JSONField()  # each one's line and text
 
@@ -21,6 +22,16 @@ class LeftOut(models.Model):
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="left_out")
     line = models.PositiveIntegerField()
     reason = models.TextField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
+class MadeGame(models.Model):
+    """A game that an import made, because the site lacked it."""
+
+    tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="made_games")
+    name = models.TextField()  # the one that it was given then
 
     class Meta:
         ordering = ["pk"]

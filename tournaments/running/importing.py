@@ -6,7 +6,7 @@ The request only splits the file into stored pieces. The tournament's job then c
 import time
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import IO
+from typing import IO, NamedTuple
 
 import numpy as np
 from django.db import transaction
@@ -15,15 +15,16 @@ from django.utils import timezone
 from common import jobs
 from common.errors import Refusal
 from common.files import decode
-from common.names import checked_title
+from common.names import MAX_NAME, checked_title
+from common.wording import counted
 from games.finder import GameFinder
-from games.models import RuleSet
+from games.models import RuleSet, save_rule_set, with_rules
 from games.records import formats
 from games.records.replay import Replayed, replayed
 from players.ai.labels import NO_LABEL
 from players.models import Account
 from players.policies.moves import MOVE
-from tournaments.models import ImportPiece, LeftOut, Set, Tournament
+from tournaments.models import ImportPiece, LeftOut, MadeGame, Set, Tournament
 from tournaments.record import recording
 from tournaments.record.standings import Key
 from tournaments.running import lifecycle
@@ -31,14 +32,27 @@ from tournaments.series.scorecard import scored
 
 MAX_BYTES, MAX_MATCHES = 8 << 20, 200_000
 MAX_BRACKETS = 250_000  # SGF's games and variations, each of which is a step of Python's to split at
+MAX_MADE_GAMES = 20
 PIECE_CHARACTERS, PIECE_MATCHES = 100_000, 1_000
 SLICE_SECONDS = 1.0
 
 Numbered = tuple[int, str]  # a record's line, and its text
 
 
-def start(name: str, file: IO[bytes], game: RuleSet | None, owner: Account | None) -> Tournament:
-    """Store a file for the workers to import. `game` is for the matches whose game the file does not name."""
+class Checked(NamedTuple):
+    """A piece's finished matches of one game."""
+
+    game: RuleSet  # not yet saved, if the site lacks it
+    matches: list[Replayed]
+
+
+def start(
+    name: str, file: IO[bytes], game: RuleSet | None, owner: Account | None, make_games: bool = True
+) -> Tournament:
+    """Store a file for the workers to import. `game` is for the matches whose game the file does not name.
+
+    With `make_games`, a game that the site lacks is made, as the owner's, once a match of it is found to be sound.
+    """
     pieces = [*_pieces(_records(file))]
     _check_readable(pieces[0])
     chosen = game.pk if game else None
@@ -47,7 +61,8 @@ def start(name: str, file: IO[bytes], game: RuleSet | None, owner: Account | Non
             name=checked_title(name), owner=owner, type=Tournament.Type.IMPORTED, state=Tournament.State.RUNNING
         )
         ImportPiece.objects.bulk_create(
-            ImportPiece(tournament=tournament, game=chosen, count=len(each), records=each) for each in pieces
+            ImportPiece(tournament=tournament, game=chosen, make_games=make_games, count=len(each), records=each)
+            for each in pieces
         )
         jobs.request(tournament.work)
     return tournament
@@ -63,11 +78,14 @@ def step(lease: jobs.Lease, tournament: Tournament) -> None:
     chosen = RuleSet.objects.filter(pk=piece.game).first() if piece.game else None
     if piece.game and not chosen:
         raise Refusal("The game that was named for its matches has been deleted.")
-    began, (matches, left_out) = timezone.now(), _check(piece.records, GameFinder(chosen))
-    rest, row = piece.records[sum(map(len, matches.values())) + len(left_out) :], tournament.pieces.filter(pk=piece.pk)
+    began = timezone.now()
+    room = MAX_MADE_GAMES - tournament.made_games.count()
+    found, left_out = _check(piece.records, GameFinder(chosen, drafts=piece.make_games), room)
+    rest = piece.records[sum(len(each.matches) for each in found) + len(left_out) :]
+    row = tournament.pieces.filter(pk=piece.pk)
     with lease.commit():
-        for game, own in matches.items():
-            _record(tournament, game, own)
+        for game, matches in found:
+            _record(tournament, game if game.pk else _make(tournament, game), matches)
         LeftOut.objects.bulk_create(LeftOut(tournament=tournament, line=line, reason=why) for line, why in left_out)
         if rest:
             row.update(records=rest, count=len(rest))
@@ -106,24 +124,41 @@ def _check_readable(records: Sequence[Numbered]) -> None:
             return
         except Refusal as refusal:
             causes.append(f"Line {line}: {refusal}")
-    raise Refusal(f"No match can be read, as JSON Lines, digit strings, ConnectX, .psq or SGF. {causes[0]}")
+    raise Refusal(f"No match can be read. {causes[0]}")
 
 
-def _check(records: Sequence[Numbered], finder: GameFinder) -> tuple[dict[RuleSet, list[Replayed]], list[Numbered]]:
-    """Replay records until the time is up. Returns the finished matches by game, and each other's line and fault."""
-    matches: dict[RuleSet, list[Replayed]] = {}
+def _check(records: Sequence[Numbered], finder: GameFinder, room: int) -> tuple[list[Checked], list[Numbered]]:
+    """Replay records until the time is up. Returns the finished matches by game, and each other's line and fault.
+
+    `room` is how many of the games may be new.
+    """
+    found: dict[str, Checked] = {}
     left_out, deadline = [], time.monotonic() + SLICE_SECONDS
     for line, text in records:
         try:
             game = finder.find((record := formats.read(text)).game)
+            is_new = not game.pk and game.digest not in found
+            if is_new and room <= 0:
+                raise Refusal(f"Its game, {game}, is not here, and one import makes at most {MAX_MADE_GAMES} games.")
             if (match := replayed(game.engine, record)).outcomes is None:
-                raise Refusal(f"The match is unfinished after {len(match.moves)} move{'s' * (len(match.moves) != 1)}.")
-            matches.setdefault(game, []).append(match)
+                raise Refusal(f"The match is unfinished after {counted(len(match.moves), 'move')}.")
+            found.setdefault(game.digest, Checked(game, [])).matches.append(match)
+            if is_new:
+                room -= 1
         except Refusal as refusal:
             left_out.append((line, str(refusal)))
         if time.monotonic() > deadline:
             break
-    return matches, left_out
+    return [*found.values()], left_out
+
+
+def _make(tournament: Tournament, draft: RuleSet) -> RuleSet:
+    if twin := with_rules(draft.family, draft.rules):  # someone made it while this piece was being checked
+        return twin
+    name = RuleSet.free_name(draft.name, "-", MAX_NAME)
+    game = save_rule_set(name, draft.family, draft.record, tournament.owner)
+    MadeGame.objects.create(tournament=tournament, name=game.name)
+    return game
 
 
 def _record(tournament: Tournament, game: RuleSet, matches: Sequence[Replayed]) -> None:

@@ -19,12 +19,18 @@ class MatchesForm(Form):
     file = forms.FileField(
         allow_empty_file=True,
         help_text=(
-            "Connect4 digit strings, Kaggle ConnectX episodes, Gomocup .psq, SGF or our JSON Lines; "
-            f"up to {importing.MAX_BYTES >> 20} MB."
+            "Hex (SGF), Othello (PGN, GGF, SGF or lines like f5d6c3), Gomoku (PSQ or SGF), Connect Four "
+            f"(Kaggle episodes or lines like 4453), or any game as JSON Lines. Up to {importing.MAX_BYTES >> 20} MB."
         ),
     )
     game = forms.CharField(
-        required=False, widget=Suggesting("games"), help_text="Optional. The format and the board usually name it."
+        required=False, widget=Suggesting("games"), help_text="Optional. Most files say which game they hold."
+    )
+    make_games = forms.BooleanField(
+        required=False,
+        initial=True,
+        label="Make the file’s game if it is not here",
+        help_text="Such as Hex on 13×13, or with a swap. Otherwise its matches are left out.",
     )
 
     def clean(self) -> None:
@@ -41,5 +47,6 @@ def upload(request: HttpRequest, account: Account) -> HttpResponse:
     form = MatchesForm(request.POST, request.FILES) if request.method == "POST" else MatchesForm()
     if form.is_valid():
         with form.blaming("file"):
-            return redirect(importing.start(form.cleaned_data["name"], form.cleaned_data["file"], form.chosen, account))
+            given = form.cleaned_data
+            return redirect(importing.start(given["name"], given["file"], form.chosen, account, given["make_games"]))
     return render(request, "tournaments/import.html", {"form": form, "games": RuleSet.names()})

@@ -16,7 +16,7 @@ class Command(TournamentCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("action", choices=["import"])
-        parser.add_argument("file", help="JSON Lines, Connect4 digit strings, ConnectX episodes, .psq or SGF")
+        parser.add_argument("file", help="SGF, PGN, GGF, .psq, Kaggle episodes, JSON Lines or a match to a line")
         parser.add_argument("token", help="a Trainer's or an Admin's")
         parser.add_argument("--name", required=True, help="the tournament's")
         parser.add_argument("--game", help="for matches whose file does not name it")

@@ -13,14 +13,15 @@ class Command(RedscienceCommand):
     help = "Check games that were recorded elsewhere."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("file", help="JSON Lines, Connect4 digit strings, ConnectX episodes, .psq or SGF")
+        parser.add_argument("file", help="SGF, PGN, GGF, .psq, Kaggle episodes, JSON Lines or a match to a line")
         parser.add_argument("--game", help="for matches whose file does not name it")
 
     def handle(self, *, file: str, game: str | None, **_: Any) -> None:
         from games.records import formats
         from games.records.replay import replay_line
 
-        finder, records = GameFinder(RuleSet.named(game) if game else None), [*formats.split(read_text(file))]
+        finder = GameFinder(RuleSet.named(game) if game else None, drafts=True)
+        records = [*formats.split(read_text(file))]
         errors = []
         for line, text in records:
             self.write_json(result := replay_line(text, lambda wanted: finder.find(wanted).engine))
