@@ -86,11 +86,11 @@ def read(text: str) -> Record:
 
 
 def _is_golems_hex(nodes: list[Node], turns: Sequence[Turn]) -> bool:
-    """Its event is named for the game, as in hex.ch.23.1.1. A match outside any event is told by its first move."""
+    """Its event is usually named for the game, as in hex.ch.23.1.1. Otherwise the first move tells."""
     if _first(nodes, "GM") not in ("", HEX) or (turns and turns[0].colour != "w"):
         return False
     game, dot, _ = _first(nodes, "EV").partition(".")
-    if dot:
+    if dot and game != "ut":  # a user's own tournament
         return bool(re.fullmatch(r"hex\d*", game))
     like_hex = bool(turns and re.fullmatch("[a-z]{2}", turns[0].value)) and not _first(nodes, "KM")  # Go has komi
     return like_hex and "littlegolem" in _first(nodes, "SO")

@@ -88,7 +88,7 @@ def test_hex_is_read_back_whatever_its_swap_is_called(seed, case, word, kind):
     head = "GM[11]"
     if kind == "golem":
         winner = "B" if end.outcomes == FIRST else "W"
-        head = f"EV[{chance.choice(['null', 'hex.ch.1'])}]RE[{winner}]SO[http://www.littlegolem.com]"
+        head = f"EV[{chance.choice(['null', 'ut.club.1', 'hex.ch.1'])}]RE[{winner}]SO[http://www.littlegolem.com]"
     nodes = "".join(f";{colour}[{move}]" for colour, move in zip(colours, moves, strict=False))
     text = case(f"(;FF[4]SZ[5]{head}{nodes})")
     assert formats.read(text).game == HEX5
