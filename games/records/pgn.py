@@ -8,7 +8,7 @@ from games.records import transcript
 from games.records.record import AGREED, BY_RULES, BY_WINNER, ON_TIME, RESIGNED, Record, winner_by
 
 TAG = re.compile(
-    r'\[[^\S\n]*([a-z]\w{0,40})[^\S\n]*"([^\n\]]{0,255}|(?:[^"\\\n]|\\.){0,255})"[^\S\n]*\]', re.IGNORECASE
+    r'\[[^\S\n]*([a-z]\w{0,40})[^\S\n]*"([^\n\[\]]{0,255}|(?:[^"\\\n]|\\.){0,255})"[^\S\n]*\]', re.IGNORECASE
 )
 _COMMENT = re.compile(r"\{[^}]*\}?|;.*|^%.*|\$\d+|[!?]", re.MULTILINE)
 _SCORE = re.compile(r"(\d{1,3})[-–:](\d{1,3})")

@@ -1,7 +1,10 @@
 """An import of matches, and the Admin's page of jobs, with a real worker."""
 
+import json
+
 from playwright.sync_api import expect
 
+from tests.games.test_records import episode
 from tests.processes import eventually
 
 START = """
@@ -26,11 +29,12 @@ def test_importing_matches(admin, page):
     admin.press("Import")
     admin.error_beside("File", "No match can be read")
     admin.audit("import-matches")
-    admin.upload("File", b"4545454\n3355 2\n")
+    admin.upload("File", b"4545454\n3355 2\n" + json.dumps(episode([0, 4, 0, 4, 0], columns=5, inarow=3)).encode())
     admin.press("Import")
     admin.sees("unfinished after 4 moves")
+    admin.sees("made the game Connect3-5x6")
     admin.audit("imported-matches")
-    admin.follow("1 match")
+    page.get_by_role("link", name="1 match", exact=True).first.click()
     page.get_by_role("link", name="Replay match").click()
     admin.button("Last").click()
     admin.sees("A line of 4 wins")
