@@ -31,7 +31,7 @@ def read(text: str) -> Record:
 
 
 def moves_in(text: str) -> list[str]:
-    moves = []
+    moves: list[str] = []
     for part in _PART.finditer(text.lower()):
         if part["other"]:
             raise Refusal(f"Move {len(moves) + 1}, {quoted(part[0])}, is not a move of Othello, such as f5 or pass.")
