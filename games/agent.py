@@ -20,3 +20,10 @@ class Agent(ABC):
     @abstractmethod
     def choose(self, position: "Position", seconds: float) -> str:
         """Return one of `position.moves`, within so many seconds of processor time."""
+
+
+class EpisodeAgent(Agent):
+    """Stands for a file that is run afresh for each match, and has a bank of extra time, as at Kaggle."""
+
+    path: str  # of that file
+    bank: float  # the seconds that are left in it

@@ -1,9 +1,9 @@
 """The kinds of bot that play Fowl Play, and the stock ones. Listing them loads neither NumPy nor Numba."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, cast
 
-from games.fowl.compact.stock import STOCK_COMPACTS
 from games.fowl.compact_design import Compact
 from games.fowl.rules import STANDARD, FowlRules
 from games.interface import BotKind, Game, Option, Rules
@@ -53,11 +53,33 @@ KINDS = {
     MAX_SCORE: BotKind("Most points a turn", _max_score, _unfit),
     COMPACT: BotKind("Compact Fowl Play", _compact, _unfit_for_compact),
 }
-BOTS: dict[str, tuple[str, Mapping[str, Any]]] = {
-    "Optimal": (OPTIMAL, {}),
-    "Optimal-Easy": (SOFTMAX, {"temperature": 0.0293}),
-    "Optimal-Medium": (SOFTMAX, {"temperature": 0.0167}),
-    "Optimal-Hard": (SOFTMAX, {"temperature": 0.0071}),
-    "MaxScore": (MAX_SCORE, {}),
-    **{name: (COMPACT, each.compact.options()) for name, each in STOCK_COMPACTS.items()},
-}
+StockBot = tuple[str, Mapping[str, Any]]
+
+
+class _StockBots(Mapping[str, StockBot]):
+    """The trained ones are read only when the bots are listed, since a contest's entry has the rules without them."""
+
+    @functools.cached_property
+    def _by_name(self) -> dict[str, StockBot]:
+        from games.fowl.compact.stock import STOCK_COMPACTS
+
+        return {
+            "Optimal": (OPTIMAL, {}),
+            "Optimal-Easy": (SOFTMAX, {"temperature": 0.0293}),
+            "Optimal-Medium": (SOFTMAX, {"temperature": 0.0167}),
+            "Optimal-Hard": (SOFTMAX, {"temperature": 0.0071}),
+            "MaxScore": (MAX_SCORE, {}),
+            **{name: (COMPACT, each.compact.options()) for name, each in STOCK_COMPACTS.items()},
+        }
+
+    def __getitem__(self, name: str) -> StockBot:
+        return self._by_name[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._by_name)
+
+    def __len__(self) -> int:
+        return len(self._by_name)
+
+
+BOTS = _StockBots()

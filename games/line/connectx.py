@@ -1,15 +1,20 @@
-"""Playing a function that was written for Kaggle's ConnectX."""
+"""Playing a callable that was written for Kaggle's ConnectX, as kaggle-environments does."""
 
+import contextlib
 import inspect
 import numbers
+from collections.abc import Callable
 from typing import Any
 
 from common.errors import Refusal
-from games.agent import Agent
+from games.agent import Agent, EpisodeAgent
 from games.interface import Rules
 from games.line.engine import BOARD
 from games.line.rules import LineRules
 from games.position import Position
+
+_FIXED_CONFIGURATION = {"episodeSteps": 1000, "runTimeout": 1200, "agentTimeout": 60}
+_DEFAULT_COLUMN = 0  # Kaggle plays it for an agent that returns None
 
 
 class Struct(dict[str, Any]):
@@ -21,38 +26,46 @@ class Struct(dict[str, Any]):
 
 
 def adapt(found: Any, rules: Rules | None) -> type[Agent] | None:
-    """Kaggle passes as many of its two arguments as the function takes."""
-    if not inspect.isfunction(found) or not 1 <= (taken := _arguments_taken(found)) <= 2:
+    if not callable(found) or isinstance(found, type) or not (taken := _arguments_taken(found)):
         return None
-    if rules and not _is_connectx(rules):
+    if rules and not is_connectx(rules):
         raise Refusal(
-            f"It has no subclass of games.Agent. Its function {found.__name__} would play as a Kaggle ConnectX agent, "
+            "It has no subclass of games.Agent. Its last function would play as a Kaggle ConnectX agent, "
             "but only at Connect4, on a board of any size."
         )
 
-    class ConnectX(Agent):
+    class ConnectX(EpisodeAgent):
         def choose(self, position: Position, seconds: float) -> Any:
             assert isinstance(rules, LineRules)
             columns, _, rows = rules.grid.sides
             board = position.state[BOARD : BOARD + columns * rows].reshape(rows, columns)[::-1].ravel() + 1
             mark, step = (position.mover or 0) + 1, int((board > 0).sum())
-            observation = Struct(board=board.tolist(), mark=mark, step=step, remainingOverageTime=0)
-            times = dict.fromkeys(("actTimeout", "timeout", "agentTimeout"), seconds)
-            configuration = Struct(columns=columns, rows=rows, inarow=rules.line, episodeSteps=1000, **times)
+            observation = Struct(board=board.tolist(), mark=mark, step=step, remainingOverageTime=self.bank)
+            configuration = Struct(columns=columns, rows=rows, inarow=rules.line, actTimeout=seconds, timeout=seconds)
+            configuration.update(_FIXED_CONFIGURATION, __raw_path__=self.path)
             column = found(*(observation, configuration)[:taken])
-            return str(int(column) + 1) if isinstance(column, numbers.Integral) else [column]  # a list is never legal
+            if column is None:
+                column = _DEFAULT_COLUMN
+            is_column = isinstance(column, numbers.Integral) and not isinstance(column, bool)
+            return str(int(column) + 1) if is_column else [column]  # a list is never legal
 
     return ConnectX
 
 
-def _arguments_taken(function: Any) -> int:
-    """Two, if any beyond those have defaults."""
-    parameters = inspect.signature(function).parameters.values()
-    positional = [each for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
-    return len(positional) if any(each.default is each.empty for each in positional[2:]) else min(len(positional), 2)
+def _arguments_taken(agent: Callable[..., Any]) -> int:
+    """As many of Kaggle's two as it takes; 0 if it takes no observation, or needs more."""
+    try:
+        signature = inspect.signature(agent, follow_wrapped=False)
+    except (TypeError, ValueError):
+        return 0
+    for count in (2, 1):
+        with contextlib.suppress(TypeError):
+            signature.bind(*range(count))
+            return count
+    return 0
 
 
-def _is_connectx(rules: Rules) -> bool:
+def is_connectx(rules: Rules) -> bool:
     if not isinstance(rules, LineRules) or not rules.races_on_stacks:
         return False
     enough_pieces = 2 * min(rules.reserve) >= rules.grid.spaces - 1

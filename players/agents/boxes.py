@@ -19,7 +19,7 @@ import psutil
 
 from common.errors import Refusal
 from common.names import printable
-from players.agents import archives, sandbox
+from players.agents import archives, entry_library, sandbox
 from players.agents.launcher import END, MARK, READY, UNCHANGED
 from players.policies.forfeits import CRASH, Forfeit
 
@@ -35,10 +35,11 @@ class Code(NamedTuple):
     key: str  # tells it from every other, even one with the same files
     entry: str
     command: Sequence[str]
-    uploaded: bool  # if so, it may start no process
+    uploaded: bool  # if so, it never runs outside the sandbox
     trusted: bool  # if so, it runs even where there is no sandbox
     files: Callable[[], bytes]
     home: Path  # the data folder, which it never sees
+    is_entry: bool = False  # of a contest; if so, it has only the `entry_library` of our code
 
 
 class LauncherLost(Exception):
@@ -52,19 +53,21 @@ def forbid() -> None:
 
 
 class Box:
-    """It lasts through any number of the agent's processes, one at a time."""
+    """It lasts through any number of processes, one at a time. One for Python can pass from agent to agent."""
 
     def __init__(self, code: Code, game: dict[str, Any] | None) -> None:
-        sandboxed = _is_sandboxed(code)
+        self._sandboxed = sandboxed = _is_sandboxed(code)
+        self._game = game
         with contextlib.ExitStack() as undo:
             scratch = _scratch_folder(code.home)
             undo.callback(shutil.rmtree, scratch, ignore_errors=True)
-            try:
-                archives.unpack(code.files(), scratch / "agent")
-            except Refusal as refusal:
-                raise Forfeit(CRASH, str(refusal)) from None
+            self._folder = scratch / "agent"
+            self.move_in(code)
             kernels = None if code.command else _kernels(game)
-            words, environment = sandbox.launcher(scratch / "agent", code.home, code.command, kernels, sandboxed)
+            library = scratch / "library" if code.is_entry else None
+            if library:
+                entry_library.copy_to(library, for_python=not code.command)
+            words, environment = sandbox.launcher(self._folder, code.home, code.command, kernels, sandboxed, library)
             self._errors = undo.enter_context(tempfile.TemporaryFile())
             self._control, theirs = socket.socketpair()
             if sys.platform == "linux":  # each answer then names its sender, which spares a search of all processes
@@ -73,13 +76,13 @@ class Box:
                 streams: dict[str, Any] = {"stdin": theirs, "stdout": self._errors, "stderr": self._errors}
                 # In a session of its own, so that Ctrl-C reaches only the worker. It leaves when the socket closes.
                 self._outer = subprocess.Popen(
-                    words, env=environment, cwd=scratch / "agent", start_new_session=True, **streams
+                    words, env=environment, cwd=self._folder, start_new_session=True, **streams
                 )
             undo.callback(self._stop)
             self._control.settimeout(LAUNCH_SECONDS)
             self.is_reusable = True
-            self.alone = code.uploaded or not code.command
-            settings = {"entry": code.entry, "command": [*code.command], "game": game, "alone": self.alone}
+            self.alone = not code.command
+            settings = {"is_entry": code.is_entry, "command": [*code.command], "game": game, "alone": self.alone}
             if self._exchange(json.dumps(settings | {"sandboxed": sandboxed}).encode() + b"\n", 1) != READY:
                 raise Refusal(f"An agent's process could not be started. {self._last_words()}")
             outer = psutil.Process(self._outer.pid)
@@ -89,6 +92,25 @@ class Box:
     @property
     def is_alive(self) -> bool:
         return self._outer.poll() is None
+
+    def suits(self, code: Code, game: dict[str, Any] | None) -> bool:
+        """Whether another agent could have it."""
+        alike = (code.is_entry, code.home, game) == (self.code.is_entry, self.code.home, self._game)
+        return alike and self.alone and not code.command and self._sandboxed and self.is_alive
+
+    def move_in(self, code: Code) -> None:
+        """Put an agent's files in place of the last one's, whose process has ended."""
+        _is_sandboxed(code)
+        for path in self._folder.iterdir():
+            if path.is_dir():
+                shutil.rmtree(path)
+            else:
+                path.unlink()
+        try:
+            archives.unpack(code.files(), self._folder)
+        except Refusal as refusal:
+            raise Forfeit(CRASH, str(refusal)) from None
+        self.code = code
 
     def spawn(self, streams: Sequence[int]) -> psutil.Process:
         """Start a process of the agent's, with these as its standard input, output and error."""

@@ -100,7 +100,7 @@ def _prepared(settings: dict[str, Any]) -> Callable[[], None]:
         return lambda: _execute(command)
     from players.agents.python_agent import PythonAgent
 
-    return PythonAgent(settings["entry"], settings["game"]).serve
+    return PythonAgent(settings["game"], settings["is_entry"]).serve
 
 
 def _execute(command: list[str]) -> None:

@@ -8,17 +8,23 @@ import sys
 
 MEMORY_BYTES = 1 << 30
 TEMPORARY_BYTES = 64 << 20
-MAX_THREADS, MAX_PROCESSES = 64, 16  # only a command may start processes
+MAX_THREADS, MAX_PROCESSES = 64, 16  # only a program may start processes
 MAX_OPEN_FILES = 256
 
 # Linux's numbers, from its headers: the audit code of each processor, and each system call's number on each.
 _PROCESSORS = {"x86_64": 0xC000003E, "aarch64": 0xC00000B7}
-_CLONE, _CLONE3, _PRLIMIT = (56, 220), (435, 435), (302, 261)
+_CLONE, _CLONE3 = (56, 220), (435, 435)
+_ONLY_FOR_ITSELF = {  # and not for the launcher
+    **{"prlimit": (302, 261), "sched_setaffinity": (203, 122), "sched_setattr": (314, 274)},
+    **{"sched_setparam": (142, 118), "sched_setscheduler": (144, 119)},
+}
 _FORKS = (57, 58)  # x86 alone has fork and vfork
 _BARRED = {
     # Reaching into another process:
     **{"ptrace": (101, 117), "process_vm_readv": (310, 270), "process_vm_writev": (311, 271)},
     **{"pidfd_getfd": (438, 438)},
+    # What would outlast it, in a sandbox that another agent may have next:
+    **{"setpriority": (141, 140), "ioprio_set": (251, 30), "mq_open": (240, 180)},
     # Memory that no limit counts:
     **{"memfd_create": (319, 279), "memfd_secret": (447, 447)},
     **{"shmget": (29, 194), "msgget": (68, 186), "semget": (64, 190)},
@@ -82,7 +88,8 @@ def _filter(alone: bool) -> list[tuple[int, int, int, int]]:
     steps = [(_LOAD, 0, 0, _PROCESSOR), (_IF_EQUAL, 1, 0, _PROCESSORS[platform.machine()]), (_RETURN, 0, 0, _KILL)]
     steps += [(_LOAD, 0, 0, _NUMBER), *fail(_X32_CALLS, errno.ENOSYS, _IF_AT_LEAST)]
     steps += [step for numbers in _BARRED.values() for step in fail(numbers[column], errno.ENOSYS)]
-    steps += only_if(_PRLIMIT[column], _IF_EQUAL, 0, errno.EPERM)  # its own limits, and not the launcher's
+    for numbers in _ONLY_FOR_ITSELF.values():
+        steps += only_if(numbers[column], _IF_EQUAL, 0, errno.EPERM)
     if alone:
         steps += fail(_CLONE3[column], errno.ENOSYS)  # its flags cannot be read; the C library falls back on clone
         steps += only_if(_CLONE[column], _IF_ANY_BIT, _CLONE_THREAD, errno.EAGAIN)

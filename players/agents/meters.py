@@ -18,14 +18,19 @@ class Meter:
         self.processes = [process]
         self._launcher = launcher
         self._times: dict[int, float] = {}  # the last reading of each process, including those that have ended
+        self._most = 0.0
 
     def seconds(self) -> float:
+        """A process that came and went between two looks counts towards the one that waited for it."""
+        with_waited_for = 0.0
         for process in self.processes:
             try:
-                self._times[process.pid] = _processor_time(process)
+                self._times[process.pid] = own = _processor_time(process)
+                with_waited_for += own + sum(process.cpu_times()[2:4]) if self._launcher else own
             except (OSError, psutil.Error):
                 continue
-        return sum(self._times.values())
+        self._most = max(self._most, with_waited_for, sum(self._times.values()))
+        return self._most
 
     def excess(self) -> str | None:
         """Which cap it has passed, in a sentence."""

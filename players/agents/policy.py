@@ -3,6 +3,7 @@
 import base64
 import binascii
 import contextlib
+import shlex
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,12 +14,15 @@ from common.errors import Refusal
 from common.names import quoted
 from common.seeds import derive
 from games.interface import Game
+from games.line.connectx import is_connectx
 from games.position import Position
 from players.agents.boxes import Code
-from players.agents.pool import POOL, Kept
-from players.agents.process import AgentProcess
+from players.agents.pool import POOL
+from players.agents.process import bank_for
 from players.policies.forfeits import ILLEGAL, MOVE_TIME, TIME, Forfeit
 from players.policies.interface import Judgement, Policy, Session, Terms, Viewpoint
+
+_LONGEST_TRAIL = 400  # characters of moves in a forfeit's reason
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,16 +38,23 @@ class AgentPolicy(Policy):
         return AgentSession(self, terms)
 
     def decision(self, seen: Viewpoint, number: int) -> Judgement:
-        """One move outside any match, by a new instance, which is told the position's history."""
-        position, moves = Position.start(self.game), []
+        return Judgement(self.move_at(seen.position, number, MOVE_TIME))
+
+    def move_at(self, asked: Position, seed: int, seconds: float, rehearse: bool = False) -> int:
+        """One move outside any match, by a new instance. To rehearse is to ask it each of its earlier turns first."""
+        position, moves, movers = Position.start(self.game), [], []
         with contextlib.suppress(Refusal):
-            for text in seen.position.history:
+            for text in asked.history:
+                movers.append(position.mover)
                 moves.append(position.read(text))
                 position = position.after(moves[-1:])
-        if position != seen.position or position.mover is None:
+        if position != asked or position.mover is None:
             raise Refusal("An agent can be asked only about a position that has been reached by moves.")
-        with self._begun(Terms(number, position.mover, 0, MOVE_TIME)) as session:
-            return Judgement(session.ask(position, moves))
+        with self._begun(Terms(seed, position.mover, 0, seconds)) as session:
+            for at, mover in enumerate(movers if rehearse else ()):
+                if mover == position.mover:
+                    session.ask(Position.start(self.game).after(moves[:at]), moves[:at])
+            return session.ask(position, moves)
 
     def check(self) -> None:
         with self._begun(Terms(0, 0, 0, MOVE_TIME)):
@@ -80,15 +91,17 @@ class AgentSession(Session):
 
     Where there is none, as after a worker's death, a new instance is first asked its earlier turns again, so that a
     deterministic agent remembers what it did. One that now answers otherwise just begins at the present position.
+    A Kaggle agent counts on seeing each of its turns, so it is also asked those that a random opening took from it.
     """
 
     def __init__(self, policy: AgentPolicy, terms: Terms) -> None:
         self.policy, self.terms, rules = policy, terms, policy.game.rules
         key = policy.code.key, rules
         record = {"family": rules.family, "rules": rules.record()}
-        self.kept = POOL.take(key, terms) or Kept(AgentProcess(policy.code, record), key)
+        self.kept = POOL.take(key, terms) or POOL.new(key, policy.code, record)
         self._moves: list[int] = []
         self._missed: list[int] | None = None  # the places of its earlier turns that it has yet to be asked
+        self._opening: set[int] = set()  # the places of the moves that were made at random
 
     def begin(self) -> None:
         """Its seed tells it nothing of the match's own, from which chance is drawn."""
@@ -97,7 +110,8 @@ class AgentSession(Session):
             kept.process.end()
             kept.luck.clear()
         kept.match, kept.moves, kept.sent = terms, [], 0
-        kept.process.begin(terms.seat, derive(terms.seed, "agent", terms.seat) >> 10, terms.move_time)
+        bank = bank_for(terms.move_time) if is_connectx(self.policy.game.rules) else 0
+        kept.process.begin(terms.seat, derive(terms.seed, "agent", terms.seat) >> 10, terms.move_time, bank)
 
     def catch_up(self, moves: np.ndarray) -> bool:
         kept, self._moves = self.kept, moves["move"].tolist()
@@ -105,7 +119,10 @@ class AgentSession(Session):
             going_on = kept.match == self.terms and kept.moves == self._moves[: len(kept.moves)]
             if not (going_on and kept.process.is_running):
                 self.begin()
-            chosen = np.flatnonzero(moves["seat"] >= 0)[self.terms.opening :]
+            chosen = np.flatnonzero(moves["seat"] >= 0)
+            self._opening = set(chosen[: self.terms.opening].tolist())
+            if not kept.process.is_episodic:
+                chosen = chosen[self.terms.opening :]
             self._missed = chosen[(moves["seat"][chosen] == self.terms.seat) & (chosen >= len(kept.moves))].tolist()
         if self.policy.forgets_luck and (moves["seat"] < 0).any():
             kept.luck.add(self.terms.seed)
@@ -113,7 +130,9 @@ class AgentSession(Session):
             return True
         at = self._missed.pop(0)
         with contextlib.suppress(Forfeit):  # it was in time and legal when it counted
-            if self.ask(Position.start(self.policy.game).after(self._moves[:at]), self._moves[:at]) == self._moves[at]:
+            answer = self.ask(Position.start(self.policy.game).after(self._moves[:at]), self._moves[:at])
+            if answer == self._moves[at] or at in self._opening:
+                kept.moves = self._moves[: at + 1]
                 return False
         self._missed = []
         self.begin()
@@ -124,13 +143,28 @@ class AgentSession(Session):
         return Judgement(self.ask(seen.position, self._moves))
 
     def ask(self, position: Position, moves: list[int]) -> int:
-        """Its move in the position that these moves lead to."""
+        """Its move in the position that these moves lead to. A forfeit tells those moves, so that it can be tried again."""
+        try:
+            return self._ask(position, moves)
+        except Forfeit as lost:
+            trail = shlex.join(position.texts(moves))
+            again = f"To try it again: redscience agent check GAME FILE --after {trail}"
+            self.kept.process.note(f"{position!r}\n{again}")
+            if not moves:
+                where = "It was the first move."
+            elif len(trail) > _LONGEST_TRAIL:
+                where = f"Its log lists the {len(moves):,} moves before it."
+            else:
+                where = f"The moves before it: {trail}."
+            raise Forfeit(lost.cause, f"{lost.reason} {where}", lost.detail) from None
+
+    def _ask(self, position: Position, moves: list[int]) -> int:
         kept, seconds = self.kept, self.terms.move_time
         request = {"type": "move", "played": position.texts(moves[kept.sent :]), "seconds": seconds}
         legal = position.moves  # which also lets the answer be looked up, rather than parsed
         if self.policy.code.command:
             request |= {"history": position.texts(moves), "moves": legal, "view": position.view}
-        text = kept.process.ask(request, seconds, "for a move").get("move")
+        text = kept.process.ask_for_move(request, seconds)
         if not isinstance(text, str):
             raise kept.process.forfeit(ILLEGAL, 'Its answer had no "move" as text.')
         try:

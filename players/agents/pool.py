@@ -5,12 +5,18 @@ import threading
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import Any
 
 import psutil
 
+from players.agents.boxes import Box, Code
 from players.agents.process import AgentProcess
 
 MOST_IDLE = 64
+# A sandbox for Python holds the engine, in some 50 MB. Past the first number, an agent takes over that of one which
+# is quick to load again; past the second, that of any.
+FEW_FOR_PYTHON, MOST_FOR_PYTHON = 6, 24
+QUICK_LOAD_SECONDS = 0.25
 IDLE_SECONDS = 300
 LEAST_FREE_SHARE = 0.2  # of the machine's memory; below it, a new process takes the place of idle ones
 
@@ -41,9 +47,13 @@ class Pool:
                 self._idle.remove(kept)
         if kept:
             kept.process.pause(False)
-        else:
-            self._make_room()
         return kept
+
+    def new(self, key: Hashable, code: Code, game: dict[str, Any]) -> Kept:
+        box = None if code.command else self._spare_box(code, game)
+        if box is None:
+            self._make_room()
+        return Kept(AgentProcess(code, game, box), key)
 
     def keep(self, kept: Kept) -> None:
         kept.process.pause(True)
@@ -56,6 +66,18 @@ class Pool:
     def close(self, older_than: float = 0) -> None:
         while self._close_oldest(older_than):
             pass
+
+    def _spare_box(self, code: Code, game: dict[str, Any]) -> Box | None:
+        with self._lock:
+            python = [each for each in self._idle if not each.process.code.command]
+            if len(python) < FEW_FOR_PYTHON:
+                return None
+            spare = [each for each in python if each.match is None and each.process.load_seconds < QUICK_LOAD_SECONDS]
+            if not spare and len(python) < MOST_FOR_PYTHON:
+                return None
+            given_up = min(spare or python, key=lambda each: each.match is not None)
+            self._idle.remove(given_up)
+        return given_up.process.give_up_box(code, game)
 
     def _make_room(self) -> None:
         while len(self._idle) >= MOST_IDLE or psutil.virtual_memory().percent > 100 * (1 - LEAST_FREE_SHARE):

@@ -1,6 +1,7 @@
 """Inside an agent's process: load its Python file, and speak the protocol for it."""
 
 import base64
+import gc
 import inspect
 import json
 import linecache
@@ -10,7 +11,6 @@ import random
 import site
 import sys
 import traceback
-from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -20,11 +20,13 @@ import numpy.random
 
 import games
 from common.errors import Refusal
-from common.files import decode
 from common.names import printable, unknown
 from games import Agent, kernel, registry
+from games.agent import EpisodeAgent
 from games.position import Position
+from players.agents.imports import Imports, Withheld
 from players.agents.limits import MEMORY_BYTES
+from players.agents.outlines import source_of
 from players.policies.forfeits import ILLEGAL
 
 _LONGEST_DETAIL = 300
@@ -38,9 +40,11 @@ def load_engine(start: Position) -> None:
 
 
 class PythonAgent:
-    def __init__(self, entry: str, game: dict[str, Any] | None) -> None:
-        file, _, self.class_name = entry.rpartition(":") if not entry.lower().endswith(".py") else (entry, "", "")
-        self.file = Path(file).absolute()
+    """It is made in the launcher, for any agent at one game. Each process that is forked from that loads one."""
+
+    def __init__(self, game: dict[str, Any] | None, is_entry: bool) -> None:
+        self.is_entry = is_entry
+        self.folder = Path.cwd()
         self.adapters = [pkgutil.resolve_name(each.adapter) for each in registry.FAMILIES.values() if each.adapter]
         self.start = games.start(game) if game else None
         if self.start:
@@ -65,24 +69,34 @@ class PythonAgent:
             replies.flush()
 
     def _load(self, request: dict[str, Any]) -> dict[str, Any]:
-        data, name = self.file.read_bytes(), str(self.file)
-        try:
-            source = decode(data) if b"\0" in data else decode_source(data)
-        except (SyntaxError, UnicodeError):
-            source = decode(data)
+        entry = request["entry"]
+        file, _, self.class_name = (entry, "", "") if entry.lower().endswith(".py") else entry.rpartition(":")
+        self.file = self.folder / file
+        name = str(self.file)
+        source = source_of(self.file.read_bytes())
         if not source.strip():
             raise Refusal("The file is empty.")
         linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
+        self.code = compile(source, name, "exec")
+        os.chdir(self.file.parent)
+        sys.argv = [name]
+        self.imports = Imports(self.file, self.folder, self.is_entry)
+        self.imports.install()
+        self._run_file()
+        surveyable = hasattr(self.agent_class, "answer") and self._adapted
+        return {"ready": True, "surveyable": surveyable, "episodic": issubclass(self.agent_class, EpisodeAgent)}
+
+    def _run_file(self) -> None:
         module = ModuleType("agent" if self.file.stem in sys.modules else self.file.stem)
-        module.__file__, sys.modules[module.__name__], sys.argv = name, module, [name]
-        sys.path.append(str(self.file.parent))  # last, so that none of its files shadows a library
+        module.__file__ = str(self.file)
+        sys.modules[module.__name__] = module
         _seed_libraries(0)
-        exec(compile(source, name, "exec"), vars(module))
+        exec(self.code, vars(module))
         self.agent_class = self._found_in(module)
-        return {"ready": True, "surveyable": hasattr(self.agent_class, "answer") and self._adapted}
+        self.has_moved = False
 
     def _found_in(self, module: ModuleType) -> type[Agent]:
-        """The class that is named; or else the only one; or else, as Kaggle has it, the last function."""
+        """The class that is named; or else the only one; or else, as Kaggle has it, the last callable."""
         names = vars(module)
         if self.class_name and self.class_name not in names:
             raise unknown("class", self.class_name, [name for name, each in names.items() if isinstance(each, type)])
@@ -91,19 +105,27 @@ class PythonAgent:
         complete = [each for each in own if not inspect.isabstract(each)]
         final = [each for each in complete if not any(other is not each and issubclass(other, each) for other in own)]
         public = [each for each in final if not each.__name__.startswith("_")] or final
-        functions = [each for each in names.values() if inspect.isfunction(each)]
+        callables = [name for name, each in names.items() if callable(each)]
         if len(public) > 1 and not self.class_name:
             listed = ", ".join(each.__name__ for each in public)
             raise Refusal(f"It has several agents: {listed}. Name one as FILE.py:Class, or begin the others' with _.")
-        found: Any = names[self.class_name] if self.class_name else next(iter(public or own or functions[::-1]), None)
-        if inspect.isabstract(found):
+        candidates = [names[self.class_name]] if self.class_name else public or own
+        found: Any = next(iter(candidates or [names[name] for name in callables[-1:]]), None)
+        if candidates and inspect.isabstract(found):
             raise Refusal(f"{found.__name__} has no method named {min(found.__abstractmethods__)}.")
+        if not candidates and isinstance(found, type):
+            found = None
         self._adapted = not (isinstance(found, type) and issubclass(found, Agent))
         if agent_class := self._adapt(found, self.start and self.start.game.rules) if self._adapted else found:
             return agent_class
-        raise Refusal(
-            f"{self.class_name} is not an agent." if self.class_name else "It has no subclass of games.Agent."
-        )
+        if self.class_name:
+            raise Refusal(f"{self.class_name} is not an agent.")
+        if callables:
+            raise Refusal(
+                f"It has no subclass of games.Agent. Kaggle would play its last callable, {callables[-1]}, "
+                "but that does not take an observation and return a column."
+            )
+        raise Refusal("It has no subclass of games.Agent.")
 
     def _is_player(self, found: type) -> bool:
         return not found.__module__.startswith("games.") and (
@@ -114,6 +136,11 @@ class PythonAgent:
         return next(filter(None, (adapt(found, rules) for adapt in self.adapters)), None)
 
     def _start(self, request: dict[str, Any]) -> dict[str, Any]:
+        if self.has_moved and issubclass(self.agent_class, EpisodeAgent):
+            del self.agent, self.agent_class
+            self.imports.forget_own()
+            gc.collect()  # or the last match's tables would count against this one's memory
+            self._run_file()
         _seed_libraries(request["seed"])
         assert self.start is not None
         self.position, self.agent = self.start, self.agent_class.__new__(self.agent_class)
@@ -127,6 +154,10 @@ class PythonAgent:
             assert move in position.moves  # once they are listed, `play` need not parse it
             position = position.play(move)
         self.position = position
+        self.has_moved = True
+        if isinstance(self.agent, EpisodeAgent):
+            self.agent.path = str(self.file)
+            self.agent.bank = request["bank"]
         chosen = self.agent.choose(position, request["seconds"])
         if isinstance(chosen, str):
             return {"move": chosen[:_LONGEST_DETAIL]}
@@ -140,17 +171,24 @@ class PythonAgent:
     def _failure(self, error: BaseException) -> dict[str, Any]:
         """The reason names the kind of error and the line. Its message may quote the code, so that is a detail."""
         traceback.clear_frames(error.__traceback__)  # frees the memory, if that is what ran out
-        folder, frames = f"{self.file.parent}{os.sep}", traceback.extract_tb(error.__traceback__)
+        folder, frames = f"{self.folder}{os.sep}", traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename.startswith(folder)]
         if not own and isinstance(error, Refusal):
             return {"error": str(error)}
         report = traceback.TracebackException.from_exception(error)
-        report.stack[:] = frames[frames.index(own[0]) :] if own else []
+        last = frames.index(own[-1]) + 1 if own and isinstance(error, Withheld) else None
+        report.stack[:] = frames[frames.index(own[0]) : last] if own else []
         print("".join(report.format()), end="", file=sys.__stderr__)
         line = error.lineno if isinstance(error, SyntaxError) else own[-1].lineno if own else None
         place = f" at line {line}" if line else ""
         if isinstance(error, SyntaxError):
             return {"error": f"It does not compile: {type(error).__name__}{place}.", "detail": error.msg}
+        if isinstance(error, Withheld):
+            rule = "It may import the documented names of games, but nothing that searches, solves or holds an AI."
+            return {"error": f"It imports {error.name}{place}, which a contest's entry cannot have.", "detail": rule}
+        if isinstance(error, ModuleNotFoundError):
+            words = f"It imports a module{place} that is neither installed here nor among its files."
+            return {"error": words, "detail": f"ModuleNotFoundError: {printable(str(error)[:_LONGEST_DETAIL])}."}
         if isinstance(error, MemoryError):
             return {"error": f"It needed more than its {MEMORY_BYTES >> 20:,} MB of memory{place}."}
         if isinstance(error, BlockingIOError):

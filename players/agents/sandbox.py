@@ -9,13 +9,17 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import platformdirs
+
 from common.errors import Refusal
 from common.names import printable
-from players.agents import bundles, limits
+from players.agents import bundles, entry_library, limits
+from players.agents.entry_library import ROOT
 
 AGENT_FOLDER = "/agent"
+_KAGGLE_FOLDER = "/kaggle_simulations/agent"  # where agents that were written for Kaggle look for their files
+_ENTRY_LIBRARY = "/redscience"
 _PATH = "/usr/local/bin:/usr/bin:/bin"
-_ROOT = Path(__file__).resolve().parents[2]
 _PACKAGES = ("common", "games", "players")  # not the folder that holds them, which may hold secrets too
 _PARTS_OF_A_PREFIX = ("bin", "sbin", "lib", "lib32", "lib64", "libexec", "share", "pyvenv.cfg")
 _FOR_THE_LINKER = ("/etc/ld.so.cache", "/etc/alternatives")
@@ -66,7 +70,7 @@ def remedy() -> str:
 def _tried(program: str) -> str | None:
     try:
         with tempfile.TemporaryDirectory() as temporary:
-            words = [*_bubblewrap(program, temporary, [], None, []), _python(), "-S", "-c", ""]
+            words = [*_bubblewrap(program, temporary, [], [], []), _python(), "-S", "-c", ""]
             done = subprocess.run(words, env={"PATH": _PATH}, capture_output=True, timeout=30)
     except (OSError, subprocess.TimeoutExpired) as error:
         return f"bubblewrap could not be run: {error}"
@@ -75,9 +79,22 @@ def _tried(program: str) -> str | None:
 
 
 def launcher(
-    folder: Path, private: Path, command: Sequence[str], kernels: Path | None, sandboxed: bool
+    folder: Path, private: Path, command: Sequence[str], kernels: Path | None, sandboxed: bool, library: Path | None
 ) -> tuple[list[str], dict[str, str]]:
-    """How to start the launcher for the files in `folder`. `private` is never shown, wherever it lies."""
+    """How to start the launcher for the files in `folder`. `private` is never shown, wherever it lies.
+
+    A contest's entry has its `library` in place of our packages and the `kernels`, and those are never shown either.
+    """
+    ours, hidden = ROOT, [private]
+    shown = _libraries()
+    own = ["--ro-bind", str(folder), AGENT_FOLDER, "--ro-bind", str(folder), _KAGGLE_FOLDER, "--chdir", AGENT_FOLDER]
+    if library:
+        ours = Path(_ENTRY_LIBRARY) if sandboxed else library
+        kernels = ours / entry_library.KERNELS_FOLDER
+        hidden += _withheld()
+        own += ["--ro-bind", str(library), _ENTRY_LIBRARY]
+    else:
+        shown += [*(ROOT / package for package in _PACKAGES), *([kernels] if kernels else [])]
     outer_temporary = str(folder.with_name("tmp"))
     temporary = "/tmp" if sandboxed else outer_temporary
     environment = {
@@ -88,23 +105,28 @@ def launcher(
         "PYTHONHASHSEED": "0",
         "JOBLIB_MULTIPROCESSING": "0",
         **_ONE_THREAD,
-        "PYTHONPATH": os.pathsep.join(map(str, [_ROOT, *_libraries()])),
+        "PYTHONPATH": os.pathsep.join(map(str, [ours, *_libraries()])),
     }
     if kernels:
         environment["NUMBA_CACHE_DIR"] = str(kernels)
     words = [_python(), "-S", "-P", "-X", "utf8", "-m", "players.agents.launcher"]
     if not sandboxed:
         return words, environment
-    shown = [*_libraries(), *(_ROOT / package for package in _PACKAGES), *([kernels] if kernels else [])]
     programs = [command[0], os.path.realpath(command[0])] if command and Path(command[0]).is_absolute() else []
     for program in programs:
         shown += _parts([prefix]) if (prefix := bundles.installation_of(program)) else [Path(program)]
-    own = ["--ro-bind", str(folder), AGENT_FOLDER, "--chdir", AGENT_FOLDER]
-    return [*_bubblewrap(shutil.which("bwrap") or "bwrap", outer_temporary, shown, private, own), *words], environment
+    return [*_bubblewrap(shutil.which("bwrap") or "bwrap", outer_temporary, shown, hidden, own), *words], environment
+
+
+def _withheld() -> list[Path]:
+    """Wherever our code, its compiled form or solved tables may lie among the system's own files."""
+    packages = [folder / package for folder in (ROOT, *_libraries()) for package in entry_library.PACKAGES]
+    caches = [platformdirs.user_cache_path("redscience"), *map(Path, filter(None, [os.environ.get("NUMBA_CACHE_DIR")]))]
+    return [path.resolve() for path in (*packages, ROOT / ".git", *caches) if path.is_dir()]
 
 
 def _bubblewrap(
-    program: str, temporary: str, shown: Sequence[Path], private: Path | None, more: Sequence[str]
+    program: str, temporary: str, shown: Sequence[Path], private: Sequence[Path], more: Sequence[str]
 ) -> list[str]:
     words = [
         *_with_bounded_tmp(program, temporary),
@@ -120,18 +142,19 @@ def _bubblewrap(
     words += ["--hostname", "sandbox", "--as-pid-1", "--new-session", "--proc", "/proc", "--dev", "/dev"]
     prefixes = ["/", "/usr", "/usr/local", sys.prefix, sys.base_prefix, os.path.realpath(sys.base_prefix)]
     paths = {*_parts(map(Path, prefixes)), *map(Path, _FOR_THE_LINKER), Path(_python()), *shown}
-    paths = {path for path in paths if path.exists() and path.resolve() != private}
+    paths = {path for path in paths if path.exists() and path.resolve() not in private}
     outermost = sorted(path for path in paths if paths.isdisjoint(path.parents))
     read_only = ["/proc", "/dev", "/"]
     for path in outermost:
         words += ["--ro-bind", str(path), str(path)]
-        if private and private.is_relative_to(path.resolve()):
-            hidden = str(path / private.relative_to(path.resolve()))
+        real = path.resolve()
+        for folder in sorted({each for each in private if each.is_relative_to(real)}):
+            hidden = str(path / folder.relative_to(real))
             words += ["--tmpfs", hidden]  # an empty folder in its place
             read_only.append(hidden)
     words += more
-    for folder in read_only:
-        words += ["--remount-ro", folder]
+    for mount in read_only:
+        words += ["--remount-ro", mount]
     return [*words, "--"]
 
 

@@ -57,7 +57,8 @@ def code_of(version: AgentVersion) -> "Code":
     from players.agents.boxes import Code
 
     key, files = f"{version.pk} {version.created} {version.digest}", functools.partial(files_of, version)
-    return Code(key, version.entry, version.command, version.uploaded, version.trusted, files, settings.HOME.resolve())
+    home, is_entry = settings.HOME.resolve(), version.player_id is None
+    return Code(key, version.entry, version.command, version.uploaded, version.trusted, files, home, is_entry)
 
 
 def check_loads(bundle: Bundle, game: RuleSet | None = None) -> None:

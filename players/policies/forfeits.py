@@ -16,7 +16,9 @@ class Forfeit(Refusal):
 
     def __init__(self, cause: str, reason: str, detail: str = "") -> None:
         super().__init__(f"{reason} {detail}".strip())
-        self.cause, self.reason = cause, reason
+        self.cause = cause
+        self.reason = reason
+        self.detail = detail
 
 
 class Forfeited(NamedTuple):
@@ -25,6 +27,11 @@ class Forfeited(NamedTuple):
     seat: int
     cause: str
     reason: str
+
+
+def kind_of(reason: str) -> str:
+    """A reason's first sentence. The others say where it happened, and how long the move took."""
+    return reason.partition(". ")[0].removesuffix(".")
 
 
 def checked_move_time(seconds: float, most: float = MOST_MOVE_TIME) -> float:

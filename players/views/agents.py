@@ -19,8 +19,8 @@ from players.models import Account, Player
 class VersionForm(Form):
     file = forms.FileField(
         allow_empty_file=True,
-        help_text=f"A Python file. If the agent has several files, a zip of up to {bundles.MAX_BYTES >> 20} MB, "
-        "in which the main one is named agent.py. A program in another language is named run.",
+        help_text="A Python file. If the agent has several files, a .zip or a .tar.gz of up to "
+        f"{bundles.MAX_BYTES >> 20} MB. A program in another language is named run.",
     )
 
     def save(self, name: str, by: Account) -> None:

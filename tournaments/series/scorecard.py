@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from common.intervals import wilson
 from common.wording import counted
 from games.outcomes import DRAW, LOSE, WIN
-from players.policies.forfeits import CAUSES
+from players.policies.forfeits import CAUSES, kind_of
 
 if TYPE_CHECKING:  # these load the engine, which reading a score does not need
     from players.policies.runner import Result
@@ -20,11 +20,19 @@ def scored(outcomes: Sequence[int]) -> Sequence[int]:
     return [DRAW] * len(outcomes) if min(outcomes) == max(outcomes) else outcomes
 
 
+def _by_kind(earlier: Counter[str], later: Counter[str]) -> Counter[str]:
+    first: dict[str, str] = {}
+    total: Counter[str] = Counter()
+    for reason, count in (*earlier.items(), *later.items()):
+        total[first.setdefault(kind_of(reason), reason)] += count
+    return total
+
+
 @dataclass
 class Scorecard:
     outcomes: list[int] = field(default_factory=lambda: [0, 0, 0])  # how many matches had each
     causes: Counter[str] = field(default_factory=Counter)  # of its forfeits
-    reasons: Counter[str] = field(default_factory=Counter)  # of its forfeits, in the order in which they first came
+    reasons: Counter[str] = field(default_factory=Counter)  # the first of each kind, with how many there were
     cut_short: int = 0  # moves whose search ran out of its budget of work
 
     def add(self, result: "Result", seat: int) -> None:
@@ -36,13 +44,13 @@ class Scorecard:
 
     def add_forfeit(self, cause: str, reason: str) -> None:
         self.causes[cause] += 1
-        self.reasons[reason] += 1
+        self.reasons = _by_kind(self.reasons, Counter([reason]))
 
     def __add__(self, other: "Scorecard") -> "Scorecard":
         return Scorecard(
             [own + theirs for own, theirs in zip(self.outcomes, other.outcomes, strict=True)],
             self.causes + other.causes,
-            self.reasons + other.reasons,
+            _by_kind(self.reasons, other.reasons),
             self.cut_short + other.cut_short,
         )
 
