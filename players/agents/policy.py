@@ -143,7 +143,7 @@ class AgentSession(Session):
         return Judgement(self.ask(seen.position, self._moves))
 
     def ask(self, position: Position, moves: list[int]) -> int:
-        """Its move in the position that these moves lead to. A forfeit tells those moves, so that it can be tried again."""
+        """Its move in the position that these moves lead to. A forfeit tells them, so that it can be tried again."""
         try:
             return self._ask(position, moves)
         except Forfeit as lost:

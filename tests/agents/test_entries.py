@@ -88,7 +88,8 @@ import pickle, games, numbers, redscience
 from common import Weights
 from players.policies import mine
 from games import alpha_beta
-assert (mine, numbers.mine, redscience.mine, alpha_beta, pickle.loads(pickle.dumps(Weights()))) == (1, 2, 3, 4, Weights())
+assert (mine, numbers.mine, redscience.mine, alpha_beta) == (1, 2, 3, 4)
+assert pickle.loads(pickle.dumps(Weights())) == Weights()
 assert games.start("Azul").rollouts(2) and games.start("Reversi").observation().any()
 """
     files = {
@@ -111,7 +112,8 @@ assert games.start("Azul").rollouts(2) and games.start("Reversi").observation().
 def test_agents_share_a_few_sandboxes_and_find_nothing_of_each_other(monkeypatch):
     monkeypatch.setattr(pool, "FEW_FOR_PYTHON", 2)
     monkeypatch.setattr(pool, "QUICK_LOAD_SECONDS", 5)
-    top = "print(sorted(os.listdir()), os.path.exists('/tmp/mine'), hasattr(os, 'mine'))\nos.mine = open('/tmp/mine', 'w')"
+    top = "print(sorted(os.listdir()), os.path.exists('/tmp/mine'), hasattr(os, 'mine'))\n"
+    top += "os.mine = open('/tmp/mine', 'w')"
     for number in range(5):
         policy, version = entry({"agent.py": source(top=top), f"{number}.txt": ""})
         policy.check()
@@ -148,9 +150,9 @@ def test_a_crash_comes_with_moves_that_bring_it_about_again(command, tmp_path):
     assert "It plays" in command("agent", "check", "Connect4", file, "--after", *moves.split()[:3])
 
 
-def test_a_time_forfeit_says_how_long_the_move_took():
+def test_a_time_forfeit_says_how_long_the_move_took(command):
     add("Late", "end = time.process_time() + 0.15\nwhile time.process_time() < end: pass")
-    run(plan("Tic-Tac-Toe", "Late", "Random", matches=2, move_time=0.05))
+    command("match", "Tic-Tac-Toe", "Late", "Random", "-n", 2, "--move-time", 0.05)
     first, second = Match.objects.order_by("pk").values_list("reason", flat=True)
     assert 0.15 <= float(re.search(r"It took (\S+) s", first)[1]) < 0.2 and "It was stopped after" in second
     card = Scorecard()
