@@ -67,7 +67,7 @@ def checkout(tmp_path):
         program.chmod(0o755)
     (tmp_path / "pip.py").write_text(
         "import sys, time\n"
-        "if 'install' in sys.argv:\n"
+        "if '--editable' in sys.argv:\n"
         "    time.sleep(0.3)\n"
         f"    print(sys.prefix, file=open({str(tmp_path / 'installs')!r}, 'a'))\n"
     )

@@ -17,7 +17,7 @@ from players.agents import sandbox
 from redscience.bench.figures import Figure
 
 FEW, MANY = 6, 60
-MATCHES = 10  # for each pair, as a contest has by default
+MATCHES = 2  # for each pair: the fewest, so that agents take over sandboxes as often as they can
 LOOK_SECONDS = 0.5
 SMALL = """
 from games import Agent
