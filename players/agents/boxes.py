@@ -1,5 +1,6 @@
 """A running launcher, seen from the worker: the agent's files, the sandbox around them, and the process within."""
 
+import codecs
 import contextlib
 import functools
 import json
@@ -18,6 +19,7 @@ from typing import Any, NamedTuple
 import psutil
 
 from common.errors import Refusal
+from common.files import decode
 from common.names import printable
 from players.agents import archives, entry_library, sandbox
 from players.agents.launcher import END, MARK, READY, UNCHANGED
@@ -110,6 +112,8 @@ class Box:
             archives.unpack(code.files(), self._folder)
         except Refusal as refusal:
             raise Forfeit(CRASH, str(refusal)) from None
+        if code.command and code.command[0].startswith("./"):
+            _mend_script(self._folder / code.command[0])
         self.code = code
 
     def spawn(self, streams: Sequence[int]) -> psutil.Process:
@@ -162,6 +166,15 @@ class Box:
                     process.kill()
             self._outer.kill()
             self._outer.wait()
+
+
+def _mend_script(path: Path) -> None:
+    """Linux cannot start one that was saved with Windows' line ends or a byte order mark."""
+    data = path.read_bytes() if path.is_file() else b""
+    is_marked = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if is_marked or (data.startswith(b"#!") and data.partition(b"\n")[0].endswith(b"\r")):
+        with contextlib.suppress(Refusal):
+            path.write_bytes(decode(data).replace("\r\n", "\n").encode())
 
 
 def _is_sandboxed(code: Code) -> bool:

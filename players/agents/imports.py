@@ -4,21 +4,35 @@ import functools
 import pkgutil
 import sys
 from collections.abc import Sequence
-from importlib.machinery import FrozenImporter, ModuleSpec, PathFinder
+from importlib.machinery import (
+    EXTENSION_SUFFIXES,
+    ExtensionFileLoader,
+    FileFinder,
+    FrozenImporter,
+    ModuleSpec,
+    PathFinder,
+    SourceFileLoader,
+)
 from importlib.util import module_from_spec
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import games
 from games import registry
 from players.agents.entry_library import PACKAGES
+from players.agents.outlines import source_of
 
 _OWN_GAMES = "own_games"  # what an agent's own `games` is loaded as
 
 
 class Withheld(ImportError):
     """A contest's entry asked for a part of redscience that its sandbox lacks."""
+
+
+class _AnyEncoding(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        return compile(source_of(self.get_data(self.path)), self.path, "exec", dont_inherit=True)
 
 
 class Imports:
@@ -29,6 +43,7 @@ class Imports:
         self._top = top
         self._is_entry = is_entry
         self._folders = [*dict.fromkeys([str(file.parent), str(top)])]
+        sys.path_hooks.insert(0, self._finder_for)
         self._shadowed = {name for name in PACKAGES if name != "games" and self._own_spec(name)}
 
     def install(self) -> None:
@@ -59,6 +74,12 @@ class Imports:
         if self._is_entry and package in PACKAGES and (name == package or not PathFinder.find_spec(name, path)):
             raise Withheld(name, name=name)
         return None
+
+    def _finder_for(self, folder: str) -> FileFinder:
+        """Its other modules are read as its main one is, however their editor saved them."""
+        if not (Path(folder).is_relative_to(self._top) and Path(folder).is_dir()):
+            raise ImportError
+        return FileFinder(folder, (ExtensionFileLoader, EXTENSION_SUFFIXES), (_AnyEncoding, [".py", ".PY"]))
 
     def _own_spec(self, name: str) -> ModuleSpec | None:
         return PathFinder.find_spec(name, self._folders)

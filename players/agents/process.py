@@ -147,9 +147,15 @@ class AgentProcess:
             return
         with contextlib.suppress(ProcessLookupError):  # its id is not used again until its launcher has waited for it
             os.kill(self._process.pid, number)
-        for process in () if self._box.alone else self._meter.processes:
-            with contextlib.suppress(psutil.Error):
-                process.send_signal(number)
+        signalled: set[psutil.Process] = set()
+        while not self._box.alone and (missed := set(self._meter.processes) - signalled):
+            for process in missed:
+                with contextlib.suppress(psutil.Error):
+                    process.send_signal(number)
+            signalled |= missed
+            if paused and self._meter.excess():  # which also finds those that it has started since the last look
+                self.forfeit(CRASH, "It passed a limit after its last answer.")
+                return
 
     def close(self) -> None:
         self._close_pipes()
@@ -170,7 +176,8 @@ class AgentProcess:
     def _see_program_start(self) -> None:
         """With no game to offer it, wait until it rests, as it does to read a request. It must not have ended."""
         rests = 0
-        while rests < 3 and self._meter.seconds() < LOAD_SECONDS:
+        deadline = time.monotonic() + LOAD_SECONDS
+        while rests < 3 and time.monotonic() < deadline:
             for pipe, _ in self._poller.poll(1000 * _LOOK_SECONDS):
                 if self._read(pipe):
                     self._reply_in(bytes(self._received.partition(b"\n")[0]))

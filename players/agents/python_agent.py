@@ -45,6 +45,8 @@ class PythonAgent:
     def __init__(self, game: dict[str, Any] | None, is_entry: bool) -> None:
         self.is_entry = is_entry
         self.folder = Path.cwd()
+        self.class_name = ""
+        self.agent: Agent
         self.adapters = [pkgutil.resolve_name(each.adapter) for each in registry.FAMILIES.values() if each.adapter]
         self.start = games.start(game) if game else None
         if self.start:

@@ -125,7 +125,9 @@ class _Trial:
                 return
             seat = number % seats
             seating = tuple(0 if each == seat else 1 for each in range(seats))
-            setup = MatchSetup(seating, [0] * seats, derive(_SEED, number), derive(_SEED, "opening", number), OPENING)
+            setup = MatchSetup(
+                seating, [0] * seats, derive(_SEED, "match", number), derive(_SEED, "opening", number), OPENING
+            )
             [result] = play_for(float("inf"), game, policies, [setup], 0, self._move_time)
             assert isinstance(result, Result)
             self._outcomes[result.outcomes[seat]] += 1

@@ -96,7 +96,7 @@ assert games.start("Azul").rollouts(2) and games.start("Reversi").observation().
         "bot.py": source(top=top),
         "common.py": "import dataclasses\n@dataclasses.dataclass\nclass Weights: pass",
         "players/policies.py": "mine = 1",
-        "numbers.py": "mine = 2",
+        "numbers.py": "mine = 2  # é\r\n".encode("utf-16"),
         "redscience/__init__.py": "mine = 3",
         "games.py": "alpha_beta = 4",
     }
@@ -123,7 +123,7 @@ def test_agents_share_a_few_sandboxes_and_find_nothing_of_each_other(monkeypatch
 
 @sandboxed
 def test_an_uploaded_script_may_start_its_program():
-    bundle = bundles.from_file("a.zip", zipped({"run": "#!/bin/sh\npython3 bot.py\nexit", "bot.py": PROGRAM}))
+    bundle = bundles.from_file("a.zip", zipped({"run": "#!/bin/sh\r\npython3 bot.py\r\nexit", "bot.py": PROGRAM}))
     versions.add("Script", bundle, "a.zip")
     Player.named("Script").agent_versions.update(uploaded=True)
     run(plan("Tic-Tac-Toe", "Script", "Random", matches=2))
