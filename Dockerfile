@@ -14,7 +14,8 @@ RUN pip install --no-cache-dir --no-deps /src && rm -r /src && useradd --create-
 
 USER redscience
 WORKDIR /home/redscience
-# Compiled here, so that a container starts at once. On another model of processor it compiles again by itself.
+# Compiled here, on all cores, so that a container starts at once. On another model of processor the site
+# compiles again in the background.
 RUN python -m players.precompile
 
 EXPOSE 8000

@@ -7,7 +7,7 @@ import pkgutil
 from collections.abc import Mapping
 from typing import Any
 
-from common import near_misses
+from common import near_misses, readiness
 from common.errors import Refusal
 from common.files import read_text
 from common.names import name_key, quoted, unknown
@@ -56,10 +56,16 @@ def _check_other_keys(given: dict[str, Any], family: Family) -> None:
 
 
 def build(rules: Rules) -> Game:
+    readiness.require(rules.family)
     return pkgutil.resolve_name(FAMILIES[rules.family].game)(rules)
 
 
-load = functools.lru_cache(maxsize=64)(build)
+_built = functools.lru_cache(maxsize=64)(build)
+
+
+def load(rules: Rules) -> Game:
+    readiness.require(rules.family)
+    return _built(rules)
 
 
 def picture(rules: Rules) -> str:

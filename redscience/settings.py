@@ -79,6 +79,7 @@ MIDDLEWARE = [
     "redscience.middleware.submissions.OnceMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "redscience.middleware.preparing.PreparingMiddleware",
 ]
 
 # The full deployment insists on HTTPS, unless its address says otherwise.

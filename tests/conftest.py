@@ -5,19 +5,16 @@ import os
 import random
 import re
 import shutil
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
-from django.core.files import locks
 from django.core.management import call_command
 from hypothesis import settings
 
-from tests import services
-from tests.processes import ROOT, Home
+from tests import services, transactions
+from tests.processes import Home, build_engine
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -50,15 +47,9 @@ def pytest_xdist_auto_num_workers():
 
 
 def pytest_sessionstart(session):
-    """Compile once, before the test processes start, rather than in each of them."""
+    """Compile once, on all cores, before the test processes start."""
     if session.config.getoption("numprocesses", None) and not hasattr(session.config, "workerinput"):
-        from games.registry import FAMILIES
-
-        families = FAMILIES if _whole_suite(session.config) else ["line"]  # a few chosen tests seldom need the others
-        commands = [[sys.executable, "-m", "players.precompile", family] for family in families]
-        with Path(__file__).open() as lock:  # the run on the other deployment may have begun at the same moment
-            locks.lock(lock, locks.LOCK_EX)
-            assert not any(process.wait() for process in [subprocess.Popen(each, cwd=ROOT) for each in commands])
+        build_engine()
 
 
 def pytest_sessionfinish():
@@ -142,6 +133,14 @@ def repeatable_seeds(request, monkeypatch):
     monkeypatch.setattr(
         "common.seeds.secrets", SimpleNamespace(randbits=random.Random(request.node.nodeid).getrandbits)
     )
+
+
+@pytest.fixture(autouse=True)
+def no_kernel_in_a_transaction():
+    transactions.watch_kernels()
+    yield
+    found = transactions.take_offences()
+    assert not found, f"A request or a job ran compiled code in a transaction:\n{found[0]}"
 
 
 @pytest.fixture

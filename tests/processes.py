@@ -30,6 +30,11 @@ def _fork_server():
     return subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
 
 
+@functools.cache
+def build_engine():
+    subprocess.run([sys.executable, "-m", "players.precompile"], cwd=ROOT, check=True)
+
+
 class Home:
     """A site: embedded, or with a database and a Redis of its own when the tests run on the full deployment."""
 
@@ -80,6 +85,8 @@ class Home:
     @contextmanager
     def running(self, *arguments):
         """A long-running command as in a terminal: in a process group of its own, and heeding Ctrl-C."""
+        if "PYTEST_XDIST_WORKER" not in os.environ:
+            build_engine()  # or a site would ask its first visitors to wait
         self.folder.mkdir(exist_ok=True)
         log = self.folder / f"{time.time_ns()}.log"
         with log.open("w") as output:

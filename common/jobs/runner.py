@@ -15,6 +15,7 @@ from common import interrupts, jobs
 from common.errors import Refusal
 from common.files import disk
 from common.models import Job
+from common.readiness import NotReady
 
 MAX_ATTEMPTS = 4
 MAX_SLICE_SECONDS = 600  # a slice that takes longer is stuck, and its lease is left to run out
@@ -48,6 +49,9 @@ def _run(lease: jobs.Lease) -> None:
         log.debug("A slice of %s %s took %.2f s", lease.job.kind, lease.subject, time.monotonic() - started)
     except jobs.LeaseLost:
         log.info("Lost the lease of %s %s; its slice is dropped", lease.job.kind, lease.subject)
+    except NotReady:  # a request was doing the job, and leaves it to a worker or to its next try
+        lease.release()
+        raise
     except Refusal as refusal:
         _give_up(lease, str(refusal))
     except Exception as error:

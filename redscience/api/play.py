@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from common import readiness
 from common.errors import Refusal
 from common.web.links import link_to_share
 from games.models import RuleSet
@@ -149,10 +150,12 @@ class Begin(Paged):
         opponents = [None if name is None else Player.named(name) for name in new["opponents"]]
         for opponent in filter(None, opponents):
             directory.check_bot(opponent)
+        game = RuleSet.named(new["game"])
+        readiness.require(game.family)
         quota.spend(Visitor(account), request.META["REMOTE_ADDR"])
         seating.forfeit_abandoned(Visitor(account), budget := SearchBudget())
         seat = new["seat"] and new["seat"] - 1
-        live = seating.begin(RuleSet.named(new["game"]), person, opponents, seat=seat, budget=budget)
+        live = seating.begin(game, person, opponents, seat=seat, budget=budget)
         return _described(request, _match(request, live.pk, budget), 201)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from common.jobs import runner
@@ -21,6 +22,8 @@ class Choices(NamedTuple):
     workers: int
     exam: str | None  # a file
     games: list[str]  # if not all
+    commit: str | None = None  # to measure beside
+    rows: Sequence[str] = ()  # of that benchmark, if not all
 
 
 def choices() -> Choices:

@@ -8,10 +8,11 @@ from typing import Any, NoReturn
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError
 
-from common import interrupts
+from common import interrupts, readiness
 from common.errors import Refusal
 from common.files import disk, reserved
 from players.policies.forfeits import MOVE_TIME
+from redscience.management import compiling
 from redscience.operations import occupancy
 from redscience.preparation import prepare
 
@@ -37,7 +38,7 @@ class RedscienceCommand(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
-            with interrupts.unmasked():
+            with interrupts.unmasked(), readiness.guarded(compiling.report_on_a_terminal):
                 occupancy.enter()
                 reserved.reserve(occupancy.own_paths())
                 if self.needs_a_ready_database:

@@ -33,9 +33,5 @@ def counting(doing: str, total: int) -> Iterator[Callable[[int], None]]:
 
 def _bar() -> Progress:
     console = Console(stderr=True)
-    if console.is_terminal:
-        from common.compiled import when_compiling
-
-        when_compiling(lambda missing: console.print(f"Compiling {missing.name}. This happens once."))
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal)

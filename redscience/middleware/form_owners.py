@@ -33,6 +33,7 @@ class FormOwnerMiddleware(MiddlewareMixin):
             plain = token[: form_tokens.LENGTH]
         else:
             return _sign_in_again(request)
+        request.form_token = token
         request.POST = request.POST.copy()
         request.POST[form_tokens.FIELD] = plain
         return None

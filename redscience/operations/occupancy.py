@@ -16,7 +16,7 @@ from common.errors import Refusal
 
 _ADVISORY_LOCK = 0x72656474
 _IN_USE = "The site is running. Stop it, its workers and any other redscience command first. Nothing was changed."
-_IN_THE_HOME = ("secret-key", "address", "lock", "engine-lock", "queue", "searches", "agents")
+_IN_THE_HOME = ("secret-key", "address", "lock", "queue", "searches", "agents")
 
 
 def enter() -> None:

@@ -28,6 +28,7 @@ class ProcessPool:
 
     def __init__(self, members: Sequence[Child]) -> None:
         self._members = members
+        self.size = len(members)
         self._processes: list[subprocess.Popen[bytes]] = []
         self._stopping, self._lock = threading.Event(), threading.Lock()
 

@@ -1,24 +1,18 @@
 """The site and its workers, in one command."""
 
-import functools
 import os
 import socket
-import subprocess
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import ExitStack
-from typing import IO
 
 from django.conf import settings
 from django.core.cache import cache
 
-from common.files.locks import locked
 from curriculum.study import ready_made
-from games import registry
 from players import accounts
 from redscience import data_folder
-from redscience.server import pool, web
+from redscience.server import building, pool, web
 from redscience.server.listening import listen, network_address
 from redscience.server.stopping import exit_on_signals
 from tournaments.playground import clock
@@ -31,8 +25,13 @@ def serve(host: str, port: int, web_processes: int, workers: int, coach: bool, s
     _take_address(host, own.getsockname()[1])
     cache.clear()
     exit_on_signals()
-    turn, engine_ready = locked(web.ENGINE_LOCK), threading.Event()
-    with pool.ProcessPool([*map(_web_process, others)]) as front, pool.workers(workers) as back, ExitStack() as helpers:
+    with (
+        building.writable_cache(),
+        building.builders() as builders,
+        pool.ProcessPool([*map(_web_process, others)]) as front,
+        pool.workers(workers) as back,
+    ):
+        builders.start()
         front.supervise()
         server = web.server(own)
         if admin := accounts.unclaimed_admin():
@@ -41,13 +40,13 @@ def serve(host: str, port: int, web_processes: int, workers: int, coach: bool, s
         say(f"redscience is at {data_folder.address()}/ with {workers} worker{'s' * (workers != 1)}. Ctrl-C stops it.")
         if coach and (names := ready_made.raise_missing()):
             say(f"Coaching {', '.join(names)} in the background, for visitors to play.")
-        threading.Thread(
-            target=_start_engine_and_workers, args=[turn, back, helpers, engine_ready, say], daemon=True
-        ).start()
+        if builders.size:
+            say("Preparing the games in the background. This happens once, and the site can be used meanwhile.")
+        back.supervise()
+        threading.Thread(target=web.load_engine, daemon=True).start()
         server.run()
-    if not engine_ready.is_set():  # Python cannot shut down around a thread that is inside the compiler
-        sys.stdout.flush()
-        os._exit(0)
+    sys.stdout.flush()
+    os._exit(0)  # Python cannot shut down around a thread that is inside the compiler
 
 
 def _take_address(host: str, port: int) -> None:
@@ -75,31 +74,3 @@ def _web_process(listener: socket.socket) -> pool.Child:
     return pool.Child(
         "redscience.server.web", [listener.fileno(), clock.RUNNING_SINCE.isoformat()], [listener.fileno()]
     )
-
-
-def _start_engine_and_workers(
-    turn: IO[str],
-    workers: pool.ProcessPool,
-    helpers: ExitStack,
-    engine_ready: threading.Event,
-    say: Callable[[str], None],
-) -> None:
-    """Compile the engine once, while the site already answers, and then start the workers."""
-    from common.compiled import when_compiling
-
-    @functools.cache
-    def compile_the_rest() -> None:
-        """Compile the other families in a process of its own, since the compiler would hold up requests."""
-        say("Compiling the game engine. This happens once.")
-        command = pool.command("players.precompile", *list(registry.FAMILIES)[1:])
-        process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
-        helpers.callback(process.kill)
-        threading.Thread(target=process.wait, daemon=True).start()
-
-    when_compiling(lambda _: compile_the_rest())
-    try:
-        with turn:
-            web.load_engine()
-    finally:
-        engine_ready.set()
-        workers.supervise()

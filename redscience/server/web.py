@@ -12,17 +12,16 @@ import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from common.files.locks import locked
 from redscience.operations import occupancy
+from redscience.server.building import Gate
 from redscience.server.request_queue import RequestQueue
 from redscience.server.stopping import end_with, exit_on_signals
 
 THREADS, MAX_CONNECTIONS = 8, 900  # a browser keeps several open
-ENGINE_LOCK = "engine-lock"  # web processes load the engine one after another, so that only the first compiles it
 
 
 def server(listener: socket.socket) -> Any:
-    application = RequestQueue(get_wsgi_application())
+    application = RequestQueue(Gate(get_wsgi_application()))
     from players.agents import boxes
     from redscience.server import connections, queue
 
@@ -41,11 +40,13 @@ def server(listener: socket.socket) -> Any:
 
 
 def load_engine() -> None:
-    """Load the engine of the first family of games; the others load when they are first played."""
+    """Load the first family of games, if it is compiled. The others load when they are first played."""
     from games.registry import FAMILIES
-    from players.precompile import precompile
+    from players import precompile
 
-    precompile(next(iter(FAMILIES)))
+    first = next(iter(FAMILIES))
+    if not any(group.missing() for group in precompile.groups_for(first)):
+        precompile.precompile(first)
     gc.collect()
     gc.freeze()  # going through the libraries' objects again and again would pause every request for 0.1 s
 
@@ -57,12 +58,8 @@ def main(parent: str, descriptor: str, since: str) -> None:
     answering = server(socket.socket(fileno=int(descriptor)))
     from tournaments.playground import clock
 
-    def get_ready() -> None:
-        with locked(ENGINE_LOCK):
-            load_engine()
-
     clock.RUNNING_SINCE = datetime.fromisoformat(since)
-    threading.Thread(target=get_ready, daemon=True).start()
+    threading.Thread(target=load_engine, daemon=True).start()
     answering.run()
     os._exit(0)  # Python cannot shut down around a thread that is inside the compiler
 

@@ -36,7 +36,8 @@ def test_equal_play_gives_equal_ratings_from_either_seat(cast):
     def lead(seat):
         occupants = [recording.Occupant(Key(each.pk, game.pk)) for each in (person, bot)][:: 1 - 2 * seat]
         firsts = random.Random(1).choices([*FIRST_SEAT], [*FIRST_SEAT.values()], k=300)
-        recording.record([recording.Finished(game, occupants, [0, 0], [each, WIN - each], b"", 0) for each in firsts])
+        match = recording.Finished(game, occupants, [0, 0], [], b"", 0, advantages=seats.advantages(game, [bot.pk]))
+        recording.record([match._replace(outcomes=[each, WIN - each]) for each in firsts])
         return 2 * (fmean(Seat.objects.filter(seat=seat, number__gt=50).values_list("mu", flat=True)) - 25)
 
     assert [undone(lambda seat=seat: lead(seat)) for seat in (0, 1)] == pytest.approx([0, 0], abs=0.7)  # unrated, ±2.3

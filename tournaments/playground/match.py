@@ -32,6 +32,7 @@ from tournaments.playground.budget import SearchBudget
 from tournaments.playground.notices import Event, notice
 from tournaments.playground.visitors import Visitor
 from tournaments.record import recording
+from tournaments.record.seats import advantages
 from tournaments.record.standings import Key
 from tournaments.signals import match_ended
 
@@ -253,6 +254,7 @@ class PlaygroundMatch:
         live.moves, live.mover, live.version = self.moves.tobytes(), self.position.mover, seen + 1
         if outcomes:
             live.mover, live.offer, live.notice = None, {}, {}
+        finished = self._finished(outcomes, ending, reason) if outcomes else None
         with transaction.atomic():
             if outcomes or live.clock_stopped or not self.chooser or self.absentee:
                 live.deadline = None
@@ -262,8 +264,8 @@ class PlaygroundMatch:
                 raise Stale
             if seats:
                 bulk.update(LiveSeat, ("decisions", "offered"), seats)
-            if outcomes:
-                self._record(outcomes, ending, reason)
+            if finished:
+                self._record(finished)
             elif awaited := self.awaited:
                 jobs.request(jobs.Work(LIVE_MOVE, awaited.pk))
 
@@ -326,17 +328,24 @@ class PlaygroundMatch:
             self.announce(Event.LAPSED, mover, live.offer["kind"])
             live.offer = {}
 
-    def _record(self, outcomes: Sequence[int], ending: Ending, reason: str | None) -> None:
+    def _finished(self, outcomes: Sequence[int], ending: Ending, reason: str | None) -> recording.Finished:
         live, game = self.live, self.game
         occupants = [recording.occupant_of(key_of(seat, game.pk), seat.pinned, seat.adviser_id) for seat in self.seats]
         contexts = [seat.context for seat in self.seats]
         finished = recording.Finished(game, occupants, contexts, outcomes, self.moves.tobytes(), live.seed)
-        [live.match_id] = recording.record([finished._replace(ending=ending.value, rated=live.rated, reason=reason)])
+        players = [seat.player_id for seat in self.seats if seat.player_id]
+        if live.rated and len(players) == len(self.seats):
+            finished = finished._replace(advantages=advantages(game, players))
+        return finished._replace(ending=ending.value, rated=live.rated, reason=reason)
+
+    def _record(self, finished: recording.Finished) -> None:
+        live = self.live
+        [live.match_id] = recording.record([finished])
         for seat in self.seats:
             seat.pinned, seat.trials = None, []
         bulk.update(LiveMatch, ["match"], [live])
         bulk.update(LiveSeat, [*LiveSeat.PINS, "trials"], self.seats)
-        match_ended.send(LiveMatch, live=live, seats=self.seats, outcomes=outcomes)
+        match_ended.send(LiveMatch, live=live, seats=self.seats, outcomes=finished.outcomes)
 
 
 def match_or_404(pk: uuid.UUID, budget: SearchBudget | None = None, viewer: Visitor | None = None) -> PlaygroundMatch:

@@ -24,7 +24,6 @@ from tournaments.arithmetic.favors import Meeting
 from tournaments.arithmetic.skill import Skill
 from tournaments.models import Ending, Favoritism, Match, Seat, Standing, Tally
 from tournaments.record import standings
-from tournaments.record.seats import advantages
 from tournaments.record.standings import Key
 
 _MATCH_COLUMNS = ("game_id", "set_id", "number", "seed", "played", "ending", "length", "fingerprint", "moves")
@@ -59,6 +58,7 @@ class Finished(NamedTuple):
     played: datetime | None = None  # if not now
     rated: bool = True  # unless a guest played, or a player held two seats
     reason: str | None = None  # why its loser forfeited it
+    advantages: Sequence[float] = ()  # of its seats: see `record.seats`. In a set, the seats cancel out.
 
 
 def occupant_of(key: Key, pinned: Weights | AgentVersion | None, adviser: int | None = None) -> Occupant:
@@ -113,10 +113,7 @@ class _Ledger:
         ids, rateable = self._table(tuple(occupants))
         before = after = [self.skills[pk] if pk else Skill() for pk in ids]
         rated = match.rated and rateable
-        # A set gives each player every seat alike, so there the seats cancel out.
-        edges = (
-            advantages(match.game, [each.key.player or 0 for each in occupants]) if rated and not match.set else None
-        )
+        edges = match.advantages if rated else ()
         seated = ratings.shifted(before, edges) if edges else before
         chances = ratings.expected_chances(seated, match.game.rules.winners)
         if rated:

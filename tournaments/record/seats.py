@@ -16,7 +16,10 @@ PLAYOUTS, PLAYOUT_WORK = 5_000, 100_000_000  # at most; see `Rules.move_work`
 
 
 def advantages(game: RuleSet, players: Collection[int]) -> list[float]:
-    """Estimate each seat's advantage from random play and, since it varies with skill, these players' latest sets."""
+    """Estimate each seat's advantage from random play and, since it varies with skill, these players' latest sets.
+
+    It may play thousands of matches, so call it before the transaction that records.
+    """
     entered = Entrant.objects.filter(player__in=players).values("set")
     latest = Set.objects.filter(game=game, pk__in=entered, distinct__gt=0).order_by("-pk")[:SETS_READ]
     records = [

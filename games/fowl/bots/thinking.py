@@ -6,7 +6,7 @@ import numpy as np
 
 from common.compiled import Reals, Wholes2D, entry, implement, inlined, kernel
 from common.compiled.randomness import below
-from games.fowl.bots.equations import action_values, settle_row
+from games.fowl.bots.equations import action_values, action_values_of_each, settle_row
 from games.fowl.bots.inference import will_draw
 from games.fowl.bots.solver import solution
 from games.fowl.compact_design import Compact
@@ -106,4 +106,4 @@ def think(
     return chosen
 
 
-PARTS = implement(Thinker, Tables, think), settle_row
+PARTS = implement(Thinker, Tables, think), settle_row, action_values_of_each, draw_chances

@@ -23,7 +23,10 @@ class Command(RedscienceCommand):
         coaching.add_argument("--percent", type=int, default=100, help="of the usual number of matches of coaching")
         coaching.add_argument("--workers", type=int, default=pool.default_size())
         coaching.add_argument("--exam", metavar="FILE", help="solved Connect4 positions, as `exam` takes them")
-        coaching.add_argument("--game", action="append", default=[], help="for other-games: only this one")
+        coaching.add_argument("--game", action="append", default=[], help="for other-games and earlier: only this one")
+        earlier = parser.add_argument_group("for earlier")
+        earlier.add_argument("--commit", metavar="REV", help="the commit to measure the last one beside")
+        earlier.add_argument("--row", action="append", default=[], help="only first-use, compiling, speed or tests")
         add_json(parser)
 
     def handle(self, *, only: str | None, **options: Any) -> None:
@@ -38,6 +41,7 @@ class Command(RedscienceCommand):
         share, workers = within("--percent", options["percent"], 1, 1_000) / 100, options["workers"]
         within("--workers", workers, 1, MAX_WORKERS)
         choices = searched.Choices(options["seeds"], share, workers, options["exam"], options["game"])
+        choices = choices._replace(commit=options["commit"], rows=options["row"])
         say = (lambda _: None) if options["json"] else self.say
         found: list[dict[str, Any]] = []
         for name, module in chosen.items():

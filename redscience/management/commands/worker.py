@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from redscience.management.base import MAX_WORKERS, RedscienceCommand, within
-from redscience.server import pool
+from redscience.server import building, pool
 from redscience.server.stopping import exit_on_signals
 
 
@@ -14,7 +14,9 @@ class Command(RedscienceCommand):
         parser.add_argument("--concurrency", type=int, default=pool.default_size(), help="how many worker processes")
 
     def handle(self, *, concurrency: int, **_: Any) -> None:
-        with pool.workers(within("--concurrency", concurrency, 1, MAX_WORKERS)) as workers:
-            exit_on_signals()
+        within("--concurrency", concurrency, 1, MAX_WORKERS)
+        exit_on_signals()
+        with building.writable_cache(), building.builders() as builders, pool.workers(concurrency) as workers:
+            builders.start()
             self.say(f"Running {concurrency} worker{'s' * (concurrency != 1)}. Ctrl-C stops them.")
             workers.supervise().join()

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from common import readiness
 from common.web import page_of, telling
 from players.accounts.access import account_of
 from tournaments.models import LiveMatch
@@ -35,6 +36,7 @@ def unfinished(request: HttpRequest) -> QuerySet[LiveMatch]:
 def new_match(request: HttpRequest) -> HttpResponse:
     form = _form(request)
     if request.method == "POST" and form.is_valid():
+        readiness.require(form.game.family)
         visitor, budget, in_one_press = visitor_of(request), SearchBudget(), LEVEL in request.POST
         seating.forfeit_abandoned(visitor, budget)
         person = form.person or guest_secret(request)
