@@ -13,7 +13,6 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from redscience.operations import occupancy
-from redscience.server.building import Gate
 from redscience.server.request_queue import RequestQueue
 from redscience.server.stopping import end_with, exit_on_signals
 
@@ -21,10 +20,11 @@ THREADS, MAX_CONNECTIONS = 8, 900  # a browser keeps several open
 
 
 def server(listener: socket.socket) -> Any:
-    application = RequestQueue(Gate(get_wsgi_application()))
+    site = get_wsgi_application()  # it sets Django up, which these imports need
     from players.agents import boxes
-    from redscience.server import connections, queue
+    from redscience.server import building, connections, queue
 
+    application = RequestQueue(building.Gate(site))
     boxes.forbid()
     queue.connect_doorbell()
     options: dict[str, Any] = {"threads": THREADS, "connection_limit": MAX_CONNECTIONS, "asyncore_use_poll": True}
