@@ -1,21 +1,35 @@
 """The game interface and the families of games. Only the names in `__all__` are public; see docs/python.md."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from common.errors import Refusal
 from games.agent import Agent
+from games.authored.authoring import NOBODY, Canvas, GameRules, Numbers, Owners
 from games.fowl.own_player import FowlPlayPlayer
 
 if TYPE_CHECKING:
     from games.position import Position
 
-__all__ = ["Agent", "FowlPlayPlayer", "Position", "Refusal", "pettingzoo_env", "start"]
+__all__ = [
+    "NOBODY",
+    "Agent",
+    "Canvas",
+    "FowlPlayPlayer",
+    "GameRules",
+    "Numbers",
+    "Owners",
+    "Position",
+    "Refusal",
+    "debug",
+    "pettingzoo_env",
+    "start",
+]
 
 
 def start(game: str | os.PathLike[str] | Mapping[str, Any]) -> "Position":
-    """The starting position of a stock game by name, or of a rule set given as a record or a file."""
+    """The starting position of a stock game by name, or of a rule set given as a record, a JSON file or a game file."""
     from games.position import Position
     from games.registry import given_game
 
@@ -31,6 +45,17 @@ def pettingzoo_env(game: str | os.PathLike[str] | Mapping[str, Any], render_mode
             raise
         raise Refusal("This needs PettingZoo. Install it with `pip install pettingzoo`.") from None
     return Environment(start(game), render_mode)
+
+
+def debug(path: str | os.PathLike[str], moves: str | Iterable[str | int] = (), seed: int | None = None) -> Any:
+    """Play a match of a game file under Python itself, where `print` and a debugger work.
+
+    It makes the given moves, chance events among them, and then random ones. Run only a file that you trust.
+    """
+    from common.files import read_text
+    from games.authored import debugging
+
+    return debugging.debug(os.fspath(path), read_text(os.fspath(path)), moves, seed)
 
 
 def __getattr__(name: str) -> Any:

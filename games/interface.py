@@ -57,6 +57,14 @@ class Rules(ABC):
         """Why all of its positions cannot be visited in turn, to solve it or to prove a player unbeatable."""
         return "the game has chance, or too many positions"
 
+    def why_not_solvable(self) -> str | None:
+        """Why Perfect cannot play it. If there is no reason, its `Game` has a `solver`."""
+        return "it plays only line games, and small games from Python files"
+
+    def try_out(self) -> None:
+        """Before it is saved: refuse it for what only playing can show."""
+        return
+
     def distance(self, other: "Rules") -> float | None:
         """How unlike another game is, or None if what an AI learned there means nothing here."""
         return None
@@ -92,6 +100,7 @@ class Game(ABC):
     portable_features: int = 0  # this many leading features mean the same in any game at a `Rules.distance`
     alert_scratch: int = 0  # the size of `AlertMemory.scratch`
     board_template: str
+    solver: str = ""  # the dotted path of a function from this game to the `BotParameters` of Perfect
     change_work: int = 0  # to find the features that a move changes, besides writing them; see `Rules.move_work`
 
     @property
@@ -165,6 +174,13 @@ class Game(ABC):
 
     def ending(self, state: "np.ndarray", moves: "np.ndarray") -> str | None:
         """Which rule ended a match, in a sentence, given its last state and all of its moves."""
+        return None
+
+    def fault(self, state: "np.ndarray") -> str | None:
+        """The mistake in the rules that has ended this match, or that its one legal move is about to.
+
+        To compiled code such a match is a draw for all. To everything else it is void: see `games.faults`.
+        """
         return None
 
     def forget_history(self, states: "np.ndarray") -> None:
@@ -246,6 +262,7 @@ class Family(NamedTuple):
     bots: Mapping[str, tuple[str, Mapping[str, Any]]] = {}  # each stock bot's kind and options, by name
     standard: str = ""  # the stock bot that others are measured against, in the games that it plays
     levels: Mapping[str, str] = {}  # by level of difficulty: its own stock bots, in place of the general searches
+    from_text: Callable[[str], dict[str, Any] | None] = lambda text: None  # the record of a file in its own language
     designable: bool = False  # whether the game factory has a form for its rule sets
     # Dotted paths. The adapter takes a class or function from an agent's file and the rules in play, if any. For a kind
     # of player that the family knows, it returns a subclass of `Agent`, or refuses the rules; otherwise None.

@@ -10,12 +10,15 @@ from typing import Any, Self
 from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.db import IntegrityError, models, transaction
+from django.dispatch import receiver
 from django.urls import reverse
 
 from common.errors import Refusal
+from common.jobs.runner import job_refused
 from common.models import Named
 from common.names import checked_name, quoted
 from games import familiar, registry
+from games.faults import Fault
 from games.interface import Game, Rules
 
 GAMES_A_CREATOR = 15
@@ -29,6 +32,7 @@ class RuleSet(Named):
     record = models.JSONField(editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
     creator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
+    fault = models.TextField(default="", editable=False)  # the first that a match has met, for its author to read
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.name])
@@ -98,6 +102,16 @@ def with_rules(family: str, rules: Rules) -> RuleSet | None:
     return RuleSet.objects.filter(digest=digest_of(family, rules)).first()
 
 
+def note_fault(rules: Rules, words: str) -> None:
+    RuleSet.objects.filter(digest=digest_of(rules.family, rules), fault="").update(fault=words)
+
+
+@receiver(job_refused)
+def _note_a_jobs_fault(refusal: Refusal, **_: Any) -> None:
+    if isinstance(refusal, Fault) and refusal.rules:
+        note_fault(refusal.rules, str(refusal))
+
+
 def check_name_is_free(name: str) -> None:
     if holder := RuleSet.find(checked_name(name)):
         raise Refusal(f"There is already a game named {quoted(holder.name)}.")
@@ -113,6 +127,8 @@ def check_may_make(creator: Any) -> None:
 def save_rule_set(name: str, family: str, record: Mapping[str, Any], creator: Any = None) -> RuleSet:
     """`creator` is an account, or None for the site itself."""
     rules = registry.read_rules(family, record)
+    if (family, record) not in registry.stock_records().values():  # the tests try those
+        rules.try_out()
     fields = {"family": family, "record": rules.record(), "digest": digest_of(family, rules), "creator": creator}
     with contextlib.suppress(IntegrityError), transaction.atomic():  # a twin may be saved at the same moment
         if creator:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from common.errors import Refusal
-from games import kernel
+from games import faults, kernel
 from games.interface import Game
 from games.kernel import CHANCE, MOVER, OUTCOMES, OVER
 from games.outcomes import OUTCOME_NAMES
@@ -65,7 +65,19 @@ class Position:
         return self._cells.item(MOVER) == OVER
 
     @property
+    def fault(self) -> str | None:
+        """The mistake in a game's file that makes this match void, with the moves that lead to it."""
+        words = self.game.fault(self.state)
+        return words and faults.described(words, self.history, self.game.text(self.state))
+
+    def check_for_fault(self) -> "Position":
+        if not faults.are_tolerated() and (fault := self.fault):
+            raise faults.Fault(fault, self.game.rules)
+        return self
+
+    @property
     def outcome_codes(self) -> list[int]:
+        self.check_for_fault()
         return self._cells[OUTCOMES : OUTCOMES + self.game.rules.players].tolist()
 
     @property
@@ -148,13 +160,13 @@ class Position:
         child._end = stepper.step(stepper.referee, before, cells, stepper.size, before, at, at + 1)
         child._stepper, child._trail, child.draw_refused = stepper, (self._trail, text), False
         child._texts = child._identity = None
-        return child
+        return child if child._end > stepper.size + 1 else child.check_for_fault()
 
     def _read_and_play(self, text: str) -> "Position":
         if not isinstance(text, str):
             raise Refusal(f"A move is text, one of those in `moves`, and not {type(text).__name__}.")
         if self.over or text.strip().lower() != OFFER_DRAW:
-            return self.after([self.read(text)])
+            return self.after([self.read(text)]).check_for_fault()
         if not self.game.rules.draw_offers:
             raise Refusal("This game has no draw offers.")
         if self.draw_refused:

@@ -12,9 +12,10 @@ from common.errors import Refusal
 from common.files import read_text
 from common.names import name_key, quoted, unknown
 from games import azul, familiar, fowl, grid, line
+from games.authored import family as authored
 from games.interface import Family, Game, Rules
 
-FAMILIES: dict[str, Family] = {family.key: family for family in (line.FAMILY, fowl.FAMILY, azul.FAMILY, grid.FAMILY)}
+FAMILIES: dict[str, Family] = {package.FAMILY.key: package.FAMILY for package in (line, fowl, azul, grid, authored)}
 
 
 def read_rules(family: str, record: Mapping[str, Any]) -> Rules:
@@ -24,9 +25,14 @@ def read_rules(family: str, record: Mapping[str, Any]) -> Rules:
 
 
 def parsed(text: str) -> Any:
-    """The JSON in a rule set's file."""
+    """The JSON in a rule set's file; or the like, for a file in a family's own language."""
     if text.strip() and not text.lstrip().startswith(("{", "[")):
-        raise Refusal("The file is not a rule set. Export, on a game's page, makes one, as JSON.")
+        for key, family in FAMILIES.items():
+            if record := family.from_text(text):
+                return {"family": key, "rules": record}
+        raise Refusal(
+            "The file is not a rule set. Export, on a game's page, makes one, as JSON; or write one in Python."
+        )
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -91,7 +97,10 @@ def given_game(given: str | os.PathLike[str] | Mapping[str, Any]) -> Game:
     """From a stock game's name, a rule set's file, or what such a file holds."""
     if isinstance(given, str):
         is_stock = name_key(given) in map(name_key, stock_records())
-        if is_stock or not (given.lower().endswith(".json") or os.path.isfile(given)):  # noqa: PTH113 (it never raises)
+        if is_stock or not (given.lower().endswith((".json", ".py")) or os.path.isfile(given)):  # noqa: PTH113 (it never raises)
             return stock_game(given)
-    record = parsed(read_text(os.fspath(given))) if isinstance(given, str | os.PathLike) else given
-    return load(read_rules(*family_and_record(record)))
+    if not isinstance(given, str | os.PathLike):
+        return load(read_rules(*family_and_record(given)))
+    rules = read_rules(*family_and_record(parsed(read_text(os.fspath(given)))))
+    rules.try_out()
+    return load(rules)

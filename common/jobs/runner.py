@@ -9,6 +9,7 @@ from contextlib import contextmanager
 
 from django.db import DatabaseError, connection, transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils.module_loading import import_string
 
 from common import interrupts, jobs
@@ -22,6 +23,7 @@ MAX_SLICE_SECONDS = 600  # a slice that takes longer is stuck, and its lease is 
 POLL_SECONDS = 0.05
 
 log = logging.getLogger(__name__)
+job_refused = Signal()  # a slice has stopped its job with a `refusal`
 
 
 def run_slice(among: QuerySet[Job] | None = None) -> bool:
@@ -54,6 +56,7 @@ def _run(lease: jobs.Lease) -> None:
         raise
     except Refusal as refusal:
         _give_up(lease, str(refusal))
+        job_refused.send(Job, refusal=refusal)
     except Exception as error:
         if disk.trouble(error) not in (None, disk.DAMAGED):  # damage does not pass, so it counts against the job
             interrupts.parting_write(lease.release)

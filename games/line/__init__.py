@@ -2,9 +2,9 @@
 
 from games.interface import Family
 from games.line import picture
-from games.line.bot_kinds import BOTS, KINDS
 from games.line.reading import read_rules
 from games.line.stock import STOCK
+from games.perfect_bot import BOTS, KINDS
 
 FAMILY = Family(
     "line",

@@ -28,6 +28,7 @@ PARTS = (
 class LineGame(CompiledGame):
     rules: LineRules
     board_template = TEMPLATE
+    solver = "games.line.bots.perfect.parameters_for"
 
     def __init__(self, rules: LineRules) -> None:
         self.rules = rules

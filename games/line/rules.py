@@ -121,6 +121,11 @@ class LineRules(Rules):
         limit = _WALKABLE if self.colours == "assigned" and not moving else _WALKABLE // 16
         return None if self.position_numbers <= limit else "the game has too many positions"
 
+    def why_not_solvable(self) -> str | None:
+        if self.players != 2 or self.stalemate in ("all-win", "all-lose"):
+            return "it plays only games for two, in which one's win is the other's loss"
+        return self.why_not_walkable()
+
     def record(self) -> dict[str, Any]:
         return {
             "board": "stacks" if self.grid.stacks else "squares",

@@ -21,7 +21,7 @@ import numpy.random
 import games
 from common.errors import Refusal
 from common.names import printable, unknown
-from games import Agent, kernel, registry
+from games import Agent, faults, kernel, registry
 from games.agent import EpisodeAgent
 from games.position import Position
 from players.agents.imports import Imports, Withheld
@@ -51,6 +51,7 @@ class PythonAgent:
         self.start = games.start(game) if game else None
         if self.start:
             load_engine(self.start)
+        faults.tolerate()
         site.setquit()  # Python was started without `site`, which defines exit()
 
     def serve(self) -> None:

@@ -11,7 +11,7 @@ from common.compiled import pinned
 from common.seeds import derive
 from games.interface import Game
 from games.kernel import HEADER, MOVER, OUTCOMES, OVER
-from games.outcomes import LOSE, WIN
+from games.outcomes import DRAW, LOSE, WIN
 from games.position import Position
 from players.policies.forfeits import MOVE_TIME, Forfeit, Forfeited
 from players.policies.interface import NotYet, Policy, RandomPolicy, Session, Terms, Viewpoint
@@ -100,7 +100,7 @@ def play_for(
             continue
         while _play_compiled(game, compiled, matches, now, deadline):
             pass
-        found += _results(matches, setups[start : start + size])
+        found += _results(game, matches, setups[start : start + size])
     return found
 
 
@@ -160,12 +160,12 @@ def _play_stepped(
     except Forfeit as lost:
         forfeit = Forfeited(seat, lost.cause, lost.reason)
     except NotYet:
-        return cast(MatchSetup, next(_results(matches, [setup])))._replace(parked=True)
+        return cast(MatchSetup, next(_results(game, matches, [setup])))._replace(parked=True)
     finally:
         for session in sessions.values():
             session.leave(over=bool(forfeit or state[MOVER] == OVER))
     if not forfeit:
-        return next(_results(matches, [setup]))
+        return next(_results(game, matches, [setup]))
     outcomes = [LOSE if seat == forfeit.seat else WIN for seat in range(len(by_seat))]
     return Result(moves[: matches.lengths[0]].tobytes(), outcomes, forfeit, matches.cut_short[0].tolist())
 
@@ -194,12 +194,14 @@ def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Ma
     return pinned(matches)
 
 
-def _results(matches: Matches, setups: Sequence[MatchSetup]) -> Iterator[Result | MatchSetup]:
+def _results(game: Game, matches: Matches, setups: Sequence[MatchSetup]) -> Iterator[Result | MatchSetup]:
     headers, packed = matches.states[:, :HEADER].tolist(), matches.moves.view(np.uint8)
     cut_short = matches.cut_short.tolist()
     for match, (setup, header, length) in enumerate(zip(setups, headers, matches.lengths.tolist(), strict=True)):
         moves = packed[match, : length * MOVE.itemsize].tobytes()
         if header[MOVER] == OVER:
+            if header[OUTCOMES] == DRAW and game.fault(matches.states[match]):
+                Position.start(game).after(unpack(moves)["move"]).check_for_fault()
             yield Result(moves, header[OUTCOMES : OUTCOMES + len(setup.seating)], None, cut_short[match])
         else:
             seed, opening_seed = matches.generators[match].tolist()

@@ -94,6 +94,7 @@ class Live(Seen):
     deadline = serializers.DateTimeField(allow_null=True)
     outcomes = serializers.ListField(child=serializers.CharField(), allow_null=True, help_text="By seat, at the end.")
     match = serializers.IntegerField(allow_null=True, help_text="Its id in the record, at the end.")
+    fault = serializers.CharField(allow_null=True, help_text="The mistake in a game's file that has made it void.")
 
 
 def _match(request: Request, pk: uuid.UUID, budget: SearchBudget | None = None) -> PlaygroundMatch:
@@ -130,6 +131,7 @@ def _described(request: Request, match: PlaygroundMatch, status: int = 200) -> R
         "deadline": live.deadline,
         "outcomes": [seat.outcome_name for seat in match.recorded()] or None,
         "match": live.match_id,
+        "fault": match.fault,
         **_seen(match.position),
         **({} if match.in_play else {"mover": None}),
     }

@@ -1,10 +1,15 @@
 """OpenSpiel's MCTS and its rollouts in C++, as peers."""
 
 import functools
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from redscience.bench.figures import peer
+from games import registry
+from players.policies import catalogue
+from redscience.bench.figures import Figure, counted, peer, rates
+
+MATCHES, SIMULATIONS = 2_000, 5_000
 
 
 @functools.cache
@@ -30,3 +35,21 @@ def rollout_bot(game: Any, matches: int) -> Any:
     """Python cannot call its rollouts, so a search of two simulations does: from the start, and after one move."""
     evaluator = peer("pyspiel").RandomRolloutEvaluator(matches // 2, 1)
     return peer("pyspiel").MCTSBot(game, evaluator, 2.0, 2, 1_000, False, 1, False)
+
+
+def speeds(name: str, theirs: str) -> Iterator[Figure]:
+    """Random matches and MCTS from the start of a stock game, against the same game of OpenSpiel's."""
+    from games.playouts import play_at_random
+    from games.position import Position
+    from players.policies.interface import Viewpoint
+
+    game, other = registry.stock_game(name), peer("pyspiel").load_game(theirs)
+    seen = Viewpoint(Position.start(game), catalogue.policy(catalogue.MCTS, game, {"simulations": SIMULATIONS}), 0, 0)
+    for unit, count, ours, bot in (
+        ("matches", MATCHES, functools.partial(play_at_random, game, MATCHES), rollout_bot(other, MATCHES)),
+        ("simulations", SIMULATIONS, functools.partial(seen.decision, 0), mcts_bot(SIMULATIONS, 1, other)),
+    ):
+        ours()  # it may have to be compiled
+        rivals = counted(count, ours), counted(count, bot.step, other.new_initial_state())
+        own_rate, their_rate = rates(*rivals, clock=time.process_time)
+        yield Figure(name, own_rate, f"{unit} a second", f"{theirs} in C++", their_rate, 2)

@@ -33,6 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if account := account_of(request):
         own = Player.objects.filter(type=Player.Type.AI, owner=account, archived=False).order_by("-pk")
         context |= {
+            "faulty_games": RuleSet.objects.filter(creator=account).exclude(fault="").only("name")[:MATCHES_SHOWN],
             "ais": list(own[:6]),
             "has_studied": own.filter(lessons__pending=False).exists(),
             "has_played": own.filter(standings__rated__gt=0).exists(),

@@ -24,7 +24,8 @@ const motion = (() => {
   }
 
   function slide(piece, from) {
-    const steps = { translate: [`${from.x - piece.x}px ${from.y - piece.y}px`, "0 0"], scale: [from.width / piece.width || 1, 1], zIndex: [3, 3] };
+    const zoom = piece.element.ownerSVGElement?.getScreenCTM().a ?? 1; // in a drawing, a pixel is one of its own units
+    const steps = { translate: [`${(from.x - piece.x) / zoom}px ${(from.y - piece.y) / zoom}px`, "0 0"], scale: [from.width / piece.width || 1, 1], zIndex: [3, 3] };
     return piece.element.animate(steps, { duration: SLIDE_MS, easing: "ease-in-out" });
   }
 

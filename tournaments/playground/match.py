@@ -16,7 +16,7 @@ from common.errors import Refusal
 from common.names import printable
 from common.seeds import derive
 from games.kernel import CHANCE
-from games.models import RuleSet
+from games.models import RuleSet, note_fault
 from games.outcomes import LOSE, WIN
 from games.position import Position
 from players.ai.labels import NO_LABEL
@@ -99,7 +99,12 @@ class PlaygroundMatch:
 
     @property
     def in_play(self) -> bool:
-        return not (self.live.waiting or self.live.match_id)
+        return not (self.live.waiting or self.live.match_id or self.fault)
+
+    @property
+    def fault(self) -> str | None:
+        """The mistake in the game's rules that has made the match void. Such a match is never recorded."""
+        return self.position.fault if self.position.over else None
 
     @property
     def chooser(self) -> LiveSeat | None:
@@ -250,7 +255,11 @@ class PlaygroundMatch:
     ) -> None:
         """Write the match and what these seats have done in it. If it is over, record it."""
         live, seen = self.live, self.live.version
-        outcomes = self.position.outcome_codes if self.position.over else outcomes
+        if fault := self.fault:
+            outcomes, live.rated, live.offer = None, False, {}
+            note_fault(self.game.rules, fault)
+        elif self.position.over:
+            outcomes = self.position.outcome_codes
         live.moves, live.mover, live.version = self.moves.tobytes(), self.position.mover, seen + 1
         if outcomes:
             live.mover, live.offer, live.notice = None, {}, {}

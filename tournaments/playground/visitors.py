@@ -31,7 +31,8 @@ class Visitor:
         """Their matches, the latest first, each with whether it is `their_move` and whether it is `late`."""
         seats = _seats(*self._holder)
         found = LiveMatch.objects.filter(match=None, pk__in=seats.values("live")).exclude(_UNPLAYED)
-        found = found.select_related("game")
+        void = Q(mover=None, waiting=False, rated=False) & ~Q(game__fault="")
+        found = found.exclude(void).select_related("game")
         to_move = Exists(seats.filter(live=OuterRef("pk"), seat=F("live__mover")))
         late = Q(deadline__lt=clock.now(), deadline__gt=clock.RUNNING_SINCE)
         return found.annotate(their_move=to_move, late=late).defer("moves").order_by("-last_moved")

@@ -14,8 +14,8 @@ from common.compiled import Wholes, Wholes2D, entry, implement, kernel
 from common.compiled.randomness import below
 from games.kernel import MOVER, OUTCOMES, OVER, copy_into
 from games.line.engine import BOARD, FREE, LEFT, RESERVE, STEPS, apply, legal_moves
+from games.line.game import LineGame
 from games.line.layout import EMPTY, LOCKED, MAX_SPACES, PASS
-from games.line.rules import LineRules
 from games.line.tables import Tables
 from games.outcomes import DRAW
 from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker
@@ -28,7 +28,8 @@ _Values = Annotated[np.ndarray, np.int16, 1]
 _Numbers = Annotated[np.ndarray, np.int32, 1]
 
 
-def parameters_for(rules: LineRules, tables: Tables, first_state: np.ndarray, max_legal: int) -> BotParameters:
+def parameters_for(game: LineGame) -> BotParameters:
+    rules, tables, first_state, max_legal = game.rules, game.tables, game.first_state, game.max_legal
     knowledge = np.zeros(-(-rules.position_numbers // 4))  # four values of 16 bits in each number
     if rules.movement == "none":
         depth = 3 * (rules.grid.spaces + 1)  # a piece and two passes for each space

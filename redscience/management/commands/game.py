@@ -17,7 +17,9 @@ class Command(RedscienceCommand):
         parser.add_argument("name")
         action = parser.add_mutually_exclusive_group()
         action.add_argument("-e", dest="export", metavar="FILE", help="export the rule set, as JSON")
-        action.add_argument("-i", dest="source", nargs=2, metavar=("FILE", "TOKEN"), help="import one under this name")
+        action.add_argument(
+            "-i", dest="source", nargs=2, metavar=("FILE", "TOKEN"), help="import JSON, or a game in Python"
+        )
         action.add_argument("--report", action="store_true", help="measure how fair, long and deep it is")
         add_seed(parser)
         add_json(parser)

@@ -38,7 +38,7 @@ class NameForm(Form):
 
 
 class ImportForm(NameForm):
-    file = forms.FileField(allow_empty_file=True, help_text="A JSON file made by Export, on this site or another.")
+    file = forms.FileField(allow_empty_file=True, help_text="A game written in Python, or a JSON file made by Export.")
 
 
 @signed_in

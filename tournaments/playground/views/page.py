@@ -67,6 +67,7 @@ def context(
         "latest": [(names[seat], story.in_brief(run)) for seat, run in groupby(since, lambda each: each.seat)],
         "recent": made[since[0].start :] if since else [],
         "board_template": engine.board_template,
+        "fault": match.fault,
         "trial": None,  # a template is slow to find that a name is missing
         "free_seat": next((seat for seat in match.seats if seat.is_free), None),
     }

@@ -1,0 +1,1 @@
+"""Reading and checking a game file, with none of it run."""
