@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 SOURCE = "source"
 _SUMMARY = 200  # characters
-_STEPS_A_WORK = 8  # a unit of work is about a nanosecond
+_STEPS_A_WORK = 10  # a unit of work is about a nanosecond
 _WALKABLE_BITS = 64  # a game whose fields hold more is not worth counting the positions of
 
 

@@ -11,7 +11,6 @@ import games
 from games.authored import layout
 from games.authored.family import STOCK
 from games.authored.translation.machine import machine_of
-from tests.authored.texts import start
 
 COUNTS = {
     "Kalah": [6, 35, 185, 942, 4690, 23233, 114430],
@@ -47,20 +46,22 @@ def test_the_counts_of_legal_sequences(name, short_by):
 
 @pytest.mark.parametrize(("size", "margin"), [("2, 2", 2), pytest.param("2, 3", -2, marks=pytest.mark.slow)])
 def test_best_play_at_small_dots_and_boxes(size, margin):
-    known = {}
+    machine, known = machine_of(STOCK["Dots-and-Boxes"]["source"].replace("= 3, 3", f"= {size}")), {}
+    lines = slice(layout.FIELDS, layout.FIELDS + machine.program.fields["sides"].offset)
 
-    def still_to_gain(position):
-        """For the mover. It depends on the lines alone."""
-        key = frozenset(position.moves)
-        if key and key not in known:
-            gains, before = [], sum(position.view["boxes"])
-            for child in map(position.play, position.moves):
-                closed = sum(child.view["boxes"]) - before
+    def still_to_gain(state):
+        """For the mover. It depends on the lines alone. The last two cells are the seats' boxes."""
+        key = state[lines].tobytes()
+        if key not in known:
+            gains = []
+            for move in machine.legal(state):
+                child = machine.after(state, move)
+                closed = child[-2] + child[-1] - state[-2] - state[-1]
                 gains.append(closed + still_to_gain(child) if closed else -still_to_gain(child))
-            known[key] = max(gains)
-        return known.get(key, 0)
+            known[key] = max(gains, default=0)
+        return known[key]
 
-    assert still_to_gain(start(STOCK["Dots-and-Boxes"]["source"].replace("= 3, 3", f"= {size}"))) == margin
+    assert still_to_gain(machine.first_state) == margin
 
 
 @pytest.mark.slow
@@ -88,16 +89,17 @@ def test_with_best_play_the_first_player_wins_pig_53_06_percent():
             rolling = machine.after(state, roll)
             after[place, 1:] = [place_of(machine.after(rolling, face)) for face in range(1, 7)]
     chances = np.full(len(positions), 0.5)
-    for _ in range(120):
+    may_hold = np.array(positions)[:, 2] > 0  # to hold nothing never helps, and the values would swing for ever
+    for _ in range(150):
         found = np.concatenate([chances, 1 - chances, [1]])[after]
-        chances = np.maximum(found[:, 0], found[:, 1:].mean(axis=1))
+        chances = np.maximum(found[:, 0] * may_hold, found[:, 1:].mean(axis=1))
     assert round(100 * chances[0], 2) == 53.06
 
 
 def test_stock_files_and_their_stored_moves_never_change():
     """An edited file is a new game, so a site would get a second one, and the first would lose its familiar name."""
     texts = "".join(record["source"] for record in STOCK.values())
-    assert hashlib.sha256(texts.encode()).hexdigest()[:12] == "94a2aaaa9589"
+    assert hashlib.sha256(texts.encode()).hexdigest()[:12] == "3266e4e51e28"
     assert [games.start(name).legal[-1] for name in STOCK] == [8198, 59963100, 16654356, 3342848, 8194]
 
 

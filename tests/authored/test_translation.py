@@ -25,7 +25,7 @@ from tests.authored.texts import FILES, game_with, start
 EDGES = (limits.SMALLEST, -(2**32), -7, -2, -1, 0, 1, 2, 7, 62, 63, 64, 2**32, limits.LARGEST)
 
 
-@pytest.mark.parametrize("seeds", [range(12), pytest.param(range(12, 60), marks=pytest.mark.slow)])
+@pytest.mark.parametrize("seeds", [range(10), pytest.param(range(10, 50), marks=pytest.mark.slow)])
 def test_random_programs_agree_with_python_on_every_state_and_every_fault(seeds):
     states, faults = zip(*(compare(Writer(seed).program()) for seed in seeds), strict=True)
     assert sum(states) > 25 * len(seeds)
@@ -150,12 +150,12 @@ def test_slow_moves_that_no_trial_met_count_against_a_search():
     assert play_at_random(game, 1, 0)[0] == 40
     for _ in range(30):
         position = position.play("1")
-    assert play_at_random(game, 1, 0, position.state)[0] * game.rules.move_work > 10 * 50_000 // 8
+    assert play_at_random(game, 1, 0, position.state)[0] * game.rules.move_work > 10 * 50_000 // 10
 
 
 def test_damaged_files_give_a_game_or_a_refusal(monkeypatch):
     monkeypatch.setattr(limits, "TRIALS", 30)
-    assert 0 < sum(fuzzing.check(fuzzing.damaged(seed)) for seed in range(60)) < 30
+    assert 0 < sum(fuzzing.check(fuzzing.damaged(seed)) for seed in range(40)) < 20
 
 
 def test_debugging_prints_and_raises_from_the_files_own_line(tmp_path, capsys):

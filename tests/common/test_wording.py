@@ -36,7 +36,7 @@ def test_a_list_and_a_progress_read_as_english():
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [("Asul", "Azul"), ("connect 4", "Connect4"), ("tictactoe", "Tic-Tac-Toe"), ("Fowl", "FowlPlay")]
-    + [(other, None) for other in ("Kalah", "Chess", "Checkers", "Go", "Shogi", "Mancala", "Backgammon")],
+    + [(other, None) for other in ("Oware", "Chess", "Go", "Shogi", "Mancala", "Backgammon")],
 )
 def test_a_name_is_suggested_for_a_slip_and_not_for_another_game(typed, meant):
     hint = str(unknown("game", typed, registry.stock_records())).partition(" Did you mean ")[2]

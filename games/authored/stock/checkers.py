@@ -11,6 +11,7 @@ A player with no move loses. After 40 moves in a row with no capture, the match 
 from games import NOBODY, GameRules, Numbers, Owners
 
 SIZE = 8
+DARK_SQUARES = tuple((row, column) for row in range(SIZE) for column in range(SIZE) if (row + column) % 2)
 ROWS_OF_PIECES = 3
 PATIENCE = 40
 FORWARDS = (-1, 1)  # for each seat: the first plays up the board
@@ -27,7 +28,7 @@ class Checkers(GameRules):
     quiet_moves = Numbers(up_to=PATIENCE)
 
     def setup(self):
-        for row, column in dark_squares():
+        for row, column in DARK_SQUARES:
             if row < ROWS_OF_PIECES:
                 self.pieces[row, column] = 1
             elif row >= SIZE - ROWS_OF_PIECES:
@@ -41,7 +42,7 @@ class Checkers(GameRules):
             yield from self.moves_of(self.mover, JUMP if self.must_jump else STEP)
 
     def moves_of(self, seat, distance):
-        for row, column in dark_squares():
+        for row, column in DARK_SQUARES:
             if self.pieces[row, column] == seat:
                 yield from self.moves_from(row, column, distance)
 
@@ -84,16 +85,10 @@ class Checkers(GameRules):
 
     def picture(self, canvas):
         canvas.square(50 * SIZE - 50, 50 * SIZE - 50, 100 * SIZE, "wood")
-        for row, column in dark_squares():
+        for row, column in DARK_SQUARES:
             x, y = 100 * column, 100 * row
             canvas.square(x, y, 100, "dark", move=(row, column))
             if self.pieces[row, column] != NOBODY:
                 canvas.circle(x, y, 38, self.pieces[row, column])
             if self.kings[row, column]:
                 canvas.text(x, y, "★", 52, "gold")
-
-
-def dark_squares():
-    for row in range(SIZE):
-        for pair in range(SIZE // 2):
-            yield row, 2 * pair + 1 - row % 2
