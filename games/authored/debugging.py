@@ -89,7 +89,7 @@ class PythonMatch:
             "__round__": self._round,
             "sum": arithmetic.total,
             "abs": lambda number: arithmetic.fitting(abs(number)),
-            "divmod": lambda *pair: tuple(map(arithmetic.fitting, divmod(*pair))),
+            "divmod": lambda number, divisor: tuple(map(arithmetic.fitting, divmod(number, divisor))),
         }
         names: dict[str, Any] = {"__name__": "game", "__builtins__": vars(builtins) | checked}
         exec(compile(tree, path, "exec", __future__.annotations.compiler_flag), names)

@@ -12,14 +12,14 @@ import numpy as np
 from common.compiled import implement, pinned
 from common.errors import Refusal
 from common.names import quoted
-from games.authored import handles, layout
+from games.authored import fields, handles, layout
 from games.authored.language import limits
 from games.authored.language.notation import FIRST_MOVE
 from games.authored.language.reading import LARGEST_PARTS
 from games.authored.learning import features, reasons
 from games.authored.learning.plan import Plan
 from games.authored.rules import AuthoredRules
-from games.authored.showing import board, shapes, views
+from games.authored.showing import board, shapes
 from games.authored.translation.machine import State
 from games.interface import Game, Reason, Variation
 from games.kernel import CHANCE, MOVER, OVER, Referee, Rollouts
@@ -111,7 +111,7 @@ class AuthoredGame(Game):
         raise Refusal(f"{quoted(text)} is not a legal move here. These are: {listed}.")
 
     def seat_name(self, seat: int) -> str:
-        return views.SEAT_NAMES[seat]
+        return fields.SEAT_NAMES[seat]
 
     def board(
         self, state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str
@@ -129,7 +129,7 @@ class AuthoredGame(Game):
         return sorted({FIRST_MOVE + sum(map(int.__mul__, each, weights)) for each in digits})
 
     def view(self, state: np.ndarray) -> dict[str, Any]:
-        return views.view(self.program, state.tolist())
+        return fields.view(self.program, state.tolist())
 
     def observation(self, state: np.ndarray, seat: int) -> np.ndarray:
         """Each field in turn, with this seat first among seats; then whose turn it is, and which seat this is."""
@@ -145,7 +145,7 @@ class AuthoredGame(Game):
         return np.concatenate([np.ravel(each) for each in parts], dtype=np.float32)
 
     def text(self, state: np.ndarray) -> str:
-        return views.text(self.program, state.tolist())
+        return fields.text(self.program, state.tolist())
 
     def drawing(self, state: np.ndarray) -> str:
         return shapes.document(board.shapes_of(self.machine, _plain(state), None)[0])

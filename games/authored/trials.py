@@ -5,11 +5,10 @@ import itertools
 from array import array
 from typing import NamedTuple
 
-from games.authored import layout
+from games.authored import fields, layout
 from games.authored.language import limits
 from games.authored.language.mistakes import Mistake, Mistaken
 from games.authored.language.notation import FAULT_MOVE
-from games.authored.showing import views
 from games.authored.translation.machine import Machine, State, zeros
 
 _DRAWN_MATCHES, _DRAWN_POSITIONS = 5, 60  # of the trials, for the file's picture; the second is for each match
@@ -70,7 +69,7 @@ def _positions(machine: Machine, match: int) -> tuple[list[State], list[int]]:
 
 def _in_context(machine: Machine, mistake: Mistake, state: State, moves: list[int]) -> Mistake:
     texts = tuple(machine.notation.text(move) for move in moves if move != FAULT_MOVE)
-    return mistake._replace(moves=texts, board=views.text(machine.program, state))
+    return mistake._replace(moves=texts, board=fields.text(machine.program, state))
 
 
 def _replayed_fault(machine: Machine, match: int) -> Mistake:
@@ -86,7 +85,7 @@ def _replayed_fault(machine: Machine, match: int) -> Mistake:
 def _check_pictures(machine: Machine, match: int) -> None:
     states, moves = _positions(machine, match)
     for at in sorted({*range(0, len(states), len(states) // _DRAWN_POSITIONS + 1), len(moves)}):
-        drawn = machine.shapes(states[at], views.last_roll(moves[at - 1] if at else None))
+        drawn = machine.shapes(states[at], fields.last_roll(moves[at - 1] if at else None))
         if isinstance(drawn, Mistake):
             raise Mistaken([_in_context(machine, drawn, states[at], moves[:at])])
 
@@ -94,7 +93,8 @@ def _check_pictures(machine: Machine, match: int) -> None:
 @functools.lru_cache(maxsize=64)
 def costs(machine: Machine) -> Costs:
     """From whole matches, so that slow late moves count."""
-    room, lengths, spent = zeros(machine.max_legal), [], 0
+    room, spent = zeros(machine.max_legal), 0
+    lengths: list[int] = []
     while len(lengths) < _MEASURED_MATCHES and spent < _MEASURED_STEPS:
         generator = array("Q", [_seed(len(lengths))])
         made, steps = machine.play_within(machine.first_state[:], room, generator, limits.TRIAL_STEPS // 10)

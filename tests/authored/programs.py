@@ -9,12 +9,11 @@ import traceback
 import warnings
 from array import array
 
-from games.authored import layout
+from games.authored import fields, layout
 from games.authored.debugging import PythonMatch
 from games.authored.language.mistakes import Mistaken
 from games.authored.language.notation import FAULT_MOVE
 from games.authored.language.reading import read
-from games.authored.showing import views
 from games.authored.translation.machine import Machine
 from games.outcomes import OUTCOME_NAMES
 
@@ -298,7 +297,7 @@ class SideBySide:
         while True:
             legal = {} if python.outcomes else python.legal()
             assert machine.fault(self.state) is None
-            assert views.view(machine.program, self.state) == python.view
+            assert fields.view(machine.program, self.state) == python.view
             moves = {machine.notation.text(move): move for move in machine.legal(self.state)}
             assert [*moves] == [*legal]
             self.compared += 1

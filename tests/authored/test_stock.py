@@ -88,11 +88,14 @@ def test_with_best_play_the_first_player_wins_pig_53_06_percent():
         if position[0] + position[2] < 100:
             rolling = machine.after(state, roll)
             after[place, 1:] = [place_of(machine.after(rolling, face)) for face in range(1, 7)]
-    chances = np.full(len(positions), 0.5)
-    may_hold = np.array(positions)[:, 2] > 0  # to hold nothing never helps, and the values would swing for ever
-    for _ in range(150):
-        found = np.concatenate([chances, 1 - chances, [1]])[after]
-        chances = np.maximum(found[:, 0] * may_hold, found[:, 1:].mean(axis=1))
+    chances, (own, other, total) = np.ones(won + 1), np.array(positions).T
+    for points in range(198, -1, -1):  # banked points never fall
+        level = np.flatnonzero(own + other == points)
+        following, may_hold = after[level].T.copy(), total[level] > 0  # to hold nothing never helps
+        for _ in range(170):
+            found = chances[following]
+            chances[level] = best = np.maximum(found[0] * may_hold, found[1:].mean(axis=0))
+            chances[level + len(positions)] = 1 - best
     assert round(100 * chances[0], 2) == 53.06
 
 

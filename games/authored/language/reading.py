@@ -76,12 +76,12 @@ class _Reader:
         match node:
             case ast.Assign(targets, value):
                 pass
-            case ast.AnnAssign(target, _, ast.expr() as value):
-                targets = [target]
+            case ast.AnnAssign(value=ast.expr() as value):
+                targets = [node.target]
             case ast.AnnAssign():
                 return
-            case ast.AugAssign(target, operator, operand):
-                targets, value = [target], ast.copy_location(ast.BinOp(target, operator, operand), node)
+            case ast.AugAssign(op=operator, value=operand):
+                targets, value = [node.target], ast.copy_location(ast.BinOp(node.target, operator, operand), node)
             case _:
                 words = "only constants, fields and `def` can stand here; move this into a method, such as `setup`."
                 raise mistaken(node, words)

@@ -133,9 +133,9 @@ def _objection(node: ast.AST, parent: ast.AST) -> str | None:
                 "`/` makes fractions; divide with `//`." if isinstance(operator, ast.Div) else "`@` is not available."
             )
         case ast.Compare(left, operators, operands):
-            for operator, *pair in zip(operators, (left, *operands), operands, strict=False):
+            for comparison, *pair in zip(operators, (left, *operands), operands, strict=False):
                 with_none = any(isinstance(each, ast.Constant) and each.value is None for each in pair)
-                if isinstance(operator, ast.Is | ast.IsNot) and not with_none:
+                if isinstance(comparison, ast.Is | ast.IsNot) and not with_none:
                     return "`is` works only with `None`; compare with `==` or `!=`."
         case ast.Yield() | ast.YieldFrom() if not isinstance(parent, ast.Expr):
             return "`yield` must begin its own statement, as in `yield row, column`."

@@ -107,7 +107,7 @@ def _add_to(sight: Sight, tally: int, touched: int) -> int:
 
 @inlined
 def _read_windows(sight: Sight, seat: int, base: int, row: Row, count: int) -> int:
-    windows, digits, touched = sight.windows[seat], sight.digits, np.int64(0)
+    windows, digits, touched = sight.windows[seat], sight.digits, 0
     for i in range(len(windows)):
         window = windows[i]
         code = 0

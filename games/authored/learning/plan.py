@@ -197,7 +197,7 @@ class Plan:
         tallies = {kind: self._tally(codes, 0.25, PATTERNS, field) for kind in kinds} if len(shape) > 1 else {}
         gated = self._tally(codes, 1, PATTERNS, field) if gate else NONE
         for kind, part, cells in runs:
-            values = {"tally": tallies.get(kind, NONE), "blank": 0, "value": 0.5}
+            values: dict[str, Any] = {"tally": tallies.get(kind, NONE), "blank": 0, "value": 0.5}
             if len(runs) * codes <= _MOST_RUN_FEATURES:
                 values["first"] = self._reserve(codes, shared, RUN, field, cells)
             if gate:

@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from games.authored import layout
+from games.authored import fields, layout
 from games.authored.language.program import Field, Program
 from games.authored.learning import features, plan
 from games.authored.learning.plan import Meaning, Plan
-from games.authored.showing import views
 from games.interface import Reason, Variation
 
 _OUTCOMES = ("loses the match", "draws the match", "wins the match")
@@ -39,7 +38,7 @@ def reasons(seen: Plan, before: np.ndarray, after: np.ndarray, present: Mapping[
             groups[said].append(feature)
             if changed:
                 own = places[:1] if meaning.kind == plan.VALUE else places
-                spaces[said].update(views.space_name(meaning.field, _index(meaning.field, place)) for place in own)
+                spaces[said].update(fields.space_name(meaning.field, _index(meaning.field, place)) for place in own)
     for (words, topic), grouped in groups.items():
         yield Reason(words, grouped, sorted(spaces[words, topic]), topic)
 
@@ -48,16 +47,14 @@ def _said(
     program: Program, meaning: Meaning, seat: int, places: list[int], changed: bool, after: np.ndarray
 ) -> tuple[str, str]:
     """The words for a feature, and their topic."""
-    field, name = meaning.field, views.in_words(meaning.field)
+    field, name = meaning.field, fields.in_words(meaning.field)
     if meaning.kind == plan.LEAD:
-        values = np.array(views.cells(field, after), object)
-        sums = [
-            (values == each).sum() if field.owners else values.reshape(program.players, -1)[each].sum()
-            for each in range(program.players)
-        ]
+        values, seats = fields.cells(field, after.tolist()), range(program.players)
+        size = field.size // program.players
+        sums = [values.count(each) if field.owners else sum(values[each * size :][:size]) for each in seats]
         lead = sums.pop(seat) - max(sums)
         standing = f"{abs(lead)} {'ahead' if lead > 0 else 'behind'}" if lead else "level"
-        return f"leaves {views.SEAT_NAMES[seat]} {standing} in {name}", f"lead in {name}"
+        return f"leaves {fields.SEAT_NAMES[seat]} {standing} in {name}", f"lead in {name}"
     if meaning.kind == plan.COUNT:
         return f"leaves this mix of {name}", ""
     if meaning.kind == plan.PATTERNS:
@@ -65,19 +62,20 @@ def _said(
     if meaning.kind == plan.RUN and changed:
         return f"changes the runs of neighbours in {name}", ""
     if changed or len(field.shape) == field.each_seat:
-        cell = views.cell_name(field, _index(field, places[0]))
-        return f"leaves {cell} {'' if field.owners else 'at '}{views.value_name(field, int(after[places[0]]))}", cell
+        cell = fields.cell_name(field, _index(field, places[0]))
+        return f"leaves {cell} {'' if field.owners else 'at '}{fields.value_name(field, int(after[places[0]]))}", cell
     return f"leaves the rest of {name} unchanged", ""
 
 
 def variations(program: Program, state: np.ndarray) -> Iterator[Variation]:
     """Each cell with every other owner, or with one more and one less."""
     for field in program.fields.values():
-        for cell, (index, value) in enumerate(zip(views.indices(field), views.cells(field, state), strict=True)):
-            place = views.cell_name(field, index)
+        values = fields.cells(field, state.tolist())
+        for cell, (index, value) in enumerate(zip(fields.indices(field), values, strict=True)):
+            place = fields.cell_name(field, index)
             for other in range(field.low, field.high + 1) if field.owners else (value - 1, value + 1):
                 if other != value and field.low <= other <= field.high:
                     changed = state.copy()
                     changed[layout.FIELDS + field.offset + cell] = other
-                    change = f"{views.value_name(field, value)} to {views.value_name(field, other)}"
+                    change = f"{fields.value_name(field, value)} to {fields.value_name(field, other)}"
                     yield Variation(place, f"{place}: {change}", changed)

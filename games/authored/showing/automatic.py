@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+from games.authored import fields
 from games.authored.language.notation import Part
 from games.authored.language.program import NOBODY, Field, Program
-from games.authored.showing import views
 from games.authored.showing.shapes import Shape
 
 _CELL, _GAP = 100, 30
@@ -67,15 +67,15 @@ def shapes(program: Program, state: Sequence[int], mover: int, clicked: Field | 
         size = min(width / columns, 1.75 * _CELL if field is arrays[0] else 0.6 * _CELL)
         left = (width - size * columns) / 2
         if len(program.fields) > 1:
-            found.append(Shape("text", (width / 2, top + letters / 2, letters), "dark", views.in_words(field)))
+            found.append(Shape("text", (width / 2, top + letters / 2, letters), "dark", fields.in_words(field)))
             top += 1.5 * letters
-        for (column, row), index, value in zip(places, views.indices(field), views.cells(field, state), strict=True):
+        for (column, row), index, value in zip(places, fields.indices(field), fields.cells(field, state), strict=True):
             is_clicked = field == clicked and (not field.each_seat or index[0] == mover)
             centre = left + size * (column + 0.5), top + size * (row + 0.5)
             found += _cell(field, index, value, (*centre, size), index[field.each_seat :] if is_clicked else ())
         top += size * rows + _GAP
     for field in filter(_is_figure, program.fields.values()):
-        found += _figure(field, views.cells(field, state), top + letters, width, 1.25 * letters)
+        found += _figure(field, fields.cells(field, state), top + letters, width, 1.25 * letters)
         top += 2.2 * letters
     return [*found, Shape("line", (0, 0, width, 0, 0), "clear")]
 
@@ -84,7 +84,7 @@ def _cell(
     field: Field, index: tuple[int, ...], value: int, place: tuple[float, float, float], move: tuple[int, ...]
 ) -> Iterator[Shape]:
     x, y, size = place
-    yield Shape("square", (x, y, 0.95 * size), "wood", move=move, space=views.space_name(field, index))
+    yield Shape("square", (x, y, 0.95 * size), "wood", move=move, space=fields.space_name(field, index))
     seat = index[0] if field.each_seat else None
     if field.owners:
         if value != NOBODY:
@@ -96,7 +96,7 @@ def _cell(
 
 
 def _figure(field: Field, values: list[int], y: float, width: float, letters: float) -> Iterator[Shape]:
-    yield Shape("text", (0, y, 0.8 * letters), "dark", views.in_words(field), from_left=True)
+    yield Shape("text", (0, y, 0.8 * letters), "dark", fields.in_words(field), from_left=True)
     for seat, value in enumerate(values):
         x = width * (0.5 + 0.5 * (seat + 0.5) / len(values))
         colour = seat if field.each_seat else value if field.owners else None
@@ -104,6 +104,6 @@ def _figure(field: Field, values: list[int], y: float, width: float, letters: fl
             "text",
             (x, y, letters),
             colour,
-            views.value_name(field, value),
-            space=views.space_name(field, (seat,)[: field.each_seat]),
+            fields.value_name(field, value),
+            space=fields.space_name(field, (seat,)[: field.each_seat]),
         )

@@ -4,11 +4,11 @@ import functools
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from games.authored import layout, trials
+from games.authored import fields, layout, trials
 from games.authored.language.mistakes import Mistake
 from games.authored.language.notation import FAULT_MOVE, FIRST_MOVE
 from games.authored.language.program import Field
-from games.authored.showing import automatic, clicks, shapes, views
+from games.authored.showing import automatic, clicks, shapes
 from games.authored.showing.clicks import Click
 from games.authored.showing.shapes import Box, Shape
 from games.authored.translation.machine import Machine, State
@@ -68,7 +68,7 @@ def shapes_of(machine: Machine, state: State, last_move: int | None) -> tuple[li
     """A picture that has a fault gives way to the automatic board, with a note."""
     note = ""
     if machine.program.picture:
-        records = machine.shapes(state, views.last_roll(last_move))
+        records = machine.shapes(state, fields.last_roll(last_move))
         if not isinstance(records, Mistake):
             return [shapes.from_record(record, machine.program.words) for record in records], note
         note = f"This game's own picture has a mistake. {records}"
@@ -97,7 +97,7 @@ def draw(
         if shape.space or shape.move in on_shapes or shape.move in last
     ]
     buttons = [Button(" ".join(map(str, shown)), click) for shown, click in on_buttons.items()]
-    around, text = shapes.frame(drawn), views.text(machine.program, state)
+    around, text = shapes.frame(drawn), fields.text(machine.program, state)
     return Board(shapes.view_box(around), shapes.written(drawn, around), targets, buttons, text, note)
 
 

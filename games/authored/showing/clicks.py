@@ -46,7 +46,7 @@ def arranged(
     others = [move for move in offered if move not in on_board]
     by_buttons = {move: [move] for move in others}
     if len(others) > _BUTTONS:
-        singly = {move: [(part,) for part in move] for move in others}
+        singly: dict[Parts, list[Parts]] = {move: [(part,) for part in move] for move in others}
         by_buttons |= {move: clicks for move, clicks in singly.items() if not _stops_early(clicks, offered)}
     return _clicks(on_board, offered, pick, True), _clicks(by_buttons, offered, pick, False)
 

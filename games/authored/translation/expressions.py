@@ -4,6 +4,7 @@ import ast
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from typing import Any
 
 from games.authored.language import limits
 from games.authored.language.mistakes import mistaken, written
@@ -153,7 +154,7 @@ class Expressions(Values, ABC):
         return self.calculate(ast.Add, self.as_number(left), self.as_number(right))
 
     def _slice(self, whole: Value, node: ast.Slice) -> Value:
-        bounds = [each and self.number_from(each).bits for each in (node.lower, node.upper, node.step)]
+        bounds: list[Any] = [each and self.number_from(each).bits for each in (node.lower, node.upper, node.step)]
         if any(isinstance(each, str) for each in bounds) or bounds[2] == 0 or max(whole.type.kinds) not in TUPLES:
             if not self.reachable:
                 return whole

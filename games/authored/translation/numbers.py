@@ -2,6 +2,7 @@
 
 import ast
 import operator
+from collections.abc import Callable
 
 from games.authored.language import arithmetic
 from games.authored.language.limits import LARGEST, SMALLEST
@@ -9,8 +10,12 @@ from games.authored.translation.code import VALUE, Code
 from games.authored.translation.kinds import Operand, Value, number
 
 _TOO_LARGE = f"{arithmetic.TOO_LARGE}; keep it smaller, for example with `%`."
-_CHECKED = {ast.Add: ("add", operator.add), ast.Sub: ("sub", operator.sub), ast.Mult: ("mul", operator.mul)}
-_BITWISE = {ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"}
+_CHECKED: dict[type, tuple[str, Callable[[int, int], int]]] = {
+    ast.Add: ("add", operator.add),
+    ast.Sub: ("sub", operator.sub),
+    ast.Mult: ("mul", operator.mul),
+}
+_BITWISE: dict[type, str] = {ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"}
 
 
 class Numbers(Code):
