@@ -34,6 +34,11 @@ class RuleSet(Named):
     creator = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True)
     fault = models.TextField(default="", editable=False)  # the first that a match has met, for its author to read
 
+    @property
+    def is_stock(self) -> bool:
+        """Whether every installation has this game, under this name."""
+        return self.name in registry.stock_records() and self.digest == _stock_digest(self.name)
+
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.name])
 

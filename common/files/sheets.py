@@ -97,9 +97,12 @@ def whole_number(column: str, text: str) -> int:
 class Sheet(NamedTuple):
     header: Sequence[str]
     rows: Iterable[Sequence[Any]]
+    for_excel: bool = False  # which reads UTF-8, and so shows accents, only after a byte order mark
 
     def lines(self) -> Iterator[bytes]:
         out = io.StringIO()
+        if self.for_excel:
+            out.write("\N{BYTE ORDER MARK}")
         writer = csv.writer(out)
         for row in chain([self.header], self.rows):
             writer.writerow(map(_inert, row))

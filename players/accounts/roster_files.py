@@ -229,12 +229,12 @@ def _person(row: Row, layout: Layout) -> Listed:
         raise Refusal(f"The role {quoted(word)} is not known. Write student, teacher, creator, trainer or admin.")
     beside = _WITH_NAME.fullmatch(cell)
     assert beside is not None
-    name = _full_name([_cell(row, place) for place in layout.names])
-    name = name or _full_name([beside["before"] or beside["after"]])
+    name = full_name([_cell(row, place) for place in layout.names])
+    name = name or full_name([beside["before"] or beside["after"]])
     return Listed(row.number, email, made_valid(name), role)
 
 
-def _full_name(parts: Sequence[str | None]) -> str:
+def full_name(parts: Sequence[str | None]) -> str:
     """First name first. An address is private, so it is never part of a name."""
     words = (_REMARK.sub("", part[:MAX_CELL]).split() for part in parts if part)
     kept = [part for each in words if (part := " ".join(word for word in each if "@" not in word).strip("\"' -"))]

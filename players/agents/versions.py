@@ -152,9 +152,14 @@ def switch_uploads(on: bool) -> None:
     SiteSettings.objects.update_or_create(pk=1, defaults={"agent_uploads": on})
 
 
-def read_upload(file: UploadedFile, by: Account) -> Bundle:
+def check_upload(by: Account) -> None:
+    """Count an upload, and refuse it if they may make none now."""
     if not uploads_are_on():
         raise Refusal("Uploads of agents are off on this site. An Admin can turn them on, on the People page.")
     if rate_limits.wait_for(f"agents:{by.pk}", UPLOADS_AN_HOUR, 3600):
         raise Refusal(f"You have uploaded {UPLOADS_AN_HOUR} agents in an hour, which is the limit. Wait a little.")
+
+
+def read_upload(file: UploadedFile, by: Account) -> Bundle:
+    check_upload(by)
     return bundles.from_file(file.name or "", file.read(bundles.MAX_BYTES + 1))

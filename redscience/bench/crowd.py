@@ -130,6 +130,7 @@ class Site:
             "new contest": "/contests/new/",
             "contest": self.practice.entry.contest.get_absolute_url(),
             "a hand-in": self.practice.entry.get_absolute_url(),
+            "a contest's download": f"{self.practice.entry.contest.get_absolute_url()}download/",
             "a contest's match": self.practice.get_absolute_url(),
             "lab": "/lab/",
             "a compact player": "/lab/players/Fowl-Tiny/",

@@ -60,9 +60,9 @@ done"""
         assert (row["forfeits"], row["matches"], row["problem"]) == (expected, 56, None), (name, row["forfeit_reason"])
         assert not cause or (words in row["forfeit_reason"] and row["against"] == {"Random": 0} and row["rank"] == 21)
         assert row["interval"][0] < row["score"] < row["interval"][1]
-    grades = [*csv.DictReader((tmp_path / "grades.csv").read_text().splitlines())]
+    grades = [*csv.DictReader((tmp_path / "grades.csv").read_text("utf-8-sig").splitlines())]
     assert [row["name"] for row in grades] == [name.replace("=", "'=") for name in rows]
-    assert [*grades[0]] == ["name", "address", "rank", "score", "against Random", "forfeits", "problem", *POSSIBLE]
+    assert [*grades[0]][:9] == ["name", "address", "rank", "score", "against Random", "forfeits", "problem", *POSSIBLE]
     assert max(len(each.agentlog.text) for each in AgentVersion.objects.all()) == 64_000
     started = [each for outer in launchers(settings.HOME) for each in (outer, *outer.children(recursive=True))]
     POOL.close()
@@ -132,7 +132,7 @@ def test_a_class_from_hand_in_to_gradebook(cast):
     def grades():
         return {
             row["address"]: row
-            for row in csv.DictReader(io.StringIO(teacher.get(f"{address}grades.csv").getvalue().decode()))
+            for row in csv.DictReader(io.StringIO(teacher.get(f"{address}grades.csv").getvalue().decode("utf-8-sig")))
         }
 
     for _ in range(7):

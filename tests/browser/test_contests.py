@@ -2,8 +2,9 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.agents.writing import sandboxed, source
+from tests.agents.writing import sandboxed, source, zipped
 from tests.browser.visitor import Visitor
+from tests.contests.test_downloads import LEFT, WORKSHEET
 
 NAME = "=1+1<i>x</i>"
 
@@ -41,7 +42,7 @@ def test_a_teacher_runs_a_contest_and_a_student_hands_in_twice(admin, browser, s
     admin.press("Run the final now")
     expect(admin.page.get_by_role("region", name="Standings")).to_contain_text(NAME)
     admin.audit("contest-owner")
-    rows = [*csv.reader(admin.download(admin.link("Gradebook")).decode().splitlines())]
+    rows = [*csv.reader(admin.download(admin.link("Gradebook")).decode("utf-8-sig").splitlines())]
     assert [row[:3] for row in rows[1:]] == [[f"'{NAME}", "ann@example.org", "1"], ["", "bo@example.org", ""]]
 
     admin.page.goto("/new-agent/")
@@ -50,6 +51,44 @@ def test_a_teacher_runs_a_contest_and_a_student_hands_in_twice(admin, browser, s
     admin.press("Upload")
     admin.audit("agent-versions")
     student.page.context.close()
+
+
+@sandboxed
+def test_a_teacher_marks_a_download_and_gets_a_worksheet_back(admin):
+    admin.page.goto("/people/")
+    admin.press("Turn uploads on")
+    admin.page.goto("/contests/new/")
+    admin.fill("Name", "Homework 4")
+    admin.fill("Reference bots", "Random")
+    admin.fill("Matches against each opponent", "2")
+    admin.press("Save the contest")
+    admin.follow("Upload hand-ins from Moodle or Canvas")
+    admin.upload("The hand-ins", b"not a zip")
+    admin.press("Read the download")
+    admin.error_beside("The hand-ins", "not a zip")
+    admin.audit("contest-download")
+    two_techniques = zipped({"left.py": LEFT, "crash.py": source("1 / 0"), "report.pdf": "%PDF"})
+    files = {
+        "Red_1_assignsubmission_file/hw4.zip": two_techniques,
+        "Blue_2_assignsubmission_file/agent.py": LEFT,
+        "Purple_3_assignsubmission_file/report.pdf": "%PDF",
+        "instructions.pdf": "%PDF",
+    }
+    admin.upload("The hand-ins", zipped(files))
+    admin.upload("Class list, if you have one", WORKSHEET.encode("cp1252"))
+    admin.press("Read the download")
+    for words in ("Zoë Lee & Bo Ray", "Plays left.py", "matches nobody", "Di Fox", "instructions.pdf"):
+        admin.sees(words)
+    admin.audit("contest-understood")
+    admin.press("Enter these hand-ins")
+    admin.press("Run the final now")
+    admin.sees("Marked by left.py")
+    admin.sees("The same moves in every match: =Cy Orr, Zoë Lee & Bo Ray.")
+    admin.audit("contest-marked")
+    rows = csv.DictReader(admin.download(admin.link("Gradebook")).decode("utf-8-sig").splitlines())
+    grades = {row["Identifier"]: row["Grade"] for row in rows}
+    assert grades["Participant 11"] == grades["Participant 12"] == grades["Participant 13"] != ""
+    assert grades["Participant 14"] == ""
 
 
 def test_deadlines_are_local_and_a_creator_is_told_why_they_have_no_ai(admin, browser, site):

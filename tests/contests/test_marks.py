@@ -128,7 +128,11 @@ def test_exact_marks_rank_the_class_when_all_that_load_have_one(command, tmp_pat
     assert against["MCTS-100"] is None and against["Random"] > against["Optimal"] == rows[0]["exact"]
     assert set(broken["against"].values()) == {None}
     header = gradebook.gradebook(contest := Contest.objects.get(), contest.finals.get()).header
-    assert header[-3:] == ["exact against MaxScore", "exact against Optimal", "exact against Random"]
+    assert [column for column in header if column.startswith("exact against")] == [
+        "exact against MaxScore",
+        "exact against Optimal",
+        "exact against Random",
+    ]
 
 
 def test_standings_say_which_ranks_are_in_doubt_and_more_matches_can_be_played(cast):

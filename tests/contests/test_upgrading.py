@@ -52,8 +52,8 @@ def test_standings_are_kept_and_an_open_contest_becomes_private(old, cast):
 
     contest = Contest.objects.get()
     assert [*gradebook(contest, contest.finals.get()).rows] == [
-        ["Creator", "creator@example.org", 1, 1.0, 1.0, 0, "", 1, 2],
-        ["Gone", "", 2, 0.25, 0.25, 0, "", 1, 2],
+        ["Creator", "creator@example.org", 1, 1.0, 1.0, 0, "", 1, 2, 100, 100, None, None, "", None, "", "", ""],
+        ["Gone", "", 2, 0.25, 0.25, 0, "", 1, 2, 25, 100, None, None, "", None, "", "", ""],
     ]
     assert Browser(cast["trainer"]).get(contest.get_absolute_url()).status_code == 403
     page = Browser(cast["creator"]).open(contest.get_absolute_url()).text

@@ -23,6 +23,7 @@ from players import accounts, directory
 from players.ai.algorithms import checked_settings
 from players.models import Player, SiteSettings
 from redscience.bench.crowd import contest_with_a_match
+from tests.agents.writing import zipped
 from tests.helpers import drain, plan, run
 from tests.pages import Browser, Page
 from tests.processes import ROOT
@@ -194,6 +195,7 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
         {"import": writing.export(Player.named("Ada")), "game-import": rules, "matches-import": b"4545454"}
     )
     crawler.files |= dict.fromkeys(("agent", "new-agent", "contest"), b"print()")
+    crawler.files["contest-download"] = zipped({"ann.py": "print()"})
     spare = run(plan("Achi", "Random", "Random", matches=2, owner=admin))  # nothing depends on it, so it can be deleted
     matches = [live.get_absolute_url() for live in LiveMatch.objects.all()]
     crawler.crawl(

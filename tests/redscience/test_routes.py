@@ -163,9 +163,10 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     *((f"/contests/{{it.contest.pk}}/{rest}", None, OWNER | {"creator"}) for rest in ("", "progress/")),
     *(("/contests/join/{it.contest.invitation}/", data, SIGNED_IN) for data in (None, {})),
     ("/contests/new/", None, TRAINERS),
-    *((f"/contests/{{it.contest.pk}}/{rest}", None, OWNER) for rest in ("edit/", "grades.csv")),
+    *((f"/contests/{{it.contest.pk}}/{rest}", None, OWNER) for rest in ("edit/", "download/", "grades.csv")),
     *(("/contests/{it.contest.pk}/", {"do": do}, OWNER) for do in ("run", "more", "extend", "delete")),
     *(("/contests/{it.contest.pk}/", {"do": do}, OWNER) for do in ("make-link", "stop-link")),
+    ("/contests/{it.contest.pk}/download/", {"discard": "yes"}, OWNER),
     ("/contests/{it.contest.pk}/", {"remove": "{it.entry.student_id}"}, OWNER),
     ("/contests/{it.contest.pk}/", {"do": "hand-in"}, OWNER | {"creator"}),
     *(

@@ -43,7 +43,10 @@ def managed_contest(account: Account, pk: int) -> Contest:
 
 def may_open(account: Account, contest: Contest, entry: Entry) -> bool:
     """Whether they may see an entry's code, log and matches."""
-    return manages(account, contest) or bool(entry.student and entry.student.email == account.email)
+    if manages(account, contest) or (entry.student and entry.student.email == account.email):
+        return True
+    team = entry.student.team if entry.student else ""
+    return bool(team) and contest.students.filter(team=team, email=account.email).exists()
 
 
 def entry_for(account: Account, pk: int, among: QuerySet[Entry] | None = None) -> Entry:
@@ -51,14 +54,14 @@ def entry_for(account: Account, pk: int, among: QuerySet[Entry] | None = None) -
     hand_ins = (Entry.objects.all() if among is None else among).exclude(student=None)
     entry = get_object_or_404(hand_ins.select_related("contest__game", "student"), pk=pk)
     if not may_open(account, entry.contest, entry):
-        raise PermissionDenied("Only its student, the contest's owner and Admins can see a hand-in.")
+        raise PermissionDenied("Only its students, the contest's owner and Admins can see a hand-in.")
     return entry
 
 
 def shown_name(account: Account, contest: Contest, entry: Entry, names: dict[int, str]) -> str:
     """An entry's name, as this viewer may know it. `names` are the contest's students'."""
-    if entry.student_id is None:
+    if entry.student is None:
         return entry.name
     if contest.publish_names or may_open(account, contest, entry):
-        return names[entry.student_id]
+        return entry.student.team or names[entry.student.pk]
     return "Another student"

@@ -1,60 +1,78 @@
-"""Storing and deleting a contest's entries."""
+"""Storing and deleting a contest's entries. A hand-in has one for each of its agents, all with one number."""
 
-from collections import Counter
-from pathlib import Path
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
 
 from django.db.models import Max, QuerySet
 
 from common import jobs
-from common.errors import Refusal
-from common.names import printable, quoted
-from players.agents import archives, bundles, versions
+from players.agents import versions
+from players.agents.finding import Found
 from players.models import AgentVersion
 from tournaments.contests import students
-from tournaments.models import Contest, ContestMatch, Entry
+from tournaments.models import Contest, ContestMatch, Entry, Student
 from tournaments.models.contests import FINAL, PRACTICE
 
-KEPT = 5  # of each student's, besides the one in the last final
+KEPT = 5  # hand-ins of each student or team, besides the one in the last final
+
+
+def latest_by_student(contest: Contest) -> dict[int, list[Entry]]:
+    """The entries of the hand-in that counts for each student: their last, or their team's."""
+    teams = students.teams(contest)
+    by_hand_in = defaultdict(list)
+    last = {}
+    for entry in contest.entries.filter(student__in=teams).defer("practice", "final"):
+        hand_in = entry.student_id, entry.number
+        by_hand_in[hand_in].append(entry)
+        last[teams[entry.student_id or 0]] = hand_in
+    return {student: by_hand_in[hand_in] for team, hand_in in last.items() for student in team}
 
 
 def latest(contest: Contest) -> QuerySet[Entry]:
-    """Each student's last entry, which is the one that counts."""
-    by_student = contest.entries.exclude(student=None).order_by().values("student")
-    return contest.entries.filter(pk__in=by_student.annotate(last=Max("pk")).values("last"))
+    return contest.entries.filter(pk__in={each.pk for found in latest_by_student(contest).values() for each in found})
 
 
-def enter(entry: Entry) -> None:
-    """Save an entry, which takes the place of its student's earlier ones."""
-    earlier = Entry.objects.filter(student=entry.student, in_final=False)
+def of_team(student: Student) -> QuerySet[Entry]:
+    return Entry.objects.filter(student__in=students.teammates(student))
+
+
+def over_the_cap(contest: Contest, size: int) -> str:
+    """Why an agent of this size cannot play; empty if it can."""
+    if contest.max_bytes is None or size <= contest.max_bytes:
+        return ""
+    return f"Its files have {size:,} bytes, and this contest allows {contest.max_bytes:,}."
+
+
+def for_agent(contest: Contest, agent: Found, origin: str, uploaded: bool) -> Entry:
+    """Store an agent's files, and return its entry, unsaved."""
+    entry = Entry(agent=agent.name, size=agent.size)
+    entry.pinned = versions.store(agent.bundle, origin, uploaded)
+    return refused(entry, problem) if (problem := over_the_cap(contest, agent.size)) else entry
+
+
+def refused(entry: Entry, problem: str) -> Entry:
+    entry.loads = False
+    entry.problem = problem
+    entry.practice = None
+    return entry
+
+
+def enter(student: Student, hand_in: Sequence[Entry], arrived: datetime) -> None:
+    """Save a hand-in, which takes the place of the earlier ones of its student and their team."""
+    number = (of_team(student).aggregate(last=Max("number"))["last"] or 0) + 1
+    earlier = of_team(student).filter(in_final=False)
     jobs.cancel(PRACTICE, list(earlier.values_list("pk", flat=True)))
     earlier.update(practice=None)
-    delete(earlier.filter(number__lte=entry.number - KEPT))
-    entry.save()
-    jobs.request(jobs.Work(PRACTICE, entry.pk))
-
-
-def add_folder(contest: Contest, folder: Path, but: Path | None = None) -> None:
-    """Enter each file or folder in a folder, as a student of that name. One that cannot be read has a problem."""
-    try:
-        paths = sorted(path for path in folder.iterdir() if not archives.is_clutter(path.name))
-    except OSError as error:
-        raise Refusal(f"Cannot read the folder {quoted(str(folder))}: {error.strerror}.") from None
-    paths = [path for path in paths if not but or path.absolute() != but.absolute()]
-    if not paths:
-        raise Refusal(f"The folder {quoted(str(folder))} has no hand-ins.")
-    students.check_room(len(paths))
-    stems = {path: path.name if path.is_dir() else path.stem for path in paths}
-    repeats = Counter(stems.values())
-    for path, stem in stems.items():
-        name = printable(path.name if repeats[stem] > 1 else stem)
-        entry = Entry(contest=contest, student=contest.students.create(name=name))
-        try:
-            if path.is_symlink() or not (path.is_file() or path.is_dir()):
-                raise Refusal("It is a link or a special file.")
-            entry.pinned = versions.store(bundles.from_path(str(path)), path.name, uploaded=False)
-        except Refusal as refusal:
-            entry.loads, entry.problem, entry.practice = False, str(refusal), None
+    delete(earlier.filter(number__lte=number - KEPT))
+    for entry in hand_in:
+        entry.contest = student.contest
+        entry.student = student
+        entry.number = number
+        entry.created = arrived
         entry.save()
+        if entry.practice is not None:
+            jobs.request(jobs.Work(PRACTICE, entry.pk))
 
 
 def delete(doomed: QuerySet[Entry]) -> None:

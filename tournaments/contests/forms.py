@@ -10,13 +10,14 @@ from django.utils import timezone
 from common.errors import Refusal
 from common.files.sheets import sheet_text
 from common.web import Form, Suggesting, uploaded_text
+from common.wording import counted
 from games.models import RuleSet
 from players import directory
-from players.accounts.roster_files import Roster, read_roster
 from players.agents.bundles import MAX_BYTES
 from players.models import Account, Player
 from players.policies.forfeits import LEAST_MOVE_TIME, MOST_SITE_MOVE_TIME, MOVE_TIME
 from tournaments.contests import handing_in, lifecycle, students
+from tournaments.contests.class_lists import ClassList, read_class_list
 from tournaments.models import Contest
 from tournaments.running.planning import MAX_OPENING
 
@@ -29,6 +30,7 @@ _SETTINGS = {
     "pair": "matches",
     "opening": "opening",
     "publish_names": "publish_names",
+    "points": "points",
 }
 _MINUTES_A_DAY = 24 * 60
 
@@ -54,7 +56,7 @@ class _LocalTimeForm(Form):
 
 
 class ContestForm(_LocalTimeForm):
-    """A contest's game and reference bots are fixed once it is made, since students practise against them."""
+    """A contest's game, reference bots and cap on bytes are fixed once it is made, since students work to them."""
 
     name = forms.CharField()
     game = forms.CharField(widget=Suggesting("games"), initial="Connect4")
@@ -90,11 +92,25 @@ class ContestForm(_LocalTimeForm):
         initial=lifecycle.OPENING,
         help_text="They keep two programs from playing the same match every time.",
     )
+    max_bytes = forms.IntegerField(
+        label="Bytes an agent may have",
+        required=False,
+        min_value=1,
+        max_value=lifecycle.MOST_BYTES,
+        help_text="All of its code and data count, unpacked. Leave it empty for no cap.",
+    )
+    points = forms.FloatField(
+        label="Points out of",
+        required=False,
+        min_value=0.01,
+        max_value=lifecycle.MOST_POINTS,
+        help_text="The gradebook’s maximum. If it is empty, that is 100, or what Moodle’s worksheet says.",
+    )
     publish_names = forms.BooleanField(label="Let students see one another’s names in the standings", required=False)
     roster = forms.CharField(
         label="Class list",
         required=False,
-        widget=forms.Textarea({"rows": 4, "placeholder": "email, name"}),
+        widget=forms.Textarea({"rows": 4, "placeholder": "email, name, team"}),
         help_text="Only those on it can see the contest and enter. Leave it empty to get a link that students join by.",
     )
     file = forms.FileField(label="Or upload it, as CSV or .xlsx", required=False, allow_empty_file=True)
@@ -103,11 +119,11 @@ class ContestForm(_LocalTimeForm):
         initial = {field: getattr(contest, key) for field, key in _SETTINGS.items()} if contest.pk else {}
         super().__init__(data, files, initial={"deadline": timezone.now() + timedelta(days=7)} | initial)
         self.contest = contest
-        self.people = Roster()
+        self.class_list = ClassList()
         self.bots: list[Player] = []
         self.asks_to_close = False
         if contest.pk:
-            del self.fields["game"], self.fields["references"]
+            del self.fields["game"], self.fields["references"], self.fields["max_bytes"]
             self.fields["roster"].label = "Add to the class list"
             self.fields["roster"].help_text = "Each gets a row in the gradebook. Whoever could enter before still can."
         if contest.pk and contest.finals.exists():
@@ -118,11 +134,14 @@ class ContestForm(_LocalTimeForm):
         given = dict(self.cleaned_data)
         with self.blaming("file" if given.get("file") else "roster"):
             if given.get("file") or given.get("roster"):
-                self.people = read_roster(
+                self.class_list = read_class_list(
                     uploaded_text(given["file"], sheet_text) if given.get("file") else given["roster"]
                 )
-                if not self.people.people:
-                    raise Refusal("The class list has no email addresses that can be used.")
+                if unlisted := sum(not member.email for member in self.class_list.members):
+                    self.class_list.warnings.append(
+                        f"The class list has no email address for {counted(unlisted, 'student')}, "
+                        "who can be marked from a download, but cannot hand in here."
+                    )
         if "deadline" in given:
             self._check_deadline()
         if "game" not in given:
@@ -153,9 +172,10 @@ class ContestForm(_LocalTimeForm):
         if self.contest.pk:
             lifecycle.change(self.contest)
         else:
+            self.contest.max_bytes = self.cleaned_data["max_bytes"]
             lifecycle.create(self.contest, self.bots)
-            lifecycle.set_link(self.contest, working=not self.people.people)
-        students.add(self.contest, self.people.people)
+            lifecycle.set_link(self.contest, working=not self.class_list.members)
+        students.add(self.contest, self.class_list)
 
 
 class HandInForm(Form):
@@ -163,7 +183,7 @@ class HandInForm(Form):
         label="Your agent",
         required=False,
         allow_empty_file=True,
-        help_text=f"A Python file, or a zip of up to {MAX_BYTES >> 20} MB with agent.py at its top.",
+        help_text=f"A Python file, or a zip of up to {MAX_BYTES >> 20} MB. Of several agents in it, the best counts.",
     )
     ai = forms.ChoiceField(label="One of your AIs", required=False)
 

@@ -7,48 +7,48 @@ from django.db import transaction
 
 from common.errors import Refusal
 from players import directory
-from players.agents import versions
+from players.agents import bundles, finding, versions
 from players.models import Account, Player
 from tournaments.contests import entries, students
-from tournaments.models import Contest, Entry
+from tournaments.models import Contest, Entry, Student
 
 
-def hand_in_file(contest: Contest, account: Account, file: UploadedFile, arrived: datetime) -> Entry:
+def hand_in_file(contest: Contest, account: Account, file: UploadedFile, arrived: datetime) -> None:
+    """Each agent in it plays."""
     if contest.takes == Contest.Takes.AIS:
         raise Refusal("This contest takes only AIs.")
-    bundle = versions.read_upload(file, account)
+    versions.check_upload(account)
+    if (file.size or 0) > bundles.MAX_BYTES:
+        raise Refusal(f"The file is larger than {bundles.MAX_BYTES >> 20} MB, which is the limit for an agent.")
+    name = file.name or ""
+    agents = finding.agents_in({name: file.read()})
+    if problem := entries.over_the_cap(contest, min(agent.size for agent in agents)):
+        raise Refusal(problem)
     with transaction.atomic():
-        entry = _next_entry(contest, account, arrived)
-        entry.pinned = versions.store(bundle, file.name or "", uploaded=True, number=entry.number)
-        _enter(entry)
-    return entry
+        student = students.join(contest, account, arrived)
+        _enter(student, [entries.for_agent(contest, agent, name, uploaded=True) for agent in agents], arrived)
 
 
 @transaction.atomic
-def hand_in_ai(contest: Contest, account: Account, ai: Player, arrived: datetime) -> Entry:
+def hand_in_ai(contest: Contest, account: Account, ai: Player, arrived: datetime) -> None:
     """It plays with what it has learned so far, whatever it studies later."""
     if contest.takes == Contest.Takes.AGENTS:
         raise Refusal("This contest takes only agents.")
     if not ai.is_ai or ai.owner_id != account.pk:
         raise Refusal(f"{ai} is not one of your AIs.")
     directory.check_ready_for(ai, contest.game)
-    entry = _next_entry(contest, account, arrived)
-    entry.player = ai
-    entry.pinned = ai.kind.version(contest.game)
-    _enter(entry)
-    return entry
-
-
-def _next_entry(contest: Contest, account: Account, arrived: datetime) -> Entry:
-    """Joining locks the contest, so no final begins until the entry is saved."""
     student = students.join(contest, account, arrived)
-    last = student.entries.last()
-    return Entry(contest=contest, student=student, number=last.number + 1 if last else 1, created=arrived)
+    entry = Entry(player=ai)
+    entry.pinned = ai.kind.version(contest.game)
+    _enter(student, [entry], arrived)
 
 
-def _enter(entry: Entry) -> None:
-    """If the final began while the entry waited its turn, it is due again. The matches that it has played stand."""
-    entries.enter(entry)
+def _enter(student: Student, hand_in: list[Entry], arrived: datetime) -> None:
+    """Joining has locked the contest. If the final began while the hand-in waited its turn, the final is due again.
+
+    The matches that it has played stand.
+    """
+    entries.enter(student, hand_in, arrived)
     begun = Contest.State.RUNNING, Contest.State.FINISHED
-    overtaken = Contest.objects.filter(pk=entry.contest_id, state__in=begun, deadline__gt=entry.created)
+    overtaken = Contest.objects.filter(pk=student.contest_id, state__in=begun, deadline__gt=arrived)
     overtaken.update(state=Contest.State.OPEN)

@@ -15,9 +15,10 @@ from common.names import checked_title
 from common.progress import Step
 from common.seeds import chosen_seed
 from players import directory
+from players.agents import archives
 from players.models import Player
 from players.policies.forfeits import MOST_MOVE_TIME, MOST_SITE_MOVE_TIME, checked_move_time
-from tournaments.contests import entries, pairings
+from tournaments.contests import entries, pairings, students
 from tournaments.models import Contest, ContestMatch, Entry, Student
 from tournaments.models.contests import CONTEST, FINAL
 from tournaments.running.planning import MAX_OPENING
@@ -26,6 +27,8 @@ MATCHES = 10  # of each pair
 OPENING = 2
 MAX_MATCHES = 10_000
 MAX_REFERENCES = 8
+MOST_BYTES = archives.FOR_AN_AGENT.unpacked_bytes
+MOST_POINTS = 10_000
 State = Contest.State
 
 
@@ -65,6 +68,12 @@ def _check_and_save(contest: Contest) -> None:
     if not 0 <= contest.opening <= MAX_OPENING:
         raise Refusal(f"The opening must be from 0 to {MAX_OPENING} moves, not {contest.opening}.")
     checked_move_time(contest.move_time, MOST_SITE_MOVE_TIME if contest.owner_id else MOST_MOVE_TIME)
+    if contest.max_bytes is not None and not 1 <= contest.max_bytes <= MOST_BYTES:
+        raise Refusal(f"The cap on an agent's bytes must be from 1 to {MOST_BYTES:,}, not {contest.max_bytes}.")
+    if contest.max_bytes is not None and contest.takes != Contest.Takes.AGENTS:
+        raise Refusal("An AI has no files to measure, so a contest with a cap on bytes takes only agents.")
+    if contest.points is not None and not 0 < contest.points <= MOST_POINTS:
+        raise Refusal(f"The points must be above 0 and at most {MOST_POINTS:,}, not {contest.points:g}.")
     contest.name = checked_title(contest.name)
     contest.matches = _whole_rounds(contest, contest.matches)
     contest.save()
@@ -83,10 +92,13 @@ def set_link(contest: Contest, working: bool) -> None:
 
 @transaction.atomic
 def remove_student(contest: Contest, student_id: int) -> None:
-    """Delete a student's row, with their hand-ins and matches."""
+    """Delete a student's row, with their hand-ins and matches. Those of a team stay with its other members."""
     if _locked(contest.pk).state == State.RUNNING:
         raise Refusal("The final is being played. Remove the student once it is over.")
-    entries.delete(contest.entries.filter(student=student_id))
+    handed_in = contest.entries.filter(student=student_id)
+    if teammates := [pk for pk in students.teams(contest).get(student_id, ()) if pk != student_id]:
+        handed_in.update(student=teammates[0])
+    entries.delete(handed_in)
     if not contest.students.filter(pk=student_id).delete()[0]:
         raise Refusal("That student has been removed already.")
     contest.entries.filter(final__isnull=False).update(final={})  # a stopped final may have been playing them

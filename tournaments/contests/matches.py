@@ -43,6 +43,9 @@ def _row(entry: Entry, opponents: Sequence[Entry], final: bool, match: PlayedMat
     opponent_seat = match.seat_of(1 + opponent)
     result = match.result
     outcomes = scored(result.outcomes)
+    made = unpack(result.moves)
+    decided = made[made["seat"] >= 0][match.setup.opening :]
+    own_seconds, opponent_seconds = (decided["seconds"][decided["seat"] == each] for each in (seat, opponent_seat))
     row = ContestMatch(
         entry=entry,
         opponent=opponents[opponent],
@@ -54,8 +57,12 @@ def _row(entry: Entry, opponents: Sequence[Entry], final: bool, match: PlayedMat
         opponent_outcome=outcomes[opponent_seat],
         cut_short=result.cut_short[seat],
         opponent_cut_short=result.cut_short[opponent_seat],
+        seconds=float(own_seconds.sum()),
+        opponent_seconds=float(opponent_seconds.sum()),
+        decisions=len(own_seconds),
+        opponent_decisions=len(opponent_seconds),
         moves=result.moves,
-        fingerprint=fingerprint(unpack(result.moves)["move"].tobytes()),
+        fingerprint=fingerprint(made["move"].tobytes()),
     )
     if result.forfeit:
         row.forfeit_seat, row.cause, row.reason = result.forfeit

@@ -12,12 +12,14 @@ from common.progress import Step
 from common.wording import counted
 from games.outcomes import LOSE
 from players.agents import versions
+from players.agents.starter import starter_for
 from players.models import Account
 from tournaments.contests import access, entries, lifecycle, pairings, standings, students
 from tournaments.models import Contest, ContestMatch, Entry, Final, Student
 from tournaments.models.contests import PRACTICE
 
 LOSSES_SHOWN = 8
+GAME_FILE = "game.json"
 Context = dict[str, Any]
 Badge = tuple[str, str]  # its tone and its words
 
@@ -44,14 +46,19 @@ def _trouble(entry: Entry) -> str:
 def final_context(account: Account, final: Final, student: Student | None) -> Context:
     contest = final.contest
     manages = access.manages(account, contest)
-    latest = dict(entries.latest(contest).values_list("student", "pk"))
+    latest = entries.latest_by_student(contest)
     rows = standings.table(final)
+    likenesses = standings.likeness_words(rows) if manages else []
     for row in rows:
-        row["own"] = student is not None and row["student"] == student.pk
+        row["own"] = student is not None and student.pk in row["students"]
+        row["time_a_move"] = standings.time_words(row["seconds_a_move"])
         row["bots"] = [(score, row["exact_against"][bot]) for bot, score in row["against"].items()]
         if manages or row["own"]:
-            row["superseded"] = row["student"] in latest and row["entry"] != latest[row["student"]]
+            last = [entry.pk for each in row["students"] for entry in latest.get(each, ())]
+            row["superseded"] = bool(last) and row["entry"] not in last
             continue
+        row["other_agents"] = []  # a file may be named after its student
+        row["late"] = False
         if row["problem"]:
             row["problem"] = "It did not load."  # the reason may quote its code
         if not contest.publish_names:
@@ -61,6 +68,8 @@ def final_context(account: Account, final: Final, student: Student | None) -> Co
     return {
         "final": final,
         "standings": rows,
+        "likenesses": likenesses,
+        "has_bytes": any(row["bytes"] is not None for row in rows),
         "in_doubt": standings.in_doubt(rows),
         "exact_label": standings.exact_label(final),
         "bots_cut_short": {bot: count for bot, count in standings.bots_cut_short(final).items() if count},
@@ -68,27 +77,53 @@ def final_context(account: Account, final: Final, student: Student | None) -> Co
 
 
 def class_context(contest: Contest, final: Final | None) -> Context:
-    latest = {entry.student_id: entry for entry in entries.latest(contest)}
-    badges = _badges(latest.values())
+    latest = entries.latest_by_student(contest)
+    badges = _badges(entry for hand_in in latest.values() for entry in hand_in)
     marked = {row["entry"] for row in final.rows} if final else None
     rows = []
     for student in students.described(contest.students.all()):
-        entry = latest.get(student.pk)
+        hand_in = latest.get(student.pk, [])
         rows.append(
             {
                 "student": student,
-                "entry": entry,
-                "badge": entry and badges[entry.pk],
-                "unmarked": entry and marked is not None and entry.pk not in marked,
+                "entries": [(entry, badges[entry.pk]) for entry in hand_in],
+                "unmarked": hand_in and marked is not None and marked.isdisjoint(entry.pk for entry in hand_in),
                 "lacks_role": contest.takes == Contest.Takes.AIS and student.role == Account.Role.CREATOR,
             }
         )
     return {"class": rows}
 
 
-def entry_context(account: Account, entry: Entry) -> Context:
-    contest = entry.contest
+def hand_in_context(account: Account, contest: Contest, student: Student, number: int) -> Context:
+    """A card for each of a hand-in's entries."""
     names = students.names(contest)
+    kept = list(entries.of_team(student).select_related("student").order_by("-pk"))
+    hand_in = [entry for entry in kept[::-1] if entry.number == number]
+    for entry in hand_in:
+        entry.contest = contest
+    return {
+        "student_name": student.team or names[student.pk],
+        "cards": [_card(account, entry, names) for entry in hand_in],
+        "earlier": {entry.number: entry for entry in kept if entry.number != number}.values(),
+    }
+
+
+def starter_context(contest: Contest) -> Context:
+    """A game that was made here is not on the student's own computer, so they try their agent on its file."""
+    game = contest.game
+    game_file = "" if game.is_stock else GAME_FILE
+    return {"starter": starter_for(game.rules, game_file or game.name), "game_file": game_file}
+
+
+def replay_code(contest: Contest, history: list[str]) -> str:
+    game = contest.game
+    start = game.name if game.is_stock else {"family": game.family, "rules": game.rules.record()}
+    lines = ["import games", "", f"position = games.start({start!r})", f"for move in {history!r}:"]
+    return "\n".join([*lines, "    position = position.play(move)"])
+
+
+def _card(account: Account, entry: Entry, names: dict[int, str]) -> Context:
+    contest = entry.contest
     lost = ContestMatch.objects.filter(Q(entry=entry, outcome=LOSE) | Q(opponent=entry, opponent_outcome=LOSE))
     lost = lost.select_related("entry__student", "opponent__student").defer("moves").order_by("-final", "pk")
     losses = []
@@ -97,7 +132,6 @@ def entry_context(account: Account, entry: Entry) -> Context:
         losses.append((match, access.shown_name(account, contest, other, names)))
     return {
         "entry": entry,
-        "student_name": access.shown_name(account, contest, entry, names),
         "badge": _badges([entry])[entry.pk],
         "entry_step": practice_step(entry),
         "trouble": _trouble(entry),
@@ -105,7 +139,6 @@ def entry_context(account: Account, entry: Entry) -> Context:
         "losses": losses,
         "more_losses": lost.count() - len(losses),
         "log": versions.log_of(entry.agent_version) if entry.agent_version else "",
-        "earlier": Entry.objects.filter(student=entry.student_id).exclude(pk=entry.pk).order_by("-pk"),
     }
 
 
@@ -124,7 +157,7 @@ def _badges(shown: Iterable[Entry]) -> dict[int, Badge]:
 
 def _badge(entry: Entry, played: int, forfeited: int) -> Badge:
     if entry.problem:
-        return "error", "does not load"
+        return "error", "does not load" if entry.agent_version_id or entry.player_id else "has no agent"
     if not played:
         return "", "has not played yet"
     if forfeited == played:

@@ -3,8 +3,9 @@
 import time
 
 from common.jobs import Lease, Work
+from players.agents import bundles, versions
 from players.policies.forfeits import Forfeit
-from tournaments.contests import exact_marks, matches, pairings, standings
+from tournaments.contests import exact_marks, likeness, matches, pairings, standings
 from tournaments.contests.policies import policy_of
 from tournaments.models import Contest, ContestMatch, Entry
 from tournaments.models.contests import FINAL, PRACTICE
@@ -24,6 +25,7 @@ def practise(lease: Lease) -> None:
     if entry.loads is None:
         entry.problem = _problem(entry)
         entry.loads = not entry.problem
+        entry.code_digest = _code_digest(entry)
     else:
         played = _play_practice(entry)
     if not entry.loads or entry.in_final:
@@ -32,7 +34,8 @@ def practise(lease: Lease) -> None:
         then.done = entry.practice is None
         then.stay = bool(entry.practice and under_way(entry.practice["waiting"]))
         ContestMatch.objects.bulk_create(played)
-        Entry.objects.filter(pk=entry.pk).update(loads=entry.loads, problem=entry.problem, practice=entry.practice)
+        changes = {field: getattr(entry, field) for field in ("loads", "problem", "practice", "code_digest")}
+        Entry.objects.filter(pk=entry.pk).update(**changes)
 
 
 def _play_practice(entry: Entry) -> list[ContestMatch]:
@@ -88,6 +91,12 @@ def play_final(lease: Lease) -> None:
         ContestMatch.objects.bulk_create(played)
         changes = {"final": entry.final, "exact": entry.exact, "exact_against": entry.exact_against}
         Entry.objects.filter(pk=entry.pk).update(**changes)
+
+
+def _code_digest(entry: Entry) -> str:
+    if entry.agent_version is None or not entry.loads:
+        return ""
+    return likeness.code_digest(bundles.files_of(bundles.Bundle(versions.files_of(entry.agent_version))))
 
 
 def _problem(entry: Entry) -> str:

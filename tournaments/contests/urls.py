@@ -1,6 +1,7 @@
 from django.urls import path
 
 from tournaments.contests import views
+from tournaments.contests.downloads.views import upload
 
 urlpatterns = [
     path("", views.contests, name="contests"),
@@ -8,6 +9,7 @@ urlpatterns = [
     path("join/<str:invitation>/", views.join, name="contest-join"),
     path("<int:pk>/", views.contest, name="contest"),
     path("<int:pk>/edit/", views.edit, name="contest-edit"),
+    path("<int:pk>/download/", upload, name="contest-download"),
     path("<int:pk>/progress/", views.progress, name="contest-progress"),
     path("<int:pk>/grades.csv", views.grades, name="contest-grades"),
     path("entries/<int:pk>/", views.entry, name="entry"),

@@ -17,9 +17,9 @@ from games.outcomes import OUTCOME_NAMES
 from players.accounts.access import account_of, for_trainers, signed_in
 from players.agents import versions
 from players.models import Account
-from tournaments.contests import access, lifecycle, showing, students
+from tournaments.contests import access, entries, lifecycle, showing, students
 from tournaments.contests.forms import ContestForm, ExtensionForm, HandInForm
-from tournaments.contests.gradebook import gradebook
+from tournaments.contests.gradebook import LAYOUTS, gradebook
 from tournaments.models import Contest, ContestMatch, Entry, Final
 
 WARNINGS_SHOWN = 10
@@ -38,8 +38,7 @@ def edit(request: HttpRequest, account: Account, pk: int | None = None) -> HttpR
     if form.is_valid():
         with form.blaming(None):
             form.save()
-            passed_over = [f"Row {row} of the class list is left out. {why}" for row, why in form.people.passed_over]
-            for warning in [*form.people.warnings, *passed_over][:WARNINGS_SHOWN]:
+            for warning in form.class_list.warnings[:WARNINGS_SHOWN]:
                 messages.warning(request, warning)
             return redirect(form.contest)
     context = {"form": form, "editing": pk, "games": RuleSet.names(), "uploads": versions.uploads_are_on()}
@@ -122,14 +121,18 @@ def progress(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
 @for_trainers
 def grades(request: HttpRequest, account: Account, pk: int) -> HttpResponseBase:
     found = access.managed_contest(account, pk)
-    return csv_download(f"{found} grades.csv", gradebook(found, _chosen_final(request, found)))
+    layout = request.GET.get("for")
+    if layout not in (None, *LAYOUTS):
+        raise Http404(f"A gradebook is for one of these: {', '.join(LAYOUTS)}.")
+    return csv_download(f"{found} grades.csv", gradebook(found, _chosen_final(request, found), layout))
 
 
 @require_safe
 @signed_in
 def entry(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
     found = access.entry_for(account, pk)
-    context = {"contest": found.contest} | showing.entry_context(account, found)
+    assert found.student is not None
+    context = {"contest": found.contest} | showing.hand_in_context(account, found.contest, found.student, found.number)
     return render(request, "contests/entry_page.html", context)
 
 
@@ -173,6 +176,7 @@ def match(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
         "place": place,
         "board": engine.board(state, moves[place.at - 1] if place.at else None, {}, ""),
         "board_template": engine.board_template,
+        "replay": showing.replay_code(contest, Position.start(engine).texts(moves)),
         "recent": moves[place.back : place.at],
         "chairs": [
             {
@@ -215,9 +219,12 @@ def _page(request: HttpRequest, account: Account, contest: Contest, **refused: A
     }
     if final:
         context |= showing.final_context(account, final, student)
-    if student and (last := student.entries.last()):
-        last.contest = contest
-        context |= showing.entry_context(account, last)
+    if student and (last := entries.of_team(student).last()):
+        context |= showing.hand_in_context(account, contest, student, last.number)
+    if student and student.team:
+        context["teammates"] = students.described(students.teammates(student).exclude(pk=student.pk))
+    if contest.takes != Contest.Takes.AIS:
+        context |= showing.starter_context(contest)
     if manages:
         context |= showing.class_context(contest, final if is_latest else contest.finals.last())
         context["extension"] = ExtensionForm(contest)

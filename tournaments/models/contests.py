@@ -35,6 +35,8 @@ class Contest(Named):
     matches = models.PositiveIntegerField()  # of each pair
     opening = models.PositiveSmallIntegerField()
     seed = models.BigIntegerField()
+    max_bytes = models.PositiveIntegerField(null=True)  # of an agent's files, unpacked
+    points = models.FloatField(null=True)  # the gradebook's maximum; see `gradebook.maximum_points`
     publish_names = models.BooleanField(default=False)  # whether its students see one another's, beside their marks
     invitation = models.CharField(max_length=32, blank=True)  # the secret of the link that joins it, if it has one
 
@@ -67,6 +69,19 @@ class Final(models.Model):
         ordering = ["pk"]
 
 
+class Download(models.Model):
+    """A class's hand-ins as they were uploaded, kept until the contest's owner has checked and entered them."""
+
+    contest = models.ForeignKey(Contest, models.CASCADE, related_name="downloads")
+    name = models.TextField()
+    summary = models.JSONField()  # see `contests.downloads.entering.Reading`
+    class_list = models.TextField(blank=True)
+    data = models.BinaryField()
+
+    class Meta:
+        ordering = ["pk"]
+
+
 class Student(models.Model):
     """A row of the gradebook. It is found by its address, so a class list can name people who have no account yet."""
 
@@ -74,6 +89,8 @@ class Student(models.Model):
     email = models.EmailField(blank=True)  # blank for a hand-in from a folder, and once their account is removed
     name = models.TextField(blank=True)  # from the class list or the folder; if blank, their account's name is shown
     extension = models.DateTimeField(null=True)
+    team = models.TextField(blank=True, default="", db_default="")  # those with one share their hand-ins and marks
+    details = models.JSONField(default=dict, db_default={})  # by `contests.class_lists.Detail`
 
     class Meta:
         ordering = ["pk"]
@@ -85,14 +102,18 @@ class Student(models.Model):
 
 
 class Entry(Pinning):
-    """One hand-in, with its version pinned; or, with no student, a reference bot."""
+    """One agent or AI of a hand-in, with its version pinned; or, with no student, a reference bot."""
 
     contest = models.ForeignKey(Contest, models.CASCADE, related_name="entries")
     student = models.ForeignKey(Student, models.CASCADE, null=True, related_name="entries")
     player = models.ForeignKey(Player, models.PROTECT, null=True, related_name="+")  # null for a file
     name = models.TextField(blank=True)  # a reference bot's; a hand-in goes by its student's
-    number = models.PositiveIntegerField(default=1)  # among its student's
+    number = models.PositiveIntegerField(default=1)  # of its hand-in, among those of its student or team
     created = models.DateTimeField(default=timezone.now)
+    agent = models.TextField(blank=True, default="", db_default="")  # its file or class, within the hand-in
+    size = models.PositiveIntegerField(null=True)  # of its files, unpacked, in bytes
+    late = models.BooleanField(default=False, db_default=False)  # as Canvas marked it
+    code_digest = models.CharField(max_length=64, blank=True, default="", db_default="")  # see `contests.likeness`
 
     loads = models.BooleanField(null=True)  # null until a worker has tried
     problem = models.TextField(blank=True)  # why it does not
@@ -122,6 +143,10 @@ class ContestMatch(models.Model):
     opponent_outcome = models.SmallIntegerField()
     cut_short = models.PositiveIntegerField(default=0)  # moves whose search ran out of its budget of work
     opponent_cut_short = models.PositiveIntegerField(default=0)
+    seconds = models.FloatField(null=True)  # that its `decisions` took in all, by the clock
+    opponent_seconds = models.FloatField(null=True)
+    decisions = models.PositiveIntegerField(null=True)  # its moves after the opening
+    opponent_decisions = models.PositiveIntegerField(null=True)
     forfeit_seat = models.SmallIntegerField(null=True)
     cause = models.CharField(max_length=10, blank=True)
     reason = models.TextField(blank=True)

@@ -2,9 +2,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from common.files.sheets import read_sheet
 from players import accounts
 from players.accounts import enrolment
+from players.accounts.roster_encodings import read_roster_file
 from players.models import Account
 from redscience.management.base import RedscienceCommand, add_json
 
@@ -22,10 +22,11 @@ class Command(RedscienceCommand):
             help="for students, and those with no role (default: creator)",
         )
         parser.add_argument("--dry-run", action="store_true", help="show who would be enrolled, and store nothing")
+        parser.add_argument("--encoding", metavar="NAME", help="of a roster that is not in Unicode, such as cp1250")
         add_json(parser)
 
-    def handle(self, *, file: str, role: str, dry_run: bool, json: bool, **_: Any) -> None:
-        found = enrolment.preview(read_sheet(file), None, role)
+    def handle(self, *, file: str, role: str, dry_run: bool, json: bool, encoding: str | None, **_: Any) -> None:
+        found = enrolment.preview(read_roster_file(file, encoding, self.stderr.write), None, role)
         closes_sign_up = accounts.sign_up_is_open() and not dry_run
         if not dry_run:
             enrolment.enrol(found)

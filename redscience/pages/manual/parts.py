@@ -28,6 +28,7 @@ ROUTES = {
     "writing-an-agent": ("new-agent", "entry"),
     "agents": ("agent",),
     "contests": ("contests", "contest", "contest-new", "contest-edit", "contest-join", "contest-match"),
+    "contests#from-a-download": ("contest-download",),
     "classes": ("people", "person"),
     "running#accounts": ("account", "sign-in", "sign-in-code", "sign-in-link"),
     "running#jobs-health-and-logs": ("jobs",),
