@@ -9,11 +9,16 @@ from tests.contests.test_downloads import LEFT, WORKSHEET
 NAME = "=1+1<i>x</i>"
 
 
+def allow_uploads(admin):
+    admin.page.goto("/people/")
+    if admin.button("Turn uploads on").count():  # the tests share one site
+        admin.press("Turn uploads on")
+
+
 @sandboxed
 def test_a_teacher_runs_a_contest_and_a_student_hands_in_twice(admin, browser, site):
     site.home.run("user", "ann@example.org", "--name", NAME)
-    admin.page.goto("/people/")
-    admin.press("Turn uploads on")
+    allow_uploads(admin)
     admin.page.goto("/contests/")
     admin.follow("New contest")
     admin.fill("Name", "Autumn <b>term</b>")
@@ -55,8 +60,7 @@ def test_a_teacher_runs_a_contest_and_a_student_hands_in_twice(admin, browser, s
 
 @sandboxed
 def test_a_teacher_marks_a_download_and_gets_a_worksheet_back(admin):
-    admin.page.goto("/people/")
-    admin.press("Turn uploads on")
+    allow_uploads(admin)
     admin.page.goto("/contests/new/")
     admin.fill("Name", "Homework 4")
     admin.fill("Reference bots", "Random")

@@ -2,13 +2,16 @@
 
 import csv
 import io
+import shlex
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
+import games
 from common.errors import Refusal
+from players.policies.moves import unpack
 from tests.agents.writing import sandboxed, source, zipped
 from tests.contests.classroom import Classroom
 from tests.helpers import drain
@@ -278,9 +281,16 @@ def test_the_starter_plays_and_a_crash_can_be_replayed(cast):
     room.hand_in(annika, source("assert len(position.history) < 4"))
     drain()
     crash = ContestMatch.objects.filter(cause="crash").first()
-    replayed = {}
-    exec(annika.get(crash.get_absolute_url()).context["replay"], replayed)
-    assert replayed["position"].mover == crash.seat and len(replayed["position"].history) in (4, 5)
+    page = annika.get(crash.get_absolute_url())
+    words = shlex.split(page.context["replay"])
+    moves = words[words.index("--after") + 1 :]
+    assert words[1:4] == ["agent", "check", "Connect4"] and len(moves) in (4, 5)
+    assert games.start("Connect4").after(unpack(crash.moves)["move"]).history == moves
+    assert f"The moves before it: {' '.join(moves)}." in page.text
+    bodil = room.student("Bodil")
+    room.run_final()
+    assert "The moves before it" in room.teacher.open(room.address).text
+    assert "AssertionError" in bodil.open(room.address).text and "The moves before it" not in bodil.page.text
 
 
 @sandboxed

@@ -12,7 +12,7 @@ def roster(folder, name, encoding):
 
 @pytest.mark.parametrize(
     ("name", "encoding"),
-    [("Łukasz", "cp1250"), ("Jiří", "cp1250"), ("Иван", "cp1251"), ("Ayşe-Yılmaz", "cp1254")],
+    [("Łukasz", "cp1250"), ("Jiří", "cp1250"), ("Иван", "cp1251"), ("Ayşe-Y\u0131lmaz", "cp1254")],
 )
 def test_a_regional_encoding_is_refused_until_it_is_named(command, tmp_path, name, encoding):
     path = roster(tmp_path, name, encoding)

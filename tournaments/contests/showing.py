@@ -1,5 +1,6 @@
 """What a contest's pages show to one viewer."""
 
+import shlex
 from collections import Counter
 from collections.abc import Iterable
 from typing import Any
@@ -14,6 +15,7 @@ from games.outcomes import LOSE
 from players.agents import versions
 from players.agents.starter import starter_for
 from players.models import Account
+from players.policies.forfeits import kind_of
 from tournaments.contests import access, entries, lifecycle, pairings, standings, students
 from tournaments.models import Contest, ContestMatch, Entry, Final, Student
 from tournaments.models.contests import PRACTICE
@@ -59,6 +61,8 @@ def final_context(account: Account, final: Final, student: Student | None) -> Co
             continue
         row["other_agents"] = []  # a file may be named after its student
         row["late"] = False
+        if row["forfeit_reason"]:
+            row["forfeit_reason"] = f"{kind_of(row['forfeit_reason'])}."  # the rest gives the moves of its match
         if row["problem"]:
             row["problem"] = "It did not load."  # the reason may quote its code
         if not contest.publish_names:
@@ -112,14 +116,15 @@ def starter_context(contest: Contest) -> Context:
     """A game that was made here is not on the student's own computer, so they try their agent on its file."""
     game = contest.game
     game_file = "" if game.is_stock else GAME_FILE
-    return {"starter": starter_for(game.rules, game_file or game.name), "game_file": game_file}
+    starter = starter_for(game.rules, game_file or game.name)
+    command = f"{starter.command} --move-time {contest.move_time:g}"
+    return {"starter": starter._replace(command=command), "game_file": game_file}
 
 
-def replay_code(contest: Contest, history: list[str]) -> str:
-    game = contest.game
-    start = game.name if game.is_stock else {"family": game.family, "rules": game.rules.record()}
-    lines = ["import games", "", f"position = games.start({start!r})", f"for move in {history!r}:"]
-    return "\n".join([*lines, "    position = position.play(move)"])
+def replay_command(contest: Contest, history: list[str]) -> str:
+    """It asks an agent for its move after these."""
+    starter = starter_context(contest)["starter"]
+    return f"{starter.command} {shlex.join(['--after', *history])}"
 
 
 def _card(account: Account, entry: Entry, names: dict[int, str]) -> Context:

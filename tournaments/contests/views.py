@@ -176,7 +176,7 @@ def match(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
         "place": place,
         "board": engine.board(state, moves[place.at - 1] if place.at else None, {}, ""),
         "board_template": engine.board_template,
-        "replay": showing.replay_code(contest, Position.start(engine).texts(moves)),
+        "replay": showing.replay_command(contest, Position.start(engine).texts(moves)),
         "recent": moves[place.back : place.at],
         "chairs": [
             {
