@@ -66,7 +66,7 @@ def test_a_teacher_marks_a_download_and_gets_a_worksheet_back(admin):
     admin.fill("Reference bots", "Random")
     admin.fill("Matches against each opponent", "2")
     admin.press("Save the contest")
-    admin.follow("Upload hand-ins from Moodle or Canvas")
+    admin.follow("Upload hand-ins")
     admin.upload("The hand-ins", b"not a zip")
     admin.press("Read the download")
     admin.error_beside("The hand-ins", "not a zip")
@@ -93,6 +93,13 @@ def test_a_teacher_marks_a_download_and_gets_a_worksheet_back(admin):
     grades = {row["Identifier"]: row["Grade"] for row in rows}
     assert grades["Participant 11"] == grades["Participant 12"] == grades["Participant 13"] != ""
     assert grades["Participant 14"] == ""
+    admin.unfold("A working agent")
+    admin.sees("redscience agent check Connect4")
+    admin.audit("contest-starter")
+    admin.page.get_by_role("listitem").filter(has_text="Bo Ray").get_by_role("link").click()
+    admin.page.get_by_role("link", name="Final match").first.click()
+    admin.sees("--after")
+    admin.audit("contest-forfeit")
 
 
 def test_deadlines_are_local_and_a_creator_is_told_why_they_have_no_ai(admin, browser, site):

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import games
 from common.errors import Refusal
+from games.models import save_rule_set
 from players.policies.moves import unpack
 from tests.agents.writing import sandboxed, source, zipped
 from tests.contests.classroom import Classroom
@@ -157,6 +158,27 @@ def test_a_tutorial_group_is_no_team():
     assert 'head the column "team"' in read_class_list(PAIR.format("Groups")).warnings[0]
 
 
+@pytest.mark.parametrize("word", ["-", "None", "n/a", "No group"])
+def test_students_with_no_team_are_not_one(word):
+    assert [*understood({"bo.py": LEFT}, PAIR.format("Team").replace("Red", word))] == ["Bo Ray"]
+
+
+def test_a_row_made_for_a_hand_in_gives_way_to_its_students(cast):
+    contest = Classroom(cast["owner"]).contest
+
+    def enter(code, *rosters):
+        top = items.in_archive(zipped({"Red_1_assignsubmission_file/a.py": code, "x+y.py": LEFT}))
+        reading = entering.understand(contest, top, [*map(read_class_list, rosters)])
+        entering.enter(reading, uploaded=True)
+        return reading.hand_ins[0].note
+
+    assert (enter(LEFT), enter(LEFT), enter(source())) == ("", "", "It takes the place of hand-in 1.")
+    assert [each.name for each in contest.students.all()] == ["Red", "x", "y"]
+    enter(LEFT, PAIR.format("Team"))
+    assert [each.name for each in contest.students.all()] == ["x", "y", "Zoë Lee", "Bo Ray"]
+    assert contest.entries.exclude(student=None).count() == 2
+
+
 def test_a_download_past_its_limits_is_refused(monkeypatch):
     monkeypatch.setattr(items, "LIMITS", items.LIMITS._replace(unpacked_bytes=1 << 20))
     with pytest.raises(Refusal, match="limit for a class's hand-ins"):
@@ -209,6 +231,22 @@ def test_a_moodle_download_goes_back_as_a_worksheet(command, tmp_path):
         ("Participant 14", "Di Fox", "", "20"),
     ]
     assert "Last modified (grade)" in rows[0] and rows[0]["bytes"] == str(red["bytes"])
+
+
+@sandboxed
+def test_two_techniques_at_fowl_play_are_marked_by_the_better_exact_chance(command, tmp_path):
+    save_rule_set("Short", "fowl", {"goal": 12, "chickens": 10, "wolves": 3})
+    player = "class {}(FowlPlayPlayer):\n    def will_draw(self, i, j, k, w, c):\n        return k < {}\n"
+    code = "from games import FowlPlayPlayer\n" + player.format("Greedy", 12) + player.format("Careful", 3)
+    (tmp_path / "ann.py").write_text(code)
+    (tmp_path / "bo.py").write_text(source(top="import players.policies.catalogue"))
+    options = "-n", 2, "--grades", tmp_path / "out.csv", "--points", 10, "--json"
+    ann, bo = command("contest", "Short", tmp_path, *options)["standings"]
+    assert ann["agent"] == "ann.py:Careful" and ann["exact"] > ann["other_agents"][0]["exact"] and bo["problem"]
+    assert [row["points"] for row in rows_of((tmp_path / "out.csv").read_bytes())] == [
+        str(round(20 * ann["exact"], 2)),
+        "0.0",
+    ]
 
 
 @sandboxed

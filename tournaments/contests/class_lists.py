@@ -47,6 +47,7 @@ _TITLES = {
 _MEANINGS = {squashed(title): meaning for meaning, titles in _TITLES.items() for title in titles}
 _NAME_PARTS = Column.FIRST, Column.LAST, Column.NAME
 _ROWS_ABOVE_A_HEADER = 20
+_NO_TEAM = re.compile(r"(?i)\W*(none|no|n/?a|no (team|group)s?|solo|alone|individual|unassigned|tbd)?\W*")
 
 
 class Member(NamedTuple):
@@ -79,7 +80,7 @@ def read_class_list(text: str) -> ClassList:
             members[row.number] = member
     found = [member for _, member in sorted(members.items()) if member.name or member.email or member.details]
     if not found:
-        raise Refusal("The class list has no email addresses that can be used.")
+        raise Refusal("The class list has no students. Each needs an email address, or Moodle's or Canvas's ID.")
     captions = {row.number for row in below if row.cells[0].casefold() in ("", "points possible") and has_ids}
     left_out = [(row, why) for row, why in roster.passed_over if row not in members and row not in captions]
     warnings = [f"Row {row} of the class list is left out. {why}" for row, why in left_out]
@@ -132,7 +133,8 @@ def _member(row: Row, places: dict[str | Column, int]) -> Member:
     name = roster_files.full_name([cells.get(part) for part in halves if part])
     if name and len(halves) == 1 and whole:
         details[Detail.LISTED_NAME] = cells[whole]
-    return Member(name, "", cells.get(_TEAM, ""), details)
+    team = cells.get(_TEAM, "")
+    return Member(name, "", "" if _NO_TEAM.fullmatch(team) else team, details)
 
 
 def _about_groups(header: list[str], places: dict[str | Column, int], members: list[Member]) -> list[str]:

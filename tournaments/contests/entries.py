@@ -7,6 +7,7 @@ from datetime import datetime
 from django.db.models import Max, QuerySet
 
 from common import jobs
+from common.names import printable
 from players.agents import versions
 from players.agents.finding import Found
 from players.models import AgentVersion
@@ -46,7 +47,7 @@ def over_the_cap(contest: Contest, size: int) -> str:
 
 def for_agent(contest: Contest, agent: Found, origin: str, uploaded: bool) -> Entry:
     """Store an agent's files, and return its entry, unsaved."""
-    entry = Entry(agent=agent.name, size=agent.size)
+    entry = Entry(agent=printable(agent.name), size=agent.size)
     entry.pinned = versions.store(agent.bundle, origin, uploaded)
     return refused(entry, problem) if (problem := over_the_cap(contest, agent.size)) else entry
 

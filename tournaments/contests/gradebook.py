@@ -1,5 +1,6 @@
 """A contest's gradebook: a row for every student, with the marks of one final, laid out for where it goes."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -13,6 +14,7 @@ NOTHING = "Nothing was handed in."
 PLAIN, MOODLE, CANVAS = LAYOUTS = ("plain", "moodle", "canvas")
 POINTS = 100
 _DIGITS = 6
+_NUMBER = re.compile(r"\d{1,6}(\.\d+)?([eE]\+?0?\d)?")
 _LAST_COLUMNS = ["points", "out of", "bytes", "seconds a move", "team", "agent", "late", "same code as", "same play as"]
 _BEST_EXACT_CHANCE = 0.5  # against best play, over both seats
 
@@ -62,7 +64,7 @@ def layout_for(everyone: Sequence[Student]) -> str:
 def maximum_points(contest: Contest, everyone: Sequence[Student]) -> float:
     """The contest's own; or else the one in Moodle's worksheet."""
     stated = (student.details.get(Detail.MAXIMUM, "").replace(",", ".") for student in everyone)
-    in_worksheet = next((float(text) for text in stated if text.replace(".", "", 1).isdecimal()), None)
+    in_worksheet = next((float(text) for text in stated if _NUMBER.fullmatch(text)), None)
     maximum = float(contest.points or in_worksheet or POINTS)
     return int(maximum) if maximum.is_integer() else maximum
 

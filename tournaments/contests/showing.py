@@ -90,7 +90,8 @@ def class_context(contest: Contest, final: Final | None) -> Context:
         rows.append(
             {
                 "student": student,
-                "entries": [(entry, badges[entry.pk]) for entry in hand_in],
+                "entry": hand_in[0] if hand_in else None,
+                "badge": _badge_of_all([badges[entry.pk] for entry in hand_in]) if hand_in else None,
                 "unmarked": hand_in and marked is not None and marked.isdisjoint(entry.pk for entry in hand_in),
                 "lacks_role": contest.takes == Contest.Takes.AIS and student.role == Account.Role.CREATOR,
             }
@@ -158,6 +159,15 @@ def _badges(shown: Iterable[Entry]) -> dict[int, Badge]:
             played[pk] += count
             forfeited[pk] += forfeits
     return {pk: _badge(entry, played[pk], forfeited[pk]) for pk, entry in by_id.items()}
+
+
+def _badge_of_all(badges: list[Badge]) -> Badge:
+    if len(badges) == 1:
+        return badges[0]
+    working = sum(tone == "success" for tone, _ in badges)
+    if len(set(badges)) == 1:
+        return badges[0][0], f"each of {len(badges)} agents {badges[0][1]}"
+    return "warning", f"{working} of {len(badges)} agents {'works' if working == 1 else 'work'}"
 
 
 def _badge(entry: Entry, played: int, forfeited: int) -> Badge:

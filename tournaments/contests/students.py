@@ -48,9 +48,9 @@ def with_lists(contest: Contest, class_lists: Sequence[ClassList]) -> list[Stude
             student.details |= member.details
             student.details.pop(Detail.HAND_IN, None)
     check_room(len(everyone))
-    spellings: dict[str, str] = {}
+    spellings = {"": ""}
     for student in everyone:
-        student.team = spellings.setdefault(student.team.casefold(), student.team)
+        student.team = spellings.setdefault(" ".join(words_of(student.team)), student.team)
     return everyone
 
 

@@ -12,7 +12,7 @@ from common.errors import Refusal
 from common.names import printable
 from players.agents import archives, finding
 from players.agents.finding import Found
-from tournaments.contests import entries, students
+from tournaments.contests import entries, lifecycle, students
 from tournaments.contests.class_lists import ClassList
 from tournaments.contests.downloads import items, layouts
 from tournaments.contests.downloads.matching import Register
@@ -40,6 +40,7 @@ class Reading:
     contest: Contest
     platforms: list[str]
     everyone: list[Student]  # as they will be saved
+    replaced: list[Student]  # see `Register`
     hand_ins: list[Understood]
     missing: list[str]  # the names of students who have no hand-in in it
     passed_over: list[str]
@@ -54,7 +55,7 @@ class Reading:
                 "origin": each.origin,
                 "late": each.late,
                 "files": each.files,
-                "agents": [{"name": agent.name, "bytes": agent.size} for agent in each.agents],
+                "agents": [{"name": printable(agent.name), "bytes": agent.size} for agent in each.agents],
                 "problem": self._problem(each) or None,
                 "note": each.note or None,
             }
@@ -86,11 +87,16 @@ def understand(contest: Contest, top: list[items.Item], class_lists: Sequence[Cl
         if first is not understood:
             _merge(first, understood)
     students.check_room(len(register.everyone))
+    latest = entries.latest_by_student(contest) if contest.pk else {}
+    for each in by_owner.values():
+        if (last := latest.get(each.students[0].pk)) and not _is_unchanged(each, last):
+            each.note = f"{each.note} It takes the place of hand-in {last[0].number}.".strip()
     present = {id(student) for each in by_owner.values() for student in each.students}
     return Reading(
         contest,
         platforms=sorted({each.platform for each in grouping.hand_ins} - {layouts.PLAIN}),
         everyone=register.everyone,
+        replaced=register.replaced,
         hand_ins=[*by_owner.values()],
         missing=[register.name_of(student) or "No name" for student in register.everyone if id(student) not in present],
         passed_over=grouping.passed_over,
@@ -135,6 +141,8 @@ def enter(reading: Reading, uploaded: bool) -> None:
     contest = reading.contest
     if Contest.objects.select_for_update().filter(pk=contest.pk).exclude(state=Contest.State.RUNNING).first() is None:
         raise Refusal("The final is being played. Enter the download once it is over.")
+    for student in reading.replaced:
+        lifecycle.remove_student(contest, student.pk)
     try:
         for student in reading.everyone:
             student.save()

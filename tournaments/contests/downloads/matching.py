@@ -27,6 +27,7 @@ class Register:
     def __init__(self, contest: Contest, everyone: Sequence[Student], names: dict[int, str]) -> None:
         self.contest = contest
         self.everyone = list(everyone)
+        self.replaced: list[Student] = []  # rows made for hand-ins whose students a list now names
         self._names = names
         self._has_list = any(Detail.HAND_IN not in student.details for student in everyone)
         self._by: defaultdict[tuple[str, str], list[Student]] = defaultdict(list)
@@ -43,9 +44,12 @@ class Register:
         teams = defaultdict(list)
         for student in self.everyone:
             teams[student.team].append(student)
-        return [
-            owners._replace(students=teams[team]) if (team := owners.students[0].team) else owners for owners in found
-        ]
+        found = [each._replace(students=teams[team]) if (team := each.students[0].team) else each for each in found]
+        owning = {id(student) for each in found for student in each.students}
+        earlier = [student for hand_in in hand_ins for student in self._by[Detail.HAND_IN, hand_in.key]]
+        self.replaced = [student for student in earlier if id(student) not in owning]
+        self.everyone = [student for student in self.everyone if student not in self.replaced]
+        return found
 
     def _keys(self, student: Student) -> set[tuple[str, str]]:
         details = student.details
@@ -64,8 +68,6 @@ class Register:
 
     def _owners(self, hand_in: HandIn, has_namesake: bool) -> Owners:
         key = folded(hand_in.name)
-        if known := self._by[Detail.HAND_IN, hand_in.key]:
-            return Owners(known, NOT_LISTED if self._has_list else "")
         if (members := self._by["group", key]) and not self._by["name", key]:
             return Owners(_as_team(members, next(filter(None, (each.team for each in members)), hand_in.name)))
         id_detail = _PLATFORM_IDS.get(hand_in.platform, "")
@@ -103,6 +105,9 @@ class Register:
 
     def _new(self, hand_in: HandIn, name: str) -> Student:
         """Moodle's number may be a group's, so it is not kept: a grade sent back under it could reach a stranger."""
+        earlier = self._by[Detail.HAND_IN, hand_in.key]
+        if known := [each for each in earlier if not each.team or folded(each.name) == folded(name)]:
+            return known[0]
         student = Student(contest=self.contest, name=name, details={str(Detail.HAND_IN): hand_in.key})
         if hand_in.platform == CANVAS and hand_in.id:
             student.details[Detail.CANVAS_ID] = hand_in.id
