@@ -1,5 +1,6 @@
 import csv
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.agents.writing import sandboxed, source, zipped
@@ -58,6 +59,7 @@ def test_a_teacher_runs_a_contest_and_a_student_hands_in_twice(admin, browser, s
     student.page.context.close()
 
 
+@pytest.mark.slow
 @sandboxed
 def test_a_teacher_marks_a_download_and_gets_a_worksheet_back(admin):
     allow_uploads(admin)

@@ -109,7 +109,7 @@ def _for_moodle(header: list[str], lines: list[tuple[Student, Cells]]) -> Sheet:
     rows = []
     for student, cells in lines:
         details = student.details
-        identifier = f"Participant {details[Detail.MOODLE_ID]}" if Detail.MOODLE_ID in details else ""
+        identifier = f"Participant {details.get(Detail.MOODLE_ID, 0)}"  # Moodle looks up any number, and 0 is nobody's
         who = [identifier, cells["name"], student.email, details.get(Detail.ID_NUMBER), details.get(Detail.LOGIN)]
         grade = [cells.get("points"), cells["out of"], details.get(Detail.LAST_GRADED, "").strip("-")]
         rows.append([*who, *grade, *map(cells.get, rest)])

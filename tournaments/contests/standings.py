@@ -24,7 +24,7 @@ _SIDES = (
 _OF_THE_MATCH = "number", "fingerprint", "forfeit_seat", "cause", "reason"
 _LIKENESSES = "same_code", "same_play"
 # Older finals were stored without these.
-_DEFAULTS = {"bytes": None, "seconds_a_move": None, "agent": None, "other_agents": [], "late": False}
+_DEFAULTS: dict[str, Any] = {"bytes": None, "seconds_a_move": None, "agent": None, "other_agents": [], "late": False}
 
 # With the keys that `contest --json` gives, and the ids of its `student`, of all its `students` and of its `entry`.
 Row = dict[str, Any]
