@@ -22,7 +22,7 @@ from players.policies.ai import AiPolicy
 from players.policies.interface import Policy, RandomPolicy
 from players.policies.runner import MatchSetup, play
 
-# For each game: playouts, a search's simulations, its matches, and an AI's matches. Each takes some tenths of a second.
+# For each game: playouts, a search's simulations, its matches, and an AI's matches.
 SIZES = {
     "Tic-Tac-Toe": (400_000, 1_000, 60, 3_000),
     "Connect4": (200_000, 500, 8, 600),
@@ -32,6 +32,7 @@ SIZES = {
     "FowlPlay": (20_000, 50, 3, 300),
     "Azul": (2_000, 30, 3, 50),
 }
+LEAST_SECONDS = 0.2  # a workload is repeated for this long, and its mean is taken
 LESSON_MATCHES, LOOKAHEAD, STEPPED_MATCHES = 100, 100, 300
 
 
@@ -77,15 +78,22 @@ def _workloads(name: str) -> Iterator[tuple[str, Callable[[], object]]]:
         yield f"lookahead of {algorithm}", _matches(game, AiPolicy(training.scorer(), LOOKAHEAD), scored // 50 + 1)
 
 
+def _seconds_for(work: Callable[[], object]) -> float:
+    started = time.thread_time()
+    runs = 0
+    while (seconds := time.thread_time() - started) < LEAST_SECONDS:
+        work()
+        runs += 1
+    return seconds / runs
+
+
 def main(names: list[str]) -> None:
     workloads = {f"{name}, {what}": work for name in names for what, work in _workloads(name)}
     for work in workloads.values():
         work()
     print(json.dumps([*workloads]), flush=True)
     for line in sys.stdin:
-        started = time.thread_time()
-        workloads[line.strip()]()
-        print(time.thread_time() - started, flush=True)
+        print(_seconds_for(workloads[line.strip()]), flush=True)
 
 
 if __name__ == "__main__":
