@@ -1,13 +1,21 @@
 """Notice compiled code that a request or a job runs in a transaction, where it would hold up everyone else's writes."""
 
 import functools
+import threading
 import traceback
 
-from django.db import connections
+from django.core.handlers.base import BaseHandler
+from django.db import connection
 
 from common.compiled import Entry
+from common.jobs import runner
 
-REQUESTS_AND_JOBS = ("django/core/handlers/base.py", "common/jobs/runner.py")
+
+class _Work(threading.local):
+    depth = None  # in a request or a job, how many transactions the test itself had opened
+
+
+_work = _Work()
 _offences = []
 
 
@@ -19,8 +27,23 @@ def take_offences():
 
 @functools.cache
 def watch_kernels():
-    for name in ("load", "unchecked"):
-        setattr(Entry, name, _watched(getattr(Entry, name)))
+    BaseHandler.get_response = _as_work(BaseHandler.get_response)
+    runner._run = _as_work(runner._run)
+    Entry.load = _watched(Entry.load)
+    Entry.unchecked = _watched(Entry.unchecked)
+
+
+def _as_work(function):
+    def work(*arguments):
+        outer = _work.depth
+        if outer is None:
+            _work.depth = len(connection.atomic_blocks)
+        try:
+            return function(*arguments)
+        finally:
+            _work.depth = outer
+
+    return work
 
 
 def _watched(method):
@@ -38,9 +61,6 @@ def _watched(method):
 
 
 def _check(entry):
-    blocks = connections["default"].atomic_blocks
-    if blocks and not blocks[-1]._from_testcase and not _offences:
-        stack = traceback.extract_stack()
-        if any(frame.filename.endswith(REQUESTS_AND_JOBS) for frame in stack):
-            ours = [frame for frame in stack if "site-packages" not in frame.filename]
-            _offences.append(f"{entry.name}, from\n{''.join(traceback.format_list(ours))}")
+    if _work.depth is not None and len(connection.atomic_blocks) > _work.depth and not _offences:
+        ours = [frame for frame in traceback.extract_stack() if "site-packages" not in frame.filename]
+        _offences.append(f"{entry.name}, from\n{''.join(traceback.format_list(ours))}")
