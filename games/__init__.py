@@ -36,14 +36,28 @@ def start(game: str | os.PathLike[str] | Mapping[str, Any]) -> "Position":
     return Position.start(given_game(game))
 
 
-def pettingzoo_env(game: str | os.PathLike[str] | Mapping[str, Any], render_mode: str | None = None) -> Any:
-    """A PettingZoo environment for whatever `start` takes. It needs the optional extra `pettingzoo`."""
+def pettingzoo_env(
+    game: str | os.PathLike[str] | Mapping[str, Any],
+    render_mode: str | None = None,
+    *,
+    opponent: Any = None,
+    seat: int | None = None,
+) -> Any:
+    """A PettingZoo environment for whatever `start` takes. It needs the optional extra `pettingzoo`.
+
+    With an opponent it is a Gymnasium environment for one learner, whose seat is drawn for each match unless given.
+    """
     try:
-        from games.environment import Environment
+        from games.environments.multi_agent import Environment
+        from games.environments.single_agent import SoloEnvironment
     except ModuleNotFoundError as error:
         if error.name not in ("gymnasium", "pettingzoo"):
             raise
         raise Refusal("This needs PettingZoo. Install it with `pip install pettingzoo`.") from None
+    if opponent is not None:
+        return SoloEnvironment(start(game), opponent, seat, render_mode)
+    if seat is not None:
+        raise Refusal("A seat is for a learner that has an opponent. Give one, or leave the seat out.")
     return Environment(start(game), render_mode)
 
 

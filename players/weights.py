@@ -10,6 +10,7 @@ from django.db.models import Exists, ManyToOneRel, OuterRef, ProtectedError, Que
 from games import registry
 from games.models import RuleSet
 from players.ai.algorithms import ALGORITHMS
+from players.ai.borrowing import nearest_lender
 from players.ai.learners.interface import Learner
 from players.models import Player, Weights
 
@@ -34,12 +35,12 @@ def current(player: Player, game: RuleSet) -> Weights | None:
 
 def nearest(among: Iterable[Weights], game: RuleSet) -> Weights | None:
     """The game's own weights, or else those of the nearest game that can lend."""
-    usable = [(game.rules.distance(each.game.rules), each) for each in among]
-    for _, each in usable:
+    candidates = list(among)
+    for each in candidates:
         if each.game_id == game.pk:
             return each
-    lenders = [(distance, each) for distance, each in usable if distance is not None]
-    return min(lenders, key=lambda lender: lender[0])[1] if lenders else None
+    place = nearest_lender(game.rules, [each.game.rules for each in candidates])
+    return None if place is None else candidates[place]
 
 
 def learner_of(ai: Player) -> type[Learner]:

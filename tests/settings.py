@@ -5,8 +5,10 @@ import os
 import shutil
 import tempfile
 
+from redscience import process
 from tests import services
 
+process.configure()
 os.environ["REDSCIENCE_HOME"] = tempfile.mkdtemp(prefix="redscience-tests-")
 atexit.register(shutil.rmtree, os.environ["REDSCIENCE_HOME"], ignore_errors=True)
 os.environ["REPORT_SECONDS"] = "2"

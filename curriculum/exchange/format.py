@@ -8,6 +8,7 @@ FORMAT, VERSION = "redscience-ai", 3
 # Version 2 added lookahead, the network, and searched and taught lessons. Version 3 added the forecasts and the draws.
 MANIFEST = "ai.json"
 MAX_PACKED, MAX_UNPACKED, MAX_MANIFEST = 256 << 20, 1 << 30, 32 << 20
+MAX_TIME = 2**32 * 10**6 - 1  # in Unix microseconds; Faith keeps seconds in 32 bits
 
 # matches.npy. Their moves follow one another in moves.npy. entries.npy lists each part's matches, by their place here.
 MATCH = np.dtype(

@@ -7,9 +7,12 @@ from django.db import transaction
 
 from common.names import MAX_NAME
 from curriculum.exchange.archive import Archive
-from curriculum.exchange.checking import Contents, StudiedGame, moment
+from curriculum.exchange.checking import Contents, Curves, moment
+from curriculum.exchange.manifest import StudiedGame
+from curriculum.exchange.weights import Arrays
 from curriculum.models import Strength
-from curriculum.study import entries, lessons
+from curriculum.study import lessons
+from curriculum.study.parts import new_part
 from games.models import RuleSet, save_rule_set, with_rules
 from players import directory, weights
 from players.models import Account, Player, Weights
@@ -21,25 +24,26 @@ from tournaments.record.standings import Key
 def import_ai(name: str, file: IO[bytes], owner: Account) -> Player:
     directory.check_name_is_free(name)  # before the slow part
     contents = Contents(Archive(file))
+    manifest = contents.manifest
     with transaction.atomic():
-        ai = directory.create_ai(name, contents.settings, owner, continuous=contents.continuous)
-        ai.avatar, ai.imported_from = contents.avatar, contents.name
+        ai = directory.create_ai(name, manifest.settings, owner, continuous=contents.continuous)
+        ai.avatar, ai.imported_from = contents.avatar, manifest.name
         ai.save()
-        games = [_rule_set(game, owner) for game in contents.games]
+        games = [_rule_set(game, owner) for game in manifest.games]
         ids = np.array(_store_matches(contents, games), np.int64)
         for lesson, parts in contents.lessons:
-            lesson.ai, lesson.pending, lesson.relearned = ai, not contents.current, not contents.current
+            lesson.ai, lesson.pending, lesson.relearned = ai, not manifest.current, not manifest.current
             lesson.save()
             for place, taken in parts:
                 taken["match"] = ids[taken["match"]]
-                part = entries.part(lesson, games[place].pk, taken)
-                part.done = contents.current
+                part = new_part(lesson, games[place].pk, taken)
+                part.done = manifest.current
                 part.save()
-        for place, (game, studied) in enumerate(zip(games, contents.games, strict=True)):
+        for place, (game, curves) in enumerate(zip(games, contents.curves, strict=True)):
             newest = moment(int(contents.matches["played"][contents.matches["game"] == place].max()))
-            standing = Standing.objects.create(player=ai, game=game, last_match=newest, marks=studied.marks)
-            if contents.current:
-                _store_learning(standing, studied)
+            standing = Standing.objects.create(player=ai, game=game, last_match=newest, marks=curves.marks)
+            if manifest.current:
+                _store_learning(standing, contents.weights[place], curves)
         lessons.count_pending(ai)
         if ai.pending:
             lessons.study(ai)
@@ -67,19 +71,19 @@ def _store_matches(contents: Contents, games: list[RuleSet]) -> list[int]:
     return recording.record(finished) if finished else []
 
 
-def _store_learning(standing: Standing, studied: StudiedGame) -> None:
+def _store_learning(standing: Standing, arrays: Arrays, curves: Curves) -> None:
     ai, game = standing.player, standing.game
-    version = weights.draft(ai, game, studied.arrays)
+    version = weights.draft(ai, game, arrays)
     version.state = Weights.State.CURRENT
     version.save()
     Tally.objects.bulk_create(
         Tally(standing=standing, in_play=False, moves_studied=x, predictions=made, tactical=t, strategic=s)
-        for x, made, t, s in studied.tallies
+        for x, made, t, s in curves.tallies
     )
     bots = {bot.name: bot for bot in Player.objects.filter(type=Player.Type.BOT)}
     shared = {"ai": ai, "game": game, "taken": ai.created, "measured": True}
     Strength.objects.bulk_create(
         Strength(**shared, moves_studied=x, opponent=bots[name], matches=n, points=points, distinct=distinct)
-        for (x, name, n, points), distinct in zip(studied.strengths, studied.distinct, strict=True)
+        for (x, name, n, points), distinct in zip(curves.strengths, curves.distinct, strict=True)
         if name in bots
     )

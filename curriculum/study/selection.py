@@ -23,6 +23,7 @@ from curriculum.models import (
 )
 from curriculum.study import entries
 from curriculum.study.entries import PAGE
+from curriculum.study.parts import new_part
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
 from players.ai import labels
@@ -53,8 +54,8 @@ def select(lesson: Lesson) -> Iterator[Part]:
         waiting[game] = np.concatenate([waiting[game], _not_yet_taken(lesson, game, page)])
         while (running := np.cumsum(waiting[game]["moves"].sum(axis=1))).size and running[-1] >= size:
             full, waiting[game] = np.split(waiting[game], [int(np.searchsorted(running, size)) + 1])
-            yield entries.part(lesson, game, full)
-    yield from (entries.part(lesson, game, rest) for game, rest in waiting.items() if len(rest))
+            yield new_part(lesson, game, full)
+    yield from (new_part(lesson, game, rest) for game, rest in waiting.items() if len(rest))
 
 
 def _with_revision(lesson: Lesson) -> Iterator[Part]:
@@ -70,7 +71,7 @@ def _with_revision(lesson: Lesson) -> Iterator[Part]:
         game, listed = pages[0][0], np.concatenate([page for _, page in pages])
         parts = -(-int(listed["moves"].sum()) // part_size(game, (1 + REVISED) * PART_MOVES))
         for taken in np.array_split(listed[generator.permutation(len(listed))], min(parts, len(listed))):
-            yield entries.part(lesson, game, taken)
+            yield new_part(lesson, game, taken)
 
 
 def part_size(game: int, moves: int | None = None) -> int:

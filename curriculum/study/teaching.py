@@ -14,6 +14,7 @@ from common.seeds import chosen_seed
 from curriculum.models import TAUGHT, Experience, Lesson
 from curriculum.study import entries, lessons, selection
 from curriculum.study.learning import LearnedPart, matches_of
+from curriculum.study.parts import new_part
 from games.outcomes import LOSE
 from players.ai import examples, labels, rows, scorer
 from players.models import Player, Weights
@@ -76,7 +77,7 @@ def _learn(lease: Lease, ai: Player, due: list[Experience]) -> None:
     due = [each for each in due if each.match in listed["match"] or each.match not in seats]
     taken = _wanted(ai, listed.copy(), seats, again=due[0].state != State.NEW)
     lesson = _lesson_of_the_day(ai)
-    learned = LearnedPart(lesson, entries.part(lesson, game, taken)) if len(taken) else None
+    learned = LearnedPart(lesson, new_part(lesson, game, taken)) if len(taken) else None
     if learned and due[0].watched and due[0].state == State.NEW:
         due[0].worst_move = _worst_move(learned, seats[due[0].match][0].seat)
     with lease.commit():

@@ -12,6 +12,7 @@ import django
 
 from common.errors import Refusal
 from redscience.bench.figures import Figure
+from redscience.process import configure
 
 _A_REAL_SITE = ("DATABASE_URL", "REDIS_URL", "EMAIL_URL", "REDSCIENCE_URL")
 
@@ -36,6 +37,7 @@ def figures(module: str, **settings: str) -> Iterator[Figure]:
 
 
 def _measure(name: str) -> None:
+    configure()
     django.setup()
     import_module("redscience.preparation").prepare()
     try:

@@ -10,6 +10,7 @@ import pytest
 from django.conf import settings
 
 import games
+import redscience
 from common.errors import Refusal
 from games import registry
 from games.models import RuleSet
@@ -178,3 +179,13 @@ def test_the_check_closes_our_bots_even_with_no_sandbox(command, tmp_path, monke
     (tmp_path / "borrower.py").write_text(source(top="from players.policies import catalogue"))
     with pytest.raises(Refusal, match=r"Not ready to hand in: borrower\.py\.$"):
         command("agent", "check", "Connect4", tmp_path)
+
+
+@sandboxed
+def test_an_entry_cannot_have_the_players_that_programs_can(monkeypatch):
+    monkeypatch.setattr(pool, "FEW_FOR_PYTHON", 1)
+    lines = [f"from redscience import {name}" for name in redscience.__all__]
+    lines += ["import redscience.library.players", "import curriculum.exchange.weights"]
+    for line in lines:
+        with pytest.raises(Forfeit, match="which a contest's entry cannot have"):
+            entry({"agent.py": source(top=line)})[0].check()

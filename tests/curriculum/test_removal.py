@@ -16,6 +16,7 @@ from curriculum.exchange.writing import export
 from curriculum.models import Lesson, Part
 from curriculum.storage import removal, usage
 from curriculum.study import coaching, entries, lessons
+from curriculum.study.parts import new_part
 from games.models import RuleSet, save_rule_set
 from players import accounts, directory
 from players.ai.algorithms import checked_settings
@@ -151,7 +152,7 @@ def test_a_deletion_stops_for_a_lesson_that_came_meanwhile(bob, monkeypatch, sou
     lesson = Lesson.objects.create(ai=bob, source=source, tournament=cup if source == "tournament" else None, seed=1)
     last = np.zeros(1, entries.ENTRY)
     last["match"] = Match.objects.latest("pk").pk
-    entries.part(lesson, RuleSet.named(GAME).pk, last).save()
+    new_part(lesson, RuleSet.named(GAME).pk, last).save()
     drain()
     assert "Bob has" in jobs.find(deleting.work(cup)).failure
     assert Match.objects.count() == (10 if source == "tournament" else 2)

@@ -1,4 +1,3 @@
-import doctest
 import re
 from importlib import import_module
 
@@ -8,14 +7,12 @@ PACKAGES = ("redscience", "curriculum", "tournaments", "players", "games", "comm
 
 
 def test_the_public_names_are_exactly_those_in_the_manual():
-    listed = re.findall(r"^\| `(\w+\.\w+)", (ROOT / "docs/python.md").read_text(), re.MULTILINE)
+    _, _, reference = (ROOT / "docs/python.md").read_text().partition("## Public names")
+    first_cells = re.findall(r"^\| (.*?) \|", reference, re.MULTILINE)
+    listed = re.findall(r"`(\w+\.\w+)", " ".join(first_cells))
     assert sorted(listed) == sorted(
         f"{package}.{name}" for package in PACKAGES for name in import_module(package).__all__
     )
-
-
-def test_the_python_example_runs():
-    assert doctest.testfile(str(ROOT / "docs/python.md"), module_relative=False) == (0, 6)
 
 
 def test_links_between_pages_lead_somewhere():

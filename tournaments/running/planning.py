@@ -17,10 +17,9 @@ from players.models import RANDOM, Account, Player
 from players.policies import forfeits
 from tournaments.models import Entrant, Set, Tournament
 from tournaments.models.plans import TOURNAMENT
+from tournaments.series.limits import MAX_MATCHES, MAX_OPENING
 
-MAX_MATCHES = 10_000_000
 MAX_SETS = 1_000
-MAX_OPENING = 100
 STOCK_GAMES = ("Tic-Tac-Toe", "3on15line", "3on5sq", "3P-Notakto", "3P-Misere-Notakto")
 
 

@@ -22,7 +22,7 @@ class Environment(AECEnv):
             raise Refusal(f'render_mode is "ansi", "human" or None, not {render_mode!r}.')
         game, self._start, self.position, self.render_mode = start.game, start, start, render_mode
         self.moves = [*dict.fromkeys(map(game.move_text, game.possible_moves()))]
-        self._actions = {move: action for action, move in enumerate(self.moves)}
+        self.actions = {move: action for action, move in enumerate(self.moves)}
         self._random = np.random.default_rng()
         self.possible_agents = [f"player_{seat}" for seat in range(game.rules.players)]
         self.action_spaces = {agent: spaces.Discrete(len(self.moves)) for agent in self.possible_agents}
@@ -52,16 +52,19 @@ class Environment(AECEnv):
     def observe(self, agent: str) -> dict[str, np.ndarray]:
         seat, mask = self.possible_agents.index(agent), np.zeros(len(self.moves), np.int8)
         if seat == self.position.mover:
-            mask[[self._actions[move] for move in self.position.moves]] = 1
+            mask[[self.actions[move] for move in self.position.moves]] = 1
         return {"observation": self.position.observation(seat), "action_mask": mask}
+
+    def move_of(self, action: Any) -> str:
+        if action is None or not 0 <= action < len(self.moves):
+            raise Refusal(f"An action is from 0 to {len(self.moves) - 1}, not {action}.")
+        return self.moves[action]
 
     def step(self, action: Any) -> None:
         if self.terminations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        if action is None or not 0 <= action < len(self.moves):
-            raise Refusal(f"An action is from 0 to {len(self.moves) - 1}, not {action}.")
-        self._go_to(self.position.play(self.moves[action]))
+        self._go_to(self.position.play(self.move_of(action)))
         if self.position.over:
             outcomes = zip(self.agents, self.position.outcome_codes, strict=True)
             self.rewards = {agent: float(outcome - DRAW) for agent, outcome in outcomes}

@@ -1,0 +1,1 @@
+"""What is behind `redscience.load`, `bot` and `play`. It needs no Django, no database and no server."""
