@@ -69,6 +69,7 @@ class Job(models.Model):
     owner = models.BigIntegerField(default=0)  # the id of the account that it is done for; 0 for the site
     turn = models.DateTimeField(default=timezone.now)  # among equals, the one that has waited longest runs first
     waits_for = models.ManyToManyField("self", symmetrical=False, related_name="awaited_by")
+    asleep_until = models.DateTimeField(null=True)  # unless it is woken or requested first
     requests = models.IntegerField(default=0)  # counts up, so that a request during a slice is not missed
     lease = models.UUIDField(null=True)
     leased_until = models.DateTimeField(null=True)

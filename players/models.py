@@ -91,6 +91,7 @@ class Player(Named):
         BOT = "bot", "Built-in bot"
         AI = "ai", "AI"
         AGENT = "agent", "Agent"
+        REMOTE = "remote", "Remote agent"
 
     class Continuous(models.TextChoices):
         ON = "on", "Continuous Learning On"
@@ -166,6 +167,10 @@ class Player(Named):
     @property
     def is_agent(self) -> bool:
         return self.type == self.Type.AGENT
+
+    @property
+    def is_remote(self) -> bool:
+        return self.type == self.Type.REMOTE
 
     @property
     def is_human(self) -> bool:

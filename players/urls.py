@@ -1,6 +1,7 @@
 from django.urls import path
 
 from players.accounts.views import account, people, signing_in
+from players.remote import views as remote
 from players.views import agents, bot_options, gallery, listing, profile
 
 urlpatterns = [
@@ -22,6 +23,8 @@ urlpatterns = [
     path("new-agent/", agents.new_agent, name="new-agent"),
     path("players/<name:name>/versions/", agents.tab, name="agent"),
     path("players/<name:name>/versions/<int:number>.zip", agents.code, name="agent-code"),
+    path("connect/", remote.how_to_connect, name="connect"),
+    path("players/<name:name>/connection/", remote.tab, name="connection"),
     path("new-ai/", listing.new_ai, name="new-ai"),
     path("avatars/<str:kind>/<int:number>.svg", gallery.avatar, name="avatar"),
 ]

@@ -26,7 +26,8 @@ def main() -> None:
         arguments.insert(0, "serve")
     names = sorted(module.name for module in pkgutil.iter_modules(commands.__path__))
     with _plain_errors():
-        django.setup()
+        if arguments[0] != "connect":  # which has no database and no data folder
+            django.setup()
         if arguments[0] in ("-h", "--help", "help"):
             print("usage: redscience [COMMAND] ...\n\nWith no command it serves. Each command takes --help.\n")
             for name in names:

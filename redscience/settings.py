@@ -52,6 +52,7 @@ INSTALLED_APPS = [
     "tournaments",
     "tournaments.report",
     "players",
+    "players.remote",
     "games",
     "common",
     "django.contrib.auth",

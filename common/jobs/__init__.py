@@ -8,10 +8,11 @@ import functools
 import os
 import socket
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from django.apps import apps
@@ -28,6 +29,7 @@ from common.models import Job, Turn
 LEASE = timedelta(seconds=settings.LEASE_SECONDS)
 # By the database's clock, which all hosts share. A lease that ends too far ahead is from before the clock was set back.
 LEASED = Q(leased_until__isnull=False, leased_until__gte=Now(), leased_until__lte=Now() + 2 * LEASE)
+ASLEEP = Q(asleep_until__isnull=False, asleep_until__gt=Now())
 URGENT, NORMAL, BACKGROUND, IDLE = range(-1, 3)  # an urgent job is one that a person sits waiting for
 STAY = LEASE / 3  # how long a job that asks to stay with its worker waits for it
 
@@ -74,7 +76,13 @@ def request(work: Work, priority: int | None = None) -> None:
     with transaction.atomic():
         job = _ensure(work, KINDS[work.kind].priority if priority is None else priority)
         job.waits_for.clear()
-        Job.objects.filter(pk=job.pk).update(requests=F("requests") + 1)
+        Job.objects.filter(pk=job.pk).update(requests=F("requests") + 1, asleep_until=None)
+
+
+def wake(ids: Collection[int]) -> None:
+    """End the sleep of these jobs. One that is in a slice does not go to sleep after it."""
+    if Job.objects.filter(pk__in=ids).update(requests=F("requests") + 1, asleep_until=None):
+        ring()
 
 
 def cancel(kind: str, subjects: Sequence[int]) -> None:
@@ -111,7 +119,7 @@ def ring() -> None:
 
 
 def claimable() -> QuerySet[Job]:
-    return Job.objects.filter(~LEASED | Q(lease=None, worker=worker_name()), failure="", waits_for=None)
+    return Job.objects.filter(~LEASED | Q(lease=None, worker=worker_name()), ~ASLEEP, failure="", waits_for=None)
 
 
 def request_due() -> None:
@@ -196,12 +204,16 @@ class Next:
     done: bool = False
     after: list[Work] = field(default_factory=list)  # jobs that must finish first; they are started if need be
     stay: bool = False  # whether the next slice should be this worker's, which holds something that it needs
+    parked: bool = False  # whether all that is left to do waits for players' answers
+    sleep_until: datetime | None = None  # no slice follows before then, unless the job is woken
 
 
 @dataclass(frozen=True)
 class Lease:
     job: Job
     token: uuid.UUID
+    # What else the transaction that ends the slice must write, by whoever asked for it. Each may change what follows.
+    at_commit: dict[object, Callable[[Next], None]] = field(default_factory=dict, compare=False)
 
     @property
     def subject(self) -> int:
@@ -232,6 +244,10 @@ class Lease:
         """The transaction that ends a slice."""
         with self.writing():
             yield (then := Next())
+            for write in self.at_commit.values():
+                write(then)
+            if then.sleep_until:
+                self.held.filter(requests=self.job.requests).update(asleep_until=then.sleep_until)
             if (then.done or then.after) and self.held.filter(requests=self.job.requests).exists():
                 if then.done:
                     self.held.delete()
@@ -245,3 +261,6 @@ class Lease:
         """End a job that has nothing to write."""
         with self.commit() as then:
             then.done = True
+
+
+CURRENT_LEASE: ContextVar[Lease | None] = ContextVar("lease", default=None)  # of the slice that this thread is in

@@ -46,7 +46,7 @@ def _run(lease: jobs.Lease) -> None:
         if lease.job.attempts > MAX_ATTEMPTS:
             raise Refusal(f"Its worker died or stalled {MAX_ATTEMPTS} times in a row.")
         started = time.monotonic()
-        with interrupts.unmasked(), _renewing(lease):
+        with interrupts.unmasked(), _renewing(lease), _as_current(lease):
             import_string(jobs.KINDS[lease.job.kind].step)(lease)
         log.debug("A slice of %s %s took %.2f s", lease.job.kind, lease.subject, time.monotonic() - started)
     except jobs.LeaseLost:
@@ -120,6 +120,15 @@ def _stop_with_those_waiting(job: Job, cause: str, cancelled: bool) -> None:
         _stop_with_those_waiting(other, cause, cancelled)
     if failed := jobs.KINDS[job.kind].failed:
         import_string(failed)(job.subject, cause)
+
+
+@contextmanager
+def _as_current(lease: jobs.Lease) -> Iterator[None]:
+    before = jobs.CURRENT_LEASE.set(lease)
+    try:
+        yield
+    finally:
+        jobs.CURRENT_LEASE.reset(before)
 
 
 @contextmanager

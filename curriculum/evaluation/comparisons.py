@@ -17,6 +17,7 @@ from curriculum.models import COMPARE, ComparedVersion, Comparison
 from games.models import RuleSet
 from players import directory, weights
 from players.models import Account, Player
+from players.remote import turns
 from tournaments.arithmetic import evidence
 from tournaments.series.scorecard import cut_short_words
 
@@ -63,11 +64,12 @@ def step(lease: jobs.Lease) -> None:
     pins = [*ComparedVersion.objects.filter(comparison=lease.subject)]  # first: a stop takes both away at once
     if row := going.first():
         game, now = row.game, int(row.taken.timestamp())
-        a, b = (each.kind.policy(game, pin.pinned) for each, pin in zip((row.a, row.b), pins, strict=True))
+        a, b = (each.kind.policy(game, pin.pinned).unhurried() for each, pin in zip((row.a, row.b), pins, strict=True))
         row.progress = pairs.play(SLICE_SECONDS, game.engine, a, b, row.progress, now)
     with lease.commit() as then:
         then.done = row is None or bool(pairs.findings(row.progress)["verdict"])
         if row:
+            then.parked = row.progress["parked"]
             going.update(progress=row.progress)
             if then.done:
                 _end(row)
@@ -82,8 +84,16 @@ def _end(comparison: Comparison) -> bool:
     return bool(ended)
 
 
+def pause(comparison: Comparison) -> str:
+    """Why it is paused; empty if it is not."""
+    return "" if comparison.ended else turns.pause_words([comparison.a, comparison.b])
+
+
 def progress(pk: int) -> Step:
-    found = pairs.findings(Comparison.objects.get(pk=pk).progress)
+    row = newest_first().get(pk=pk)
+    if paused := pause(row):
+        return Step(paused)
+    found = pairs.findings(row.progress)
     return Step("{:,} matches; the score is from {:.1%} to {:.1%}".format(found["matches"], *found["interval"]))
 
 

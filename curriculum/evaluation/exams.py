@@ -19,6 +19,7 @@ from games.models import RuleSet
 from players import directory, weights
 from players.models import Account, Player
 from players.policies import catalogue
+from players.remote import turns
 
 SLICE_SECONDS = 1.0
 SOLVED = "Solved positions"  # the title of an exam that has no file
@@ -101,10 +102,10 @@ def remarks(marks: marking.Marks) -> list[str]:
 
 def progress(pk: int) -> Step | None:
     """None once it is finished."""
-    for exam in Exam.objects.filter(pk=pk, finished=False).only("positions", "checked", "asked"):
+    for exam in Exam.objects.filter(pk=pk, finished=False).only("positions", "checked", "asked", "player"):
         if exam.checked < exam.positions or not exam.positions:
             return Step("Checking the positions", exam.checked, exam.positions, "positions")
-        return Step("Taking the exam", exam.asked, exam.positions, "positions")
+        return Step(turns.pause_words([exam.player]) or "Taking the exam", exam.asked, exam.positions, "positions")
     return None
 
 
@@ -115,6 +116,7 @@ def step(lease: jobs.Lease) -> None:
         changes = (_compose if not questions else _check if exam.checked < len(questions) else _ask)(exam, questions)
     with lease.commit() as then:
         then.done = exam is None or "finished" in changes
+        then.parked = bool(changes.pop("parked", False))
         if exam:
             unfinished.update(**changes)
             weights.prune(exam.player)
@@ -139,9 +141,16 @@ def _check(exam: Exam, questions: list[Question]) -> dict[str, object]:
 
 
 def _ask(exam: Exam, questions: list[Question]) -> dict[str, object]:
+    from players.policies.interface import NotYet  # loads the engine, which planning an exam does not need
+
     policy, now = exam.player.kind.policy(exam.game, exam.pinned), int(exam.taken.timestamp())
-    marks = marking.mark(exam.game.engine, policy, questions, exam.seed, now, marks_of(exam), SLICE_SECONDS)
-    changes: dict[str, object] = {"marks": vars(marks), "asked": marks.positions, "wrong": len(marks.mistakes)}
+    marks = marks_of(exam)
+    changes: dict[str, object] = {}
+    try:
+        marking.mark(exam.game.engine, policy, questions, exam.seed, now, marks, SLICE_SECONDS)
+    except NotYet:
+        changes["parked"] = True
+    changes |= {"marks": vars(marks), "asked": marks.positions, "wrong": len(marks.mistakes)}
     if marks.positions == len(questions):
         changes |= {"finished": True, "questions": [], **dict.fromkeys(Exam.PINS)}
     return changes

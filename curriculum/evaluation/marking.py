@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from players.policies.interface import Policy
 
 SOLVED_POSITIONS, SOLVED_MATCHES = 500, 2_000  # an exam that needs no file has at most one position from each match
+ANNOUNCED = 63  # questions that a remote player gets with the one that is waited for
 STAGES = ("beginning", "middle", "end")
 _DIGITS = 6  # of a value; Perfect tells quick wins from slow ones only beyond these
 
@@ -109,8 +110,9 @@ def mark(
     """Ask the questions that `marks` does not cover yet, until the time is up, and at least one.
 
     The policy has no impulses, and sees every flag as Random. `now` is the time from which Faith counts days.
+    If it answers `NotYet`, that is raised, and `marks` has the questions before.
     """
-    from players.policies.interface import Viewpoint
+    from players.policies.interface import NotYet, Viewpoint
     from players.policies.runner import load_engine
 
     marks = marks or Marks()
@@ -121,21 +123,37 @@ def mark(
     for question in questions[marks.positions :]:
         position, values = posed(game, question)
         viewpoint = Viewpoint(position, policy, 0, now)
-        number = derive(seed, "question", marks.positions + 1)  # not its line, which the file's layout moves
+        number = _number(seed, marks.positions)
         started = time.perf_counter()
         try:
             decision = viewpoint.decision(number)
             move, forfeit = decision.move, None
             marks.cut_short += decision.cut_short
+            took = decision.seconds
         except Forfeit as lost:
-            move, forfeit = None, lost.reason
-        marks.seconds += time.perf_counter() - started
+            move, forfeit, took = None, lost.reason, None
+        except NotYet:
+            _announce(game, policy, questions, marks.positions + 1, seed, now)
+            raise
+        marks.seconds += time.perf_counter() - started if took is None else took
         if wrong := move is None or values[move] < max(values.values()):
             marks.mistakes.append([question, None if move is None else game.move_text(move), forfeit])
         marks.add(question.group, 1, wrong)
         if time.monotonic() >= deadline:
             break
     return marks
+
+
+def _number(seed: int, place: int) -> int:
+    """A question's random number goes by its place, and not its line, which the file's layout moves."""
+    return derive(seed, "question", place + 1)
+
+
+def _announce(game: Game, policy: "Policy", questions: Sequence[Question], first: int, seed: int, now: int) -> None:
+    from players.policies.interface import Viewpoint
+
+    for place, question in enumerate(questions[first : first + ANNOUNCED], first):
+        policy.announce(Viewpoint(posed(game, question)[0], policy, 0, now), _number(seed, place))
 
 
 def solved_questions(game: Game, exact: "Policy") -> list[Question]:

@@ -43,6 +43,7 @@ class _Progress:
     forfeits: list[int] = field(default_factory=lambda: [0, 0])  # by policy
     cut_short: list[int] = field(default_factory=lambda: [0, 0])  # by policy: moves whose search ran out of work
     trail: list[list[float]] = field(default_factory=list)  # pairs, score and interval
+    parked: bool = False  # whether all that wait do so for a player's answer
 
     @classmethod
     def read(cls, saved: Mapping[str, Any]) -> "_Progress":
@@ -75,10 +76,13 @@ def play(seconds: float, game: Game, a: "Policy", b: "Policy", progress: Mapping
     if book.openings:
         state.opening_moves = len(book.openings[0])
         state.least = state.openings * _lone_seats(game) if state.openings <= FEW else 0
-    series = Series(game, [a, b], functools.partial(_deal, game, state.seed), now)
+    has_chance = not book.openings
+    deal = functools.partial(_deal_apart if has_chance and (a.is_remote or b.is_remote) else _deal, game, state.seed)
+    series = Series(game, [a, b], deal, now)
     while not state.verdict:
         played = series.play(state.waiting or _next_batch(state.evidence.count), deadline - time.monotonic())
         state.waiting = played.waiting
+        state.parked = played.parked
         state.ended |= {str(match.number): _ending(match) for match in played.finished}
         if not state.waiting:
             _count_batch(state)
@@ -159,6 +163,11 @@ def _ending(match: "PlayedMatch") -> dict[str, Any]:
 def _lone_seats(game: Game) -> int:
     """The pairs that an opening gives. Between two players, one pair covers both seats."""
     return 1 if game.rules.players == 2 else game.rules.players
+
+
+def _deal_apart(game: Game, seed: int, number: int) -> "MatchSetup":
+    """A remote player has both matches of a pair before it, so the luck of one must tell it nothing of the other's."""
+    return _deal(game, seed, number)._replace(seed=derive(seed, "apart", number))
 
 
 def _deal(game: Game, seed: int, number: int) -> "MatchSetup":

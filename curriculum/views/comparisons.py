@@ -13,7 +13,7 @@ from curriculum.evaluation import comparisons
 from curriculum.models import Comparison
 from games.models import RuleSet
 from players import directory
-from players.accounts.access import check_manages, for_trainers, may_manage
+from players.accounts.access import check_manages, for_trainers, may_manage, may_see_seed
 from players.models import Account, Player
 from tournaments.arithmetic import evidence
 
@@ -91,6 +91,8 @@ def _shown(request: HttpRequest, pk: int) -> dict[str, Any]:
         "remarks": comparisons.remarks(shown["found"]),
         "chart": comparisons.chart(row),
         "confidence": evidence.CONFIDENCE,
+        "paused": comparisons.pause(row),
+        "sees_seed": may_see_seed(request, row.owner_id, row.ended),
         "may_stop": not row.ended and may_manage(request, row.owner_id),
     }
 

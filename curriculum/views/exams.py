@@ -16,7 +16,7 @@ from curriculum.evaluation.exam_files import Question
 from curriculum.models import EXAM, Exam
 from games.interface import Game
 from games.models import RuleSet
-from players.accounts.access import check_manages, for_trainers, may_manage
+from players.accounts.access import check_manages, for_trainers, may_manage, may_see_seed
 from players.models import Account, Player
 
 BOARDS_A_PAGE = 6
@@ -43,6 +43,7 @@ def begin(request: HttpRequest, account: Account, name: str) -> HttpResponse:
 def page(request: HttpRequest, pk: int) -> HttpResponse:
     exam = get_object_or_404(Exam.objects.defer("questions").select_related("player", "game"), pk=pk)
     context: dict[str, Any] = {"exam": exam, "may_delete": may_manage(request, exam.owner_id)}
+    context["sees_seed"] = may_see_seed(request, exam.owner_id, exam.finished)
     if exam.finished:
         marks = exams.marks_of(exam)
         shown = page_of(request, marks.mistakes, BOARDS_A_PAGE)

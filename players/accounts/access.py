@@ -34,6 +34,12 @@ def may_manage(request: HttpRequest, owner_id: int | None) -> bool:
     return bool(account and account.is_trainer and account.owns(owner_id))
 
 
+def may_see_seed(request: HttpRequest, owner_id: int | None, is_over: bool) -> bool:
+    """Chance follows from a seed, so until the end it is its owner's alone. What a command began is the Admins'."""
+    account = account_of(request)
+    return is_over or bool(account and (account.is_admin if owner_id is None else account.pk == owner_id))
+
+
 def check_manages(request: HttpRequest, owner_id: int | None, name: object) -> None:
     if not may_manage(request, owner_id):
         raise PermissionDenied(f"Only the owner of {name} or an Admin can do that.")

@@ -12,7 +12,6 @@ import numpy as np
 
 from common.errors import Refusal
 from common.names import quoted
-from common.seeds import derive
 from games.interface import Game
 from games.line.connectx import is_connectx
 from games.position import Position
@@ -111,7 +110,7 @@ class AgentSession(Session):
             kept.luck.clear()
         kept.match, kept.moves, kept.sent = terms, [], 0
         bank = bank_for(terms.move_time) if is_connectx(self.policy.game.rules) else 0
-        kept.process.begin(terms.seat, derive(terms.seed, "agent", terms.seat) >> 10, terms.move_time, bank)
+        kept.process.begin(terms.seat, terms.agent_seed, terms.move_time, bank)
 
     def catch_up(self, moves: np.ndarray) -> bool:
         kept, self._moves = self.kept, moves["move"].tolist()

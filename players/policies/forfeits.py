@@ -9,6 +9,7 @@ TIME, ILLEGAL, CRASH = CAUSES = ("time", "illegal", "crash")  # these are stored
 MOVE_TIME = 1.0  # in seconds of processor time. It binds agents: the other players count their work instead
 LEAST_MOVE_TIME, MOST_MOVE_TIME = 0.001, 60
 MOST_SITE_MOVE_TIME = 5  # a move cannot be cut, so it holds a worker that others are waiting for
+MOST_REMOTE_MOVE_TIME = 3600  # by the clock; a remote player holds no worker
 
 
 class Forfeit(Refusal):

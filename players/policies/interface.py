@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from common.seeds import derive
 from games.interface import Game
 from games.position import Position
 from players.ai import context as contexts
@@ -28,6 +29,7 @@ class Judgement(NamedTuple):
     label: int = NO_LABEL  # the most probable one, if it is a classifier's judgement
     cut_short: bool = False  # whether it comes from a search that ran out of its budget of work
     line: tuple[int, ...] = ()  # the moves that a search expects, from this one on
+    seconds: float | None = None  # how long it took, if the thinking was done elsewhere
 
 
 class Consulted(NamedTuple):
@@ -49,6 +51,11 @@ class Terms(NamedTuple):
     seat: int
     opening: int  # this many of the players' first moves are made for them
     move_time: float
+
+    @property
+    def agent_seed(self) -> int:
+        """An agent's own. It is a hash, so that the match's seed, from which chance is drawn, is not given away."""
+        return derive(self.seed, "agent", self.seat) >> 10
 
 
 class NotYet(Exception):
@@ -82,6 +89,7 @@ class Policy(ABC):
     has_opinion = False  # whether its judgements say anything
     searches = False  # whether it is slow enough that a request must budget its time
     heeds_context = False  # impulses and flags
+    is_remote = False  # whether it thinks elsewhere, by the clock, and may answer `NotYet`
     highest_score = 0.0
 
     @abstractmethod
@@ -95,6 +103,14 @@ class Policy(ABC):
     def shifts(self, seen: "Viewpoint", move: int) -> list[Shift]:
         """How the move's score shifts as each property of the position changes."""
         return []
+
+    def announce(self, seen: "Viewpoint", number: int) -> None:
+        """Say that this decision will be asked for, so that a remote player can have it with its other turns."""
+        return
+
+    def unhurried(self) -> "Policy":
+        """How it plays where nobody has chosen a time for a move: a remote player then has its own."""
+        return self
 
     def check(self) -> None:
         """Raise the `Forfeit` that it would meet before its first move, if there is one."""

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
@@ -13,7 +13,7 @@ from games.interface import Game
 from games.kernel import HEADER, MOVER, OUTCOMES, OVER
 from games.outcomes import DRAW, LOSE, WIN
 from games.position import Position
-from players.policies.forfeits import MOVE_TIME, Forfeit, Forfeited
+from players.policies.forfeits import MOST_SITE_MOVE_TIME, MOVE_TIME, Forfeit, Forfeited
 from players.policies.interface import NotYet, Policy, RandomPolicy, Session, Terms, Viewpoint
 from players.policies.loop import AT_RANDOM, NOBODY, TOO_LONG, Chooser, Matches, play_turns
 from players.policies.moves import MOVE, unpack
@@ -148,11 +148,13 @@ def _play_stepped(
                 position, known = position.after(moves["move"][known:made]), made
             if seat not in sessions:
                 opening = int(np.count_nonzero(moves["seat"][:made] >= 0) + matches.openings[0])
-                sessions[seat] = policy.session(Terms(setup.dealt_seed, seat, opening, move_time))
+                seconds = _seconds_for(policy, policies.values(), move_time)
+                sessions[seat] = policy.session(Terms(setup.dealt_seed, seat, opening, seconds))
             if sessions[seat].catch_up(moves[:made]):
                 number, started = derive(matches.generators.item(0) >> 1, "step", made), time.perf_counter()
                 chosen = sessions[seat].decision(Viewpoint(position, policy, setup.contexts[seat], now), number)
-                moves[made] = chosen.move, seat, chosen.label, chosen.s_score, time.perf_counter() - started
+                took = time.perf_counter() - started if chosen.seconds is None else chosen.seconds
+                moves[made] = chosen.move, seat, chosen.label, chosen.s_score, took
                 position, known = position.after([chosen.move]), made + 1
                 state[:], matches.lengths[0] = position.state, known
                 matches.openings[0] -= 1  # as the compiled loop does
@@ -168,6 +170,13 @@ def _play_stepped(
         return next(_results(game, matches, [setup]))
     outcomes = [LOSE if seat == forfeit.seat else WIN for seat in range(len(by_seat))]
     return Result(moves[: matches.lengths[0]].tobytes(), outcomes, forfeit, matches.cut_short[0].tolist())
+
+
+def _seconds_for(policy: Policy, everyone: Iterable[Policy], move_time: float) -> float:
+    """The minutes that a remote player may be given are not for an agent that holds a worker while it thinks."""
+    if policy.is_remote or not any(each.is_remote for each in everyone):
+        return move_time
+    return min(move_time, MOST_SITE_MOVE_TIME)
 
 
 def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Matches:

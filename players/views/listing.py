@@ -13,7 +13,7 @@ from players.models import Account, Player
 
 @require_safe
 def players(request: HttpRequest) -> HttpResponse:
-    rows = Player.shown().select_related("owner__player").order_by("type", "key")
+    rows = Player.shown().select_related("owner__player", "connection").order_by("type", "key")
     return render(request, "players/list.html", shelved(request, rows))
 
 

@@ -1,5 +1,8 @@
 """Comparisons: whether one player is stronger than another."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -9,7 +12,7 @@ from rest_framework.views import APIView
 from curriculum import models
 from curriculum.evaluation import comparisons
 from games.models import RuleSet
-from players.accounts.access import check_manages
+from players.accounts.access import check_manages, may_see_seed
 from players.models import Player
 from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
 from tournaments.arithmetic import evidence
@@ -22,7 +25,8 @@ class Rivals(serializers.Serializer):
 
 
 class Comparison(serializers.Serializer):
-    id, matches, seed = (serializers.IntegerField() for _ in range(3))
+    id, matches = (serializers.IntegerField() for _ in range(2))
+    seed = serializers.IntegerField(allow_null=True, help_text="Until it has ended, only its owner is told.")
     game, a, b = (serializers.CharField() for _ in range(3))
     state = serializers.CharField(help_text=f"One of {', '.join(comparisons.STATES)}.")
     failure, note = (serializers.CharField(allow_null=True) for _ in range(2))
@@ -43,6 +47,13 @@ def _comparison(pk: int) -> models.Comparison:
     return found(models.Comparison.objects.filter(pk=pk).first(), "comparison")
 
 
+def _shown(request: Request, rows: Sequence[models.Comparison]) -> list[dict[str, Any]]:
+    return [
+        each if may_see_seed(request, row.owner_id, row.ended) else each | {"seed": None}
+        for row, each in zip(rows, comparisons.each_described(rows), strict=True)
+    ]
+
+
 class Comparisons(Paged):
     permission_classes = [TrainersWrite]
 
@@ -50,7 +61,7 @@ class Comparisons(Paged):
     def get(self, request: Request) -> Response:
         paginator = self.pagination_class()
         rows = paginator.paginate_queryset(comparisons.newest_first(), request) or []
-        return paginator.get_paginated_response(comparisons.each_described(rows))
+        return paginator.get_paginated_response(_shown(request, rows))
 
     @extend_schema(summary="Have the workers compare two players", request=Rivals, responses={202: Comparison})
     def post(self, request: Request) -> Response:
@@ -63,7 +74,7 @@ class Comparisons(Paged):
 class OneComparison(APIView):
     @extend_schema(summary="Its evidence so far, and its verdict", responses=Comparison)
     def get(self, request: Request, id: int) -> Response:
-        return Response(comparisons.described(_comparison(id).pk))
+        return Response(_shown(request, [_comparison(id)])[0])
 
 
 class StopComparison(APIView):

@@ -9,12 +9,12 @@ from rest_framework.views import APIView
 
 from curriculum.storage import removal
 from games.outcomes import MAX_PLAYERS
-from players.accounts.access import check_manages
+from players.accounts.access import check_manages, may_see_seed
 from players.policies.forfeits import MOVE_TIME
 from redscience.api.base import Paged, Trainers, TrainersWrite, found, given, user
 from tournaments.models import Tournament
 from tournaments.record.results import results
-from tournaments.running import lifecycle, planning
+from tournaments.running import lifecycle, planning, progress
 
 
 class SetPlan(serializers.Serializer):
@@ -22,7 +22,7 @@ class SetPlan(serializers.Serializer):
     players = serializers.ListField(child=serializers.CharField(), max_length=MAX_PLAYERS)
     matches = serializers.IntegerField()
     opening = serializers.IntegerField(default=0, help_text="Each match opens with up to this many random moves.")
-    move_time = serializers.FloatField(default=MOVE_TIME, help_text="An agent's seconds of processor time for a move.")
+    move_time = serializers.FloatField(default=MOVE_TIME, help_text="An agent's seconds for a move: of processor time or, if it is remote, by the clock.")
 
 
 class Start(serializers.Serializer):
@@ -51,6 +51,7 @@ class Counts(serializers.Serializer):
 
 class PlayerResults(Counts):
     name = serializers.CharField()
+    remote = serializers.BooleanField()
     by_seat = Counts(many=True)
     forfeits = serializers.DictField(child=serializers.IntegerField(), help_text="By cause: time, illegal and crash.")
     forfeit_reason = serializers.CharField(allow_null=True, help_text="Of the first.")
@@ -74,7 +75,8 @@ class Results(serializers.Serializer):
     played = serializers.IntegerField(help_text="The matches, and those that wait to be recorded with their wave.")
     name, type = serializers.CharField(), serializers.CharField()
     state = serializers.ChoiceField(Tournament.State.values)
-    seed = serializers.IntegerField(allow_null=True)
+    seed = serializers.IntegerField(allow_null=True, help_text="Until it is over, only its owner is told.")
+    paused = serializers.CharField(allow_null=True, help_text="Which remote player it waits for, and until when.")
     failure = serializers.CharField(allow_null=True)
     seconds = serializers.FloatField()
     sets = SetResults(many=True)
@@ -84,8 +86,12 @@ def _tournament(pk: int) -> Tournament:
     return found(Tournament.objects.filter(pk=pk).first(), "tournament")
 
 
-def _results(pk: int, status: int = 200) -> Response:
-    return Response({"id": pk, **results(_tournament(pk))}, status)
+def _results(request: Request, pk: int, status: int = 200) -> Response:
+    tournament = _tournament(pk)
+    shown = {"id": pk, **results(tournament), "paused": progress.pause(tournament) or None}
+    if not may_see_seed(request, tournament.owner_id, tournament.over):
+        shown["seed"] = None
+    return Response(shown, status)
 
 
 class Tournaments(Paged):
@@ -105,7 +111,7 @@ class Tournaments(Paged):
             tournament = planning.create(plan["name"], sets, user(request))
             if plan["start"]:
                 lifecycle.start(tournament, plan["seed"], user(request))
-        return _results(tournament.pk, 201)
+        return _results(request, tournament.pk, 201)
 
 
 class OneTournament(APIView):
@@ -113,7 +119,7 @@ class OneTournament(APIView):
 
     @extend_schema(summary="Its state and results", responses=Results)
     def get(self, request: Request, id: int) -> Response:
-        return _results(id)
+        return _results(request, id)
 
     @extend_schema(summary="Delete one that nothing depends on, with its matches", responses={204: None, 202: None})
     def delete(self, request: Request, id: int) -> Response:
@@ -131,7 +137,7 @@ class StartTournament(APIView):
         if not lifecycle.may_start(tournament, user(request)):
             check_manages(request, tournament.owner_id, tournament)
         lifecycle.start(tournament, given(Start, request.data)["seed"], user(request))
-        return _results(id, 202)
+        return _results(request, id, 202)
 
 
 class AbortTournament(APIView):
@@ -142,4 +148,4 @@ class AbortTournament(APIView):
         tournament = _tournament(id)
         check_manages(request, tournament.owner_id, tournament)
         lifecycle.abort(tournament)
-        return _results(id)
+        return _results(request, id)

@@ -2,7 +2,7 @@ from csp.decorators import csp_update
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from redscience.api import ais, comparisons, games, matches, play, players, tournaments
+from redscience.api import ais, comparisons, games, matches, play, players, remote_players, tournaments
 
 _VIEWS = {
     "games/": games.Games,
@@ -13,6 +13,10 @@ _VIEWS = {
     "players/": players.Players,
     "players/<name:name>/": players.OnePlayer,
     "players/<name:name>/curves/": players.PlayerCurves,
+    "remote-players/": remote_players.RemotePlayers,
+    "remote-players/<name:name>/": remote_players.OneRemotePlayer,
+    "remote-players/<name:name>/turns/": remote_players.RemoteTurns,
+    "remote-players/<name:name>/answers/": remote_players.RemoteAnswers,
     "analysis/": players.Analyse,
     "ais/": ais.Ais,
     "ais/<name:name>/": ais.OneAi,

@@ -3,7 +3,7 @@
 import json
 import traceback
 from collections.abc import Iterable, Sequence
-from typing import Any, NoReturn
+from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 from django.db import DatabaseError
@@ -13,23 +13,17 @@ from common.errors import Refusal
 from common.files import disk, reserved
 from players.policies.forfeits import MOVE_TIME
 from redscience.management import compiling
+from redscience.management.parser import DJANGOS_OPTIONS, Parser
 from redscience.operations import occupancy
 from redscience.preparation import prepare
 
 MAX_WORKERS = 256
 
 
-class Parser(CommandParser):
-    def error(self, message: str) -> NoReturn:
-        raise Refusal(f"{self.prog}: {message}. See --help.")
-
-
 class RedscienceCommand(BaseCommand):
     needs_a_ready_database = True
     requires_system_checks = []
-    suppressed_base_arguments = {
-        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color")
-    }
+    suppressed_base_arguments = DJANGOS_OPTIONS
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         parser = super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
@@ -76,7 +70,7 @@ def add_seed(parser: CommandParser) -> None:
 
 
 def add_move_time(parser: CommandParser) -> None:
-    words = f"an agent's processor time for each move (default {MOVE_TIME:g})"
+    words = f"an agent's processor time for each move, or a remote one's by the clock (default {MOVE_TIME:g})"
     parser.add_argument("--move-time", type=float, default=MOVE_TIME, metavar="SECONDS", help=words)
 
 

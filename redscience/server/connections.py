@@ -1,6 +1,7 @@
-"""What Waitress leaves to us: no body for HEAD, no large upload from a stranger, and when a request arrived."""
+"""What Waitress leaves to us: no body for HEAD, no large upload from a stranger, when a request arrived, and waiting."""
 
 import copy
+import functools
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
@@ -22,6 +23,7 @@ from players import accounts
 from players.agents import bundles
 from players.models import Account
 from players.sessions import SessionStore
+from redscience.server.waiting_room import ROOM
 
 _FORM_BYTES = 1 << 20  # room for the fields beside a file
 GUEST_BYTES = 3 << 20  # just over Django's limit on a form, whose refusal is clearer
@@ -59,6 +61,7 @@ class Parser(HTTPRequestParser):
     adj: Any  # the server's settings
 
     arrived: datetime  # of its last bytes; it may then wait a long time for a thread
+    has_waited = False
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
@@ -80,6 +83,15 @@ class Parser(HTTPRequestParser):
 class Channel(HTTPChannel):
     parser_class = Parser
     task_class = Task
+
+    def service(self) -> None:
+        """A request that is to wait gives its thread back, and is queued for another when the wait is over."""
+        request: Any = self.requests[0]
+        if not (request.error or request.has_waited) and request.command == "GET":
+            request.has_waited = True
+            if ROOM.admit(request.path, request.query, functools.partial(self.server.add_task, self)):
+                return
+        super().service()
 
 
 def _allowance(headers: dict[str, str]) -> int:

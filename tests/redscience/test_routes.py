@@ -60,6 +60,8 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ),
     *(("/games/Achi/delete/", data, ADMIN) for data in (None, {})),
     ("/players/", None, ANYONE),
+    ("/connect/", None, ANYONE),
+    ("/players/Afar/connection/", None, ANYONE),
     ("/avatars/robot/1.svg", None, ANYONE),
     ("/new-ai/", {"name": "New", "algorithm": "perceptron"}, TRAINERS),
     ("/import/", None, TRAINERS),

@@ -231,13 +231,17 @@ class PlaygroundMatch:
         self.save(*changed)
 
     def play_awaited(self, seat: LiveSeat) -> None:
-        """In a worker: make the awaited seat's move, and all that follows. It may only get nearer to doing so."""
-        policy = advice.saved_policy(seat, self.game)
+        """In a worker: make the awaited seat's move, and all that follows.
+
+        An agent that is still loading does not move yet, and a remote one that has not answered raises `NotYet`.
+        """
+        policy = advice.saved_policy(seat, self.game).unhurried()
         session, over = policy.session(Terms(self.live.seed, seat.seat, 0, MOVE_TIME)), False
         try:
             if session.catch_up(self.moves):
                 viewpoint, started = Viewpoint(self.position, policy, seat.context, self.now), time.perf_counter()
-                self._make(session.decision(viewpoint, self.number()).move, time.perf_counter() - started)
+                chosen = session.decision(viewpoint, self.number())
+                self._make(chosen.move, time.perf_counter() - started if chosen.seconds is None else chosen.seconds)
                 over = self.position.over
         except Forfeit as lost:
             self._forfeit(seat, Ending(lost.cause), lost.reason)

@@ -129,8 +129,12 @@ def cancel(pk: uuid.UUID, visitor: Visitor) -> LiveMatch | None:
 
 
 def is_stranded(seat: LiveSeat) -> bool:
-    """Whether only a worker may move for this seat, and none is running."""
-    return seat.needs_worker and not heartbeats.alive().exists()
+    """Whether only a worker may move for this seat, and none is running; or its player is remote, and away."""
+    return seat.needs_worker and (is_away(seat) or not heartbeats.alive().exists())
+
+
+def is_away(seat: LiveSeat) -> bool:
+    return seat.player is not None and seat.player.is_remote and not seat.player.connection.is_connected
 
 
 def rematched(live: LiveMatch) -> LiveMatch | None:

@@ -5,6 +5,7 @@ import contextlib
 from django.db.models import F
 
 from common import jobs
+from players.policies.interface import NotYet
 from tournaments.models import LiveMatch, LiveSeat
 from tournaments.playground.match import PlaygroundMatch, Stale
 from tournaments.playground.notices import Event, notice
@@ -12,13 +13,19 @@ from tournaments.playground.notices import Event, notice
 
 def step(lease: jobs.Lease) -> None:
     """A match is only ever written over the version that was read, and each save that leaves a move asks again."""
+    parked = False
     for live in LiveSeat.objects.filter(pk=lease.subject).values_list("live", flat=True):
         with contextlib.suppress(Stale, LiveMatch.DoesNotExist):
             match = PlaygroundMatch(live)
             if (seat := match.awaited) and seat.pk == lease.subject:
-                match.play_awaited(seat)
+                try:
+                    match.play_awaited(seat)
+                except NotYet:
+                    parked = True
     with lease.commit() as then:
-        then.done = then.stay = True
+        then.done = not parked
+        then.stay = not parked
+        then.parked = parked
 
 
 def fail(seat_id: int, cause: str) -> None:

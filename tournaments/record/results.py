@@ -65,6 +65,7 @@ def _set_results(row: Set, distinct_so_far: int, kind: str) -> dict[str, Any]:
         "players": [
             {
                 "name": name,
+                "remote": bool(players) and players[entrant].is_remote,
                 **_figures(sum(map(Scorecard, by_seat), Scorecard()), fresh),
                 "by_seat": [_figures(Scorecard(counts), fresh) for counts in by_seat],
                 "forfeits": {cause: row.forfeits.get(str(entrant), {}).get(cause, 0) for cause in CAUSES},

@@ -39,9 +39,14 @@ class SetPlan:
             directory.check_plays(player, self.game)
         if not 1 <= self.matches <= MAX_MATCHES:
             raise Refusal(f"The number of matches must be from 1 to {MAX_MATCHES:,}, not {self.matches}.")
-        forfeits.checked_move_time(self.move_time)
+        self.check_move_time(forfeits.MOST_MOVE_TIME)
         if not 0 <= self.opening <= MAX_OPENING:
             raise Refusal(f"The opening must be from 0 to {MAX_OPENING} moves, not {self.opening}.")
+
+    def check_move_time(self, most: float) -> None:
+        """With a remote player it may be far more."""
+        has_remote = any(player.is_remote for player in self.players)
+        forfeits.checked_move_time(self.move_time, forfeits.MOST_REMOTE_MOVE_TIME if has_remote else most)
 
 
 class Names:
@@ -120,8 +125,8 @@ def _add_sets(tournament: Tournament, sets: Sequence[SetPlan]) -> None:
     for plan in sets:
         for player in plan.players:
             directory.check_not_archived(player)
-    if tournament.owner_id:
-        forfeits.checked_move_time(max(plan.move_time for plan in sets), forfeits.MOST_SITE_MOVE_TIME)
+        if tournament.owner_id:
+            plan.check_move_time(forfeits.MOST_SITE_MOVE_TIME)
     rows = Set.objects.bulk_create(
         Set(
             tournament=tournament,

@@ -48,10 +48,11 @@ def play_batch(lease: Lease) -> None:
         return
     running = waves.RunningTournament(batch.tournament)
     wave = waves.Wave.of([batch])
-    finished, waiting = running.play(wave, batch.waiting, SLICE_SECONDS)
+    finished, waiting, parked = running.play(wave, batch.waiting, SLICE_SECONDS)
     row = Batch.objects.filter(pk=batch.pk)
     with lease.commit() as then:
         then.done = not waiting
+        then.parked = parked
         then.stay = running.keeps_sessions and bool(under_way(waiting))
         if not waiting:
             row.update(waiting=[], played=packing.pack(finished))
@@ -81,6 +82,9 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
     deadline = time.monotonic() + SLICE_SECONDS * (1 + len(running.sets) / SETS_A_SLICE)
     while not running.finished:
         wave = running.next_wave()
+        if running.has_remote_players:  # turns belong to one job, which can sleep while they wait
+            _share_out(lease, tournament, wave, 1, line_up(wave.fixtures))
+            return
         shares = min(int(len(wave.fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
         # Agents may well be quick, and small batches would then cost more than their matches do.
         if running.searches and not (running.keeps_sessions and tournament.pace):
@@ -88,7 +92,7 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
         if shares > 1:
             _share_out(lease, tournament, wave, shares, line_up(wave.fixtures))
             return
-        finished, waiting = running.play(wave, line_up(wave.fixtures), WAVE_SECONDS)
+        finished, waiting, _ = running.play(wave, line_up(wave.fixtures), WAVE_SECONDS)
         if waiting:  # a wave that proves slow goes on in batches, which can be cut
             _share_out(lease, tournament, wave, FEWEST_BATCHES, waiting, finished)
             return

@@ -22,7 +22,7 @@ from tournaments.record import recording, standings
 from tournaments.record.recording import Finished, Occupant
 from tournaments.record.standings import Key
 from tournaments.running import packing
-from tournaments.series.playing import PlayedMatch, Series
+from tournaments.series.playing import PlayedMatch, Series, SliceOfPlay
 from tournaments.series.scorecard import Scorecard
 from tournaments.series.waiting import Waiting
 
@@ -68,6 +68,7 @@ class RunningTournament:
         kinds = [player.kind for player in {player for each in self.lineups for player in each.players}]
         self.searches = any(kind.is_slow for kind in kinds)
         self.keeps_sessions = any(kind.needs_worker for kind in kinds)  # a cut match is then best left to its worker
+        self.has_remote_players = any(player.is_remote for each in self.lineups for player in each.players)
 
     @property
     def finished(self) -> bool:
@@ -82,14 +83,15 @@ class RunningTournament:
         flags = dict(zip(lineups, standings.flags_at(tables), strict=True))
         return Wave({each.number: each for each in fixtures}, [flags.get(id(each), []) for each in self.lineups])
 
-    def play(self, wave: Wave, waiting: Waiting, seconds: float) -> tuple[list[PlayedMatch], Waiting]:
-        """Play until the time is up, with a series for each lineup. Returns what was finished, and what still waits."""
+    def play(self, wave: Wave, waiting: Waiting, seconds: float) -> SliceOfPlay:
+        """Play until the time is up, with a series for each lineup."""
         deadline = time.monotonic() + seconds
         by_lineup: defaultdict[int, Waiting] = defaultdict(list)
         for number, progress in waiting:
             by_lineup[id(self.lineups[wave.fixtures[number].set])].append([number, progress])
         finished: list[PlayedMatch] = []
         left: Waiting = []
+        parked: Waiting = []
         in_time = True
         for own in by_lineup.values():
             if not in_time:
@@ -97,9 +99,9 @@ class RunningTournament:
                 continue
             played = self._series(wave, wave.fixtures[own[0][0]].set).play(own, deadline - time.monotonic())
             finished += played.finished
-            left += played.waiting
+            (parked if played.parked else left).extend(played.waiting)
             in_time = played.parked or time.monotonic() < deadline
-        return finished, left
+        return SliceOfPlay(finished, left + parked, bool(parked) and not left)
 
     def record(self, wave: Wave, matches: Sequence[PlayedMatch]) -> None:
         """Record matches in the order of their numbers, add them to their sets' totals, and note their pace."""

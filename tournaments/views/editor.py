@@ -16,7 +16,7 @@ from games.outcomes import MAX_PLAYERS
 from players import directory
 from players.accounts.access import check_manages, for_trainers
 from players.models import RANDOM, Account
-from players.policies.forfeits import LEAST_MOVE_TIME, MOST_SITE_MOVE_TIME, MOVE_TIME
+from players.policies.forfeits import LEAST_MOVE_TIME, MOST_REMOTE_MOVE_TIME, MOST_SITE_MOVE_TIME, MOVE_TIME
 from tournaments.models import Tournament
 from tournaments.running import planning
 from tournaments.running.plan_files import read_plan
@@ -45,7 +45,7 @@ class SetForm(Form):
     game = forms.CharField(widget=Suggesting("games"))
     matches = forms.IntegerField(min_value=1, max_value=planning.MAX_MATCHES)
     opening = forms.IntegerField(min_value=0, max_value=planning.MAX_OPENING, required=False)
-    move_time = forms.FloatField(min_value=LEAST_MOVE_TIME, max_value=MOST_SITE_MOVE_TIME, required=False)
+    move_time = forms.FloatField(min_value=LEAST_MOVE_TIME, max_value=MOST_REMOTE_MOVE_TIME, required=False)
 
     def __init__(self, names: planning.Names, place: int, row: dict[str, Any], checked: bool) -> None:
         sent = {f"{place}-{key}": value for key, value in row.items()}
@@ -71,9 +71,10 @@ class SetForm(Form):
                     directory.check_bot(players[-1])
                     directory.check_plays(players[-1], game)
         if not self.errors:
-            self.plan = planning.SetPlan(
-                game, players, given["matches"], given["opening"] or 0, given["move_time"] or MOVE_TIME
-            )
+            with self.blaming("move_time"):
+                seconds = given["move_time"] or MOVE_TIME
+                self.plan = planning.SetPlan(game, players, given["matches"], given["opening"] or 0, seconds)
+                self.plan.check_move_time(MOST_SITE_MOVE_TIME)
 
 
 @dataclass

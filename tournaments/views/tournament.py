@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from common.web import page_of, progress_response, shelved, telling
-from players.accounts.access import account_of, check_manages, for_trainers, may_manage
+from players.accounts.access import account_of, check_manages, for_trainers, may_manage, may_see_seed
 from players.models import Account
 from tournaments.models import Tournament
 from tournaments.record import winner
@@ -60,6 +60,7 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
         "verdict": winner.verdict(shown),
         "step": tournament_step(found) if found.state == Tournament.State.RUNNING else None,
         "may_start": lifecycle.may_start(found, account_of(request)),
+        "seed": found.seed if may_see_seed(request, found.owner_id, found.over) else None,
         "may_manage": may_manage(request, found.owner_id),
     }
     return render(request, f"tournaments/{'imported' if found.is_imported else 'tournament'}.html", context)

@@ -27,6 +27,7 @@ ROUTES = {
     "fowl-play#the-lab": ("lab", "experiment", "lab-player"),
     "writing-an-agent": ("new-agent", "entry"),
     "agents": ("agent",),
+    "remote": ("connect", "connection"),
     "contests": ("contests", "contest", "contest-new", "contest-edit", "contest-join", "contest-match"),
     "contests#from-a-download": ("contest-download",),
     "classes": ("people", "person"),

@@ -106,6 +106,10 @@ class SeatForm(Form):
                 ready = bot.kind.is_ready(self.game)
                 words = bot.name if ready else f"{bot} (has pending curriculum)"
                 groups["AIs"].append(_Option(bot.name, words, {} if ready else {"disabled": True}))
+            elif bot.is_remote:
+                if not bot.kind.unfit(self.game):
+                    words = f"{bot} (remote, {'connected' if bot.connection.is_connected else 'away'})"
+                    groups["Agents"].append(_Option(bot.name, words))
             elif bot.is_agent:
                 groups["Agents"].append(_Option(bot.name, bot.name))
             else:

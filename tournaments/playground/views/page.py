@@ -48,6 +48,7 @@ def context(
         "length": len(made),
         "own": own,
         "names": names,
+        "away": match.awaited is not None and seating.is_away(match.awaited),
         "stranded": match.awaited is not None and seating.is_stranded(match.awaited),
         "shared_screen": len(held) > 1,
         "to_move": own is not None and match.chooser is own and not scores_wait,
