@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('common', '0003_cancelled_jobs_and_rate_counts'),
+        ("common", "0003_cancelled_jobs_and_rate_counts"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='job',
-            name='asleep_until',
+            model_name="job",
+            name="asleep_until",
             field=models.DateTimeField(null=True),
         ),
     ]

@@ -4,15 +4,23 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('players', '0006_codes_without_network_addresses'),
+        ("players", "0006_codes_without_network_addresses"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='player',
-            name='type',
-            field=models.CharField(choices=[('human', 'Human'), ('bot', 'Built-in bot'), ('ai', 'AI'), ('agent', 'Agent'), ('remote', 'Remote agent')], max_length=10),
+            model_name="player",
+            name="type",
+            field=models.CharField(
+                choices=[
+                    ("human", "Human"),
+                    ("bot", "Built-in bot"),
+                    ("ai", "AI"),
+                    ("agent", "Agent"),
+                    ("remote", "Remote agent"),
+                ],
+                max_length=10,
+            ),
         ),
     ]

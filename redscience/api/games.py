@@ -33,6 +33,7 @@ class Game(NewGame):
 
 
 class Leader(serializers.Serializer):
+    remote = serializers.BooleanField(source="player.is_remote")
     player = serializers.CharField()
     augmentation = serializers.CharField()
     rating = serializers.FloatField()

@@ -72,7 +72,9 @@ class Answer(serializers.Serializer):
     seconds = serializers.FloatField(
         default=0, min_value=0, max_value=2 * MOST_REMOTE_MOVE_TIME, help_text="How long it thought, for the record."
     )
-    forfeit = serializers.ChoiceField(CAUSES, required=False, help_text="In place of a move: why it gives the match up.")
+    forfeit = serializers.ChoiceField(
+        CAUSES, required=False, help_text="In place of a move: why it gives the match up."
+    )
     reason = serializers.CharField(default="It gave up.", allow_blank=True, max_length=200, help_text="It is public.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

@@ -22,7 +22,10 @@ class SetPlan(serializers.Serializer):
     players = serializers.ListField(child=serializers.CharField(), max_length=MAX_PLAYERS)
     matches = serializers.IntegerField()
     opening = serializers.IntegerField(default=0, help_text="Each match opens with up to this many random moves.")
-    move_time = serializers.FloatField(default=MOVE_TIME, help_text="An agent's seconds for a move: of processor time or, if it is remote, by the clock.")
+    move_time = serializers.FloatField(
+        default=MOVE_TIME,
+        help_text="An agent's seconds for a move: of processor time or, if it is remote, by the clock.",
+    )
 
 
 class Start(serializers.Serializer):

@@ -14,6 +14,7 @@ from players import accounts, directory
 from players.agents import bundles, versions
 from players.ai.algorithms import checked_settings
 from players.models import RANDOM, Account, Player
+from players.remote import timing, turns
 from redscience.bench import fixtures
 from tournaments.contests import lifecycle as contests
 from tournaments.contests import students
@@ -66,6 +67,7 @@ class Site:
         self.report = reports.request(self.game.rules, self.admin)
         runner.finish(self.report.work)
         self.practice = contest_with_a_match(self.admin, self.admin)
+        turns.connect("Afar", self.admin, timing.MOVE_TIME, timing.MOST_AT_ONCE)
         self.live = seating.begin(self.game, self.admin.player, [self.random], self.ai, seat=0)
 
     def fill(self, players: int, matches: int) -> None:
@@ -126,6 +128,8 @@ class Site:
             "import": "/import/",
             "new agent": "/new-agent/",
             "an agent's versions": "/players/Bot/versions/",
+            "connect an agent": "/connect/",
+            "a remote agent's connection": "/players/Afar/connection/",
             "contests": "/contests/",
             "new contest": "/contests/new/",
             "contest": self.practice.entry.contest.get_absolute_url(),

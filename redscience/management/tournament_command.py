@@ -55,7 +55,13 @@ class TournamentCommand(RedscienceCommand):
             unrated = "" if each["rated"] else ", unrated"
             self.stdout.write(f"\n{each['game']}: {counted(each['matches'], 'match')}{length}{distinct}{unrated}")
             rows = [
-                (p["name"], p["wins"], p["draws"], p["losses"], share(p["score"], p["intervals"]["score"]))
+                (
+                    p["name"] + (" (remote)" if p["remote"] else ""),
+                    p["wins"],
+                    p["draws"],
+                    p["losses"],
+                    share(p["score"], p["intervals"]["score"]),
+                )
                 for p in each["players"]
             ]
             self.write_table(("player", "wins", "draws", "losses", "score (95% interval)"), rows)

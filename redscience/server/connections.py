@@ -1,4 +1,4 @@
-"""What Waitress leaves to us: no body for HEAD, no large upload from a stranger, when a request arrived, and waiting."""
+"""What Waitress leaves to us: HEAD's body, strangers' large uploads, when a request arrived, and holding one."""
 
 import copy
 import functools

@@ -17,6 +17,7 @@ from games.models import RuleSet
 from players import accounts, directory
 from players.ai.algorithms import checked_settings
 from players.models import Player
+from players.remote import turns
 from redscience.bench.crowd import Site, contest_with_a_match
 from tests.helpers import brief_report, plan, run
 from tournaments.models import Favoritism, Match
@@ -192,6 +193,10 @@ API = [  # under /api/v1/: a method, an address, and who is let through. Each se
     *(("get", f"matches/{rest}", ANYONE) for rest in ("", "{it.match.pk}/", "{it.match.pk}/moves/")),
     *(("get", address, ANYONE) for address in ("tournaments/", "tournaments/{it.cup.pk}/", "play/{it.live.pk}/")),
     ("post", "analysis/", ANYONE),
+    ("post", "remote-players/", SIGNED_IN),
+    ("get", "remote-players/Afar/", ANYONE),
+    ("get", "remote-players/Afar/turns/", {"owner"}),
+    ("post", "remote-players/Afar/answers/", {"owner"}),
     *(("get", address, ANYONE) for address in ("comparisons/", "comparisons/{it.comparison.pk}/")),
     ("post", "comparisons/", TRAINERS),
     ("post", "comparisons/{it.comparison.pk}/stop/", OWNER),
@@ -220,6 +225,7 @@ def it(cast):
     ada = directory.create_ai("Ada", checked_settings(), owner)
     Player.objects.filter(pk=directory.create_ai("Secret", checked_settings(), owner).pk).update(shared=False)
     runner.finish((proof := proofs.request(ada, RuleSet.named("Achi"))).work)
+    turns.connect("Afar", owner, 1, 1)
     directory.create_bot("Tuned", "mcts", {"simulations": 5}, owner)
     contest = (practice := contest_with_a_match(owner, cast["creator"])).entry.contest
     return SimpleNamespace(

@@ -58,10 +58,10 @@ def favoritism(player: Player) -> Sheet:
 
 def leaderboard(game: RuleSet) -> Sheet:
     rows = (
-        (rank, each.player.name, each.owner, *(getattr(each, field) for field in _STANDING))
+        (rank, each.player.name, each.owner, *(getattr(each, field) for field in _STANDING), each.player.is_remote)
         for rank, each in enumerate(standings.leaders(game).annotate(owner=F("player__owner__player__name")), 1)
     )
-    return Sheet(("rank", "player", "owner", *_STANDING), rows)
+    return Sheet(("rank", "player", "owner", *_STANDING, "remote"), rows)
 
 
 def moves(game: RuleSet) -> Sheet:

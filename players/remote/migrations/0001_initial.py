@@ -6,38 +6,53 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('common', '0004_sleeping_jobs'),
-        ('players', '0007_remote_players'),
+        ("common", "0004_sleeping_jobs"),
+        ("players", "0007_remote_players"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Connection',
+            name="Connection",
             fields=[
-                ('player', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, serialize=False, to='players.player')),
-                ('move_time', models.FloatField(default=60.0)),
-                ('at_once', models.PositiveSmallIntegerField(default=256)),
-                ('seen', models.DateTimeField(default=django.utils.timezone.now)),
-                ('clock', models.FloatField(default=0)),
-                ('given_up', models.DateTimeField(null=True)),
+                (
+                    "player",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        serialize=False,
+                        to="players.player",
+                    ),
+                ),
+                ("move_time", models.FloatField(default=60.0)),
+                ("at_once", models.PositiveSmallIntegerField(default=256)),
+                ("seen", models.DateTimeField(default=django.utils.timezone.now)),
+                ("clock", models.FloatField(default=0)),
+                ("given_up", models.DateTimeField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name='RemoteTurn',
+            name="RemoteTurn",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('key', models.CharField(max_length=32)),
-                ('asked', models.DateTimeField()),
-                ('seconds', models.FloatField()),
-                ('due', models.FloatField(null=True)),
-                ('answer', models.TextField(null=True)),
-                ('question', models.TextField()),
-                ('job', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='common.job')),
-                ('player', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='players.player')),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key", models.CharField(max_length=32)),
+                ("asked", models.DateTimeField()),
+                ("seconds", models.FloatField()),
+                ("due", models.FloatField(null=True)),
+                ("answer", models.TextField(null=True)),
+                ("question", models.TextField()),
+                (
+                    "job",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="common.job"),
+                ),
+                (
+                    "player",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="players.player"
+                    ),
+                ),
             ],
         ),
     ]
