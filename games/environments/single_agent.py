@@ -65,6 +65,7 @@ class SoloEnvironment(gymnasium.Env):
         if not self._in_play:
             raise Refusal("No match is being played. Call reset first.")
         illegal = self._table.move_of(action) not in self.position.moves
+        self._in_play = False  # and it stays so if an opponent raises an exception
         if not illegal:
             self._table.step(action)
             self._let_opponents_move()

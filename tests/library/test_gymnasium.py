@@ -2,7 +2,7 @@ import pytest
 
 import games
 import redscience
-from tests.library.test_playing import ONE_OF_EACH, Anything, HoldAtThree
+from tests.library.test_playing import ONE_OF_EACH, Anything, HoldAtThree, answering
 
 check_env = pytest.importorskip("gymnasium.utils.env_checker").check_env
 REWARDS = {"win": 1, "draw": 0, "lose": -1}
@@ -39,6 +39,14 @@ def test_the_learner_takes_every_seat_unless_it_is_given_one():
 def test_a_match_that_ends_before_the_learners_turn_is_dealt_again():
     env = games.pettingzoo_env({"family": "fowl", "rules": {"goal": 2}}, opponent=HoldAtThree, seat=1)
     assert {episode(env, seed)[0] for seed in range(10)} == {1}
+
+
+def test_the_learner_cannot_go_on_to_move_for_an_opponent_that_failed():
+    env = games.pettingzoo_env("Connect4", opponent=answering("9"), seat=0)
+    env.reset()
+    for message in ("Stubborn played '9'", "Call reset"):
+        with pytest.raises(games.Refusal, match=message):
+            env.step(0)
 
 
 def test_a_masked_action_loses_and_other_mistakes_are_named():
