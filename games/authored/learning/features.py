@@ -33,9 +33,11 @@ WINDOW = np.dtype(
         ("blank", "i4"),  # the code that has no feature
         ("first", "i4"),
         ("tally", "i4"),
-        ("gate", "i4"),  # a cell: the window has a second tally, for when that cell's digit is `opens_at`
-        ("opens_at", "i4"),
-        ("gated_tally", "i4"),
+        ("pointer", "i4"),  # a cell: when its digit is `grid`, the window adds to a further tally
+        ("grid", "i4"),
+        ("pointed_tally", "i4"),
+        ("status", "i4"),  # a cell: unless its digit is 0, the window adds to this in place of its own tally
+        ("other_tally", "i4"),
         ("value", "f4"),
     ],
     align=True,
@@ -118,9 +120,10 @@ def _read_windows(sight: Sight, seat: int, base: int, row: Row, count: int) -> i
         if window.first != NONE:
             count = _put(row, count, base + window.first + code, window.value)
         if window.tally != NONE:
-            touched = _add_to(sight, window.tally + code, touched)
-        if window.gate != NONE and digits[unsigned(window.gate)] == window.opens_at:
-            touched = _add_to(sight, window.gated_tally + code, touched)
+            is_apart = window.status != NONE and digits[unsigned(window.status)] != 0
+            touched = _add_to(sight, (window.other_tally if is_apart else window.tally) + code, touched)
+        if window.pointer != NONE and digits[unsigned(window.pointer)] == window.grid:
+            touched = _add_to(sight, window.pointed_tally + code, touched)
     for i in range(touched):
         place = unsigned(sight.touched[i])
         tally, found = sight.tallies[seat, place], sight.counts[place]

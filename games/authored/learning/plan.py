@@ -3,11 +3,15 @@
 - Each cell's value has a feature, and a count is also an amount. Fields of the shape of an `Owners` are read with it,
   cell by cell, so that a king is known as somebody's.
 - Each run of neighbours in an array has a feature for each pattern, and patterns are also counted over the array. If
-  some number can be an index of the array, the patterns in the part that it points to are counted apart.
+  the array is several grids, patterns are counted apart in the grid that some number points to, and in the grids for
+  which a field with a cell for each is not 0.
 - Each field that belongs to seats has the mover's lead in it.
 
 Seats share their features where the file shows how a position looks from each side: by `each_seat`, by `Owners`, and by
 a start that is the same for two seats once the board is turned.
+
+The more cells or runs a field has, the smaller are their values: the linear learners learn at a fixed rate, and one match
+says little about one cell.
 """
 
 import itertools
@@ -25,6 +29,7 @@ from games.authored.learning.features import LEAD_LEVELS, NONE, WIDTH, level
 VALUE, RUN, COUNT, PATTERNS, LEAD = range(5)  # what a feature tells of
 _MOST_CODES = 256  # of a window
 _MOST_RUNS, _MOST_RUN_FEATURES = 400, 16_000  # of one field; past these its runs are only counted, or left out
+_PATTERN = 0.4  # the value of each time that one occurs
 _SMALL = 4  # a number up to this is a mark rather than a count
 
 
@@ -62,7 +67,7 @@ class Plan:
     @property
     def max_row(self) -> int:
         windows = self.windows[0]
-        tallied = np.count_nonzero(windows["tally"] != NONE) + np.count_nonzero(windows["gate"] != NONE)
+        tallied = np.count_nonzero(windows["tally"] != NONE) + np.count_nonzero(windows["pointer"] != NONE)
         own = np.count_nonzero(self.cells[0]["amount"] != NONE) + np.count_nonzero(windows["first"] != NONE)
         return int(2 + own + 2 * min(tallied, self.tallies.shape[1]) + 2 * len(self.leads))
 
@@ -135,7 +140,7 @@ class Plan:
         window = np.zeros(self.players, features.WINDOW)
         window["cells"][:, : len(cells)] = cells
         window["weights"][:, : len(cells)] = [math.prod(radices[:place]) for place in range(len(cells))]
-        unused = dict.fromkeys(("first", "tally", "gate"), NONE)
+        unused = dict.fromkeys(("first", "tally", "pointer", "status"), NONE)
         for name, value in (unused | {"cap": max(radices) - 1} | values).items():
             window[name] = value
         self._windows.append(window)
@@ -178,7 +183,7 @@ class Plan:
         for cell in range(field.size):
             cells = [each.offset + cell for each in group]
             first = self._reserve(codes, shared, VALUE, field, cells)
-            self._window(cells, radices, first=first, tally=tally, blank=0 if many else NONE, value=0.5 if many else 1)
+            self._window(cells, radices, first=first, tally=tally, blank=0 if many else NONE, value=field.size**-0.5)
 
     def _add_runs(self, field: Field) -> None:
         shape = field.shape[field.each_seat :]
@@ -192,17 +197,26 @@ class Plan:
         if not runs or len(runs) > _MOST_RUNS:
             return
         codes, shared = radix**length, self._is_shared(field)
-        gate = self._pointer(field)
-        kinds = sorted({kind for kind, _, _ in runs})
-        tallies = {kind: self._tally(codes, 0.25, PATTERNS, field) for kind in kinds} if len(shape) > 1 else {}
-        gated = self._tally(codes, 1, PATTERNS, field) if gate else NONE
-        for kind, part, cells in runs:
-            values: dict[str, Any] = {"tally": tallies.get(kind, NONE), "blank": 0, "value": 0.5}
+        pointer, status = self._pointer(field), self._status(field)
+        kinds = [] if len(shape) == 1 else sorted({kind for kind, _, _ in runs})
+        tallies = {kind: self._tally(codes, _PATTERN, PATTERNS, field) for kind in kinds}
+        others = {kind: self._tally(codes, _PATTERN, PATTERNS, field) for kind in kinds if status}
+        pointed = self._tally(codes, _PATTERN, PATTERNS, field) if pointer else NONE
+        for kind, grid, cells in runs:
+            values: dict[str, Any] = {"tally": tallies.get(kind, NONE), "blank": 0, "value": (len(runs) + 3) ** -0.5}
             if len(runs) * codes <= _MOST_RUN_FEATURES:
                 values["first"] = self._reserve(codes, shared, RUN, field, cells)
-            if gate:
-                values |= {"gate": gate.offset, "opens_at": part, "gated_tally": gated}
+            if pointer:
+                values |= {"pointer": pointer.offset, "grid": grid, "pointed_tally": pointed}
+            if status:
+                values |= {"status": status.offset + grid, "other_tally": others[kind]}
             self._window(cells, [radix] * length, **values)
+
+    def _status(self, field: Field) -> Field | None:
+        """A field with a cell for each of an array's grids."""
+        grids = math.prod(field.shape[:-2])
+        fitting = (each for each in self.program.fields.values() if each.size == grids and not each.each_seat)
+        return next(fitting, None) if grids > 1 and not field.each_seat else None
 
     def _pointer(self, field: Field) -> Field | None:
         """A single number that can pick one of an array's grids, and perhaps has one more value, for none."""

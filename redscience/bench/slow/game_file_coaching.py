@@ -25,10 +25,10 @@ SEARCH, RULE_OF_THUMB = "MCTS-10000", "Hold-at-20"
 SERIES, SAMPLE, SAMPLED_LOOKAHEAD = 200, 4, 300
 DEFAULT_COACHING, COACHING_SECONDS = 5_000, 600
 CASES = {  # by game: the network's matches of coaching, the target, and its lookahead if that is fixed
-    "Kalah": (40_000, 75, None),
+    "Kalah": (100_000, 75, None),
     "Dots-and-Boxes": (40_000, 75, None),
     "Checkers": (20_000, 75, None),
-    "Ultimate-TTT": (40_000, 60, None),
+    "Ultimate-TTT": (30_000, 60, None),
     "Oware": (20_000, 60, 1_000),
     "Wide-Four": (20_000, 60, 1_000),
     "Pig": (20_000, 50, 1_000),
