@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 SOURCE = "source"
 _SUMMARY = 200  # characters
-_STEPS_A_WORK = 10  # a unit of work is about a nanosecond
+_STEPS_A_WORK, _PLAIN_STEPS_A_WORK = 10, 2  # a unit of work is about a nanosecond
 _WALKABLE_BITS = 64  # a game whose fields hold more is not worth counting the positions of
 
 
@@ -61,12 +61,12 @@ class AuthoredRules(Rules):
 
     @property
     def move_work(self) -> int:  # type: ignore[override]
-        return 25 + self._costs.steps // _STEPS_A_WORK
+        return 25 + self._costs.steps // (_STEPS_A_WORK if self.machine.is_optimised else _PLAIN_STEPS_A_WORK)
 
     @property
     def allowed_steps(self) -> int:
         """For a move of a playout, before the playout counts as a longer one."""
-        return 4 * _STEPS_A_WORK * self.move_work
+        return 1_000 + 4 * self._costs.steps
 
     @property
     def rollout_moves(self) -> int:  # type: ignore[override]

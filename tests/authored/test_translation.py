@@ -94,6 +94,11 @@ SPAN = range(1, len(ALL), 2)"""
     assert compare(game_with(play, top=top), matches=1) == (5, set())
 
 
+def test_a_file_too_large_to_optimise_agrees_too(monkeypatch):
+    monkeypatch.setattr("games.authored.translation.machine._LARGE", 0)
+    assert compare(STOCK["Kalah"]["source"], matches=2)[0] > 40
+
+
 def test_an_authors_own_names_win():
     members = "board = Owners(2)\nlargest_parts = Numbers(up_to=1)\ndef picture(self, n):\n    return n + 1\n"
     text = game_with("self.total = self.picture(self.draw())", members=members + "def draw(self):\n    return 6")

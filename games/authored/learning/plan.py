@@ -10,8 +10,8 @@
 Seats share their features where the file shows how a position looks from each side: by `each_seat`, by `Owners`, and by
 a start that is the same for two seats once the board is turned.
 
-The more cells or runs a field has, the smaller are their values: the linear learners learn at a fixed rate, and one match
-says little about one cell.
+The more cells or runs a field has, the smaller are their values: the linear learners learn at a fixed rate, and one
+match says little about one cell.
 """
 
 import itertools

@@ -33,7 +33,7 @@ _SIGNATURES = {
     PICTURE: ctypes.CFUNCTYPE(_WHOLE, _POINTER, _POINTER, _POINTER, _WHOLE, _POINTER),
 }
 _NO_SETUP = "define internal i64 @setup(ptr %state, ptr %report, ptr %out, i64 %given, ptr %generator) { ret i64 0 }\n"
-_LARGE = 12_000  # lines; more than these are compiled with less care, since that takes more than its share of time
+_LARGE = 20_000  # lines; more are not optimised, as the time that it takes grows faster than the code
 _compiling = threading.Lock()
 State = array  # of int64
 
@@ -104,7 +104,8 @@ class Machine:
         self.yielded = moves.findings.moves
         self._measure(play.findings, setup.findings)
         text = self._module(moves.text + play.text + setup.text)
-        self.code = Compiled(text, optimised=text.count("\n") < _LARGE)
+        self.is_optimised = text.count("\n") < _LARGE
+        self.code = Compiled(text, self.is_optimised)
         self._legal_moves, self._apply = self.code.function("legal_moves"), self.code.function("apply")
         self._chance = self.code.function("chance")
         self._play_within, self._pick = self.code.function("play_within"), self.code.function("pick")
