@@ -34,7 +34,8 @@ class Desk:
         rows = RemoteTurn.objects.filter(job=job).values_list("player", "key", "pk", "asked", "answer")
         self._stored = {(player, key): Stored(*rest) for player, key, *rest in rows}
         self._new: dict[tuple[int, str], RemoteTurn] = {}
-        self._taken: list[int] = []
+        self._wanted: set[tuple[int, str]] = set()
+        self._ended: list[int] = []
         self._under_way = Counter(player for player, _ in self._stored)
         self._held_back: set[Connection] = set()
         self._given_up: set[int] = set()
@@ -62,13 +63,13 @@ class Desk:
         else:
             return None
         if stored:
-            self._taken.append(self._stored.pop((player, key)).pk)
-            self._under_way[player] -= 1
+            self._end(player, key)
         return answer
 
     def ask(self, connection: Connection, key: str, seconds: float, question: Callable[[], dict[str, Any]]) -> None:
         """Put a turn to a player, unless that has been done or it has as many as it wants."""
         player = connection.pk
+        self._wanted.add((player, key))
         if (player, key) in self._stored or (player, key) in self._new:
             return
         if self._under_way[player] >= connection.at_once:
@@ -79,6 +80,10 @@ class Desk:
             player_id=player, job=self._job, key=key, asked=self._now, seconds=seconds, question=json.dumps(question())
         )
 
+    def _end(self, player: int, key: str) -> None:
+        self._ended.append(self._stored.pop((player, key)).pk)
+        self._under_way[player] -= 1
+
     def _has_stayed_away(self, connection: Connection, stored: Stored | None) -> bool:
         is_overdue = stored is not None and self._now - stored.asked >= PATIENCE
         was_given_up = connection.given_up is not None and self._now - connection.given_up < GIVEN_UP_FOR
@@ -88,12 +93,14 @@ class Desk:
 
     def __call__(self, then: jobs.Next) -> None:
         """Write the turns. If all of the job's matches are parked, it sleeps until the first would be forfeited."""
-        RemoteTurn.objects.filter(pk__in=self._taken).delete()
+        if then.parked:  # every match has had its say, so any other turn is of a move that was taken back
+            for player, key in self._stored.keys() - self._wanted:
+                self._end(player, key)
+        RemoteTurn.objects.filter(pk__in=self._ended).delete()
         RemoteTurn.objects.bulk_create(self._new.values())
         if self._given_up:
             Connection.objects.filter(pk__in=self._given_up, seen__lt=self._now).update(given_up=timezone.now())
         has_room_now = any(self._under_way[each.pk] < each.at_once for each in self._held_back)
         if then.parked and not has_room_now:
-            unanswered = (each.asked for each in self._stored.values() if not each.answer)
-            asked = [when for when in unanswered if self._now - when < PATIENCE]
+            asked = [each.asked for each in self._stored.values() if not each.answer]
             then.sleep_until = min(asked, default=self._now) + PATIENCE

@@ -54,7 +54,9 @@ def connect(name: str, by: Account, move_time: float, at_once: int, for_a_contes
 def _create(name: str, by: Account, for_a_contest: bool) -> Player:
     if not by.is_trainer:
         if not for_a_contest:
-            raise PermissionDenied("A remote player is for Trainers, or for a contest that allows it: name that.")
+            raise PermissionDenied(
+                "A remote player is for Trainers, or for a contest that allows it: add --contest NAME."
+            )
         if by.players.filter(type=Player.Type.REMOTE).count() >= MOST_PLAYERS_OF_A_STUDENT:
             raise Refusal(f"You have {MOST_PLAYERS_OF_A_STUDENT} remote players. Use the name of one of those.")
     return directory.create_player(name, Player.Type.REMOTE, by)
@@ -111,7 +113,7 @@ def keys_with_turns() -> set[str]:
     return set(RemoteTurn.open.values_list("player__key", flat=True).distinct())
 
 
-def pause_words(players: Iterable[Player]) -> str:
+def pause_words(players: Iterable[Player], named: bool = True) -> str:
     """Why work that has these players is paused; empty if it is not."""
     now = timezone.now()
     remote = [player for player in players if player.is_remote]
@@ -119,5 +121,6 @@ def pause_words(players: Iterable[Player]) -> str:
     missed = RemoteTurn.open.filter(player__in=remote, player__connection__seen__lt=left)
     for name, since in missed.values_list("player__name").annotate(since=Min("asked")).order_by("since")[:1]:
         limit = since + timedelta(seconds=timing.PATIENCE)
-        return f"Paused until {name} connects. It forfeits if it is still away at {limit:%H:%M UTC on %d %B}."
+        who = name if named else "a remote agent"
+        return f"Paused until {who} connects. It forfeits if it is still away at {limit:%H:%M UTC on %d %B}."
     return ""

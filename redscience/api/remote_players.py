@@ -11,11 +11,12 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common.names import printable
-from common.web import named_or_404
+from common.web import arrivals, named_or_404
 from players.models import Player
 from players.policies.forfeits import CAUSES, MOST_REMOTE_MOVE_TIME
 from players.remote import timing, turns
 from redscience.api.base import found, given, user
+from tournaments.contests import access, handing_in
 
 
 class Greeting(serializers.Serializer):
@@ -109,8 +110,12 @@ class RemotePlayers(APIView):
     @extend_schema(summary="Connect a remote player", request=Greeting, responses=RemotePlayer)
     def post(self, request: Request) -> Response:
         asked = given(Greeting, request.data)
+        account = user(request)
+        contest = access.contest_named(account, asked["contest"]) if asked["contest"] else None
         with transaction.atomic():
-            player = turns.connect(asked["name"], user(request), asked["move_time"], asked["at_once"])
+            player = turns.connect(asked["name"], account, asked["move_time"], asked["at_once"], contest is not None)
+            if contest:
+                handing_in.hand_in_remote(contest, account, player, arrivals.arrival_of(request))
         return Response(RemotePlayer(player).data)
 
 

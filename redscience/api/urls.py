@@ -2,7 +2,18 @@ from csp.decorators import csp_update
 from django.urls import path
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
-from redscience.api import ais, comparisons, games, matches, play, players, remote_players, tournaments
+from redscience.api import (
+    agents,
+    ais,
+    comparisons,
+    contests,
+    games,
+    matches,
+    play,
+    players,
+    remote_players,
+    tournaments,
+)
 
 _VIEWS = {
     "games/": games.Games,
@@ -27,6 +38,14 @@ _VIEWS = {
     "ais/<name:name>/forks/": ais.Forks,
     "ais/<name:name>/export/": ais.Export,
     "imports/": ais.Imports,
+    "agents/": agents.Agents,
+    "agents/<name:name>/versions/": agents.AgentVersions,
+    "agents/<name:name>/versions/<int:number>/": agents.OneAgentVersion,
+    "contests/": contests.Contests,
+    "contests/join/<str:invitation>/": contests.JoinContest,
+    "contests/<int:id>/": contests.OneContest,
+    "contests/<int:id>/entries/": contests.Entries,
+    "contests/<int:id>/final/": contests.RunFinal,
     "tournaments/": tournaments.Tournaments,
     "tournaments/<int:id>/": tournaments.OneTournament,
     "tournaments/<int:id>/start/": tournaments.StartTournament,

@@ -19,9 +19,10 @@ from drf_spectacular.validation import validate_schema
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from common.models import RateCount
+from common.models import Job, RateCount
 from common.web import rate_limits
 from players import accounts
+from players.models import SiteSettings
 from redscience.api.policies import Requests
 from tests.helpers import drain
 from tests.processes import ROOT
@@ -70,6 +71,30 @@ def _with_null(part):
 @pytest.fixture
 def api(schema, cast):
     return Api(schema, cast["trainer"])
+
+
+def try_agents_and_contests(api):
+    SiteSettings.objects.update_or_create(pk=1, defaults={"agent_uploads": True})
+    api("post", "agents/", {"name": "Bot", "file": SimpleUploadedFile("bot.py", b"pass")}, follow=False)
+    assert api("get", "agents/Bot/versions/")["count"] == api("get", "agents/Bot/versions/1/")["number"] == 1
+    Job.objects.all().delete()  # no agent need be run, and nor need the report
+
+    settings = {"name": "Term", "game": "Mine", "deadline": "2999-01-01T00:00", "matches": 2}
+    term = api("post", "contests/", settings | {"takes": "both", "remote_move_time": 9})
+    contest = f"contests/{term['id']}/"
+    api("post", f"contests/join/{term['link'].split('/')[-2]}/")
+    assert api("post", f"{contest}entries/", {"ai": "Twin"})["agent"] == "Twin"
+    assert api("post", "remote-players/", {"name": "Afar", "contest": "Term"})["connected"]
+    assert api("get", "remote-players/Afar/")["connected"]
+    assert api("post", f"{contest}final/")["state"] == "running"
+    drain()
+    while turns := api("get", "remote-players/Afar/turns/")["turns"]:
+        answers = [{"id": turn["id"], "move": turn["moves"][0]} for turn in turns]
+        assert len(api("post", "remote-players/Afar/answers/", {"answers": answers})["taken"]) == len(turns)
+        drain()
+    assert api("get", contest)["standings"][0]["remote"] and api("get", f"{contest}entries/")["count"] == 2
+    assert api("get", "contests/")["results"][0]["state"] == "finished"
+    api("delete", contest)
 
 
 def test_every_operation_works_and_answers_as_the_schema_says(api, schema, command):
@@ -132,6 +157,7 @@ def test_every_operation_works_and_answers_as_the_schema_says(api, schema, comma
 
     assert not api("post", "games/Mine/report/")["finished"] and not api("get", "games/Mine/report/")["finished"]
 
+    try_agents_and_contests(api)
     assert api.tried == {(path, method) for path, methods in schema["paths"].items() for method in methods}
 
 

@@ -225,6 +225,17 @@ def test_a_person_plays_it_and_is_told_when_it_is_away(mine, cast, client):
     assert {each["player"]: each["remote"] for each in leaders} == {"Mine": True, "Creator": False}
 
 
+def test_a_turn_whose_move_was_taken_back_makes_way_for_the_next(mine, cast):
+    mine.connect(at_once=1)
+    live = seating.begin(RuleSet.named("Tic-Tac-Toe"), cast["creator"].player, [Player.named("Mine")], seat=0)
+    for move in ("1,1", "2,2"):
+        PlaygroundMatch.read(live.pk).take_back(0, 0)
+        match = PlaygroundMatch.read(live.pk)
+        match.move(match.chooser, match.live.step, move)
+        drain()
+        assert [turn["history"] for turn in mine.turns()] == [[move]]
+
+
 @pytest.mark.parametrize("who", ["creator", "trainer", "admin"])
 def test_nobody_else_can_see_its_turns_or_move_for_it(mine, cast, who):
     started("Mine", "Random")

@@ -4,6 +4,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
+from common.names import name_key, quoted
 from players.models import Account
 from tournaments.models import Contest, Entry, Student
 
@@ -28,6 +29,17 @@ def contest_for(account: Account, pk: int) -> Contest:
         return contest
     get_object_or_404(Contest, pk=pk)
     raise PermissionDenied(PRIVATE)
+
+
+def contest_named(account: Account, name: str) -> Contest:
+    """The refusal does not say whether there is such a contest."""
+    if contest := visible_to(account).filter(key=name_key(name)).first():
+        return contest
+    raise PermissionDenied(f"You are in no contest named {quoted(name)}. {PRIVATE}")
+
+
+def invited_by(invitation: str) -> Contest | None:
+    return Contest.objects.filter(invitation=invitation).first() if invitation.isalnum() else None
 
 
 def manages(account: Account, contest: Contest) -> bool:

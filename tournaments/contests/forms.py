@@ -15,7 +15,7 @@ from games.models import RuleSet
 from players import directory
 from players.agents.bundles import MAX_BYTES
 from players.models import Account, Player
-from players.policies.forfeits import LEAST_MOVE_TIME, MOST_SITE_MOVE_TIME, MOVE_TIME
+from players.policies.forfeits import LEAST_MOVE_TIME, MOST_REMOTE_MOVE_TIME, MOST_SITE_MOVE_TIME, MOVE_TIME
 from tournaments.contests import handing_in, lifecycle, students
 from tournaments.contests.class_lists import ClassList, read_class_list
 from tournaments.models import Contest
@@ -27,6 +27,7 @@ _SETTINGS = {
     "deadline": "deadline",
     "takes": "takes",
     "move_time": "move_time",
+    "remote_move_time": "remote_move_time",
     "pair": "matches",
     "opening": "opening",
     "publish_names": "publish_names",
@@ -77,6 +78,13 @@ class ContestForm(_LocalTimeForm):
         max_value=MOST_SITE_MOVE_TIME,
         initial=MOVE_TIME,
         help_text="An agent that takes more processor time than this loses the match.",
+    )
+    remote_move_time = forms.FloatField(
+        label="Seconds a move for a remote agent",
+        required=False,
+        min_value=LEAST_MOVE_TIME,
+        max_value=MOST_REMOTE_MOVE_TIME,
+        help_text="Leave it empty to allow none. One runs on its student’s computer, so you cannot see its code.",
     )
     pair = forms.IntegerField(
         label="Matches against each opponent",
@@ -171,11 +179,10 @@ class ContestForm(_LocalTimeForm):
             setattr(self.contest, key, self.cleaned_data[field])
         if self.contest.pk:
             lifecycle.change(self.contest)
+            students.add(self.contest, self.class_list)
         else:
             self.contest.max_bytes = self.cleaned_data["max_bytes"]
-            lifecycle.create(self.contest, self.bots)
-            lifecycle.set_link(self.contest, working=not self.class_list.members)
-        students.add(self.contest, self.class_list)
+            lifecycle.create_for_class(self.contest, self.bots, self.class_list)
 
 
 class HandInForm(Form):

@@ -29,6 +29,8 @@ def gradebook(contest: Contest, final: Final | None, layout: str | None = None) 
     header += ["forfeits", "problem", "best possible rank", "worst possible rank"]
     header += [f"exact against {bot}" for bot in standings.exactly_known_bots(rows)]
     header += _LAST_COLUMNS
+    if any(row["remote"] for row in rows):
+        header.append("remote")
 
     marks = {member: row for row in rows for member in row["students"]}
     places = {student: place for place, student in enumerate(marks)}
@@ -88,6 +90,7 @@ def _figures(row: standings.Row) -> Cells:
         "bytes": row["bytes"],
         "agent": row["agent"],
         "late": "late" if row["late"] else "",
+        "remote": "remote" if row["remote"] else "",
         "same code as": "; ".join(row["same_code"]),
         "same play as": "; ".join(row["same_play"]),
         **{column: round(figure, _DIGITS) for column, figure in rounded.items() if figure is not None},

@@ -43,6 +43,20 @@ def hand_in_ai(contest: Contest, account: Account, ai: Player, arrived: datetime
     _enter(student, [entry], arrived)
 
 
+@transaction.atomic
+def hand_in_remote(contest: Contest, account: Account, agent: Player, arrived: datetime) -> None:
+    """If it is their last hand-in already, nothing changes, so that they can connect it again for the final."""
+    student = students.find(contest, account)
+    last = entries.of_team(student).last() if student else None
+    if last and last.player_id == agent.pk:
+        return
+    if contest.remote_move_time is None:
+        raise Refusal(f"{contest} does not allow remote agents.")
+    if not agent.is_remote or agent.owner_id != account.pk:
+        raise Refusal(f"{agent} is not one of your remote agents.")
+    _enter(students.join(contest, account, arrived), [Entry(player=agent)], arrived)
+
+
 def _enter(student: Student, hand_in: list[Entry], arrived: datetime) -> None:
     """Joining has locked the contest. If the final began while the hand-in waited its turn, the final is due again.
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from common import jobs
@@ -17,8 +18,9 @@ from common.seeds import chosen_seed
 from players import directory
 from players.agents import archives
 from players.models import Player
-from players.policies.forfeits import MOST_MOVE_TIME, MOST_SITE_MOVE_TIME, checked_move_time
+from players.policies.forfeits import MOST_MOVE_TIME, MOST_REMOTE_MOVE_TIME, MOST_SITE_MOVE_TIME, checked_move_time
 from tournaments.contests import entries, pairings, students
+from tournaments.contests.class_lists import ClassList
 from tournaments.models import Contest, ContestMatch, Entry, Student
 from tournaments.models.contests import CONTEST, FINAL
 from tournaments.running.planning import MAX_OPENING
@@ -47,6 +49,14 @@ def create(contest: Contest, references: Sequence[Player]) -> None:
 
 
 @transaction.atomic
+def create_for_class(contest: Contest, references: Sequence[Player], class_list: ClassList) -> None:
+    """With nobody on the list, it gets a link to join it by."""
+    create(contest, references)
+    set_link(contest, working=not class_list.members)
+    students.add(contest, class_list)
+
+
+@transaction.atomic
 def change(contest: Contest) -> None:
     """Save changed settings. A deadline that is moved to the future opens the contest again."""
     now = _locked(contest.pk)
@@ -56,8 +66,11 @@ def change(contest: Contest) -> None:
     contest.frozen = now.frozen
     contest.invitation = now.invitation
     _check_and_save(contest)
+    played = ContestMatch.objects.filter(entry__contest=contest, final=True)
     if (contest.move_time, contest.opening) != (now.move_time, now.opening):  # the next final cannot count them
-        ContestMatch.objects.filter(entry__contest=contest, final=True).delete()
+        played.delete()
+    elif contest.remote_move_time != now.remote_move_time:
+        played.filter(Q(entry__player__type=Player.Type.REMOTE) | Q(opponent__player__type=Player.Type.REMOTE)).delete()
     if now.state == State.FAILED:  # what was stopped is not the final of these settings, so it cannot be retried
         jobs.cancel(CONTEST, [contest.pk])
 
@@ -72,11 +85,23 @@ def _check_and_save(contest: Contest) -> None:
         raise Refusal(f"The cap on an agent's bytes must be from 1 to {MOST_BYTES:,}, not {contest.max_bytes}.")
     if contest.max_bytes is not None and contest.takes != Contest.Takes.AGENTS:
         raise Refusal("An AI has no files to measure, so a contest with a cap on bytes takes only agents.")
+    _check_remote_agents(contest)
     if contest.points is not None and not 0 < contest.points <= MOST_POINTS:
         raise Refusal(f"The points must be above 0 and at most {MOST_POINTS:,}, not {contest.points:g}.")
     contest.name = checked_title(contest.name)
     contest.matches = _whole_rounds(contest, contest.matches)
     contest.save()
+
+
+def _check_remote_agents(contest: Contest) -> None:
+    if contest.remote_move_time is not None:
+        checked_move_time(contest.remote_move_time, MOST_REMOTE_MOVE_TIME)
+        if contest.max_bytes is not None:
+            raise Refusal("A remote agent's files cannot be measured, so a contest with a cap on bytes allows none.")
+        if contest.takes == Contest.Takes.AIS:
+            raise Refusal("A contest that takes only AIs allows no remote agents.")
+    elif contest.pk and entries.latest(contest).filter(player__type=Player.Type.REMOTE).exists():
+        raise Refusal("A student's last hand-in is a remote agent, so the contest must go on allowing those.")
 
 
 def _whole_rounds(contest: Contest, matches: int) -> int:

@@ -19,8 +19,11 @@ AT_ONCE = 16
 
 def play(
     entry: Entry, opponents: Sequence[Entry], final: bool, waiting: Waiting, seconds: float
-) -> tuple[list[ContestMatch], Waiting]:
-    """Returns the matches that were finished, unsaved, and those that still wait. They take the opponents in turn."""
+) -> tuple[list[ContestMatch], Waiting, bool]:
+    """Returns the matches that were finished, unsaved; those that still wait; and whether all of those are parked.
+
+    They take the opponents in turn.
+    """
     contest = entry.contest
     game = contest.game
     seed = derive(contest.seed, FINAL if final else PRACTICE)
@@ -29,12 +32,16 @@ def play(
     def deal(number: int) -> MatchSetup:
         number_in_pair, opponent = divmod(number, len(opponents))
         setup = schedule.duplicate(seed, game.rules.players, number_in_pair, contest.opening)
+        if (
+            policies[0].is_remote or policies[1 + opponent].is_remote
+        ):  # nothing can make it forget the luck that it sees
+            setup = setup._replace(seed=derive(seed, "apart", entry.pk, opponents[opponent].pk, number_in_pair))
         places = {0: 0, 1: 1 + opponent}
         return setup._replace(seating=tuple(places.get(each, len(policies) - 1) for each in setup.seating))
 
     series = Series(game.engine, policies, deal, int(contest.created.timestamp()), contest.move_time, AT_ONCE)
     played = series.play(waiting, seconds)
-    return [_row(entry, opponents, final, match) for match in played.finished], played.waiting
+    return [_row(entry, opponents, final, match) for match in played.finished], played.waiting, played.parked
 
 
 def _row(entry: Entry, opponents: Sequence[Entry], final: bool, match: PlayedMatch) -> ContestMatch:

@@ -14,8 +14,9 @@ from common.wording import counted
 from games.outcomes import LOSE
 from players.agents import versions
 from players.agents.starter import starter_for
-from players.models import Account
+from players.models import Account, Player
 from players.policies.forfeits import kind_of
+from players.remote import turns
 from tournaments.contests import access, entries, lifecycle, pairings, standings, students
 from tournaments.models import Contest, ContestMatch, Entry, Final, Student
 from tournaments.models.contests import PRACTICE
@@ -26,10 +27,21 @@ Context = dict[str, Any]
 Badge = tuple[str, str]  # its tone and its words
 
 
-def final_step(contest: Contest) -> Step | None:
+def final_step(account: Account, contest: Contest) -> Step | None:
     if contest.state == Contest.State.OPEN and contest.deadline <= timezone.now():
         return Step("Waiting for a worker to start the final")
-    return lifecycle.final_step(contest) if contest.state == Contest.State.RUNNING else None
+    if contest.state != Contest.State.RUNNING:
+        return None
+    step = lifecycle.final_step(contest)
+    in_the_field = contest.entries.filter(Q(in_final=True) | Q(student=None), player__type=Player.Type.REMOTE)
+    remote = Player.objects.filter(pk__in=in_the_field.values("player"))
+    return step._replace(doing=turns.pause_words(remote, named=access.manages(account, contest)) or step.doing)
+
+
+def remote_name(contest: Contest, account: Account) -> str:
+    """That of the remote agent that they last handed in; or else a free one."""
+    own = contest.entries.filter(player__type=Player.Type.REMOTE, player__owner=account).exclude(student=None)
+    return own.values_list("player__name", flat=True).last() or Player.free_name("Mine", "-")
 
 
 def practice_step(entry: Entry) -> Step | None:
@@ -38,7 +50,10 @@ def practice_step(entry: Entry) -> Step | None:
     if entry.loads is None:
         return Step("Waiting for a worker to load it")
     planned = pairings.practice_matches(entry.contest) * len(entry.contest.references())
-    return Step("Practising against the reference bots", entry.matches.filter(final=False).count(), planned, "matches")
+    paused = turns.pause_words([entry.player]) if entry.player else ""
+    return Step(
+        paused or "Practising against the reference bots", entry.matches.filter(final=False).count(), planned, "matches"
+    )
 
 
 def _trouble(entry: Entry) -> str:

@@ -24,7 +24,14 @@ _SIDES = (
 _OF_THE_MATCH = "number", "fingerprint", "forfeit_seat", "cause", "reason"
 _LIKENESSES = "same_code", "same_play"
 # Older finals were stored without these.
-_DEFAULTS: dict[str, Any] = {"bytes": None, "seconds_a_move": None, "agent": None, "other_agents": [], "late": False}
+_DEFAULTS: dict[str, Any] = {
+    "bytes": None,
+    "seconds_a_move": None,
+    "agent": None,
+    "other_agents": [],
+    "late": False,
+    "remote": False,
+}
 
 # With the keys that `contest --json` gives, and the ids of its `student`, of all its `students` and of its `entry`.
 Row = dict[str, Any]
@@ -70,7 +77,7 @@ def work_out(contest: Contest) -> Final:
     found = _results_of(contest, pairings.final_matches(contest))
     bots = contest.references()
     teams = students.teams(contest)
-    played = list(contest.entries.filter(in_final=True))
+    played = list(contest.entries.filter(in_final=True).select_related("player"))
     hand_ins: defaultdict[tuple[int, ...], list[Row]] = defaultdict(list)
     for entry in played:
         hand_ins[teams[entry.student_id or 0]].append(_row(entry, found[entry.pk], bots))
@@ -135,6 +142,7 @@ def _row(entry: Entry, results: _EntryResults, bots: list[Entry]) -> Row:
         "bytes": entry.size,
         "seconds_a_move": results.seconds / results.decisions if results.decisions else None,
         "late": entry.late,
+        "remote": entry.is_remote,
     }
 
 

@@ -22,33 +22,35 @@ def practise(lease: Lease) -> None:
         lease.finish()
         return
     played: list[ContestMatch] = []
+    parked = False
     if entry.loads is None:
         entry.problem = _problem(entry)
         entry.loads = not entry.problem
         entry.code_digest = _code_digest(entry)
     else:
-        played = _play_practice(entry)
+        played, parked = _play_practice(entry)
     if not entry.loads or entry.in_final:
         entry.practice = None
     with lease.commit() as then:
         then.done = entry.practice is None
+        then.parked = parked
         then.stay = bool(entry.practice and under_way(entry.practice["waiting"]))
         ContestMatch.objects.bulk_create(played)
         changes = {field: getattr(entry, field) for field in ("loads", "problem", "practice", "code_digest")}
         Entry.objects.filter(pk=entry.pk).update(**changes)
 
 
-def _play_practice(entry: Entry) -> list[ContestMatch]:
-    """Its progress has the matches that are `waiting`, and the `seconds` played so far."""
+def _play_practice(entry: Entry) -> tuple[list[ContestMatch], bool]:
+    """Also says whether it is parked. Its progress has the matches that are `waiting`, and the `seconds` so far."""
     progress = entry.practice or {}
     waiting = progress.get("waiting") or line_up(pairings.practice_left(entry))
     started = time.monotonic()
-    played, waiting = matches.play(entry, entry.contest.references(), False, waiting, SLICE_SECONDS)
+    played, waiting, parked = matches.play(entry, entry.contest.references(), False, waiting, SLICE_SECONDS)
     seconds = progress.get("seconds", 0) + time.monotonic() - started
     if seconds > PRACTICE_SECONDS:
         waiting = under_way(waiting)
     entry.practice = {"waiting": waiting, "seconds": seconds} if waiting else None
-    return played
+    return played, parked
 
 
 def lead_final(lease: Lease) -> None:
@@ -76,18 +78,20 @@ def play_final(lease: Lease) -> None:
         lease.finish()
         return
     played: list[ContestMatch] = []
+    parked = False
     progress = entry.final or {}
     if not progress.get("waiting") and (missing := pairings.next_in_final(entry)):
         progress = {"opponent": missing.opponent, "waiting": line_up(missing.numbers)}
     if progress.get("waiting"):
         opponent = Entry.objects.get(pk=progress["opponent"])
-        played, waiting = matches.play(entry, [opponent], True, progress["waiting"], SLICE_SECONDS)
+        played, waiting, parked = matches.play(entry, [opponent], True, progress["waiting"], SLICE_SECONDS)
         entry.final = progress | {"waiting": waiting}
     else:
         entry.final = exact_marks.advance(entry, progress, SLICE_SECONDS)
     with lease.commit() as then:
         then.done = entry.final is None
         then.stay = True
+        then.parked = parked
         ContestMatch.objects.bulk_create(played)
         changes = {"final": entry.final, "exact": entry.exact, "exact_against": entry.exact_against}
         Entry.objects.filter(pk=entry.pk).update(**changes)

@@ -17,6 +17,7 @@ from games.outcomes import OUTCOME_NAMES
 from players.accounts.access import account_of, for_trainers, signed_in
 from players.agents import versions
 from players.models import Account
+from players.remote.views import command_for
 from tournaments.contests import access, entries, lifecycle, showing, students
 from tournaments.contests.forms import ContestForm, ExtensionForm, HandInForm
 from tournaments.contests.gradebook import LAYOUTS, gradebook
@@ -47,7 +48,7 @@ def edit(request: HttpRequest, account: Account, pk: int | None = None) -> HttpR
 
 @signed_in
 def join(request: HttpRequest, account: Account, invitation: str) -> HttpResponse:
-    found = Contest.objects.filter(invitation=invitation).first() if invitation.isalnum() else None
+    found = access.invited_by(invitation)
     if found is None:
         raise Http404("That link joins no contest. It may have been stopped: ask the contest's owner for a new one.")
     if students.find(found, account):
@@ -114,7 +115,7 @@ def _manage(request: HttpRequest, account: Account, found: Contest) -> HttpRespo
 @require_safe
 @signed_in
 def progress(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
-    return progress_response(request, showing.final_step(access.contest_for(account, pk)))
+    return progress_response(request, showing.final_step(account, access.contest_for(account, pk)))
 
 
 @require_safe
@@ -211,7 +212,7 @@ def _page(request: HttpRequest, account: Account, contest: Contest, **refused: A
         "closed": students.why_closed(contest, student, arrivals.arrival_of(request)),
         "hand_in": HandInForm(contest, account),
         "uploads_off": contest.takes != Contest.Takes.AIS and not versions.uploads_are_on(),
-        "step": showing.final_step(contest),
+        "step": showing.final_step(account, contest),
         "manages": manages,
         "finals": finals,
         "is_latest": is_latest,
@@ -225,6 +226,8 @@ def _page(request: HttpRequest, account: Account, contest: Contest, **refused: A
         context["teammates"] = students.described(students.teammates(student).exclude(pk=student.pk))
     if contest.takes != Contest.Takes.AIS:
         context |= showing.starter_context(contest)
+    if contest.remote_move_time:
+        context["connect_command"] = command_for(request, showing.remote_name(contest, account), contest.name)
     if manages:
         context |= showing.class_context(contest, final if is_latest else contest.finals.last())
         context["extension"] = ExtensionForm(contest)

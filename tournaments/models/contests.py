@@ -30,6 +30,7 @@ class Contest(Named):
     owner = models.ForeignKey(Account, models.PROTECT, null=True)  # null if a command made it: only Admins then see it
     game = models.ForeignKey(RuleSet, models.PROTECT)
     move_time = models.FloatField()
+    remote_move_time = models.FloatField(null=True)  # by the clock; null if no remote agent may be handed in
     deadline = models.DateTimeField()
     takes = models.CharField(max_length=10, choices=Takes, default=Takes.AGENTS)
     matches = models.PositiveIntegerField()  # of each pair
@@ -128,6 +129,10 @@ class Entry(Pinning):
 
     def get_absolute_url(self) -> str:
         return reverse("entry", args=[self.pk])
+
+    @property
+    def is_remote(self) -> bool:
+        return self.player is not None and self.player.is_remote
 
 
 class ContestMatch(models.Model):

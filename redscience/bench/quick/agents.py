@@ -32,11 +32,11 @@ def measure() -> Iterator[Figure]:
         versions.add(name, bundles.from_file("trivial.py", TRIVIAL), "trivial.py")
     pair = [Player.named("One"), Player.named("Other")]
     fixtures.run("Connect4", pair, 2)  # starts both sandboxes, as making the environment is left out of theirs
-    ours, theirs = rates(lambda: fixtures.run("Connect4", pair, MATCHES)["moves"], partial(_theirs, connectx))
+    ours, theirs = rates(lambda: fixtures.run("Connect4", pair, MATCHES)["moves"], partial(connectx_moves, connectx))
     yield Figure("Connect4", ours, "moves a second", "ConnectX", theirs, 10)
 
 
-def _theirs(connectx: Any) -> int:
+def connectx_moves(connectx: Any) -> int:
     """Its agents are functions in its own process, and it records nothing."""
 
     def trivial(observation: Any, configuration: Any) -> int:

@@ -115,14 +115,20 @@ def _start(running: ExitStack, command: list[str]) -> Iterator[str]:
     return iter(process.stdout or ())
 
 
+def start_site(running: ExitStack, workers: int) -> str:
+    """Returns its host and port."""
+    printed = _start(running, pool.command("redscience", "--port", 0, "--workers", workers, "--no-ready-made"))
+    if not (address := next(filter(None, (re.search(r"is at http://([\d.:]+)", line) for line in printed)), None)):
+        raise Refusal("The site did not start; the cause is above.")
+    return address[1]
+
+
 def _measure(running: ExitStack, name: str) -> Iterator[Figure]:
     directory.rename(ai := fixtures.coached_ai("Connect4", 200, seed=1), "Ada")
     Job.objects.all().delete()  # its Strength
     links = [accounts.sign_in_path(accounts.enrol(f"{number}@example.org")[0]) for number in range(PEOPLE)]
-    printed = _start(running, pool.command("redscience", "--port", 0, "--workers", 2, "--no-ready-made"))
-    if not (address := next(filter(None, (re.search(r"is at http://([\d.:]+)", line) for line in printed)), None)):
-        raise Refusal("The site did not start; the cause is above.")
-    people = [Person(address[1], link) for link in links]
+    address = start_site(running, workers=2)
+    people = [Person(address, link) for link in links]
     people[0].play(time.monotonic() + SECONDS / 8, 0.1)
     idle = people[0].play(time.monotonic() + SECONDS / 2, 0.1)
     lifecycle.start(tournament := fixtures.plan("Connect4", [ai, Player.named(RANDOM)], 1_000_000, opening=2))
@@ -135,9 +141,9 @@ def _measure(running: ExitStack, name: str) -> Iterator[Figure]:
     detail = (
         f"{len(busy):,} moves, median {1000 * statistics.median(busy):.0f} ms; {pace:,.0f} matches recorded a second"
     )
-    yield Figure(f"{name}, 95th percentile", _high(busy), "ms", "idle", _high(idle), 5, at_most=True, detail=detail)
+    yield Figure(f"{name}, 95th percentile", high(busy), "ms", "idle", high(idle), 5, at_most=True, detail=detail)
     yield Figure(name, sum(person.errors for person in people), "errors", target=0, at_most=True)
 
 
-def _high(seconds: list[float]) -> float:
+def high(seconds: list[float]) -> float:
     return 1000 * statistics.quantiles(seconds, n=20)[-1]
