@@ -18,9 +18,12 @@
       if (step.total) Object.assign(card.querySelector("progress"), { max: step.total, value: step.done });
       document.getElementById("how-far").textContent = step.how_far;
     });
-    const form = document.getElementById("send-again");
-    if (form) HTMLFormElement.prototype.submit.call(form); // a field may be named "submit"
-    else location.reload();
+    const fields = JSON.parse(document.getElementById("sent-fields").textContent);
+    if (!fields.length) return location.reload();
+    const form = Object.assign(document.createElement("form"), { method: "post" });
+    form.append(...fields.map(([name, value]) => Object.assign(document.createElement("input"), { type: "hidden", name, value })));
+    card.append(form);
+    HTMLFormElement.prototype.submit.call(form); // a field may be named "submit"
   }
 
   const card = document.getElementById("preparing");

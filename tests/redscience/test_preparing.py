@@ -1,5 +1,6 @@
 """No request waits for the compiler, and none is lost or done twice for that."""
 
+import json
 import re
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -37,7 +38,8 @@ def test_a_form_is_kept_while_its_game_is_prepared_and_then_counts_once(cast, wh
         assert browser.get("/", headers={"Preparing": "line"}).json() == {"ready": True}
     assert waiting.response.status_code == 503 and "Preparing games like Reversi" in waiting.text
     assert not LiveMatch.objects.exists()
-    again = waiting.request("Try again")
+    kept = json.loads(re.search(r'id="sent-fields"[^>]*>([^<]*)', waiting.text)[1])
+    again = waiting.address, {name: [value] for name, value in kept}
     assert again[1] == form.fields()
     for _ in range(2):
         assert browser.send(*again).address == LiveMatch.objects.get().get_absolute_url()
