@@ -148,7 +148,7 @@ def test_moves_whose_search_was_cut_short_are_counted_however_the_match_is_cut()
 @pytest.mark.parametrize(
     ("name", "low", "high"),
     [
-        ("Connect4", 0.02, 0.15),
+        ("Connect4", 0.01, 0.15),
         ("Hex7", 0, 0.02),
         ("Tic-Tac-Toe", 0.2, 1),
     ],

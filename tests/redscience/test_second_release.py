@@ -43,7 +43,7 @@ def rows_of(home):
 
 def check_net(moves):
     assert {each["move"]: each["s_score"] for each in moves} == pytest.approx(SCORES, abs=1e-3)
-    assert max(each["probabilities"]["draw"] for each in moves) < 0.2
+    assert max(each["probabilities"]["draw"] for each in moves) < 0.16
 
 
 def check_site(home):

@@ -234,8 +234,9 @@ def _open_choice(graph: Graph, node: Any, context: int) -> None:
     for i in range(len(edges)):
         p = graph.judgements[i]
         edge = edges[i]
-        edge.win = p[labels.WIN] + p[labels.UNSTRATEGIC_WIN]
-        edge.lose = p[labels.LOSE] + p[labels.STRATEGIC_LOSE]
+        no_outcome = p[labels.TEACH] + p[labels.ACTUAL]  # a young network has some, which must not pass for a draw
+        edge.win = p[labels.WIN] + p[labels.UNSTRATEGIC_WIN] + no_outcome / 2
+        edge.lose = p[labels.LOSE] + p[labels.STRATEGIC_LOSE] + no_outcome / 2
         edge.prior = math.exp(SHARPNESS * np.float32(p[SCORE] / graph.highest_score))
         total += edge.prior
     for edge in edges:
