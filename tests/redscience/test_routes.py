@@ -146,6 +146,7 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/tournaments/import/", None, TRAINERS),
     ("/tournaments/{it.cup.pk}/", None, ANYONE),
     ("/tournaments/{it.cup.pk}/progress/", None, ANYONE),
+    *((f"/tournaments/{{it.cup.pk}}/{sheet}.csv", None, TRAINERS) for sheet in ("matches", "moves")),
     ("/tournaments/{it.plan.pk}/edit/", None, OWNER),
     ("/tournaments/{it.plan.pk}/do/", {"do": "copy"}, TRAINERS),
     *(

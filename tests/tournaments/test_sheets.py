@@ -1,15 +1,20 @@
 import csv
 import io
+import shlex
+from collections import Counter
 
 import pytest
 from django.utils.html import escape
 
+import games
+from common.errors import Refusal
 from games.position import Position
 from players.models import Player
 from tests.helpers import plan, run
 from tournaments.models import Favoritism, Match
+from tournaments.record import sheets
 from tournaments.record.results import crosstable, results
-from tournaments.running import round_robins
+from tournaments.running import planning, round_robins
 
 AWKWARD = ["=1+2", "<img/src=x>", '"a",b/c?d#e%2F', "@Ада"]
 
@@ -92,3 +97,39 @@ def test_lists_of_matches_page_through_every_match_once(command, client):
         while pages[-1]["older"]:
             pages.append(client.get(address, {"before": pages[-1]["older"]}).context)
         assert [match for page in pages for match in page["matches"]] == list(cup.sets.get().matches.order_by("-pk"))
+
+
+def test_a_tournaments_matches_and_moves_as_csv(command, client, cast, tmp_path, monkeypatch):
+    monkeypatch.setattr(sheets, "_PAGE", 4)
+    command("ai", "create", "=1+2")
+    run(plan("Achi", "Random", "Random", matches=3))
+    names = planning.Names()
+    sets = [names.set_plan("Achi", ["=1+2", "Random"], 10), names.set_plan("3P-Notakto", ["Random"] * 3, 3)]
+    cup = run(planning.create("Final", sets), seed=987654321)
+    shown = command("results", "Final", "--matches", tmp_path / "matches.csv", "--json")
+    rows = read(tmp_path / "matches.csv")
+    assert [row["set"] for row in rows] == ["1"] * 10 + ["2"] * 3
+    assert [row["player_1"] for row in rows].count("'=1+2") == 5
+    for row in rows:
+        position = games.start(row["game"])
+        for move in shlex.split(row["moves"]):
+            position = position.play(move)
+        assert [row[f"outcome_{seat}"] for seat in (1, 2, 3)] == [*position.outcomes, ""][:3]
+
+    command("moves", "Achi", tmp_path / "moves.csv", "--tournament", "final")
+    moves = read(tmp_path / "moves.csv")
+    assert Counter(row["match"] for row in moves) == {row["match"]: int(row["length"]) for row in rows[:10]}
+    with pytest.raises(Refusal, match="Final has no matches of Connect4"):
+        command("moves", "Connect4", tmp_path / "moves.csv", "--tournament", "Final")
+
+    client.force_login(cast["trainer"])
+    page, downloads = client.get(cup.get_absolute_url()).content.decode(), {}
+    for sheet in ("matches", "moves"):
+        address = f"{cup.get_absolute_url()}{sheet}.csv"
+        assert address in page
+        downloads[sheet] = client.get(address).getvalue()
+    assert downloads["matches"] == (tmp_path / "matches.csv").read_bytes()
+    assert downloads["moves"].startswith((tmp_path / "moves.csv").read_bytes())
+    assert downloads["moves"].count(b"\n") == 1 + shown["moves"]
+    seeds = [cup.seed, *Match.objects.filter(set__tournament=cup).values_list("seed", flat=True)]
+    assert not any(str(seed).encode() in data for seed in seeds for data in downloads.values())

@@ -4,15 +4,15 @@ from itertools import islice
 
 from django.contrib import messages
 from django.db.models import Count, Q, Sum
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from common.web import page_of, progress_response, shelved, telling
+from common.web import csv_download, page_of, progress_response, shelved, telling
 from players.accounts.access import account_of, check_manages, for_trainers, may_manage, may_see_seed
 from players.models import Account
 from tournaments.models import Tournament
-from tournaments.record import winner
+from tournaments.record import sheets, winner
 from tournaments.record.results import crosstable, results
 from tournaments.running import lifecycle, planning
 from tournaments.running.progress import tournament_step
@@ -70,6 +70,20 @@ def tournament(request: HttpRequest, pk: int) -> HttpResponse:
 def progress(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Tournament, pk=pk)
     return progress_response(request, tournament_step(found) if found.state == Tournament.State.RUNNING else None)
+
+
+@require_safe
+@for_trainers  # it may read millions of matches
+def matches_csv(request: HttpRequest, account: Account, pk: int) -> HttpResponseBase:
+    found = get_object_or_404(Tournament, pk=pk)
+    return csv_download(f"{found}-matches.csv", sheets.matches(found))
+
+
+@require_safe
+@for_trainers
+def moves_csv(request: HttpRequest, account: Account, pk: int) -> HttpResponseBase:
+    found = get_object_or_404(Tournament, pk=pk)
+    return csv_download(f"{found}-moves.csv", sheets.tournament_moves(found))
 
 
 @require_POST

@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 from common.files import write_file
 from games.models import RuleSet
 from redscience.management.base import RedscienceCommand
+from tournaments.models import Tournament
 from tournaments.record import sheets
 
 
@@ -14,6 +15,8 @@ class Command(RedscienceCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("game")
         parser.add_argument("file")
+        parser.add_argument("--tournament", metavar="NAME", help="only the moves of this tournament")
 
-    def handle(self, *, game: str, file: str, **_: Any) -> None:
-        write_file(file, sheets.moves(RuleSet.named(game)).lines())
+    def handle(self, *, game: str, file: str, tournament: str | None, **_: Any) -> None:
+        only = None if tournament is None else Tournament.named(tournament)
+        write_file(file, sheets.moves(RuleSet.named(game), only).lines())
