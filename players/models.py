@@ -138,6 +138,7 @@ class Player(Named):
             ~models.Q(type=cls.Type.HUMAN)
             | models.Exists(everyone.filter(pk=models.OuterRef("pk"), standings__isnull=False))
             | models.Exists(makers.filter(players__type__in=(cls.Type.AI, cls.Type.BOT, cls.Type.AGENT)))
+            | models.Exists(makers.filter(players__type=cls.Type.REMOTE).exclude(role=Account.Role.CREATOR))
             | models.Exists(makers.filter(ruleset__isnull=False))
             | models.Exists(makers.filter(tournament__isnull=False))
         )

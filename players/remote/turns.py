@@ -122,5 +122,5 @@ def pause_words(players: Iterable[Player], named: bool = True) -> str:
     for name, since in missed.values_list("player__name").annotate(since=Min("asked")).order_by("since")[:1]:
         limit = since + timedelta(seconds=timing.PATIENCE)
         who = name if named else "a remote agent"
-        return f"Paused until {who} connects. It forfeits if it is still away at {limit:%H:%M UTC on %d %B}."
+        return f"Paused until {who} connects. It forfeits if it is still away at {limit:%H:%M} UTC on {limit.day} {limit:%B}."
     return ""

@@ -24,6 +24,7 @@ SETS_A_SLICE = 250  # a plan is read for each slice, so a long one gets longer s
 LONGEST_REST = 1.0
 BATCH_SECONDS = 0.15  # less play than this is not worth handing to another worker
 MOST_BATCHES = 64
+HALVED_WAVE = 128  # with remote players, a smaller one is not worth two batches
 FEWEST_BATCHES = 4  # of a wave with bots that search, whose pace is hard to foresee
 
 
@@ -82,8 +83,8 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
     deadline = time.monotonic() + SLICE_SECONDS * (1 + len(running.sets) / SETS_A_SLICE)
     while not running.finished:
         wave = running.next_wave()
-        if running.has_remote_players:  # turns belong to one job, which can sleep while they wait
-            _share_out(lease, tournament, wave, 1, line_up(wave.fixtures))
+        if running.remote_players:  # turns belong to a batch's job, which can sleep while they wait
+            _share_out(lease, tournament, wave, _remote_shares(running, wave), line_up(wave.fixtures))
             return
         shares = min(int(len(wave.fixtures) * (tournament.pace or 0) / BATCH_SECONDS), MOST_BATCHES)
         # Agents may well be quick, and small batches would then cost more than their matches do.
@@ -106,6 +107,12 @@ def _play_waves(lease: Lease, tournament: Tournament) -> None:
         if running.finished:
             lifecycle.close(tournament, Tournament.State.FINISHED)
             then.done = True
+
+
+def _remote_shares(running: waves.RunningTournament, wave: waves.Wave) -> int:
+    """With two, a player answers one while the site plays the other. But it limits its matches by the batch."""
+    at_once = min(player.connection.at_once for player in running.remote_players)
+    return 2 if HALVED_WAVE <= len(wave.fixtures) <= at_once else 1
 
 
 def _share_out(

@@ -68,7 +68,7 @@ class RunningTournament:
         kinds = [player.kind for player in {player for each in self.lineups for player in each.players}]
         self.searches = any(kind.is_slow for kind in kinds)
         self.keeps_sessions = any(kind.needs_worker for kind in kinds)  # a cut match is then best left to its worker
-        self.has_remote_players = any(player.is_remote for each in self.lineups for player in each.players)
+        self.remote_players = {player for each in self.lineups for player in each.players if player.is_remote}
 
     @property
     def finished(self) -> bool:

@@ -42,9 +42,8 @@ def measure(matches: int = MATCHES) -> Iterator[Figure]:
             raise Refusal("The agent did not connect; the cause is above.")
         _moves(2)  # starts its process and the worker, as making the environment is left out of theirs
         ours, theirs = rates(partial(_moves, matches), partial(connectx_moves, connectx))
-    detail = "against Random; both players' moves count, here and in ConnectX"
-    yield Figure("Connect4", ours, "moves a second", "ConnectX", theirs, 2, detail=detail)
-    yield Figure("its own moves alone", ours / 2, "moves a second", "ConnectX", theirs)
+    yield Figure("its own moves", ours / 2, "a second", "ConnectX", theirs, 2, detail="half of those against Random")
+    yield Figure("both players' moves", ours, "a second", "ConnectX", theirs)
 
 
 def _moves(matches: int) -> int:
