@@ -174,6 +174,11 @@ class Player(Named):
         return self.type == self.Type.REMOTE
 
     @property
+    def public_owner(self) -> Account | None:
+        """Whose a student's remote agent is would give away who is in a class."""
+        return None if self.is_remote and self.owner and not self.owner.is_trainer else self.owner
+
+    @property
     def is_human(self) -> bool:
         return self.type == self.Type.HUMAN
 

@@ -108,9 +108,9 @@ def _store(player: Player, answers: Mapping[int, Answer]) -> list[int]:
     return sorted(asked)
 
 
-def keys_with_turns() -> set[str]:
-    """The `Player.key` of each player that a turn waits for."""
-    return set(RemoteTurn.open.values_list("player__key", flat=True).distinct())
+def players_with_turns(among: set[int]) -> set[int]:
+    """By id. Turns are few beside the players that wait for some, so the query does not list those."""
+    return among & set(RemoteTurn.open.values_list("player", flat=True).distinct())
 
 
 def pause_words(players: Iterable[Player], named: bool = True) -> str:
@@ -122,5 +122,6 @@ def pause_words(players: Iterable[Player], named: bool = True) -> str:
     for name, since in missed.values_list("player__name").annotate(since=Min("asked")).order_by("since")[:1]:
         limit = since + timedelta(seconds=timing.PATIENCE)
         who = name if named else "a remote agent"
-        return f"Paused until {who} connects. It forfeits if it is still away at {limit:%H:%M} UTC on {limit.day} {limit:%B}."
+        when = f"{limit:%H:%M} UTC on {limit.day} {limit:%B}"
+        return f"Paused until {who} connects. It forfeits if it is still away at {when}."
     return ""

@@ -12,6 +12,7 @@ from rest_framework.views import APIView
 
 from common import readiness
 from common.errors import Refusal
+from common.web import holding
 from common.web.links import link_to_share
 from games.models import RuleSet
 from games.outcomes import MAX_PLAYERS
@@ -184,11 +185,13 @@ class Wait(APIView):
 
     @extend_schema(summary="Wait for your turn or the end, for some seconds", parameters=[Patience], responses=Live)
     def get(self, request: Request, id: uuid.UUID) -> Response:
-        seconds = given(Patience, request.query_params)["seconds"]
-        match, could_wait = waiting.wait_for_turn(id, Visitor(user(request)), seconds)
+        patience = given(Patience, request.query_params)["seconds"]
+        visitor = Visitor(user(request))
+        match = match_or_404(id, viewer=visitor)
+        match.seat_to_act(visitor)
         response = _described(request, match)
-        if not could_wait:
-            response["Retry-After"] = "1"
+        if awaited := waiting.awaited_by(visitor, match, holding.seconds_left(request, patience)):
+            holding.hold(request, response, awaited)
         return response
 
 

@@ -31,7 +31,7 @@ class ListedPlayer(serializers.Serializer):
     name = serializers.CharField()
     type = serializers.CharField()
     description = serializers.CharField(source="kind.label")
-    owner = serializers.CharField(source="owner.player", allow_null=True)
+    owner = serializers.CharField(source="public_owner.player", allow_null=True)
     pending = serializers.IntegerField()
     archived = serializers.BooleanField()
 

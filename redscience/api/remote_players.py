@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from common.names import printable
-from common.web import arrivals, named_or_404
+from common.web import arrivals, holding, named_or_404
 from players.models import Player
 from players.policies.forfeits import CAUSES, MOST_REMOTE_MOVE_TIME
 from players.remote import timing, turns
@@ -130,8 +130,13 @@ class RemoteTurns(APIView):
 
     @extend_schema(summary="All the turns that wait for it", parameters=[Patience], responses=Turns)
     def get(self, request: Request, name: str) -> Response:
-        given(Patience, request.query_params)  # the server has done the waiting, in its `waiting_room`
-        return Response({"turns": turns.fetch(_own_player(request, name))})
+        player = _own_player(request, name)
+        seconds = holding.seconds_left(request, given(Patience, request.query_params)["wait"])
+        waiting = turns.fetch(player)
+        response = Response({"turns": waiting})
+        if seconds > 0 and not waiting:
+            holding.hold(request, response, holding.Awaited(turns.players_with_turns, player.pk, seconds))
+        return response
 
 
 class RemoteAnswers(APIView):

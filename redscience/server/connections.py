@@ -23,7 +23,7 @@ from players import accounts
 from players.agents import bundles
 from players.models import Account
 from players.sessions import SessionStore
-from redscience.server.waiting_room import ROOM
+from redscience.server.waiting_room import ROOM, Held
 
 _FORM_BYTES = 1 << 20  # room for the fields beside a file
 GUEST_BYTES = 3 << 20  # just over Django's limit on a form, whose refusal is clearer
@@ -61,7 +61,6 @@ class Parser(HTTPRequestParser):
     adj: Any  # the server's settings
 
     arrived: datetime  # of its last bytes; it may then wait a long time for a thread
-    has_waited = False
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
@@ -86,12 +85,10 @@ class Channel(HTTPChannel):
 
     def service(self) -> None:
         """A request that is to wait gives its thread back, and is queued for another when the wait is over."""
-        request: Any = self.requests[0]
-        if not (request.error or request.has_waited) and request.command == "GET":
-            request.has_waited = True
-            if ROOM.admit(request.path, request.query, functools.partial(self.server.add_task, self)):
-                return
-        super().service()
+        try:
+            super().service()
+        except Held as held:
+            ROOM.admit(held.awaited, functools.partial(self.server.add_task, self))
 
 
 def _allowance(headers: dict[str, str]) -> int:

@@ -22,9 +22,9 @@ THREADS, MAX_CONNECTIONS = 8, 900  # a browser keeps several open
 def server(listener: socket.socket) -> Any:
     site = get_wsgi_application()  # it sets Django up, which these imports need
     from players.agents import boxes
-    from redscience.server import building, connections, queue
+    from redscience.server import building, connections, queue, waiting_room
 
-    application = RequestQueue(building.Gate(site))
+    application = waiting_room.ROOM.serving(RequestQueue(building.Gate(site)))
     boxes.forbid()
     queue.connect_doorbell()
     options: dict[str, Any] = {"threads": THREADS, "connection_limit": MAX_CONNECTIONS, "asyncore_use_poll": True}

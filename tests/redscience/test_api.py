@@ -20,7 +20,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from common.models import Job, RateCount
-from common.web import rate_limits
+from common.web import holding, rate_limits
 from players import accounts
 from players.models import SiteSettings
 from redscience.api.policies import Requests
@@ -210,7 +210,7 @@ def test_a_wrong_host_and_a_fault_of_ours_are_answered_in_json(api, monkeypatch)
     assert response.status_code == 500 and "fault is ours" in response.json()["detail"]
 
 
-def test_a_bot_joins_by_a_link_lists_its_matches_and_waits_for_its_turn(api, schema, cast, monkeypatch):
+def test_a_bot_joins_by_a_link_lists_its_matches_and_waits_for_its_turn(api, schema, cast):
     host = Api(schema, cast["creator"])
     live = f"play/{host('post', 'play/', {'game': 'FowlPlay', 'opponents': [None], 'seat': 1})['id']}/"
     assert api("post", f"{live}join/", {})["seat"] == api("post", f"{live}join/", {})["seat"] == 2
@@ -218,7 +218,11 @@ def test_a_bot_joins_by_a_link_lists_its_matches_and_waits_for_its_turn(api, sch
     mover, waiter = (host, api) if host("get", live)["legal"] else (api, host)
     assert waiter("get", f"{live}wait/?seconds=0.1")["legal"] == []
     step = mover("get", f"{live}wait/")["step"]
-    monkeypatch.setattr("time.sleep", lambda _: mover("post", f"{live}resign/", {"step": step}))
+    asked = waiter.client.get(f"/api/v1/{live}wait/", **{holding.CAN_HOLD: True}).wsgi_request
+    news, subject, seconds = asked.META[holding.HELD_FOR]
+    assert 0 < seconds <= 20 and not news({subject})
+    mover("post", f"{live}resign/", {"step": step})
+    assert news({subject})
     ended = waiter("get", f"{live}wait/")
     assert ended["outcomes"][ended["seat"] - 1] == "win" and ended["mover"] is None
     assert api("get", f"matches/{ended['match']}/")["scores"] == ended["scores"] == ended["view"]["scores"]

@@ -104,15 +104,24 @@ def test_the_guides_players_meet_while_more_requests_wait_than_the_site_has_thre
         plain = running.enter_context(subprocess.Popen([sys.executable, "-c", PLAIN_PLAYER, api.address, token]))
         running.callback(plain.kill)
         eventually(lambda: api.api("remote-players/Plain/").status == 200)
+        players = finished(api, begin(api, "Guide", ["Mine", "Plain"], 2))
+        assert [(each["wins"], each["forfeit_reason"]) for each in players] == [(1, None)] * 2
 
         api.api("remote-players/", {"name": "Idle"}).json()
         with ThreadPoolExecutor(3 * THREADS) as threads:
             waits = [threads.submit(api.api, "remote-players/Idle/turns/?wait=20") for _ in range(3 * THREADS)]
-            players = finished(api, begin(api, "Guide", ["Mine", "Plain"], 2))
-            assert [(each["wins"], each["forfeit_reason"]) for each in players] == [(1, None)] * 2
+            assert api.api("remote-players/Idle/turns/?wait=0.3").json() == {"turns": []}
             assert not any(each.done() for each in waits)
             begin(api, "Wakes", ["Idle", "Random"], 1)
             assert {len(each.result().json()["turns"]) for each in waits} == {1}
+
+            live = api.api("play/", {"game": "Connect4", "opponents": ["Idle"], "seat": 2}).json()["id"]
+            waits = [threads.submit(api.api, f"play/{live}/wait/") for _ in range(3 * THREADS)]
+            turns = eventually(lambda: api.api("remote-players/Idle/turns/").json()["turns"][1:])
+            assert api.api(f"play/{live}/wait/?seconds=0.3").json()["moves"] == []
+            assert not any(each.done() for each in waits)
+            api.api("remote-players/Idle/answers/", {"answers": [{"id": turns[0]["id"], "move": "4"}]}).json()
+            assert [each.result().json()["moves"] for each in waits] == [["4"]] * len(waits)
 
 
 def test_plain_http_to_another_computer_takes_a_flag():

@@ -71,6 +71,7 @@ def test_a_student_connects_to_a_contest_that_allows_it_and_is_marked_as_remote(
         ("Bob", False, 4),
     }
     assert "Ann" not in seen.text + bob.client.get(f"{address}entries/").text
+    assert [each["owner"] for each in bob.client.get("/api/v1/players/?type=remote").json()["results"]] == [None]
     assert "seed" not in seen.text
     assert 'class="badge remote"' in client.get(f"/contests/{contest['id']}/").text
     grades = teacher.client.get(f"/contests/{contest['id']}/grades.csv").getvalue().decode("utf-8-sig")
