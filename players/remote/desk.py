@@ -32,7 +32,7 @@ class Desk:
         self._job = job
         self._now = timezone.now()
         rows = RemoteTurn.objects.filter(job=job).values_list("player", "key", "pk", "asked", "answer")
-        self._stored = {(player, key): Stored(*rest) for player, key, *rest in rows}
+        self._stored = {(player, key): Stored(pk, asked, answer) for player, key, pk, asked, answer in rows}
         self._new: dict[tuple[int, str], RemoteTurn] = {}
         self._wanted: set[tuple[int, str]] = set()
         self._ended: list[int] = []

@@ -119,6 +119,18 @@ def test_two_remote_players_meet_and_have_no_more_matches_at_once_than_they_want
     assert own_results(tournament)["wins"] == 5 and tournament.state == "finished"
 
 
+def test_a_large_wave_is_played_in_two_halves_unless_the_player_limits_its_matches(mine, monkeypatch):
+    monkeypatch.setattr("tournaments.running.steps.HALVED_WAVE", 4)
+    records = []
+    for at_once, batches in ((4, 2), (3, 1)):
+        mine.connect(at_once=at_once)
+        tournament = started("Mine", "Random")
+        assert tournament.batches.count() == batches and len(mine.turns()) == at_once
+        mine.play()
+        records.append(record_of(tournament)[0])
+    assert records[0] == records[1] and len(records[0]) == 4
+
+
 def test_illegal_moves_and_given_up_matches_are_forfeits(mine):
     tournament = started("Mine", "Random", matches=2)
     one, other = mine.turns()
