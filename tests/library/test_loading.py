@@ -27,8 +27,7 @@ def at(game, *moves):
 
 
 def alike(expected):
-    """Faith fades a little between the two askings."""
-    return pytest.approx(expected, rel=1e-4, abs=1e-12)
+    return pytest.approx(expected, rel=1e-9, abs=1e-12)
 
 
 @pytest.mark.parametrize("options", [(), ("--algorithm", "neural-network", "--lookahead", 30, "--offense", 0.9)])
@@ -40,6 +39,12 @@ def test_an_ai_scores_as_on_its_site_and_borrows_from_the_same_game(command, exp
         assert ada.scores(position) == alike(expected)
         assert expected[ada.choose(position)] == alike(max(expected.values()))
     assert pickle.loads(pickle.dumps(ada)).scores(position) == alike(expected)
+
+
+def test_an_export_brings_the_game_file_that_it_studied(command, exported):
+    ada = pickle.loads(pickle.dumps(redscience.load(exported("Kalah"))))
+    expected = scores(command, "Ada", "Kalah")
+    assert any(expected.values()) and ada.scores(at("Kalah")) == alike(expected)
 
 
 def test_an_ai_warns_of_a_game_unlike_any_that_it_has_studied(command, exported):
