@@ -21,7 +21,7 @@ from games import features, kernel, playouts, registry, stepping
 from players.ai import rows, scorer, targets
 from players.ai.learners import linear_pass, network_pass
 from players.policies import ai_choosers, bots, loop, verifying
-from players.policies.searches import mcts, rave, solving
+from players.policies.searches import forcing, glance, mcts, rave, solving
 
 MOST_PROCESSES = 4
 
@@ -60,6 +60,7 @@ FOR_EVERY_GAME = {
                 kernel.fill_chances,
                 kernel.legal_length,
                 features.visit_move,
+                glance.look_ahead,
             ],
         ),
         Group("bots", "the built-in bots", [bots.PART, mcts.PART, rave.PART]),
@@ -68,7 +69,7 @@ FOR_EVERY_GAME = {
             "neural networks and looking ahead",
             [ai_choosers.SEARCHING, network_pass.PART, targets.draw_labels],
         ),
-        Group("proofs", "to solve positions", [verifying.walk_through, solving.prove]),
+        Group("proofs", "to solve positions", [verifying.walk_through, solving.prove, forcing.force]),
     )
 }
 _FIRST = ("line", "matches", "bots", "lookahead", "proofs", "grid")  # the README's commands need only the first two

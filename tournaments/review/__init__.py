@@ -1,0 +1,1 @@
+"""The review of a match: which move lost, and what would have been better."""

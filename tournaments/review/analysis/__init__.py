@@ -1,0 +1,1 @@
+"""Judging the moves of a match. It needs no Django."""
