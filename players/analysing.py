@@ -29,7 +29,7 @@ def analysis(
     from games.position import Position  # these load the engine
     from games.records.replay import play_numbered, spelled_out
     from players.policies.interface import Viewpoint
-    from players.policies.reasons import Reasons
+    from players.policies.reasons import Certainties, Reasons
 
     directory.check_ready_for(bot, game)
     if threshold is not None and not -1 <= threshold <= 1:
@@ -50,10 +50,12 @@ def analysis(
     selected = judgements[0].move if select is None else position.read(select)
     reasons, count = Reasons(viewpoint, judgements), EXPLAINED_FEATURES // (position.game.max_row + 1_000)
     explained = {move: reasons.of(move) for move in {selected, *(each.move for each in judgements[:count])}}
+    certainties = Certainties(position)
     return {
         "moves": [
             {"move": position.game.move_text(each.move)}
             | {key: getattr(each, key) for key in ("score", "t_score", "s_score", "faith_factor", "probabilities")}
+            | {"certain": certainties.of(each.move) if each.move in explained else []}
             | {"reasons": [{"words": one.words, "shift": one.shift} for one in explained.get(each.move, ())]}
             | ({"line": [*map(position.game.move_text, each.line)]} if each.line else {})
             for each in judgements

@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "curriculum.lab",
     "tournaments",
     "tournaments.report",
+    "tournaments.review",
     "players",
     "players.remote",
     "games",

@@ -25,5 +25,6 @@ urlpatterns = [
     path("players/<name:name>/delete/", storage.delete_ai, name="ai-delete"),
     path("games/<name:name>/delete/", storage.delete_game, name="game-delete"),
     path("", include("tournaments.report.urls")),
+    path("", include("tournaments.review.urls")),
     *(path("", include(f"{app}.urls")) for app in ("curriculum", "curriculum.lab", "tournaments", "players", "games")),
 ]

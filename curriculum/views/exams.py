@@ -1,5 +1,6 @@
 """Setting a player an exam from its Stats tab, and the page of its marks and mistakes."""
 
+import time
 from typing import Any
 
 from django.contrib import messages
@@ -18,6 +19,8 @@ from games.interface import Game
 from games.models import RuleSet
 from players.accounts.access import check_manages, for_trainers, may_manage, may_see_seed
 from players.models import Account, Player
+from players.policies.interface import Policy, Viewpoint
+from players.policies.reasons import Certainties, Reasons
 
 BOARDS_A_PAGE = 6
 _RESULTS = {1: "a win", 0: "a draw", -1: "a loss"}
@@ -47,13 +50,15 @@ def page(request: HttpRequest, pk: int) -> HttpResponse:
     if exam.finished:
         marks = exams.marks_of(exam)
         shown = page_of(request, marks.mistakes, BOARDS_A_PAGE)
+        kind = exam.player.kind
+        policy = kind.current_policy(exam.game) if exam.player.is_ai and kind.is_ready(exam.game) else None
         context |= {
             "found": marks.described(),
             "remarks": exams.remarks(marks),
             "interval": wilson(exam.wrong, exam.asked),
             "groups": [(*row, row[2] / row[1]) for row in marks.groups],
             "page": shown,
-            "mistakes": [_mistake(exam.game.engine, Question(*question), *rest) for question, *rest in shown],
+            "mistakes": [_mistake(exam.game.engine, policy, Question(*question), *rest) for question, *rest in shown],
         }
     else:
         context |= {"step": exams.progress(pk), "failure": jobs.failures(EXAM, [pk]).get(pk)}
@@ -74,9 +79,15 @@ def delete(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
     return redirect("stats", exam.player.name)
 
 
-def _mistake(game: Game, question: Question, made: str | None, forfeit: str | None) -> dict[str, Any]:
+def _mistake(
+    game: Game, policy: Policy | None, question: Question, made: str | None, forfeit: str | None
+) -> dict[str, Any]:
     position, values = marking.posed(game, question)
     best = max(values.values())
+    better = next(move for move in position.legal.tolist() if values[move] == best)
+    certainties = Certainties(position, {move: (1 + value) / 2 for move, value in values.items()})
+    seen = policy and Viewpoint(position, policy, 0, int(time.time()))
+    saw = Reasons(seen, []).of(position.read(made), better) if seen and made else []
     return {
         "question": question,
         "seat": game.seat_name(position.mover or 0),
@@ -84,6 +95,9 @@ def _mistake(game: Game, question: Question, made: str | None, forfeit: str | No
         "got": _in_words(values[position.read(made)]) if made else forfeit,
         "best": [game.move_text(move) for move in position.legal.tolist() if values[move] == best],
         "missed": _in_words(best),
+        "faults": certainties.of(position.read(made)) if made else [],
+        "merits": certainties.of(better),
+        "saw": [each.words for each in saw if each.shift > 0],
         "board": game.board(position.state, None, values, made or ""),
         "template": game.board_template,
     }

@@ -7,7 +7,7 @@ from games.interface import Reason
 
 
 def reasons(features: Mapping[int, float]) -> Iterator[Reason]:
-    for base, who, whose in ((0, "you", "your"), (f.SIDE_SIZE, "the opponent", "the opponent's")):
+    for base, who, whose in ((0, "the mover", "the mover's"), (f.SIDE_SIZE, "the opponent", "the opponent's")):
         own = {index - base: value for index, value in features.items() if 0 <= index - base < f.SIDE_SIZE}
         gain, penalty, prizes = (_points(own.get(index, 0)) for index in (f.GAIN, f.PENALTY, f.PRIZES))
         missing = round(own.get(f.MISSING, 0) / f.TILE)
@@ -22,11 +22,13 @@ def reasons(features: Mapping[int, float]) -> Iterator[Reason]:
             (range(f.ROW, f.SIDE_SIZE), f"leaves {whose} wall this near to whole rows"),
         )
         for indices, words in groups:
-            if present := [base + index for index in indices if index in own]:
+            if present := [base + index for index in indices if own.get(index)]:
                 yield Reason(words, present, topic=f"{who} {indices[0]}")
     if lead := [index for index in features if f.AHEAD <= index < f.LEFT]:
         way = "ahead" if f.AHEAD + 1 in features else "behind"
-        yield Reason(f"would put you {_points(features[lead[0]])} {way} if the round ended now", lead, topic="lead")
+        yield Reason(
+            f"would put the mover {_points(features[lead[0]])} {way} if the round ended now", lead, topic="lead"
+        )
     for index in (index for index in features if index >= f.LEFT):
         yield Reason(f"leaves this many tiles to take: {index - f.LEFT}", [index], topic="left")
 

@@ -27,7 +27,7 @@ PARTS = (
 
 
 _REASONS: dict[Sequence[int], list[str]] = {  # the words for some features; if two, after a draw and after a hold
-    (features.MY_POINTS, features.MY_NEED): ["stakes your turn total on the next card", "banks your turn total"],
+    (features.MY_POINTS, features.MY_NEED): ["stakes the turn total on the next card", "banks the turn total"],
     (features.THEIR_POINTS, features.THEIR_NEED): ["leaves the opponent this far from the goal"],
     (features.WON,): ["may reach the goal", "reaches the goal"],
     (features.DECK,): ["leaves the opponent this share of chickens"],

@@ -10,7 +10,7 @@ from games.kernel import MOVER
 from games.line import tables as layout
 from games.line.engine import BOARD, playable
 from games.line.features import LINE_MADE, MARKS
-from games.line.layout import EMPTY, MAX_SPACES, PASS, STEP
+from games.line.layout import COLOUR_NAMES, EMPTY, MAX_SPACES, PASS, STEP
 from games.line.rules import LineRules
 
 _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -30,7 +30,8 @@ def reasons(
         groups[_group_of(tables, index)].append(index)
     for (kind, number), indices in groups.items():
         words, spaces = getattr(seen, kind)(number)
-        yield Reason(words, indices, spaces, f"{kind} {number}")
+        if words:
+            yield Reason(words, indices, spaces, f"{kind} {number}")
 
 
 def _group_of(tables: layout.Tables, index: int) -> tuple[str, int]:
@@ -57,7 +58,10 @@ def _some(count: int, thing: str) -> str:
 
 
 class _Position:
-    """The board after a move. Side 0 is the mover's; where colours are not assigned it is the only one."""
+    """The board after a move. Side 0 is the mover's; where colours are not assigned it is the only one.
+
+    A method has no words where there is none of what it counts: the absence of something is no reason for a move.
+    """
 
     def __init__(self, rules: LineRules, tables: layout.Tables, state: np.ndarray, move: int) -> None:
         self.rules, self.tables, self.length, self.seat = rules, tables, tables.windows.shape[1], int(state[MOVER])
@@ -78,9 +82,11 @@ class _Position:
 
     def counter(self, number: int) -> tuple[str, list[str]]:
         side, kind = divmod(number, self.length - 1 + layout.THREAT_COUNTERS)
-        leaves = f"leaves {self._who(side)}" if side else "gives you" if self.rules.colours == "assigned" else "leaves"
+        leaves = f"{'leaves' if side else 'gives'} {self._who(side)}" if self.rules.colours == "assigned" else "leaves"
         if (fill := kind + 1) < self.length:
             count = int(((self.fills == fill) & (self.sides == side)).sum())
+            if not count:
+                return "", []
             if fill == 1:
                 return f"{leaves} {_some(count, 'way')} to begin a line", []
             run = _RUNS[fill] if fill < len(_RUNS) else f"run of {fill}"
@@ -91,21 +97,23 @@ class _Position:
         where = ("", " higher up, on a row that suits it", " higher up, on a row that does not suit it")[
             fill - self.length
         ]
-        return f"{leaves} {thing}{where}", self._named(spaces)
+        return f"{leaves} {thing}{where}" if spaces else "", self._named(spaces)
 
     def pressure(self, number: int) -> tuple[str, list[str]]:
         if number == len(_DECISIVE):
             ready = [each for each in self._lacking(2) if playable(self.tables.floor, self.board, each)]
-            return f"leaves {_some(len(ready), 'space')} on which a side could threaten next", self._named(ready)
+            words = f"leaves {_some(len(ready), 'space')} on which a side could threaten next"
+            return words if ready else "", self._named(ready)
         return _DECISIVE[number], self.spaces(1 - number, self.length - 1, empty=True) if number < 2 else []
 
     def lowest(self, number: int) -> tuple[str, list[str]]:
+        own, other = self._who(0), self._who(1)
         words = {
-            1: "gives you the lowest winning space in a stack",
-            2: "leaves the opponent the lowest winning space in a stack",
+            1: f"gives {own} the lowest winning space in a stack",
+            2: f"leaves {other} the lowest winning space in a stack",
             3: "leaves a space that would win for either side",
-            5: "gives you a winning space under the opponent's",
-            6: "leaves a winning space under yours",
+            5: f"gives {own} a winning space under {other}'s",
+            6: f"leaves {other} a winning space under {own}'s",
         }
         return words[number], self.spaces(int(number % 4 == 2), self.length - 1, empty=True)
 
@@ -118,30 +126,32 @@ class _Position:
     def patterns(self, _: int) -> tuple[str, list[str]]:
         """Told by the lines through the move, since the others are the same after any move."""
         if not self.filled:
-            return "leaves the open lines as they are", []
+            return "", []
         windows, [space] = self.tables.windows, self.filled
         through = windows[(windows == space).any(axis=1)]
         others = self.board[through[through != space].reshape(len(through), self.length - 1)]
         colours = others.max(axis=1, initial=EMPTY)
         begun = ((others == EMPTY) | (others == colours[:, None])).all(axis=1) & (colours >= 0)
         joined = int((begun & (colours == self.board[space])).sum())
-        words = f"adds to {_some(joined, 'open line')} and blocks {_some(int(begun.sum()) - joined, 'line')}"
+        counts = {"adds to": (joined, "open line"), "blocks": (int(begun.sum()) - joined, "line")}
+        words = " and ".join(f"{verb} {_some(count, thing)}" for verb, (count, thing) in counts.items() if count)
         marked = np.unique(through[begun])
         return words, self._named(marked[self.board[marked] != EMPTY].tolist())
 
     def balance(self, _: int) -> tuple[str, list[str]]:
         threats = self._lacking(1)
         odd = sum(space // self.tables.floor % 2 == 0 for space in threats)
-        words = f"leaves {_some(odd, 'winning space')} on odd rows, and {_some(len(threats) - odd, 'space')} on even"
-        return words if threats else "leaves neither side a winning space", self._named(threats)
+        counts = {"odd": odd, "even": len(threats) - odd}
+        parts = [f"{_some(count, 'winning space')} on {rows} rows" for rows, count in counts.items() if count]
+        return f"leaves {', and '.join(parts)}" if threats else "", self._named(threats)
 
     def gaps(self, _: int) -> tuple[str, list[str]]:
         count = int((self.fills == self.length - 2).sum())
-        return f"leaves {_some(count, 'line')} two pieces short", self._named(self._lacking(2))
+        return f"leaves {_some(count, 'line')} two pieces short" if count else "", self._named(self._lacking(2))
 
     def pieces(self, _: int) -> tuple[str, list[str]]:
         names = self._named(self.filled)
-        return f"takes the space {names[0]}" if names else "leaves the pieces where they are", names
+        return f"takes the space {names[0]}" if names else "", names
 
     def _named(self, spaces: list[int]) -> list[str]:
         return [*map(self.rules.grid.name, spaces)]
@@ -151,7 +161,7 @@ class _Position:
         return sorted({space for side in (0, 1) for space in self._spaces(side, self.length - pieces, empty=True)})
 
     def _who(self, side: int) -> str:
-        return "the opponent" if self.rules.players == 2 else f"opponent {side}"
+        return COLOUR_NAMES[(self.seat + side) % self.rules.players]
 
     def _spaces(self, side: int, fill: int, empty: bool) -> list[int]:
         spaces = np.unique(self.tables.windows[(self.fills == fill) & (self.sides == side)])

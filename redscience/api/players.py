@@ -95,6 +95,7 @@ class JudgedMove(serializers.Serializer):
     move = serializers.CharField()
     score, t_score, s_score, faith_factor = (serializers.FloatField() for _ in range(4))
     probabilities = serializers.DictField(child=serializers.FloatField(), help_text="The chance of each label.")
+    certain = serializers.ListField(child=serializers.CharField(), help_text="What the rules alone say of it.")
     reasons = Reason(many=True)
     line = serializers.ListField(child=serializers.CharField(), required=False, help_text="What a lookahead expects.")
 

@@ -12,6 +12,7 @@ from redscience.api import (
     play,
     players,
     remote_players,
+    reviews,
     tournaments,
 )
 
@@ -56,6 +57,8 @@ _VIEWS = {
     "matches/": matches.Matches,
     "matches/<int:id>/": matches.OneMatch,
     "matches/<int:id>/moves/": matches.MatchMoves,
+    "matches/<int:id>/review/": reviews.MatchReview,
+    "reviews/": reviews.Reviews,
     "play/": play.Begin,
     "play/<uuid:id>/": play.OneLive,
     "play/<uuid:id>/join/": play.Join,

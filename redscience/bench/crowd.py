@@ -21,6 +21,7 @@ from tournaments.contests import students
 from tournaments.models import Contest, ContestMatch, Entry, Favoritism, Match, Tournament
 from tournaments.playground import seating
 from tournaments.report import reports
+from tournaments.review import reviewing
 from tournaments.running import lifecycle, planning
 
 GAMES = ("Tic-Tac-Toe", "3on15line", "3on5sq", "Connect4")
@@ -66,6 +67,8 @@ class Site:
         lessons.add(self.rival, [self.plan], [self.ai])
         self.report = reports.request(self.game.rules, self.admin)
         runner.finish(self.report.work)
+        self.reviewed = Match.objects.filter(set__tournament=self.tournament)[0]
+        runner.finish(reviewing.request(reviewing.Played.recorded(self.reviewed), self.admin).work)
         self.practice = contest_with_a_match(self.admin, self.admin)
         turns.connect("Afar", self.admin, timing.MOVE_TIME, timing.MOST_AT_ONCE)
         self.live = seating.begin(self.game, self.admin.player, [self.random], self.ai, seat=0)
@@ -122,6 +125,7 @@ class Site:
             "a set's matches": f"/sets/{self.tournament.sets.all()[0].pk}/",
             "head to head": f"/head-to-head/{pair.pk}/",
             "replay": f"{Match.objects.filter(seats__standing=pair.a)[0].get_absolute_url()}?at=2&ai=Ada",
+            "review": f"/matches/{self.reviewed.pk}/review/",
             "a bot's options": "/players/Azul-Minimax/options/",
             "new AI": "/new-ai/",
             "one of each": "/one-of-each/",

@@ -13,6 +13,7 @@ from players.models import Account
 _STATES = ("failed", "running", "queued", "waiting")  # in the order of the list
 _FAILED, _RUNNING, _QUEUED, _WAITING = range(len(_STATES))
 _TITLES = {  # for the kinds whose stored names do not say enough
+    "audition": "Finding a game's best judge",
     "check-agent": "Trying a new agent",
     "compare": "Comparison",
     "contest": "Final of a contest",
@@ -25,6 +26,7 @@ _TITLES = {  # for the kinds whose stored names do not say enough
     "ready-made": "Making opponents for visitors",
     "reclaim": "Freeing disk space",
     "report": "Report on a game",
+    "review": "Review of a match",
     "strength": "Measuring strength",
     "tune": "Tuning an AI's settings",
     "verify": "Looking for a way to beat a player",

@@ -178,4 +178,4 @@ def test_a_trainer_invents_a_game_has_an_ai_study_it_and_plays_that_ai(admin, pa
     while not page.locator(".headline").count():
         click(page, ".cell > button")
     admin.sees("Your rating, debating")
-    admin.sees("Your costliest decisions")
+    admin.sees("Review")

@@ -229,12 +229,12 @@ def test_reasons_name_what_is_on_the_board():
     blunder = {each.words: each for each in reasons.of(seen.position.read("7"))}["lets the opponent win at once"]
     assert blunder.spaces == ["4,4"] and blunder.shift < 0
     words = {each.words: each.spaces for each in policy.reasons(seen, seen.position.read("1"))}
-    assert words["gives you one open three"] == ["1,1", "1,2", "1,3"]
+    assert words["gives white one open three"] == ["1,1", "1,2", "1,3"]
     seen = Viewpoint(after(game, "4 3 4"), policy, 0, NOON)
     words = {each.words: each.spaces for each in policy.reasons(seen, seen.position.read("3"))}
     assert words["adds to one open line and blocks four lines"] == ["3,1", "4,1", "3,2", "4,2"]
     assert words["leaves two lines two pieces short"] == ["3,3", "4,3", "3,4", "4,4"]
-    assert words["takes the space 3,2"] == ["3,2"] and "leaves neither side a winning space" in words
+    assert words["takes the space 3,2"] == ["3,2"] and not any(" no " in each or "neither" in each for each in words)
 
 
 def test_a_target_mixes_in_the_search_and_never_looks_past_a_random_move():

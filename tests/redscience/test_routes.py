@@ -158,6 +158,12 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/sets/{it.match.set_id}/", None, ANYONE),
     ("/head-to-head/{it.pair.pk}/", None, ANYONE),
     ("/matches/{it.match.pk}/?at=3&ai=Ada", None, ANYONE),
+    *((f"/matches/{{it.match.pk}}/review/{part}", None, ANYONE) for part in ("", "progress/")),
+    ("/matches/{it.match.pk}/review/", {}, ANYONE),
+    *(
+        (f"/contests/matches/{{it.practice.pk}}/review/{part}", data, OWNER | {"creator"})
+        for part, data in (("", None), ("", {}), ("progress/", None))
+    ),
     ("/new-agent/", {"name": "New"}, TRAINERS),
     ("/players/Bot/versions/", None, ANYONE),
     ("/players/Bot/versions/", {}, OWNER),
@@ -208,6 +214,8 @@ API = [  # under /api/v1/: a method, an address, and who is let through. Each se
     ("get", "remote-players/Afar/", ANYONE),
     ("get", "remote-players/Afar/turns/", {"owner"}),
     ("post", "remote-players/Afar/answers/", {"owner"}),
+    ("post", "reviews/", ANYONE),
+    *((method, "matches/{it.match.pk}/review/", ANYONE) for method in ("get", "post")),
     *(("get", address, ANYONE) for address in ("comparisons/", "comparisons/{it.comparison.pk}/")),
     ("post", "comparisons/", TRAINERS),
     ("post", "comparisons/{it.comparison.pk}/stop/", OWNER),

@@ -12,7 +12,6 @@ from players.ai import context
 from players.models import Player, Weights
 from players.policies.interface import Viewpoint
 from tests.tournaments.sitting import Sitter, cells, said
-from tournaments.models import Match
 from tournaments.playground import budget
 
 pytestmark = pytest.mark.django_db
@@ -207,16 +206,6 @@ def test_a_built_in_bot_debates_but_learns_nothing(monkeypatch):
     assert "No player has a move" in said(me.do("overrule", at=0, move="2,2"))
     assert scores(me.look()) == first
     assert "for Debating" in said(advised(adviser="Random").do("try", move="1,1"))
-
-
-def test_a_finished_match_lists_the_decisions_that_cost_most():
-    me = advised([*ABOUT_TO_WIN, "2,3", "3,1", "1,3"], "Perfect")
-    page = me.play("3,2")
-    [review] = page.context["reviews"]
-    keys = ("number", "text", "proposal", "cost", "win_chance", "proposal_win_chance")
-    assert [review["costs"][0][key] for key in keys] == [7, "1,3", "2,2", 2, 0, 1]
-    replay = me.client.get(Match.objects.get().get_absolute_url(), {"at": review["costs"][0]["at"], "ai": "Perfect"})
-    assert replay.context["options"][0]["text"] == "2,2"
 
 
 def test_a_match_outlives_an_upgrade_of_the_learner(ada):

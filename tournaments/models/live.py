@@ -60,7 +60,7 @@ class LiveSeat(Pinning):
     picked_at = models.PositiveIntegerField(null=True)  # the step that it is for
     paused = models.BooleanField(default=False)  # whether automatic moves have been interrupted
     offered = models.JSONField(default=dict)  # by kind of offer: when they last made one
-    decisions = models.JSONField(default=list)  # see `playground.advice.Decision`
+    decisions = models.JSONField(default=list)  # a list for each choice: first, how many moves came before it
     trials = models.JSONField(default=list)  # see `playground.advice.Trial`
 
     class Meta:
@@ -73,6 +73,11 @@ class LiveSeat(Pinning):
     @property
     def needs_worker(self) -> bool:
         return self.player is not None and self.player.kind.needs_worker
+
+    @property
+    def last_choice(self) -> int:
+        """How many moves came before the last that its person chose; -1 if they have chosen none."""
+        return self.decisions[-1][0] if self.decisions else -1
 
     @property
     def is_free(self) -> bool:

@@ -19,20 +19,9 @@ from players.policies.interface import Judgement, Policy, RandomPolicy, Shift, V
 from tournaments.models import LiveSeat
 
 SHIFTS_SHOWN = 5
-COSTS_SHOWN = 3
 MOVES_A_TRIAL = 40  # that a debating AI learns from
 NEGLIGIBLE = 0.0005  # it would show as 0.000
 _KEPT_SECONDS = 600
-
-
-class Decision(NamedTuple):
-    """A move that a person chose. With an adviser, it has the scores of that moment, so a review needs no search."""
-
-    at: int  # how many moves came before
-    cost: float = 0  # the proposal's score, less this move's
-    proposal: int | None = None
-    win_chance: float = 0
-    proposal_win_chance: float = 0
 
 
 class Trial(NamedTuple):
@@ -59,12 +48,6 @@ class Advice:
     def shifts(self, move: int) -> list[Shift]:
         return [each for each in self.viewpoint.shifts(move)[:SHIFTS_SHOWN] if abs(each.shift) >= NEGLIGIBLE]
 
-    def decision(self, at: int, move: int) -> Decision:
-        chosen = self.on(move)
-        assert chosen is not None, "every legal move is judged"
-        win_chances = (labels.by_outcome(each.probabilities)["win"] for each in (chosen, self.proposal))
-        return Decision(at, self.proposal.score - chosen.score, self.proposal.move, *win_chances)
-
 
 def _identity(seat: LiveSeat) -> str:
     """Names a seat's bot and all that it was given."""
@@ -85,11 +68,6 @@ def advise(viewpoint: Viewpoint, number: int, seat: LiveSeat) -> Advice:
         searched = judgements, next((each for each in tied if each.move == own), None) or choice(judgements, number)
         cache.set(key, searched, _KEPT_SECONDS)
     return Advice(viewpoint, *searched)
-
-
-def costliest(seat: LiveSeat) -> list[Decision]:
-    costly = [decision for each in seat.decisions if (decision := Decision(*each)).cost >= NEGLIGIBLE]
-    return sorted(costly, key=lambda decision: -decision.cost)[:COSTS_SHOWN]
 
 
 def saved_policy(seat: LiveSeat, game: RuleSet) -> Policy:

@@ -27,7 +27,7 @@ from players.policies.moves import MOVE, unpack
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
 from tournaments.models.live import LIVE_MOVE
 from tournaments.playground import advice, clock
-from tournaments.playground.advice import Advice, Decision
+from tournaments.playground.advice import Advice
 from tournaments.playground.budget import SearchBudget
 from tournaments.playground.notices import Event, notice
 from tournaments.playground.visitors import Visitor
@@ -207,7 +207,7 @@ class PlaygroundMatch:
         self.position = Position.start(self.game.engine).after(self.moves["move"])
         live.step, live.last_moved, live.rated, live.deadline = live.step + 1, clock.now(), False, None
         for seat in self.seats:
-            seat.decisions = [each for each in seat.decisions if Decision(*each).at < at]
+            seat.decisions = [each for each in seat.decisions if each[0] < at]
             seat.paused = True  # or a threshold would make the same move again
         with transaction.atomic():
             self.save(*self.seats)
@@ -312,7 +312,7 @@ class PlaygroundMatch:
         at = len(self.moves)
         if self.live.unplayed:
             self.live.clock_stopped = False
-        seat.decisions.append(self.advice_for(seat).decision(at, move) if seat.adviser else Decision(at))
+        seat.decisions.append([at])
         seconds = max((self.arrived - self.live.last_moved).total_seconds(), 0)
         self._make(move, min(seconds, self.game.rules.clock))
         if because:

@@ -10,7 +10,6 @@ from typing import Any
 from django.db import models
 
 from tournaments.models import LiveMatch, LiveSeat
-from tournaments.playground.advice import Decision
 
 _OFFERS = {"draw": "the offer of a draw", "undo": "the request to undo", "clock": "the request to stop the clock"}
 
@@ -36,6 +35,6 @@ def notice(event: Event, seat: int, at: int = 0, offer: str = "") -> dict[str, A
 def words(live: LiveMatch, reader: LiveSeat, names: Sequence[str]) -> str | None:
     """The notice as a sentence. During a match, it stands until its reader next chooses a move."""
     told = live.notice
-    if not told or (not live.match_id and reader.decisions and Decision(*reader.decisions[-1]).at >= told["at"]):
+    if not told or (not live.match_id and reader.last_choice >= told["at"]):
         return None
     return Event(told["event"]).label.format(who=names[told["seat"]], offer=_OFFERS.get(told["offer"]))

@@ -13,7 +13,6 @@ from games.outcomes import DRAW, LOSE
 from players.ai import labels
 from tournaments.models import Ending, LiveSeat
 from tournaments.playground import advice
-from tournaments.playground.advice import Decision
 from tournaments.playground.match import PlaygroundMatch, Stale
 from tournaments.playground.notices import Event
 from tournaments.playground.visitors import Visitor
@@ -60,7 +59,7 @@ def make(match: PlaygroundMatch, visitor: Visitor, seat: LiveSeat, step: int | N
         "seat": seat.seat,
         "agreed": [each.seat for each in bots + own],
         "lapses": kind == Offer.UNDO,
-        "back_to": max((Decision(*each.decisions[-1]).at for each in own if each.decisions), default=0),
+        "back_to": max((each.last_choice for each in own if each.decisions), default=0),
     }
     _settle(match, seat)
     return None

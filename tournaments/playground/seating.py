@@ -4,6 +4,7 @@ import random
 import uuid
 from collections.abc import Sequence
 
+import numpy as np
 from django.db import transaction
 from django.db.models import F
 
@@ -12,9 +13,12 @@ from common.jobs import heartbeats
 from common.names import name_key
 from common.seeds import chosen_seed
 from games.models import RuleSet
+from games.position import Position
 from players import directory
+from players.ai.labels import NO_LABEL
 from players.models import RANDOM, Player
 from players.policies import catalogue
+from players.policies.moves import MOVE
 from tournaments.arithmetic import schedule
 from tournaments.models import Augmentation, LiveMatch, LiveSeat
 from tournaments.playground import clock
@@ -22,7 +26,7 @@ from tournaments.playground.budget import SearchBudget
 from tournaments.playground.match import PlaygroundMatch, Stale, key_of
 from tournaments.playground.notices import Event, notice
 from tournaments.playground.visitors import Visitor
-from tournaments.record import standings
+from tournaments.record import standings, story
 
 Participant = Player | str  # a bot, a person, or a guest's secret
 _FORFEITS_A_REQUEST = 3
@@ -56,6 +60,19 @@ def begin(
     others.insert(draw.randint(0, len(others)) if seat is None else seat, own)
     _create(live, others)
     return PlaygroundMatch.read(live.pk, budget).live
+
+
+def begin_after(game: RuleSet, moves: Sequence[int], person: Participant, bots: Sequence[Player]) -> LiveMatch:
+    """Seat a person at the mover's side of the position after these moves. The match is unrated, and has no clock."""
+    made = np.zeros(len(moves), MOVE)
+    made["move"], made["label"] = moves, NO_LABEL
+    start = Position.start(game.engine)
+    made["seat"] = story.movers(start, moves)
+    seats = [*map(_seat_for, bots)]
+    seats.insert(start.after(moves).mover or 0, _seat_for(person))
+    live = LiveMatch(game=game, seed=chosen_seed(), moves=made.tobytes(), rated=False, clock_stopped=True)
+    _create(live, seats)
+    return live
 
 
 def join(

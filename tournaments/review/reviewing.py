@@ -14,11 +14,12 @@ from common.errors import Refusal
 from common.models import Job
 from common.progress import Step
 from games.models import RuleSet
-from games.position import Position
+from games.outcomes import LOSE, WIN
+from games.position import OFFER_DRAW, Position
 from games.records.replay import play_numbered, spelled_out
 from players.models import Account
 from players.policies.moves import unpack
-from tournaments.models import Match
+from tournaments.models import ContestMatch, Match
 from tournaments.review import judges
 from tournaments.review.analysis import words
 from tournaments.review.analysis.analysing import Analysis
@@ -43,11 +44,18 @@ class Played(NamedTuple):
         return cls(match.game, unpack(match.moves)["move"].tolist(), list(outcomes))
 
     @classmethod
+    def in_contest(cls, match: ContestMatch) -> "Played":
+        game, moves = match.entry.contest.game, unpack(match.moves)["move"].tolist()
+        end = Position.start(game.engine).after(moves)
+        forfeited = [LOSE if seat == match.forfeit_seat else WIN for seat in range(game.rules.players)]
+        return cls(game, moves, end.outcome_codes if end.over else forfeited)
+
+    @classmethod
     def typed(cls, game: RuleSet, texts: Sequence[str]) -> "Played":
         position, moves = Position.start(game.engine), []
         for number, text in enumerate(spelled_out(position, texts), 1):
             following = play_numbered(position, number, text)
-            if len(following.history) > len(moves):  # a refused offer of a draw is no move
+            if text.strip().lower() != OFFER_DRAW:
                 moves.append(position.read(text))
             position = following
         if not moves:
@@ -90,7 +98,7 @@ def _keep_within_limits(owner: Account | None) -> None:
 
 
 def step(lease: jobs.Lease) -> None:
-    review = Review.objects.filter(pk=lease.subject, findings=None).select_related("game").first()
+    review = Review.objects.filter(pk=lease.subject, findings__isnull=True).select_related("game").first()
     if review is None:
         lease.finish()
         return

@@ -18,12 +18,13 @@ from players.ai import labels
 from players.models import Player
 from players.policies.interface import Viewpoint
 from players.policies.moves import unpack
-from tournaments.models import Favoritism, Match, Set
+from tournaments.models import Favoritism, Match, Seat, Set
 from tournaments.playground.views import page
 from tournaments.record import history, standings, story
 from tournaments.record.results import SEATS
 
 ROWS = 20
+OWN_LOOKAHEAD = 600  # at most, for the reasons that an AI gives unasked: they must not slow a step
 NOTABLE_SECONDS = 1  # nobody cares how long a quicker move took
 _VERDICTS = {
     labels.STRATEGIC: "helped its rating in the long run",
@@ -94,6 +95,12 @@ def _listing(found: Iterable[tuple[int, Any]]) -> dict[str, Any]:
     return {"matches": matches.order_by("-pk"), "older": rows[ROWS - 1][1] if len(rows) > ROWS else None}
 
 
+def _own_ai(seat: Seat, game: RuleSet) -> Player | None:
+    """The AI in a seat, if it can explain its moves now."""
+    player = seat.standing and seat.standing.player
+    return player if player and player.is_ai and player.kind.is_ready(game) else None
+
+
 @require_safe
 def replay(request: HttpRequest, pk: int) -> HttpResponse:
     match = get_object_or_404(Match.objects.select_related("game", "set__tournament").prefetch_related(SEATS), pk=pk)
@@ -111,6 +118,13 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
         if policy.has_opinion:
             options = page.options(engine, judgements, next(iter(following), None))
             explained = page.explanation(seen, judgements, following[0] if following else judgements[0].move)
+    explainer = (
+        None if form.adviser or not following or position.mover is None else _own_ai(seats[position.mover], game)
+    )
+    if explainer and position.mover is not None:
+        policy = explainer.kind.current_policy(game).quicker(OWN_LOOKAHEAD)
+        seen = Viewpoint(position, policy, seats[position.mover].context, int(match.played.timestamp()))
+        explained = page.explanation(seen, seen.judgements(), following[0])
     verdicts = standings.verdicts_on(
         (seat.standing_id, seat.number) for seat in seats if seat.standing_id and seat.number
     )
@@ -125,6 +139,7 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
         "note": note,
         "options": options,
         "explained": explained,
+        "explainer": explainer if explained else None,
         "adviser_kind": form.adviser and form.adviser.bot_kind,
         "ais": [bot.name for bot in directory.bots().exclude(algorithm="") if not bot.kind.unfit(game)],
         "board": engine.board(position.state, last, scores, "".join(map(engine.move_text, following))),

@@ -63,16 +63,20 @@ def reasons(
     for (measure, column), marks in thermometers.items():
         side, marked = int(column == t.THEIRS), work[0]["spaces"][_MARKED_BY.get(measure, measure)]
         spaces = [] if measure in _UNMARKED else unpacked(marked[side].tolist())
-        yield Reason(_measured(work[0], measure, column), marks, [*map(rules.grid.name, spaces)])
+        if words := _measured(work[0], measure, column):
+            yield Reason(words, marks, [*map(rules.grid.name, spaces)])
     if move < moves.PASS:
         yield from _shapes(rules, record, state, work[0], move, features)
 
 
 def _measured(work: Any, measure: int, column: int) -> str:
+    """Empty for a count of nothing: the absence of something is no reason for a move."""
     if measure == t.PARITY:
         return _PARITIES[column]
     (own, theirs), (noun, words) = work["counts"][measure].tolist(), _WORDS[measure]
     count = (own, theirs, own - theirs, theirs - own)[column]
+    if not count:
+        return ""
     who, other = (COLOUR_NAMES[work["colour"] ^ (column == t.THEIRS) ^ side] for side in (0, 1))
     so_many = f"{count} {('', '', 'more ', 'fewer ')[column]}{noun}{'s' * (count != 1)}"
     return f"leaves {who} {words.format(so_many)}" + f" than {other}" * (column >= t.AHEAD)

@@ -42,6 +42,8 @@ class Command(RedscienceCommand):
         ]
         self.write_table(("move", "score", "win", "draw", "lose"), rows)
         chosen = next(each for each in found["moves"] if each["move"] == found["selected"])
+        for words in chosen["certain"]:
+            self.stdout.write(f"\n{found['selected']} {words}.")
         if line := chosen.get("line"):
             self.stdout.write(f"\nIt expects {' '.join(line)}")
         if reasons := [(each["words"], f"{each['shift']:+.3f}") for each in chosen["reasons"]]:

@@ -19,6 +19,7 @@ ROUTES = {
     "ratings#the-record": ("match", "player-matches"),
     "ratings#ratings": ("player", "stats", "game"),
     "ratings#favoritism": ("favoritism", "head-to-head"),
+    "review": ("review", "contest-review"),
     "records": ("matches-import",),
     "games": ("games",),
     "games#rule-sets": ("game-import",),

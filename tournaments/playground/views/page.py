@@ -13,10 +13,10 @@ from games.position import Position
 from players.ai import context as contexts
 from players.ai import labels
 from players.policies.interface import Judgement, Viewpoint
-from players.policies.reasons import Reasons
+from players.policies.reasons import Certainties, Reasons
 from tournaments.models import Augmentation, Ending, LiveMatch, LiveSeat, Seat
 from tournaments.playground import advice, automation, clock, levels, notices, offers, seating, trials
-from tournaments.playground.advice import Advice, Decision, Trial
+from tournaments.playground.advice import Advice, Trial
 from tournaments.playground.levels import Level
 from tournaments.playground.match import PlaygroundMatch, whole_move
 from tournaments.playground.offers import Offer
@@ -75,7 +75,7 @@ def context(
     page |= _difficulty(match, own)
     page["news"] = _news(match, own, page["start_unseen"]) if own else ""
     if recorded:
-        page |= _ending(match, held, recorded, names, told)
+        page |= _ending(match, held, recorded, names)
         if own and page["level"] and not own.adviser and recorded[own.seat].outcome == WIN:
             page["harder"] = page["level"].harder
     elif own and match.in_play:
@@ -88,7 +88,7 @@ def context(
     if seen is not None:
         page["frames"] = frames.between(engine, made, told, seen, names)
     elif own and match.in_play:
-        page["frames"] = frames.on_arrival(engine, made, told, max(_last_choice(own), 0), names)
+        page["frames"] = frames.on_arrival(engine, made, told, max(own.last_choice, 0), names)
     last = made[-1] if made else None
     return page | {"board": engine.board(match.position.state, last, page.get("offered", {}), page.get("pick", ""))}
 
@@ -116,11 +116,19 @@ def explanation(seen: Viewpoint, judgements: Sequence[Judgement], move: int) -> 
     """The reasons for a move and for the best other one, each with the line that a search expects."""
     reasons, text, by_move = Reasons(seen, judgements), seen.position.game.move_text, {j.move: j for j in judgements}
     pairs = [(move, rival), (rival, move)] if (rival := reasons.rival_of(move)) is not None else [(move, None)]
-    found = [
-        {"move": text(own), "reasons": reasons.of(own, other), "line": [*map(text, by_move[own].line[1:])]}
-        for own, other in pairs
-    ]
-    return [each for each in found if each["reasons"] or each["line"]]
+    certainties, found = Certainties(seen.position), []
+    for own, other in pairs:
+        measured, certain = reasons.of(own, other), certainties.of(own)
+        spaces = {each.words: each.spaces for each in measured}
+        found.append(
+            {
+                "move": text(own),
+                "certain": [{"words": words, "spaces": spaces.get(words)} for words in certain],
+                "reasons": [each for each in measured if each.words not in certain],
+                "line": [*map(text, by_move[own].line[1:])],
+            }
+        )
+    return [each for each in found if each["certain"] or each["reasons"] or each["line"]]
 
 
 def _names(match: PlaygroundMatch, held: list[LiveSeat]) -> list[str]:
@@ -139,17 +147,12 @@ def _difficulty(match: PlaygroundMatch, own: LiveSeat | None) -> Context:
     return {"level": found.pop() if own and len(found) == 1 else None, "levels": list(Level)}
 
 
-def _last_choice(seat: LiveSeat) -> int:
-    """How many moves came before the seat's last choice; -1 if it has made none."""
-    return Decision(*seat.decisions[-1]).at if seat.decisions else -1
-
-
 def _since(told: list[Episode], own: LiveSeat | None) -> list[Episode]:
     """What has happened since the viewer last chose, with that choice if chance answered it; or else the last turn."""
     moves = [each for each in told if each.seat != CHANCE]
     if own is None:
         return next(([*run][::-1] for _, run in groupby(reversed(moves), lambda each: each.seat)), [])
-    chosen = _last_choice(own)
+    chosen = own.last_choice
     return [each for each in moves if each.start > chosen or (each.start == chosen and each.events)] or moves[-1:]
 
 
@@ -291,9 +294,7 @@ def _trial(match: PlaygroundMatch, own: LiveSeat, trial: Trial, at: int, pick: s
     }
 
 
-def _ending(
-    match: PlaygroundMatch, held: list[LiveSeat], recorded: list[Seat], names: list[str], told: list[Episode]
-) -> Context:
+def _ending(match: PlaygroundMatch, held: list[LiveSeat], recorded: list[Seat], names: list[str]) -> Context:
     ending = recorded[0].match.ending
     result = recorded[held[0].seat] if len(held) == 1 else None
     winners = [name for name, seat in zip(names, recorded, strict=True) if seat.outcome == WIN]
@@ -305,22 +306,7 @@ def _ending(
         headline = f"{' and '.join(winners) or 'Nobody'} won"
     if ending != Ending.RULES and headline not in _DEFEATS.values():
         headline += f" {Ending(ending).label}"
-    text = match.game.engine.move_text
-    reviews = [
-        {
-            "seat": seat,
-            "name": names[seat.seat],
-            "costs": [
-                each._asdict()
-                | {"number": Bookmark.near(told, each.at + 1).number, "text": text(int(match.moves["move"][each.at]))}
-                | {"proposal": text(each.proposal or 0)}
-                for each in advice.costliest(seat)
-            ],
-        }
-        for seat in held
-        if seat.adviser and seat.decisions
-    ]
     rule = match.game.engine.ending(match.position.state, match.moves["move"]) if match.position.over else None
     if reason := recorded[0].match.reason:
         rule = f"{names[min(recorded, key=lambda seat: seat.outcome).seat]} forfeited. {reason}"
-    return {"headline": headline, "rule": rule, "result": result, "reviews": reviews}
+    return {"headline": headline, "rule": rule, "result": result}

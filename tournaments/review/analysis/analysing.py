@@ -65,7 +65,9 @@ class Analysis:
 
     def _estimate_next(self, positions: Sequence[Position], judge: Judge) -> None:
         work = int(estimates.work_for_each(len(self.wanted)) * self.effort)
-        self.estimates.append(estimates.estimate(judge, positions[self.wanted[len(self.estimates)]], work))
+        has_luck = any(each.mover is None and not each.over for each in positions)
+        position = positions[self.wanted[len(self.estimates)]]
+        self.estimates.append(estimates.estimate(judge, position, work, has_luck))
 
 
 def _explain(finding: Finding, position: Position, judge: Judge) -> None:

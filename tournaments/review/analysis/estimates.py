@@ -61,13 +61,15 @@ def work_for_each(count: int) -> int:
     return min(max(WORK // max(count, 1), LEAST_WORK), MOST_WORK)
 
 
-def estimate(judge: Judge, position: Position, work: int) -> Estimate:
+def estimate(judge: Judge, position: Position, work: int, has_luck: bool) -> Estimate:
     judgements = Viewpoint(position, judge.policy(work), 0, 0).judgements()
     outcomes = [(each.move, by_outcome(each.probabilities)) for each in judgements]
     options = [(move, (1 + chances["win"] - chances["lose"]) / 2) for move, chances in outcomes]
     exact = judge.exact and not _has_history(position)
     if exact:
         options = [(move, _without_haste(chance)) for move, chance in options]
+    elif position.game.rules.players == 2 and not has_luck:
+        options = [(move, _with_best_play(chance)) for move, chance in options]
     return Estimate(options, judgements[0].line or [judgements[0].move], exact)
 
 
@@ -76,6 +78,11 @@ def _has_history(position: Position) -> bool:
     states = position.state[None].copy()
     position.game.forget_history(states)
     return bool((states[0] != position.state).any())
+
+
+def _with_best_play(chance: float) -> float:
+    """A judge's chances allow for slips to come, and a proof's do not. Squaring the odds puts both on one scale."""
+    return chance**2 / (chance**2 + (1 - chance) ** 2)
 
 
 def _without_haste(chance: float) -> float:

@@ -55,6 +55,11 @@ class Finding:
         reached = (mark for mark, least in LEAST_LOSSES.items() if self.loss >= least - ROUNDING)
         return next(reached, INACCURACY if self.proved and self.loss else None)
 
+    @property
+    def is_fatal(self) -> bool:
+        """Whether it is proved to have lost a position that was not lost."""
+        return self.certain and self.after == 0
+
     def is_mended_by(self, option: Option) -> bool:
         """Whether another move would have been right here."""
         allowed = ROUNDING if self.proved and option.exact else LEAST_LOSSES[INACCURACY]
@@ -107,9 +112,13 @@ class Findings:
 
     def turning(self, seats: Sequence[int] | None = None) -> Finding | None:
         """The move that lost the match, by one of these seats, or else by any."""
-        losers = [seat for seat in self.losers if seats is None or seat in seats]
+        losers = [seat for seat in self.losers if (seats is None or seat in seats) and self.was_behind(seat)]
         costly = [each for seat in losers for each in self.marked(seat) if self._lasting_loss(each) > 0]
-        return max(costly, key=lambda each: (each.certain, self._lasting_loss(each)), default=None)
+        return max(costly, key=lambda each: (each.is_fatal, self._lasting_loss(each)), default=None)
+
+    def was_behind(self, seat: int) -> bool:
+        """Whether it was, at the end. One who resigns or runs out of time need not be."""
+        return self.chances[-1][seat] < 1 / len(self.seats)
 
     def _lasting_loss(self, finding: Finding) -> float:
         """What it cost that the mover never got back. Luck makes up for nothing, so with luck that is all of it."""

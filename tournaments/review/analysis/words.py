@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from games.interface import Game
-from tournaments.review.analysis.findings import BEATEN, Finding, Findings
+from tournaments.review.analysis.findings import Finding, Findings, Option
 
 _RESULTS = {0.0: "a loss", 0.5: "a draw", 1.0: "a win"}
 LUCK_THAT_DECIDES = 0.15
@@ -37,10 +37,10 @@ def headline(found: Findings, game: Game, names: Sequence[str], seats: Sequence[
     if not own:
         return "The review finds no mistake on any side."
     loser, name = own[0], names[own[0]]
+    if not found.was_behind(loser):
+        return f"No move lost this match: it ended while {name} still had a chance of {found.chances[-1][loser]:.0%}."
     if found.has_luck and found.luck(loser) < -LUCK_THAT_DECIDES:
         return f"Luck decided this match: the review finds no mistake by {name}."
-    if found.chances[-1][loser] >= BEATEN / (len(names) - 1):
-        return f"No move lost this match: it ended while {name} still had a chance of {found.chances[-1][loser]:.0%}."
     if all(found.exact) and not any(chances[loser] for chances in found.chances):
         return f"No move lost this match: against such play it was lost from the start for {name}."
     return f"No one move lost this match: the review finds no lasting mistake by {name}."
@@ -64,6 +64,17 @@ def verdict(finding: Finding) -> str:
     return f"It leaves a chance to win of about {finding.after:.0%}."
 
 
+def of_a_try(finding: Finding, option: Option) -> str:
+    """What another move would have left, in place of a marked one."""
+    if option.move == finding.move:
+        return "That is the move that was played."
+    if option.exact and option.chance in _RESULTS:
+        return f"With best play it leads to {_RESULTS[option.chance]}."
+    if option.exact:
+        return f"It leaves a chance to win of {option.chance:.2%}, in place of {finding.after:.2%}."
+    return f"It leaves a chance to win of about {option.chance:.0%}, in place of {finding.after:.0%}."
+
+
 def luck_and_skill(found: Findings, seat: int, name: str) -> str:
     luck = found.luck(seat)
     brought = f"Luck {'gave' if luck > 0 else 'cost'} {name} {points(luck)} of the chance to win"
@@ -76,7 +87,7 @@ def _effect(found: Findings, finding: Finding) -> str:
         return f"turned {_RESULTS[finding.before]} into {_RESULTS[finding.after]}"
     if found.has_luck or finding.seat not in found.losers:
         return f"cost the most, {'' if finding.proved else 'about '}{points(finding.loss)} of the chance to win"
-    return "lost the match" if finding.certain and finding.after == 0 else "probably lost the match"
+    return "lost the match" if finding.is_fatal else "probably lost the match"
 
 
 def _remedy(finding: Finding, game: Game) -> str:
@@ -84,6 +95,6 @@ def _remedy(finding: Finding, game: Game) -> str:
     better = game.move_text(finding.better)
     if finding.proved and finding.before == 1:
         return f"{better} would have won"
-    if finding.certain and finding.after == 0 and (finding.before == 0.5 or not finding.proved):
+    if finding.is_fatal and (finding.before == 0.5 or not finding.proved):
         return f"{better} would have held"
     return f"{better} was better"
