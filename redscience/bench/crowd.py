@@ -139,6 +139,7 @@ class Site:
             "contest": self.practice.entry.contest.get_absolute_url(),
             "a hand-in": self.practice.entry.get_absolute_url(),
             "a contest's download": f"{self.practice.entry.contest.get_absolute_url()}download/",
+            "a hand-in's mistakes": f"{self.practice.entry.get_absolute_url()}mistakes/",
             "a contest's match": self.practice.get_absolute_url(),
             "lab": "/lab/",
             "a compact player": "/lab/players/Fowl-Tiny/",

@@ -24,6 +24,9 @@ class Choices(NamedTuple):
     games: list[str]  # if not all
     commit: str | None = None  # to measure beside
     rows: Sequence[str] = ()  # of that benchmark, if not all
+    losses: str | None = None  # a file, for the reviews
+    ai: str | None = None  # an export, in place of coaching the network for them
+    judges: Sequence[str] = ()  # of theirs, if not all
 
 
 def choices() -> Choices:

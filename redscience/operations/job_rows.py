@@ -20,6 +20,7 @@ _TITLES = {  # for the kinds whose stored names do not say enough
     "delete-ai": "Deleting an AI",
     "delete-tournament": "Deleting a tournament",
     "experiment": "Training in the lab",
+    "feedback": "Finding a hand-in's mistakes",
     "learn-from-play": "Learning from play",
     "move": "An agent's move",
     "practice": "Practice for a contest",

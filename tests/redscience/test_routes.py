@@ -161,7 +161,8 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     *((f"/matches/{{it.match.pk}}/review/{part}", None, ANYONE) for part in ("", "progress/")),
     ("/matches/{it.match.pk}/review/", {}, ANYONE),
     *(
-        (f"/contests/matches/{{it.practice.pk}}/review/{part}", data, OWNER | {"creator"})
+        (f"/contests/{page}/{part}", data, OWNER | {"creator"})
+        for page in ("matches/{it.practice.pk}/review", "entries/{it.entry.pk}/mistakes")
         for part, data in (("", None), ("", {}), ("progress/", None))
     ),
     ("/new-agent/", {"name": "New"}, TRAINERS),

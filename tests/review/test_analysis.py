@@ -55,7 +55,7 @@ def solver_of(name):
 
 
 @settings(max_examples=60)
-@given(st.sampled_from(["Tic-Tac-Toe", "Connect4", "Reversi", "Notakto", "3on5sq", "Kalah"]), st.integers(0, 10**6))
+@given(st.sampled_from(["Tic-Tac-Toe", "Connect4", "Reversi", "3P-Notakto", "3on5sq", "Kalah"]), st.integers(0, 10**6))
 def test_the_solver_agrees_with_trying_every_line(name, seed):
     game = registry.stock_game(name)
     positions, _ = random_match(game, seed)
@@ -100,7 +100,7 @@ def test_no_proof_of_a_solved_match_is_wrong(reference):
 
 
 def test_the_losing_move_is_the_last_that_threw_the_match_away():
-    found = reviewed("Tic-Tac-Toe", "2,2 1,2 3,2 1,1 3,3 1,3".split())
+    found = reviewed("Tic-Tac-Toe", ["2,2", "1,2", "3,2", "1,1", "3,3", "1,3"])
     assert [each.number for each in found.moves if each.mark] == [2, 3, 5]
     assert found.turning().punishment and found.turning().faults == ["lets the opponent win at once"]
     said = words.headline(found, registry.stock_game("Tic-Tac-Toe"), "AB")
@@ -117,7 +117,12 @@ def test_fowl_play_is_exact_and_luck_is_kept_apart():
     assert found.chances[-1][0] - found.chances[0][0] == pytest.approx(change, abs=1e-6)
 
 
-@pytest.mark.parametrize("name", registry.stock_records())
+QUICK = ("Achi", "3P-LeastLoses-3x4", "Kalah", "Pig", "Azul")
+
+
+@pytest.mark.parametrize(
+    "name", [name if name in QUICK else pytest.param(name, marks=pytest.mark.slow) for name in registry.stock_records()]
+)
 def test_any_game_is_reviewed_alike_in_one_slice_or_many(name, monkeypatch):
     monkeypatch.setattr(estimates, "LEAST_WORK", 1_000_000)
     game = registry.stock_game(name)

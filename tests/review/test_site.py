@@ -13,7 +13,7 @@ from tournaments.review import reviewing
 from tournaments.review.models import Review
 
 pytestmark = pytest.mark.django_db
-LOST = "2,2 1,2 3,2 1,1 3,3 1,3".split()
+LOST = ["2,2", "1,2", "3,2", "1,1", "3,3", "1,3"]
 
 
 def recorded(moves, game="Tic-Tac-Toe", resign=False):

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
-from common.jobs import Work
+from common.jobs import Lease
 from games import registry
 from games.models import RuleSet
 from players import directory, weights
@@ -57,7 +57,7 @@ def _field(challengers: list[Weights]) -> str:
     return " ".join(sorted(f"{each.player_id}:{each.moves_studied.bit_length()}" for each in challengers))
 
 
-def audition(game: RuleSet) -> Audition:
+def _audition(game: RuleSet) -> Audition:
     """The game's audition, begun anew if its field has changed. It is over once it has no challengers left."""
     challengers = _challengers(game)
     start = {"field": _field(challengers), "challengers": [each.player_id for each in challengers]}
@@ -68,10 +68,14 @@ def audition(game: RuleSet) -> Audition:
     return held
 
 
-def awaited(game: RuleSet) -> list[Work]:
-    """The job that must finish before the game's judge is known, if there is one."""
-    held = audition(game)
-    return [held.work] if held.challengers else []
+def await_audition(lease: Lease, game: RuleSet) -> bool:
+    """If the game's judge is not yet known, end a job's slice, and have the job wait for it."""
+    with lease.writing():
+        held = _audition(game)
+    if held.challengers:
+        with lease.commit() as then:
+            then.after = [held.work]
+    return bool(held.challengers)
 
 
 def best(game: RuleSet) -> tuple["Judge", Credit]:

@@ -1,4 +1,4 @@
-"""Reviews, finished and under way, and each game's judge."""
+"""Reviews, finished and under way, each game's judge, and feedback for contests' entries."""
 
 from django.db import models
 from django.utils import timezone
@@ -6,8 +6,9 @@ from django.utils import timezone
 from common.jobs import Work
 from games.models import RuleSet
 from players.models import Account
+from tournaments.models import Entry
 
-REVIEW, AUDITION = "review", "audition"  # kinds of job
+REVIEW, AUDITION, FEEDBACK = "review", "audition", "feedback"  # kinds of job
 
 
 class Review(models.Model):
@@ -43,3 +44,19 @@ class Audition(models.Model):
     @property
     def work(self) -> Work:
         return Work(AUDITION, self.pk)
+
+
+class Feedback(models.Model):
+    """The mistakes of a contest's entry."""
+
+    entry = models.OneToOneField(Entry, models.CASCADE, primary_key=True, related_name="+")
+    played = models.PositiveIntegerField()  # how many matches the entry had when this was asked for
+    waiting = models.JSONField()  # the matches still to review: each one's id, and how often the like was played
+    reviewed = models.JSONField(default=list)  # how often each of the others was played
+    analysis = models.JSONField(null=True)  # of the first that waits, if that has begun
+    mistakes = models.JSONField(default=list)  # each a `habits.Mistake`
+    judge = models.JSONField(null=True)  # a `judges.Credit`
+
+    @property
+    def work(self) -> Work:
+        return Work(FEEDBACK, self.pk)

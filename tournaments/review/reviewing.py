@@ -102,18 +102,15 @@ def step(lease: jobs.Lease) -> None:
     if review is None:
         lease.finish()
         return
-    with lease.writing():
-        held = judges.audition(review.game)
-    if held.challengers:
-        with lease.commit() as then:
-            then.after = [held.work]
+    field = judges.field_of(review.game)
+    if judges.await_audition(lease, review.game):
         return
     judge, credit = judges.best(review.game)
     analysis = Analysis.restored(review.analysis)
     found = analysis.advance(review.game.engine, judge, SLICE_SECONDS)
     changes: dict[str, Any] = {"analysis": asdict(Analysis(analysis.moves, analysis.outcomes) if found else analysis)}
     if found:
-        changes |= {"findings": asdict(found), "judge": credit, "field": held.field}
+        changes |= {"findings": asdict(found), "judge": credit, "field": field}
     with lease.commit() as then:
         Review.objects.filter(pk=review.pk).update(**changes)
         then.done = found is not None

@@ -27,6 +27,10 @@ class Command(RedscienceCommand):
         earlier = parser.add_argument_group("for earlier")
         earlier.add_argument("--commit", metavar="REV", help="the commit to measure the last one beside")
         earlier.add_argument("--row", action="append", default=[], help="only first-use, compiling, speed or tests")
+        reviews = parser.add_argument_group("for review")
+        reviews.add_argument("--losses", metavar="FILE", help="lost Connect4 matches, with their exact values")
+        reviews.add_argument("--ai", metavar="FILE", help="an AI's export, in place of coaching the network")
+        reviews.add_argument("--judge", action="append", default=[], help="only this: no-ai, default or network")
         add_json(parser)
 
     def handle(self, *, only: str | None, **options: Any) -> None:
@@ -42,6 +46,7 @@ class Command(RedscienceCommand):
         within("--workers", workers, 1, MAX_WORKERS)
         choices = searched.Choices(options["seeds"], share, workers, options["exam"], options["game"])
         choices = choices._replace(commit=options["commit"], rows=options["row"])
+        choices = choices._replace(losses=options["losses"], ai=options["ai"], judges=options["judge"])
         say = (lambda _: None) if options["json"] else self.say
         found: list[dict[str, Any]] = []
         for name, module in chosen.items():

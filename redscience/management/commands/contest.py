@@ -15,7 +15,7 @@ from players.accounts.roster_encodings import read_roster_file
 from players.agents import sandbox, versions
 from players.models import Player
 from players.policies.forfeits import in_words
-from redscience.management import foreground
+from redscience.management import feedback_files, foreground
 from redscience.management.base import MAX_WORKERS, RedscienceCommand, add_json, add_move_time, add_seed, within
 from redscience.management.tournament_command import share
 from tournaments.contests import lifecycle, standings
@@ -53,6 +53,7 @@ class Command(RedscienceCommand):
             "--grades-for", type=str.lower, choices=LAYOUTS, help="its layout (default: that of the roster's platform)"
         )
         parser.add_argument("--points", type=float, metavar="N", help="its maximum (default: the worksheet's, or 100)")
+        parser.add_argument("--feedback", metavar="FOLDER", help="write a page of its mistakes for each student")
         parser.add_argument("--workers", type=int, default=1, help="how many processes play")
         parser.add_argument(
             "--allow-unsandboxed",
@@ -69,6 +70,8 @@ class Command(RedscienceCommand):
             raise Refusal(f"Cannot write {quoted(grades)}: it is a folder, or lies in one that does not exist.")
         if grades and any(Path(grades).resolve() == Path(each).resolve() for each in (folder, *options["roster"])):
             raise Refusal(f"The gradebook would take the place of {quoted(grades)}. Name another file for --grades.")
+        if options["feedback"] is not None:
+            feedback_files.check_folder(options["feedback"], folder)
         if not (options["allow_unsandboxed"] or options["dry_run"]):
             _require_sandbox()
         settings = {key: options[key] for key in ("matches", "opening", "move_time", "seed", "max_bytes", "points")}
@@ -115,6 +118,8 @@ class Command(RedscienceCommand):
                 self.stdout.write(remark)
         if grades:
             write_file(grades, gradebook(contest, final, options["grades_for"]).lines())
+        if options["feedback"] is not None:
+            feedback_files.write(options["feedback"], final)
 
     def _write_standings(self, rows: list[standings.Row]) -> None:
         columns: dict[str, list[Any]] = {"name": [row["name"] for row in rows], "rank": [*map(_rank, rows)]}

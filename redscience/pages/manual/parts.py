@@ -20,6 +20,7 @@ ROUTES = {
     "ratings#ratings": ("player", "stats", "game"),
     "ratings#favoritism": ("favoritism", "head-to-head"),
     "review": ("review", "contest-review"),
+    "review#for-a-contests-entries": ("entry-mistakes",),
     "records": ("matches-import",),
     "games": ("games",),
     "games#rule-sets": ("game-import",),

@@ -1,0 +1,1 @@
+"""What a contest's entry got wrong, over many of its matches."""
