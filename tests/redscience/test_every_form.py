@@ -12,6 +12,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import resolve
 
+from common.jobs import runner
 from common.models import Job, RateCount
 from curriculum.evaluation import proofs
 from curriculum.exchange import writing
@@ -19,6 +20,7 @@ from curriculum.lab import experiments
 from curriculum.study import lessons
 from games import rule_files
 from games.models import RuleSet, save_rule_set
+from games.outcomes import LOSE
 from players import accounts, directory
 from players.ai.algorithms import checked_settings
 from players.models import Player, SiteSettings
@@ -27,10 +29,11 @@ from tests.agents.writing import zipped
 from tests.helpers import drain, plan, run
 from tests.pages import Browser, Page
 from tests.processes import ROOT
-from tournaments.models import Contest, LiveMatch
+from tournaments.models import Contest, LiveMatch, Match
 from tournaments.playground import seating
 from tournaments.report import reports
 from tournaments.report.models import Report
+from tournaments.review import reviewing
 from tournaments.running import lifecycle
 
 NONSENSE = "no * such, thing"
@@ -94,7 +97,7 @@ class Crawler:
         self.files, self.visits, self.attempts, self.faults = files, {}, set(), []
         self.templates, self.pressed, self.worked, self.refused = set(), set(), set(), set()
 
-    def crawl(self, browser, *addresses):
+    def crawl(self, browser, *addresses, follow=True):
         self.browser, waiting = browser, list(addresses)
         for address in waiting:
             seen = self.visits.setdefault((browser, resolve(urlsplit(address).path).url_name), set())
@@ -103,7 +106,7 @@ class Crawler:
                 response = browser.get(address, follow=True)
                 if response.get("Content-Type", "").startswith("text/html"):
                     self.try_forms(page := Page(response))
-                    own = [link for link in page.links if not urlsplit(link).netloc]
+                    own = [link for link in page.links if follow and not urlsplit(link).netloc]
                     waiting += [link for link in own if re.fullmatch(r"/(?!api/)[^.]*", urlsplit(link).path)]
 
     @contextmanager
@@ -198,6 +201,14 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
     crawler.files["contest-download"] = zipped({"ann.py": "print()"})
     spare = run(plan("Achi", "Random", "Random", matches=2, owner=admin))  # nothing depends on it, so it can be deleted
     matches = [live.get_absolute_url() for live in LiveMatch.objects.all()]
+    lost = Match.objects.filter(seats__outcome=LOSE).first()
+    review = reviewing.request(reviewing.Played.recorded(lost), admin)
+    runner.finish(review.work)
+    review.refresh_from_db()
+    mistake = next(each for each in reviewing.described(review)["moves"] if each["mark"])
+    reviewed = f"{lost.get_absolute_url()}review/?at={mistake['number']}"
+    for query in ("", "&try", f"&try&pick={mistake['better']}"):
+        crawler.crawl(Browser(admin), reviewed + query, follow=False)
     crawler.crawl(
         Browser(admin),
         "/games/Mine/",

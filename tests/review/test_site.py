@@ -43,7 +43,7 @@ def test_the_command_and_the_api_give_the_same(command, client):
     assert answer.json() == found | {"finished": True, "failure": ""}
     assert client.get(f"/api/v1{recorded(LOST)}").json() == answer.json()
     assert "Move 5 turned" in command("review", "Tic-Tac-Toe", *LOST)
-    with pytest.raises(Refusal, match="Move 2, .2,2., is not legal"):
+    with pytest.raises(Refusal, match=r"Move 2, .2,2., is not legal"):
         command("review", "Tic-Tac-Toe", "2,2", "2,2")
 
 

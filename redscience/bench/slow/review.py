@@ -4,6 +4,7 @@ import json
 import random
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 from common.errors import Refusal
@@ -55,7 +56,7 @@ def _network(game: RuleSet, seed: int) -> Player:
     if asked.ai is None:
         return strongest(game, round(NETWORK_MATCHES * asked.share), seed, asked.workers)
     try:
-        with open(asked.ai, "rb") as file:
+        with Path(asked.ai).open("rb") as file:
             return reading.import_ai("Imported", file, accounts.enrol("admin@example.org", "Admin", "admin")[0])
     except OSError as error:
         raise Refusal(f"Cannot read {asked.ai}: {error.strerror}.") from None

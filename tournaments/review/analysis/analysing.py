@@ -17,6 +17,7 @@ from tournaments.review.analysis.findings import Finding, Findings, findings_of
 from tournaments.review.analysis.proofs import Bounds, Proof, prove
 
 REASONS_SHOWN = 2
+PUNISHMENT_SHOWN = 5  # moves at least, of the one that decided the match
 
 
 @dataclass
@@ -61,6 +62,8 @@ class Analysis:
         for finding in found.moves:
             if finding.mark:
                 _explain(finding, positions[finding.at], judge)
+        if (turning := found.turning()) and turning.after > 0:
+            _extend_punishment(turning, positions[turning.at + 1], judge)
         return found
 
     def _estimate_next(self, positions: Sequence[Position], judge: Judge) -> None:
@@ -68,6 +71,14 @@ class Analysis:
         has_luck = any(each.mover is None and not each.over for each in positions)
         position = positions[self.wanted[len(self.estimates)]]
         self.estimates.append(estimates.estimate(judge, position, work, has_luck))
+
+
+def _extend_punishment(finding: Finding, following: Position, judge: Judge) -> None:
+    """Some judges expect no more than a reply. For the move that matters most, they are asked what comes next."""
+    line = [*finding.punishment]
+    while 0 < len(line) < PUNISHMENT_SHOWN and (position := following.after(line)).mover is not None:
+        line.append(Viewpoint(position, judge.policy(estimates.LEAST_WORK), 0, 0).decision(0).move)
+    finding.punishment = line
 
 
 def _explain(finding: Finding, position: Position, judge: Judge) -> None:

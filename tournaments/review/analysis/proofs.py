@@ -30,7 +30,7 @@ class Bounds(NamedTuple):
 
 
 class Proof(NamedTuple):
-    """Of one position. Its last three fields are filled only if the move that was played lowered the value."""
+    """Of one position. Its last three fields are only for a played move that lowered the value, or may have."""
 
     seats: list[Bounds]
     better: int | None = None
@@ -50,6 +50,10 @@ def prove(
     proofs = [Proof(_bounds(position, own)) for position, own in zip(positions, answers, strict=True)]
     lowered = [at for at in range(len(moves)) if _lowers(positions[at].mover, proofs[at], proofs[at + 1])]
     limit = solver.work + int(DETAIL_WORK * effort)
+    for at in range(len(moves)):
+        if at not in lowered and _may_lose(positions[at].mover, proofs[at], proofs[at + 1]):
+            work = max(limit - solver.work, 0) // (4 * len(lowered) + 4)
+            proofs[at] = proofs[at]._replace(punishment=_best_play(solver, positions[at + 1], answers[at + 1], work))
     for done, at in enumerate(reversed(lowered)):
         work = max(limit - solver.work, 0) // (len(lowered) - done)
         proofs[at] = proofs[at]._replace(
@@ -103,6 +107,11 @@ def _bounds(position: Position, answers: Sequence[Answer]) -> list[Bounds]:
 
 def _lowers(mover: int | None, before: Proof, after: Proof) -> bool:
     return mover is not None and before.seats[mover].low > after.seats[mover].high
+
+
+def _may_lose(mover: int | None, before: Proof, after: Proof) -> bool:
+    """Whether a move is proved to lose, in a position that is not known to be lost."""
+    return mover is not None and before.seats[mover].high > 0 and after.seats[mover].high == 0
 
 
 def _best_move(position: Position, answers: Sequence[Answer]) -> int | None:

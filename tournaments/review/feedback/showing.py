@@ -71,14 +71,9 @@ def _positions(game: RuleSet, mistakes: Sequence[Mistake]) -> Iterator[Context]:
 
 def python_line(game: RuleSet, history: Sequence[str]) -> str:
     """It sets `position` to the one after these moves, with no site."""
-    stock = (name for name, record in registry.stock_records().items() if _is_game(game, *record))
-    named = next(stock, None) or {"family": game.family, "rules": game.record}
+    named = game.name if game.is_stock else {"family": game.family, "rules": game.record}
     played = f"functools.reduce(games.Position.play, {[*history]}, games.start({named!r}))"
     return f"import functools, games; position = {played}"
-
-
-def _is_game(game: RuleSet, family: str, record: Any) -> bool:
-    return family == game.family and registry.read_rules(family, record) == game.rules
 
 
 def pages_to_send(final: Final) -> Iterator[tuple[str, str]]:

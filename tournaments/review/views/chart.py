@@ -1,7 +1,7 @@
 """The chart of each seat's chances through a match. Its coordinates are percentages, from the top left."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any
 
 from tournaments.record.story import Episode
@@ -27,6 +27,7 @@ def chart(found: Findings, told: Sequence[Episode], at: int, names: Sequence[str
         if each.mark
     ]
     runs = [[*run] for proved, run in groupby(found.moves, lambda each: each.proved) if proved]
+    edges = [0, *((step + 0.5) * width for step in range(len(made))), 100]
     return {
         "area": line(below) if two else None,
         "below": names[below],
@@ -35,6 +36,8 @@ def chart(found: Findings, told: Sequence[Episode], at: int, names: Sequence[str
         "marks": marks,
         "proved": [{"x": (run[0].number - 1) * width, "width": len(run) * width} for run in runs],
         "cursor": places.index(at) * width if at in places else 0,
-        "targets": [{"x": (step - 0.5) * width, "at": place} for step, place in enumerate(places)],
-        "width": width,
+        "targets": [
+            {"x": left, "width": right - left, "at": place}
+            for (left, right), place in zip(pairwise(edges), places, strict=True)
+        ],
     }

@@ -56,7 +56,10 @@ def context(subject: Subject, review: Review, asked: Mapping[str, str]) -> Conte
     if finding:
         shown |= _move(subject, found, finding, place)
     if finding and finding.mark:
-        shown |= _variation(start.after(moves[: finding.at]), moves[: finding.at], finding, asked)
+        earlier = moves[: finding.at]
+        if place.at > finding.at + 1:  # what chance then brought would hide what there was to choose from
+            shown |= _choice(start.after(earlier), earlier, engine.move_text(finding.move))
+        shown |= _variation(start.after(earlier), earlier, finding, asked)
     return shown
 
 
@@ -64,6 +67,13 @@ def _board(start: Position, earlier: list[int], recent: list[int]) -> Context:
     made = earlier + recent
     state = start.after(made).state
     return {"board": start.game.board(state, made[-1] if made else None, {}, ""), "recent": recent, "still": True}
+
+
+def _choice(position: Position, earlier: list[int], pick: str) -> Context:
+    """The board with every legal move on offer."""
+    offered = dict.fromkeys(position.legal.tolist())
+    board = position.game.board(position.state, earlier[-1] if earlier else None, offered, pick)
+    return {"board": board, "recent": earlier[-1:]}
 
 
 def _chair(subject: Subject, found: Findings, seat: int, ends: list[int], at: int) -> Context:
@@ -118,9 +128,7 @@ def _trying(position: Position, earlier: list[int], finding: Finding, pick: str)
     with contextlib.suppress(Refusal):
         move = position.read(pick) if pick else None
     if move is None:
-        offered = dict.fromkeys(position.legal.tolist())
-        board = game.board(position.state, earlier[-1] if earlier else None, offered, pick)
-        return {"trying": True, "board": board, "recent": earlier[-1:], "still": False, "own": {"seat": finding.seat}}
+        return _choice(position, earlier, pick) | {"trying": True, "still": False, "own": {"seat": finding.seat}}
     option = next(each for each in finding.options if each.move == move)
     tried = {
         "move": game.move_text(move),
