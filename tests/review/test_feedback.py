@@ -55,7 +55,3 @@ def test_each_student_gets_a_page_to_send(command, tmp_path):
     assert "Exact chance against Optimal" in ann and not re.search(r"\bbo\b|href=", ann)
     assert [position.moves for position in positions_in(ann)][0] in (["hold", "draw"], ["draw", "hold"])
     assert "It did not load" in bo and "ZeroDivisionError" in bo
-    (tmp_path / "x").mkdir()
-    import shutil
-
-    shutil.copy(tmp_path / "out/ann.html", "/tmp/rv/ann.html")
