@@ -53,5 +53,5 @@ def test_each_student_gets_a_page_to_send(command, tmp_path):
     ann, bo = ((tmp_path / "out" / name).read_text() for name in ("ann.html", "bo.html"))
     assert "plays hold where draw is better" in ann and "plays draw where" not in ann
     assert "Exact chance against Optimal" in ann and not re.search(r"\bbo\b|href=", ann)
-    assert [position.moves for position in positions_in(ann)][0] in (["hold", "draw"], ["draw", "hold"])
+    assert sorted(next(positions_in(ann)).moves) == ["draw", "hold"]
     assert "It did not load" in bo and "ZeroDivisionError" in bo

@@ -78,7 +78,8 @@ def python_line(game: RuleSet, history: Sequence[str]) -> str:
 
 def pages_to_send(final: Final) -> Iterator[tuple[str, str]]:
     """A file's name and its HTML, for each student. A page needs no site, and names no other hand-in."""
-    rows, taken = standings.table(final), set()
+    rows = standings.table(final)
+    taken: set[str] = set()
     for row in rows:
         entry = Entry.objects.select_related("contest__game").get(pk=row["entry"])
         feedback = Feedback.objects.filter(entry=entry).first()

@@ -19,7 +19,7 @@ def page(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
     if request.method == "POST":
         gathering.request(entry)
         return redirect("entry-mistakes", pk)
-    context = {"entry": entry, "contest": entry.contest, "step": gathering.progress(pk)}
+    context: showing.Context = {"entry": entry, "contest": entry.contest, "step": gathering.progress(pk)}
     feedback = Feedback.objects.filter(entry=entry).first()
     if feedback and feedback.waiting:
         context["failure"] = jobs.failure(feedback.work)

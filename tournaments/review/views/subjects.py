@@ -30,7 +30,7 @@ class Subject(NamedTuple):
 
 def of_match(request: HttpRequest, pk: int) -> Subject:
     match = get_object_or_404(Match.objects.select_related("game").prefetch_related(SEATS), pk=pk)
-    players = [seat.standing and seat.standing.player for seat in match.seats.all()]
+    players = [seat.standing.player if seat.standing else None for seat in match.seats.all()]
     own = [seat.seat for seat in visitor_of(request).seats(LiveSeat.objects.filter(live__match=match))]
     if not own and (account := account_of(request)):
         own = [seat for seat, player in enumerate(players) if player and player.owner_id == account.pk]
