@@ -43,6 +43,8 @@ def measure() -> Iterator[Figure]:
     }
     if unknown := {*asked.judges} - {*sites}:
         raise Refusal(f"A judge is one of {', '.join(sites)}, not {min(unknown)}.")
+    if asked.ai is not None and not Path(asked.ai).is_file():
+        raise Refusal(f"There is no file {asked.ai}.")
     for name, bot in EXACT_BOTS.items():
         yield _exactness(RuleSet.named(name), Player.named(bot))
     for name, (target, add_ai) in sites.items():
@@ -55,11 +57,8 @@ def _network(game: RuleSet, seed: int) -> Player:
     asked = choices()
     if asked.ai is None:
         return strongest(game, round(NETWORK_MATCHES * asked.share), seed, asked.workers)
-    try:
-        with Path(asked.ai).open("rb") as file:
-            return reading.import_ai("Imported", file, accounts.enrol("admin@example.org", "Admin", "admin")[0])
-    except OSError as error:
-        raise Refusal(f"Cannot read {asked.ai}: {error.strerror}.") from None
+    with Path(asked.ai).open("rb") as file:
+        return reading.import_ai("Imported", file, accounts.enrol("admin@example.org", "Admin", "admin")[0])
 
 
 def _reviewed(game: RuleSet, moves: list[str]) -> dict[str, Any]:
