@@ -3,9 +3,11 @@ from django.test import Client
 
 from common.errors import Refusal
 from common.models import Job
+from curriculum.evaluation import exams
 from games.models import RuleSet
+from players.models import Player
 from redscience.bench import fixtures
-from tests.helpers import drain
+from tests.helpers import drain, plan, run
 from tournaments.models import LiveMatch, Match
 from tournaments.playground import seating
 from tournaments.playground.match import PlaygroundMatch
@@ -78,6 +80,17 @@ def test_the_page_opens_at_the_losing_move_and_lets_one_try_again(client):
     page = Client().post(address, {"at": 4, "move": "1,3"}, follow=True)
     assert page.context["history"][:5] == [*LOST[:4], "1,3"] and page.context["to_move"]
     assert not page.context["live"].rated and Match.objects.count() == 1
+
+
+def test_an_ai_explains_its_own_replays_and_exam_mistakes_unasked(client, cast):
+    ai = Player.named(fixtures.raised_ai("Tic-Tac-Toe").name)
+    run(plan("Tic-Tac-Toe", ai.name, ai.name, matches=2))
+    replay = client.get(Match.objects.last().get_absolute_url(), {"at": 2})
+    assert replay.context["explainer"] == ai and replay.context["explained"][0]["reasons"]
+    exam = exams.request_solved(ai, RuleSet.named("Tic-Tac-Toe"), cast["owner"])
+    drain()
+    page = client.get(exam.get_absolute_url())
+    assert "is the only move that" in page.text and f"{ai} likes" in page.text
 
 
 def test_a_resignation_in_a_sound_position_has_no_losing_move(client):

@@ -114,7 +114,11 @@ class Findings:
         """The move that lost the match, by one of these seats, or else by any."""
         losers = [seat for seat in self.losers if (seats is None or seat in seats) and self.was_behind(seat)]
         costly = [each for seat in losers for each in self.marked(seat) if self._lasting_loss(each) > 0]
-        return max(costly, key=lambda each: (each.is_fatal, self._lasting_loss(each)), default=None)
+        return max(costly, key=lambda each: (self._is_final(each), self._lasting_loss(each)), default=None)
+
+    def _is_final(self, finding: Finding) -> bool:
+        """Whether it is proved to have lost, and the mover never had another chance."""
+        return finding.is_fatal and not any(chances[finding.seat] for chances in self.chances[finding.at + 1 :])
 
     def was_behind(self, seat: int) -> bool:
         """Whether it was, at the end. One who resigns or runs out of time need not be."""

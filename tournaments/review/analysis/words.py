@@ -87,7 +87,8 @@ def _effect(found: Findings, finding: Finding) -> str:
         return f"turned {_RESULTS[finding.before]} into {_RESULTS[finding.after]}"
     if found.has_luck or finding.seat not in found.losers:
         return f"cost the most, {'' if finding.proved else 'about '}{points(finding.loss)} of the chance to win"
-    return "lost the match" if finding.is_fatal else "probably lost the match"
+    ended_it = finding.after == 0 and finding is found.moves[-1]
+    return "lost the match" if finding.is_fatal or ended_it else "probably lost the match"
 
 
 def _remedy(finding: Finding, game: Game) -> str:
