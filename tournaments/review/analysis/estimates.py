@@ -15,7 +15,7 @@ from players.policies.searches import mcts, rave
 from tournaments.review.analysis.proofs import Proof
 
 # In the units of `Rules.move_work`: for all of a match's estimates, and the least and the most for one.
-WORK, LEAST_WORK, MOST_WORK = 1_800_000_000, 25_000_000, 250_000_000
+WORK, LEAST_WORK, MOST_WORK = 1_400_000_000, 25_000_000, 250_000_000
 MOST_POSITIONS, MOST_SIMULATIONS = 50_000, 200_000  # these bound the memory; the work ends a search sooner
 _CHEAPEST_STEP = 1_000  # no position is opened, and no simulation run, for less work
 

@@ -12,7 +12,7 @@ from players.policies.searches.forcing import Answer, Solver
 
 # In the units of `Rules.move_work`: for whether the winner could force it, for the rest of each position's value, and
 # for the other moves and the punishment wherever a move has lowered that.
-WINNER_WORK, VALUE_WORK, DETAIL_WORK = 1_400_000_000, 400_000_000, 300_000_000
+WINNER_WORK, VALUE_WORK, DETAIL_WORK = 1_200_000_000, 300_000_000, 200_000_000
 _GLANCES = 0.1  # this share of the work is kept back, for a glance at each position that is too far from the end
 LINE_SHOWN = 7
 
