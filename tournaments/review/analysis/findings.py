@@ -128,7 +128,13 @@ class Findings:
         """What it cost that the mover never got back. Luck makes up for nothing, so with luck that is all of it."""
         if self.has_luck:
             return finding.loss
-        return finding.before - max(chances[finding.seat] for chances in self.chances[finding.at + 1 :])
+        best_later = max(chances[finding.seat] for chances in self.chances[finding.at + 1 :])
+        return _danger(best_later) - _danger(finding.before)
+
+
+def _danger(chance: float) -> float:
+    """It is steepest near a loss: a match is lost by giving up the draw, more than by giving up the win."""
+    return (1 - chance) ** 2
 
 
 def findings_of(
