@@ -61,6 +61,10 @@ class Rules(ABC):
         """Why Perfect cannot play it. If there is no reason, its `Game` has a `solver`."""
         return "it plays only line games, and small games from Python files"
 
+    def file_text(self) -> str:
+        """The program that these rules were written as, if they were."""
+        return ""
+
     def try_out(self) -> None:
         """Before it is saved: refuse it for what only playing can show."""
         return
@@ -263,7 +267,7 @@ class Family(NamedTuple):
     standard: str = ""  # the stock bot that others are measured against, in the games that it plays
     levels: Mapping[str, str] = {}  # by level of difficulty: its own stock bots, in place of the general searches
     from_text: Callable[[str], dict[str, Any] | None] = lambda text: None  # the record of a file in its own language
-    designable: bool = False  # whether the game factory has a form for its rule sets
+    designable: bool = False  # whether the site has a page for making its rule sets
     # Dotted paths. The adapter takes a class or function from an agent's file and the rules in play, if any. For a kind
     # of player that the family knows, it returns a subclass of `Agent`, or refuses the rules; otherwise None.
     adapter: str = ""

@@ -60,6 +60,7 @@ INSTALLED_APPS = [
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django_ace",  # only for its copy of Ace, the editor of game files
     "django_htmx",
     "rest_framework",
     "drf_spectacular",

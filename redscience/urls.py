@@ -3,6 +3,7 @@ from django.urls import include, path, register_converter
 from common.web import NameConverter
 from redscience.operations import views
 from redscience.pages import home, storage
+from redscience.pages.factory import editor
 from redscience.pages.factory import views as factory
 from redscience.pages.manual import views as manual
 
@@ -11,6 +12,8 @@ register_converter(NameConverter, "name")
 urlpatterns = [
     path("", home.home, name="home"),
     path("new-game/", factory.new_game, name="game-new"),
+    path("new-game/python/", editor.page, name="game-editor"),
+    path("games/<name:name>/rules.py", editor.file, name="game-file"),
     path("import-game/", factory.import_game, name="game-import"),
     path("games/<name:name>/rules.json", factory.export, name="game-export"),
     path("games/<name:name>/rename/", factory.rename, name="game-rename"),

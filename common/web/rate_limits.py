@@ -10,22 +10,22 @@ from common.models import RateCount
 
 # One statement, so that requests that come at once are all counted. A period that is over starts anew. One that ends
 # too far ahead began before the clock was set back, and is cut short.
-_COUNT_ONE_MORE = """
-    INSERT INTO common_ratecount AS old (key, count, ends) VALUES (%(key)s, 1, %(ends)s)
+_COUNT_MORE = """
+    INSERT INTO common_ratecount AS old (key, count, ends) VALUES (%(key)s, %(more)s, %(ends)s)
     ON CONFLICT (key) DO UPDATE SET
-        count = CASE WHEN old.ends <= %(now)s THEN 1 ELSE old.count + 1 END,
+        count = CASE WHEN old.ends <= %(now)s THEN excluded.count ELSE old.count + excluded.count END,
         ends = CASE WHEN old.ends <= %(now)s OR old.ends > excluded.ends THEN excluded.ends ELSE old.ends END
     RETURNING count, ends
 """
 
 
-def wait_for(what: str, limit: int, seconds: float) -> float:
-    """Count one more of these. Returns 0 if it is within the limit, and else the seconds until counting starts anew."""
+def wait_for(what: str, limit: int, seconds: float, more: int = 1) -> float:
+    """Count more of these. Returns 0 if they are within the limit, and else the seconds until counting starts anew."""
     now = time.time()
     with connection.cursor() as cursor:
-        cursor.execute(_COUNT_ONE_MORE, {"key": _key(what), "now": now, "ends": now + seconds})
+        cursor.execute(_COUNT_MORE, {"key": _key(what), "more": more, "now": now, "ends": now + seconds})
         [(count, ends)] = cursor.fetchall()
-    if count == 1:
+    if count == more:
         RateCount.objects.filter(ends__lte=now).delete()
     return 0 if count <= limit else ends - now
 

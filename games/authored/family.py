@@ -43,5 +43,6 @@ FAMILY = Family(
     standard=perfect_bot.NAME,
     levels={"expert": perfect_bot.NAME},
     from_text=_record_in,
+    designable=True,
     parts=("games.authored.game.PARTS", "games.authored.bots.solution.PARTS"),
 )

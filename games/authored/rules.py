@@ -95,6 +95,9 @@ class AuthoredRules(Rules):
         paragraphs = (printable(" ".join(each.split())) for each in (first, *re.split(r"\n\s*\n", rest)))
         return [*filter(None, paragraphs), f"A match that lasts {self.program.longest:,} moves is a draw."]
 
+    def file_text(self) -> str:
+        return self.source
+
     def try_out(self) -> None:
         from games.authored import trials
 

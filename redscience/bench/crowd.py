@@ -115,6 +115,8 @@ class Site:
             "profile": "/profile/?check=Ada&check=Bob",
             "curves": f"/curves/?{curves}",
             "game": f"{game}/",
+            "new game": "/new-game/",
+            "game editor": "/new-game/python/",
             "game factory": f"/new-game/?copy={self.game}",
             "grid game factory": "/new-game/?copy=Hex11",
             "report": self.report.get_absolute_url(),

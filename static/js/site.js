@@ -40,3 +40,11 @@ for (const fold of document.querySelectorAll("details[data-remembered]")) {
   fold.open ||= sessionStorage.getItem(key) === "true";
   fold.querySelector("summary").addEventListener("click", () => sessionStorage.setItem(key, !fold.open));
 }
+
+// A button marked data-copies copies the box that it names. Without HTTPS there is no clipboard, so it only selects.
+document.addEventListener("click", async ({ target }) => {
+  const button = target.closest("[data-copies]"), box = document.getElementById(button?.dataset.copies);
+  if (!box) return;
+  box.select();
+  await navigator.clipboard?.writeText(box.value).then(() => (button.lastElementChild.textContent = "Copied"), () => {});
+});

@@ -94,7 +94,7 @@ def test_an_error_is_brought_into_view_with_the_focus(admin, page, size):
     admin.press("Save")
     has_the_focus(page, "must be from 0 to")
 
-    page.goto("/new-game/")
+    page.goto("/new-game/?copy=Tic-Tac-Toe")
     admin.fill("In a row", "9")
     expect(page.get_by_text("A line of 9 does not fit")).to_be_in_viewport(ratio=0.9)
     expect(admin.field("In a row")).to_be_focused()  # typing is not interrupted
@@ -131,7 +131,7 @@ def test_a_form_goes_on_after_signing_in_again(site, browser, size, admin_cookie
 def test_a_swap_after_the_session_has_ended_says_to_sign_in_again(site, browser, admin_cookies):
     context = browser.new_context(base_url=site.address, viewport=PHONE)  # the refusals are logged as errors
     page = context.new_page()
-    for address, control in (("/new-game/", "#try"), ("/play/?game=Achi&opponent=Random&seat=0", ".cell > button")):
+    for address, control in (("/new-game/?copy=Tic-Tac-Toe", "#try"), ("/play/?game=Achi&opponent=Random&seat=0", ".cell > button")):
         context.add_cookies(admin_cookies)
         page.goto(address)
         if "play" in address:
@@ -194,7 +194,7 @@ def test_the_curriculum_tab_loses_nothing(site, admin, page, size):
 
 
 def test_quick_clicks_in_the_factory_all_count_and_back_agrees(admin, page, size):
-    page.goto("/new-game/")
+    page.goto("/new-game/?copy=Tic-Tac-Toe")
     admin.fill("Columns", "5")
     admin.sees("on a 5×3 board")
     with admin.slow_network():

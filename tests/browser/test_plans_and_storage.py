@@ -47,7 +47,7 @@ def test_a_plan_sent_after_the_session_has_ended_is_kept(site, admin, page):
 
 def test_finding_what_takes_the_space_and_deleting_it(site, admin, page):
     site.home.run("ai", "create", "Ada")
-    page.goto("/new-game/")
+    page.goto("/new-game/?copy=Tic-Tac-Toe")
     for label, value in (("Columns", "20"), ("Rows", "20"), ("In a row", "5")):
         admin.fill(label, value)
     admin.sees("20×20")

@@ -19,6 +19,7 @@ from curriculum.exchange import writing
 from curriculum.lab import experiments
 from curriculum.study import lessons
 from games import rule_files
+from games.authored.family import STOCK
 from games.models import RuleSet, save_rule_set
 from games.outcomes import LOSE
 from players import accounts, directory
@@ -46,6 +47,7 @@ TYPED = {  # what to enter, by the route that takes a form, where the page's own
     "contest-edit": {"name": "Renamed"},
     "contest-new": {"name": "New"},
     "curriculum-edit": {"tournament": "Random 3on5sq 500", "player": "Ada"},
+    "game-editor": {"name": "New", "text": STOCK["Pig"]["source"].replace("GOAL = 100", "GOAL = 20")},
     "game-import": {"name": "New"},
     "game-new": {"name": "New", "rows": "7"},
     "game-rename": {"name": "Renamed"},

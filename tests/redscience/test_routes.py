@@ -127,6 +127,8 @@ TABLE = [  # an address, the data to post to it if any, and who is let through
     ("/games/Achi/rename/", {"name": "Achi"}, ADMIN),
     ("/new-game/?copy=Achi", None, SIGNED_IN),
     ("/new-game/", {"do": "save", "name": "New"}, SIGNED_IN),
+    ("/new-game/python/", {"do": "check", "text": "import os"}, SIGNED_IN),
+    ("/games/Pig/rules.py", None, ANYONE),
     ("/import-game/", None, TRAINERS),
     ("/games/Achi/report/", {}, SIGNED_IN),
     ("/games/Achi/bots-play/", {"bot": "Random"}, ADMIN),

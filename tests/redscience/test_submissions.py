@@ -115,7 +115,7 @@ def test_a_page_from_before_a_new_sign_in_still_works_but_not_from_another_site(
 
 
 def test_htmx_is_told_to_sign_in_again(owner, cast):
-    redraw = owner.open("/new-game/").request("Try it")
+    redraw = owner.open("/new-game/?copy=Tic-Tac-Toe").request("Try it")
     owner.force_login(cast["trainer"])
     answers = [owner.post(*redraw, headers=HTMX), Browser().get("/new-game/", headers=HTMX)]
     assert [(each.status_code, "sign in again" in Page(each).text) for each in answers] == [(403, True)] * 2

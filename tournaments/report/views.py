@@ -22,6 +22,7 @@ from tournaments.report.findings import Findings, share
 from tournaments.report.models import Report
 
 OPENINGS_LISTED = 3  # at each end
+NEW_LINES_LISTED = 12
 _THINKING = "Thinking, in simulations a move"
 
 
@@ -88,7 +89,15 @@ def _shown(report: Report, viewer: Account) -> dict[str, Any]:
         "last": last,
         "drafts": [found.row(), reports.findings(last).row()] if last else [],
         "changes": [each for each in report.rules.words() if each not in last.rules.words()] if last else [],
+        "new_lines": _new_lines(report, last) if last else [],
     }
+
+
+def _new_lines(report: Report, last: Report) -> list[str]:
+    """In a game's file, whose words need not change when its rules do. Many would make it another game."""
+    before = set(last.rules.file_text().split("\n"))
+    new = [line.strip() for line in report.rules.file_text().split("\n") if line not in before]
+    return new if len(new) <= NEW_LINES_LISTED else []
 
 
 def _simulations(doublings: float) -> str:

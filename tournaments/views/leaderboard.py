@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 from common.errors import Refusal
 from common.names import name_key
 from common.web import csv_download, named_or_404, page_of
+from common.web.links import link_to_share
 from games import registry
 from games.models import RuleSet
 from players import directory
@@ -102,6 +103,7 @@ def page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **erro
     engine = rule_set.engine
     context = {
         "game": rule_set,
+        "link": link_to_share(request, rule_set.get_absolute_url()),
         "copyable": registry.FAMILIES[rule_set.family].designable,
         "places": places + [Place(player) for player in newcomers.order_by("type", "key")],
         "checked": keys,

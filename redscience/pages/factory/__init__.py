@@ -1,1 +1,1 @@
-"""The game factory: design a rule set in a form, try it, and save it."""
+"""Making a game: design a rule set in the factory's form or write one in the editor, try it, and save it."""

@@ -1,40 +1,28 @@
 """The game factory, and a rule set's export, import and name."""
 
-import functools
 from types import ModuleType
 from typing import Any
-from urllib.parse import urlencode
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from common.errors import Refusal
 from common.names import quoted
-from common.web import Form, download, named_or_404, number_in, telling, uploaded_text
-from games import registry, rule_files
-from games.interface import Game, Rules
-from games.models import RuleSet, check_may_make, check_name_is_free, save_rule_set, with_rules
+from common.web import download, named_or_404, number_in, telling, uploaded_text
+from games import rule_files
+from games.models import RuleSet, with_rules
 from players.accounts.access import for_admins, for_trainers, signed_in
 from players.models import Account
-from redscience.pages.factory import grid_form, line_form, tryout
+from redscience.pages.factory import editor, grid_form, line_form, starts, tryout
 from redscience.pages.factory.board_form import LOCKED, BoardForm
-from tournaments.report import reports
-from tournaments.report.models import Report
+from redscience.pages.factory.naming import NameForm, report_address, why_no_more_games
 from tournaments.views import leaderboard
 
 _FORMS: dict[str, ModuleType] = {"line": line_form, "grid": grid_form}  # by family
-
-
-class NameForm(Form):
-    name = forms.CharField(error_messages={"required": "Give the game a name."})
-
-    def clean(self) -> None:
-        with self.blaming("name"):
-            if "name" in self.cleaned_data:
-                check_name_is_free(self.cleaned_data["name"])
 
 
 class ImportForm(NameForm):
@@ -43,16 +31,26 @@ class ImportForm(NameForm):
 
 @signed_in
 def new_game(request: HttpRequest, account: Account) -> HttpResponse:
-    """Show the factory. The draft lives in the form, so each change, click and move of a try sends all of it."""
-    given, source = request.POST, None
+    """Ask which kind of game to make, or lead to the page that makes games like the one to start from."""
     if request.method == "POST":
-        form = _FORMS.get(given.get("family", ""), line_form).RulesForm(given)
-    else:
-        source = named_or_404(RuleSet, request.GET["copy"]) if request.GET.get("copy") else None
-        if (rules := source.rules if source else _reported(request)).family not in _FORMS:
-            messages.error(request, f"The factory makes line games and grid games, and {source or 'that'} is neither.")
-            return redirect(source or "games")
-        form = _FORMS[rules.family].RulesForm(_FORMS[rules.family].fields_of(rules))
+        return _factory(request, account, _FORMS.get(request.POST.get("family", ""), line_form).RulesForm(request.POST))
+    if not (start := starts.asked_for(request)):
+        stock = starts.stock_games(*_FORMS, editor.FAMILY)
+        kinds = {key: [game for game in stock if game.family == key] for key in (*_FORMS, editor.FAMILY)}
+        return render(request, "games/new.html", {"kinds": kinds})
+    if start.family == editor.FAMILY:
+        return redirect(f"{reverse('game-editor')}?{request.GET.urlencode()}")
+    source = start if isinstance(start, RuleSet) else None
+    if start.family not in _FORMS:
+        messages.error(request, f"The factory makes line games and grid games, and {source or 'that'} is neither.")
+        return redirect(source or "games")
+    forms_module = _FORMS[start.family]
+    return _factory(request, account, forms_module.RulesForm(forms_module.fields_of(start.rules)), source)
+
+
+def _factory(request: HttpRequest, account: Account, form: BoardForm, source: RuleSet | None = None) -> HttpResponse:
+    """The draft lives in the form, so each change, click and move of a try sends all of it."""
+    given = request.POST
     form.is_valid()
     name = given.get("name", request.GET.get("name", ""))
     naming = NameForm(given if given.get("do") == "save" else None, initial={"name": name})
@@ -60,29 +58,15 @@ def new_game(request: HttpRequest, account: Account) -> HttpResponse:
     page |= {"form": form, "naming": naming, "source": source or given.get("source", ""), "stock": _stock_games()}
     if given.get("do") == "report" and "rules" in page:
         with telling(request):
-            return redirect(f"{reports.request(page['rules'], account).get_absolute_url()}?{urlencode({'name': name})}")
-    if naming.is_valid() and "rules" in page and not page["twin"]:
-        with naming.blaming("name"):
-            game = save_rule_set(naming.cleaned_data["name"], form.family, page["rules"].record(), account)
-            messages.success(request, f"Saved {game}. It can now be played, benchmarked and studied.")
-            return redirect(game)
-    try:
-        check_may_make(account)
-    except Refusal as refusal:
-        page["limit"] = str(refusal)
-    return render(request, "tournaments/factory.html", page)
-
-
-def _reported(request: HttpRequest) -> Rules:
-    """The draft that the visitor has come back to from its report, or else Tic-Tac-Toe."""
-    if "report" not in request.GET:
-        return registry.read_rules(line_form.RulesForm.family, {})
-    return get_object_or_404(Report, pk=number_in(request.GET["report"])).rules
+            return redirect(report_address(page["rules"], account, name))
+    if "rules" in page and not page["twin"] and (game := naming.save(request, page["rules"], account)):
+        return redirect(game)
+    return render(request, "tournaments/factory.html", page | {"limit": why_no_more_games(account)})
 
 
 def _stock_games() -> dict[str, list[str]]:
     """The names of the stock games that can be started from, by family."""
-    games = list(RuleSet.objects.filter(creator=None, family__in=_FORMS).order_by("pk").values_list("family", "name"))
+    games = list(starts.stock_games(*_FORMS).values_list("family", "name"))
     return {key: [name for family, name in games if family == key] for key in _FORMS}
 
 
@@ -102,15 +86,9 @@ def _draft(form: BoardForm, given: QueryDict) -> dict[str, Any]:
     # A try goes on only through its own board: any other request comes from a change to the rules.
     if given.get("do") == "try" or ("moves" in given and (pick or "look" in given)):
         earlier = "" if given.get("do") == "try" else str(given["moves"])
-        played = tryout.play(_engine(rules), earlier.split(), pick)
+        played = tryout.play(tryout.engine(rules), earlier.split(), pick)
         draft |= {"tryout": played, "board": played.board(str(given.get("look", ""))), "recent": played.replies}
     return draft
-
-
-@functools.lru_cache(maxsize=8)
-def _engine(rules: Rules) -> Game:
-    """Build a draft's engine, in a cache of its own so that drafts do not push out the games being played."""
-    return registry.build(rules)
 
 
 @for_trainers

@@ -25,6 +25,7 @@ ROUTES = {
     "games": ("games",),
     "games#rule-sets": ("game-import",),
     "games#the-game-factory": ("game-new",),
+    "writing-a-game#the-editor": ("game-editor",),
     "game-report": ("report",),
     "fowl-play#the-lab": ("lab", "experiment", "lab-player"),
     "writing-an-agent": ("new-agent", "entry"),
