@@ -32,6 +32,8 @@ def test_a_designer_changes_kalah_mends_a_mistake_reads_the_report_and_sends_the
     admin.follow("New game")
     admin.audit("new-game")
     admin.follow("Write a game in Python")
+    admin.field("Start from").select_option("Kalah")
+    admin.press("Load")
     admin.sees("These are the rules of Kalah.")
     admin.audit("game-editor")
 

@@ -40,7 +40,7 @@ def send(client, cast):
 
 def test_new_game_asks_which_kind_and_each_copy_opens_the_page_for_its_kind(client, send):
     kinds = client.get("/new-game/").context["kinds"]
-    assert [game.name for game in kinds["python"]] == [*STOCK]
+    assert {game.name for game in kinds["python"]} == {*STOCK}
     for name, record in STOCK.items():
         assert client.get(f"/new-game/?copy={name}", follow=True).context["text"] == record["source"]
     assert client.get(f"{EDITOR}?copy=Achi", follow=True).context["twin"].name == "Achi"

@@ -35,7 +35,7 @@ def new_game(request: HttpRequest, account: Account) -> HttpResponse:
     if request.method == "POST":
         return _factory(request, account, _FORMS.get(request.POST.get("family", ""), line_form).RulesForm(request.POST))
     if not (start := starts.asked_for(request)):
-        stock = starts.stock_games(*_FORMS, editor.FAMILY)
+        stock = RuleSet.best_known_first().filter(creator=None)
         kinds = {key: [game for game in stock if game.family == key] for key in (*_FORMS, editor.FAMILY)}
         return render(request, "games/new.html", {"kinds": kinds})
     if start.family == editor.FAMILY:

@@ -15,6 +15,7 @@ export class Code {
       newLineMode: "unix",
       wrap: true,
       showPrintMargin: false,
+      displayIndentGuides: false,
       showFoldWidgets: false,
       enableKeyboardAccessibility: true,
       textInputAriaLabel: "The rules in Python",
@@ -29,6 +30,7 @@ export class Code {
 
   set text(text) {
     this.#editor.setValue(text, -1); // Undo brings the old one back
+    this.#editor.scrollToRow(0);
   }
 
   goTo(line) {

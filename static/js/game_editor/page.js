@@ -14,14 +14,14 @@ let timer, current, delaySeconds, isKept = true;
 const resumed = drafts.resume(box.value);
 if (resumed) {
   box.value = resumed.text;
-  name.value ||= resumed.name;
+  name.value = resumed.name || name.value;
   origin.value = resumed.origin;
   byId("copied").textContent = "Your unsaved draft.";
 }
 
 function keep() {
   try {
-    drafts.keep({ text: box.value, name: name.value, origin: origin.value });
+    drafts.keep({ text: code.text, name: name.value, origin: origin.value });
     isKept = true;
   } catch {
     isKept = false;
@@ -35,7 +35,7 @@ function listDrafts() {
     const row = byId("draft-row").content.cloneNode(true);
     const title = draft.name || (draft.origin ? `From ${draft.origin}` : "A draft");
     Object.assign(row.querySelector("a"), { textContent: title, href: `?draft=${draft.id}` });
-    row.querySelector("small").textContent = new Date(draft.changed).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    row.querySelector("small").textContent = new Date(draft.changed).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
     row.querySelector("button").dataset.discards = draft.id;
     return row;
   });
@@ -56,8 +56,7 @@ addEventListener("beforeunload", (event) => isKept || event.preventDefault());
 // The text
 
 const code = new Code(byId("code"), box.value, () => {
-  box.value = code.text;
-  if (box.value) keep(); // replacing the text empties it for a moment
+  if (code.text) keep(); // replacing the text empties it for a moment
   clearTimeout(timer);
   timer = setTimeout(() => ask({ do: "check" }), TYPING_MS);
 });
