@@ -55,5 +55,7 @@ class Pig(GameRules):
         canvas.square(110, 220, 140, "light")
         for across, down in PIPS[canvas.last_roll]:
             canvas.circle(110 + 38 * across, 220 + 38 * down, 13, "ink")
+        if not canvas.last_roll:
+            canvas.text(110, 220, "?", 80, "faint")
         canvas.text(350, 180, "This turn", 28)
         canvas.text(350, 245, self.total, 80)
