@@ -214,6 +214,7 @@ def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
     crawler.crawl(
         Browser(admin),
         "/games/Mine/",
+        "/new-game/python/",
         f"{spare.get_absolute_url()}delete/",
         "/players/Bot/versions/",
         Report.objects.get().get_absolute_url(),
