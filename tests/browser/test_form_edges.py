@@ -131,7 +131,10 @@ def test_a_form_goes_on_after_signing_in_again(site, browser, size, admin_cookie
 def test_a_swap_after_the_session_has_ended_says_to_sign_in_again(site, browser, admin_cookies):
     context = browser.new_context(base_url=site.address, viewport=PHONE)  # the refusals are logged as errors
     page = context.new_page()
-    for address, control in (("/new-game/?copy=Tic-Tac-Toe", "#try"), ("/play/?game=Achi&opponent=Random&seat=0", ".cell > button")):
+    for address, control in (
+        ("/new-game/?copy=Tic-Tac-Toe", "#try"),
+        ("/play/?game=Achi&opponent=Random&seat=0", ".cell > button"),
+    ):
         context.add_cookies(admin_cookies)
         page.goto(address)
         if "play" in address:
