@@ -140,6 +140,12 @@ def test_every_operation_works_and_answers_as_the_schema_says(api, schema, comma
     first = api("get", f"matches/?game=Mine&player=Ada&tournament={cup}")
     assert len(first["results"]) == 50 and len(api("get", first["next"].partition("/v1/")[2])["results"]) == 10
 
+    review = f"matches/{first['results'][0]['id']}/review/"
+    assert not api("post", review)["finished"]
+    drain()
+    moves = [each["move"] for each in api("get", review)["moves"]]
+    assert moves and api("post", "reviews/", {"game": "Mine", "moves": moves}) == api("get", review)
+
     compared = api("post", "comparisons/", {"game": "Mine", "a": "Ada", "b": "Random"})["id"]
     assert api("post", f"comparisons/{compared}/stop/")["state"] == "stopped"
     assert api("get", "comparisons/")["results"] == [api("get", f"comparisons/{compared}/")]
