@@ -2,11 +2,13 @@ import doctest
 import json
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 
 import numpy as np
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -168,10 +170,18 @@ print(json.dumps([redscience.__file__, old.scores(games.start("Tic-Tac-Toe"))]))
 """
 
 
-def test_a_program_needs_no_django_and_its_process_is_left_as_it_was(command, cast, tmp_path):
-    command("player", "Old", "-i", FIRST_RELEASE, command("token", "Trainer").strip())
+def run_program(packages, folder):
+    """Where it found redscience, and its scores."""
     own = {key: value for key, value in os.environ.items() if not key.endswith(("_NUM_THREADS", "_SETTINGS_MODULE"))}
-    own |= {"PYTHONPATH": str(ROOT), "REDSCIENCE_HOME": str(tmp_path / "home")}
-    said = subprocess.check_output([sys.executable, "-c", PROGRAM, FIRST_RELEASE], env=own, cwd=tmp_path)
-    assert json.loads(said)[1] == alike(scores(command, "Old", "Tic-Tac-Toe"))
-    assert not [*tmp_path.iterdir()]
+    own |= {"PYTHONPATH": str(packages), "REDSCIENCE_HOME": str(folder / "home")}
+    return json.loads(subprocess.check_output([sys.executable, "-c", PROGRAM, FIRST_RELEASE], env=own, cwd=folder))
+
+
+def test_a_program_with_only_the_wheel_gets_the_sites_scores_and_no_django(command, cast, tmp_path):
+    command("player", "Old", "-i", FIRST_RELEASE, command("token", "Trainer").strip())
+    [wheel] = WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    shutil.unpack_archive(wheel, tmp_path / "installed", "zip")
+    file, found = run_program(tmp_path / "installed", tmp_path)
+    assert file == str(tmp_path / "installed/redscience/__init__.py")
+    assert found == alike(scores(command, "Old", "Tic-Tac-Toe"))
+    assert not (tmp_path / "home").exists()
