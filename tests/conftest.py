@@ -27,7 +27,8 @@ NO_BROWSER, NO_REFERENCE = "there is no Chromium on the PATH", "the reference da
 # These test rules, searches and learning. What they store is stored as in the other tests.
 ABOUT_PLAY = re.compile(
     r"tests/(games/|authored/(?!test_on_a_site)|azul/|grid/|fowl/(?!test_lab)|players/test_(bots|scoring|toys|lookahead|roster_files)"
-    r"|curriculum/test_(acceptance|strength|pairs)|tournaments/test_(advice|factory|plan_files|search_budget|telling)"
+    r"|curriculum/test_(acceptance|strength|pairs)|tournaments/test_(factory|plan_files)"
+    r"|tournaments/playground/test_(advice|search_budget|telling)"
     r"|tournaments/test_report|agents/test_(sandbox|contests.py::test_(thirty|fowl)|playing.py::test_the_guide)"
     r"|curriculum/test_teaching.py::test_it_soon|redscience/test_(bench|routes.py::test_no_page_makes_more))"
 )

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from games import svg
+from games.geometry import svg
 from games.azul.layout import FACTORIES, FACTORY_SIZE, LETTERS, SIDE
-from games.svg import shape
+from games.geometry.svg import shape
 
 _GLAZES = ("#2565c7", "#f4be32", "#cb2f36", "#25272d", "#fbfdfd")  # by colour
 _HOLLOW = "#d9c9ab"

@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from games import svg
+from games.geometry import svg
 from games.geometry import looks
 from games.geometry.looks import Look
 from games.geometry.spaces import Grid
-from games.svg import shape
+from games.geometry.svg import shape
 
 _GAP = 0.6  # between layers
 _ROW = math.sqrt(3) / 2  # from one row of hexes to the next

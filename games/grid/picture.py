@@ -3,7 +3,7 @@
 import functools
 import random
 
-from games import svg
+from games.geometry import svg
 from games.geometry import looks
 from games.geometry.looks import Look
 from games.geometry.picture import Layout

@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from games import svg
+from games.geometry import svg
 from games.geometry import looks
 from games.geometry.looks import Look
 from games.geometry.picture import Layout

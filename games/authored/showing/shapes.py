@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from common.names import printable
-from games import svg
+from games.geometry import svg
 from games.authored.language.notation import Part
 from games.authored.language.program import SHAPES
 from games.authored.translation import shapes as records
