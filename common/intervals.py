@@ -12,7 +12,8 @@ def wilson(successes: float, trials: int, independent: float | None = None) -> t
     """
     if not trials:
         return 0.0, 1.0
-    share, evidence = successes / trials, max(independent or trials, 1)
+    share = successes / trials
+    evidence = max(independent or trials, 1)
     spread = _Z**2 / evidence
     centre = (share + spread / 2) / (1 + spread)
     half = _Z * math.sqrt(share * (1 - share) / evidence + spread / (4 * evidence)) / (1 + spread)

@@ -53,7 +53,8 @@ class Named(models.Model):
         """The wanted name or, if that is taken, the same with the first number that is not."""
         stem = wanted[: limit - 8].rstrip()
         taken = set(cls._default_manager.filter(key__startswith=name_key(stem)).values_list("key", flat=True))
-        name, number = wanted[:limit].rstrip(), 1
+        name = wanted[:limit].rstrip()
+        number = 1
         while name_key(name) in taken:
             number += 1
             name = f"{stem}{separator}{number}"

@@ -67,7 +67,8 @@ class FreeNames:
         self.numbers: Counter[str] = Counter()  # the last one tried, by stem
 
     def take(self, wanted: str) -> str:
-        name, stem = wanted, name_key(self._stem(wanted))
+        name = wanted
+        stem = name_key(self._stem(wanted))
         while name_key(name) in self.taken:
             self.numbers[stem] += 1
             name = f"{self._stem(wanted)}-{self.numbers[stem] + 1}"

@@ -64,7 +64,8 @@ def measurements(context: template.Context, player: Player) -> dict[str, Any]:
         return {}
     account = account_of(context["request"])
     taken = [*player.exams.select_related("game").defer("questions", "marks").order_by("-pk")[:LATEST]]
-    failures, may_measure = jobs.failures(EXAM, [each.pk for each in taken]), bool(account and account.is_trainer)
+    failures = jobs.failures(EXAM, [each.pk for each in taken])
+    may_measure = bool(account and account.is_trainer)
     own = Q(creator=None) | Q(pk__in=player.standings.values("game")) | Q(pk__in=player.weights.values("game"))
     games = RuleSet.objects.filter(own).order_by("pk") if may_measure else ()
     return {
@@ -80,7 +81,8 @@ def measurements(context: template.Context, player: Player) -> dict[str, Any]:
 @register.simple_tag(takes_context=True)
 def game_to_compare_at(context: template.Context, fork: Player) -> RuleSet | None:
     """Where a fork can be compared with its parent in one click, if the visitor may do that now."""
-    account, parent = account_of(context["request"]), fork.forked_from
+    account = account_of(context["request"])
+    parent = fork.forked_from
     if not (parent and account and account.is_trainer) or fork.pending or parent.pending:
         return None
     return _latest_game(fork)

@@ -75,7 +75,8 @@ class RuleSet(Named):
     def rename(self, name: str) -> None:
         renamed = RuleSet(pk=self.pk, name=checked_name(name))  # a refusal leaves this one as it was
         renamed.save(update_fields=["name", "key"])
-        self.name, self.key = renamed.name, renamed.key
+        self.name = renamed.name
+        self.key = renamed.key
 
     def check_players(self, count: int) -> None:
         if count != self.rules.players:

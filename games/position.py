@@ -27,8 +27,10 @@ class Position:
     __slots__ = ("_cells", "_end", "_identity", "_stepper", "_texts", "_trail", "draw_refused")
 
     def __init__(self, game: Game, state: np.ndarray, legal: np.ndarray) -> None:
-        self._stepper, self._cells = stepper_of(game), np.concatenate([state, legal], dtype=np.int64)
-        self._end, self.draw_refused = len(self._cells), False
+        self._stepper = stepper_of(game)
+        self._cells = np.concatenate([state, legal], dtype=np.int64)
+        self._end = len(self._cells)
+        self.draw_refused = False
         self._texts: list[str] | None = None
         self._identity: bytes | None = None
         self._trail: Any = None
@@ -158,7 +160,9 @@ class Position:
         child = _new(Position)
         child._cells = cells = _empty(stepper.cell_count, _INT64)
         child._end = stepper.step(stepper.referee, before, cells, stepper.size, before, at, at + 1)
-        child._stepper, child._trail, child.draw_refused = stepper, (self._trail, text), False
+        child._stepper = stepper
+        child._trail = (self._trail, text)
+        child.draw_refused = False
         child._texts = child._identity = None
         return child if child._end > stepper.size + 1 else child.check_for_fault()
 
@@ -185,10 +189,15 @@ class Position:
 
     def after(self, moves: Sequence[int] | np.ndarray) -> "Position":
         """The position after moves that are known to be legal."""
-        stepper, played, child = self._stepper, np.array(moves, _INT64), _new(Position)
+        stepper = self._stepper
+        played = np.array(moves, _INT64)
+        child = _new(Position)
         child._cells = cells = _empty(stepper.cell_count, _INT64)
         child._end = stepper.step(stepper.referee, self._cells, cells, stepper.size, played, 0, len(played))
-        child._stepper, child._trail, child._texts, child._identity = stepper, (self._trail, played), None, None
+        child._stepper = stepper
+        child._trail = (self._trail, played)
+        child._texts = None
+        child._identity = None
         child.draw_refused = self.draw_refused and len(played) <= 1 and child.mover == self.mover
         return child
 

@@ -44,7 +44,8 @@ def family_and_record(given: Any) -> tuple[str, dict[str, Any]]:
     """Only `family` and `rules` are read. A rule that stands beside them would be lost, so it is refused."""
     if not (isinstance(given, dict) and isinstance(given.get("family"), str) and isinstance(given.get("rules"), dict)):
         raise Refusal('A rule set is an object with a "family", such as "line", and its "rules".')
-    family, record = name_key(given["family"]), given["rules"]
+    family = name_key(given["family"])
+    record = given["rules"]
     if family in FAMILIES:
         _check_other_keys(given, FAMILIES[family])
     return family, record

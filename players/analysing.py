@@ -34,7 +34,7 @@ def analysis(
     directory.check_ready_for(bot, game)
     if threshold is not None and not -1 <= threshold <= 1:
         raise Refusal(f"A threshold is a number from −1 to 1, not {threshold:g}.")
-    impulses = context.SUBTLE * subtle | context.RARE * rare
+    impulses = (context.SUBTLE * subtle) | (context.RARE * rare)
     situation = context.pack(impulses, [_flag(flag)] * (game.rules.players - 1))
     position = Position.start(game.engine)
     for number, text in enumerate(spelled_out(position, moves), 1):
@@ -48,7 +48,8 @@ def analysis(
     viewpoint = Viewpoint(position, bot.kind.policy(game, version), situation, int(time.time()))
     judgements = viewpoint.judgements()
     selected = judgements[0].move if select is None else position.read(select)
-    reasons, count = Reasons(viewpoint, judgements), EXPLAINED_FEATURES // (position.game.max_row + 1_000)
+    reasons = Reasons(viewpoint, judgements)
+    count = EXPLAINED_FEATURES // (position.game.max_row + 1_000)
     explained = {move: reasons.of(move) for move in {selected, *(each.move for each in judgements[:count])}}
     certainties = Certainties(position)
     return {

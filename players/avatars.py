@@ -26,7 +26,7 @@ _HUES = 18
 
 def robot(number: int) -> str:
     number, pale, bright, dark = _palette(number)
-    top, head, eyes, mouth = (parts[number >> 2 * i & 3] for i, parts in enumerate((_TOPS, _HEADS, _EYES, _MOUTHS)))
+    top, head, eyes, mouth = (parts[(number >> (2 * i)) & 3] for i, parts in enumerate((_TOPS, _HEADS, _EYES, _MOUTHS)))
     eyes = eyes.replace("<path", f'<path stroke="{dark}" stroke-width="5"')  # the pupils
     return _picture(
         pale,

@@ -65,7 +65,11 @@ class AiForm(Form):
     def __init__(self, data: Any = None, ai: Player | None = None, fixed: bool = False) -> None:
         settings = ai.settings if ai else checked_settings()
         row = ai or Player()
-        initial = {"name": row.name, "algorithm": settings.algorithm, "tune_curriculum": "on" * row.tune_curriculum}
+        initial = {
+            "name": row.name,
+            "algorithm": settings.algorithm,
+            "tune_curriculum": "on" if row.tune_curriculum else "",
+        }
         initial |= {"continuous": row.continuous, "teachers": row.teachers, "tune_game": str(row.tune_game or "")}
         super().__init__(data, initial=initial)
         for key, slider in all_sliders().items():

@@ -33,7 +33,10 @@ class BuiltInBot(PlayerKind[Player]):
         super().__init__(player)
         self._kind = kind = player.bot_kind
         if kind:
-            self.label, self.samples, self.exact, self.is_slow = kind.label, kind.samples, kind.exact, True
+            self.label = kind.label
+            self.samples = kind.samples
+            self.exact = kind.exact
+            self.is_slow = True
 
     def unfit(self, game: RuleSet) -> str | None:
         return self._kind.unfit(game.rules) if self._kind else None

@@ -17,7 +17,8 @@ def sqlite_problem() -> str | None:
 
 def platform_problem() -> str | None:
     """Why Numba has no wheel for this machine, if so. pip would try to build it, and fail after minutes."""
-    system, machine = platform.system(), platform.machine()
+    system = platform.system()
+    machine = platform.machine()
     if system == "Linux":
         library, version = platform.libc_ver()
         fits = machine in ("x86_64", "aarch64") and library == "glibc" and _numbers(version) >= (2, 28)

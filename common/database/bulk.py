@@ -12,7 +12,8 @@ _MAX_PARAMETERS = 30_000
 def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> list[int]:
     """Insert rows whose values are ready for the database driver, and return their ids in order."""
     head, placeholder = _insertion(model, columns)
-    size, ids = _MAX_PARAMETERS // len(columns), []
+    size = _MAX_PARAMETERS // len(columns)
+    ids = []
     with connection.cursor() as cursor:
         for start in range(0, len(rows), size):
             some = rows[start : start + size]
@@ -43,8 +44,10 @@ def upsert(model: type[models.Model], key: Sequence[str], others: Sequence[str],
 
 def update(model: type[models.Model], names: Sequence[str], objects: Sequence[models.Model], **only: int) -> int:
     """Write these fields of each object, if its row's columns have the values in `only`. Returns how many had."""
-    connection, key = connections[DEFAULT_DB_ALIAS], model._meta.pk
-    quote, fields = connection.ops.quote_name, [field for field in model._meta.fields if field.name in names]
+    connection = connections[DEFAULT_DB_ALIAS]
+    key = model._meta.pk
+    quote = connection.ops.quote_name
+    fields = [field for field in model._meta.fields if field.name in names]
     changes = ", ".join(f"{quote(field.column or field.name)} = %s" for field in fields)
     rows = [
         [

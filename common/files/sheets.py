@@ -106,7 +106,7 @@ class Sheet(NamedTuple):
         writer = csv.writer(out)
         for row in chain([self.header], self.rows):
             writer.writerow(map(_inert, row))
-            if out.tell() > 1 << 16:
+            if out.tell() > (1 << 16):
                 yield out.getvalue().encode()
                 out.seek(0)
                 out.truncate()

@@ -147,7 +147,8 @@ def claim(among: QuerySet[Job]) -> "Lease | None":
     last_served = Subquery(Turn.objects.filter(pk=OuterRef("owner")).values("served"))
     staying = Case(When(lease=None, leased_until__isnull=False, then=0), default=1)
     while job := among.order_by("priority", last_served.asc(nulls_first=True), staying, "turn", "pk").first():
-        token, job.attempts = uuid.uuid4(), job.attempts + 1
+        token = uuid.uuid4()
+        job.attempts = job.attempts + 1
         unchanged = Job.objects.filter(pk=job.pk, lease=job.lease, turn=job.turn, requests=job.requests)
         if unchanged.update(lease=token, leased_until=Now() + LEASE, attempts=job.attempts, worker=worker_name()):
             Turn.objects.bulk_create(

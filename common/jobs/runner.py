@@ -133,7 +133,8 @@ def _as_current(lease: jobs.Lease) -> Iterator[None]:
 
 @contextmanager
 def _renewing(lease: jobs.Lease) -> Iterator[None]:
-    ended, deadline = threading.Event(), time.monotonic() + MAX_SLICE_SECONDS
+    ended = threading.Event()
+    deadline = time.monotonic() + MAX_SLICE_SECONDS
 
     def renew() -> None:
         while not ended.wait(jobs.LEASE.total_seconds() / 4) and time.monotonic() < deadline:

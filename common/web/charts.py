@@ -100,7 +100,9 @@ class LineChart:
         ys = [y for point in points for y in (point.y, point.low, point.high) if y is not None]
         ys += [level.y for level in levels]
         xs = [point.x for point in points] + [x for each in series for x, _ in each.marks]
-        self.title, self.note = title, note  # the note says what the figures were measured on
+        # The note says what the figures were measured on.
+        self.title = title
+        self.note = note
         self.x = Axis(x_label, 0, max(xs), ",.0f", widen=False, words=x_words)
         self.x_words = x_words or "{:,.0f}".format
         self.rows = [(each.label, self.x_words(point.x), point) for each in series for point in each.points]
@@ -140,7 +142,9 @@ class Slice(NamedTuple):
 
 
 def pie(values: Sequence[tuple[str, int]]) -> list[Slice]:
-    total, before, slices = sum(value for _, value in values) or 1, 0.0, []
+    total = sum(value for _, value in values) or 1
+    before = 0.0
+    slices = []
     for place, (label, value) in enumerate(values):
         length = 100 * value / total
         slices.append(Slice(label, value, value / total, place % COLOURS, f"{length + 0.3:.3f} 100", f"{-before:.3f}"))

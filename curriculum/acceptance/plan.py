@@ -86,7 +86,8 @@ class Run:
             "B", game, planning.create(Tournament.free_name(f"{self.prefix} best three"), among_the_best)
         )
         for name, matches in COACHED.items():
-            ai, game = directory.create_ai(f"{self.prefix}-{name}", checked_settings()), RuleSet.named(name)
+            ai = directory.create_ai(f"{self.prefix}-{name}", checked_settings())
+            game = RuleSet.named(name)
             coaching.begin(ai, game, matches // QUICK_SHARE if self.quick else matches, SEED)
             self.coached.append(self._measured(ai, game))
         for name, kept in (("fork-after", None), ("fork-before", 0)):

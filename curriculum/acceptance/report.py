@@ -26,8 +26,10 @@ MOVES_BEFORE_ANALYSIS = 4
 
 
 def page(run: Run) -> str:
-    best, (after, before) = run.best, run.forks
-    position, now = Position.start(best.game.engine), int(time.time())
+    best = run.best
+    (after, before) = run.forks
+    position = Position.start(best.game.engine)
+    now = int(time.time())
     for _ in range(MOVES_BEFORE_ANALYSIS):
         position = position.after([_view(best, position, now).decision(0).move])
     judged = _view(best, position, now).judgements()
@@ -65,11 +67,13 @@ def _charts(pupils: Sequence[tuple[Player, RuleSet]], *scores: str) -> list[Line
 
 
 def _cohort(cohort: Cohort) -> dict[str, Any]:
-    game, ais = RuleSet.named(FIRST_GAME), {ai.name: ai for ai in cohort.ais}
+    game = RuleSet.named(FIRST_GAME)
+    ais = {ai.name: ai for ai in cohort.ais}
     rows = []
     for name, row in crosstable(results(cohort.benchmark)).items():
         if ai := ais.get(name):
-            (points, matches), (from_random, with_random) = row[""], row[RANDOM]
+            (points, matches) = row[""]
+            (from_random, with_random) = row[RANDOM]
             shares = {"random": from_random / with_random, "others": (points - from_random) / (matches - with_random)}
             rows.append({"ai": ai, "standing": ai.standings.get(game=game), **shares})
     charts = _charts([(ai, game) for ai in cohort.ais], "strength", "yardstick", "accuracy", "rating")

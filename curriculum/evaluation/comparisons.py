@@ -63,7 +63,8 @@ def step(lease: jobs.Lease) -> None:
     going = Comparison.objects.filter(pk=lease.subject, ended=False)
     pins = [*ComparedVersion.objects.filter(comparison=lease.subject)]  # first: a stop takes both away at once
     if row := going.first():
-        game, now = row.game, int(row.taken.timestamp())
+        game = row.game
+        now = int(row.taken.timestamp())
         a, b = (each.kind.policy(game, pin.pinned).unhurried() for each, pin in zip((row.a, row.b), pins, strict=True))
         row.progress = pairs.play(SLICE_SECONDS, game.engine, a, b, row.progress, now)
     with lease.commit() as then:

@@ -69,7 +69,7 @@ class Curve:
         """Its series that have any points."""
         if self.score == "rating":
             own = Standing.objects.filter(player=self.player, game=self.game).order_by("augmentation")
-            suffixes = [(each, f", {each.augmentation}" * self.player.is_human) for each in own]
+            suffixes = [(each, f", {each.augmentation}" if self.player.is_human else "") for each in own]
             found = [
                 ChartLine(
                     self.label + suffix,
@@ -112,7 +112,7 @@ class Curve:
             by_opponent.setdefault(row.opponent.name, []).append(row)
         return [
             StrengthLine(
-                self.label + f", against {opponent}" * by_yardstick,
+                self.label + (f", against {opponent}" if by_yardstick else ""),
                 [
                     Point(
                         each.moves_studied,

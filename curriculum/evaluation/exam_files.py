@@ -51,7 +51,9 @@ def _read(number: int, line: str) -> tuple[str, Question]:
     if not isinstance(record, dict) or not isinstance(record.get("game"), str):
         raise Refusal(f'It must be an object with a "game" name, such as {_EXAMPLE}.')
     near_misses.check_keys(record, ("game", "moves", "values", "group"))
-    moves, values, group = record.get("moves"), record.get("values"), record.get("group")
+    moves = record.get("moves")
+    values = record.get("values")
+    group = record.get("group")
     if not isinstance(moves, list) or not all(type(move) in (str, int) for move in moves):
         raise Refusal('"moves" must list the moves so far as text, such as ["2,2", "1,3"].')
     if not isinstance(values, dict):

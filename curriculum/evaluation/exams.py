@@ -53,7 +53,8 @@ def request(
     owner: Account | None = None,
 ) -> list[Exam]:
     """Have the workers set a player these questions, as it plays now. Each game makes an exam."""
-    title, seed = printable(title)[:MAX_TITLE], chosen_seed(seed)
+    title = printable(title)[:MAX_TITLE]
+    seed = chosen_seed(seed)
     return [_create(player, game, title, questions, seed, owner) for game, questions in by_game.items()]
 
 
@@ -110,7 +111,8 @@ def progress(pk: int) -> Step | None:
 
 
 def step(lease: jobs.Lease) -> None:
-    unfinished, changes = Exam.objects.filter(pk=lease.subject, finished=False), {}
+    unfinished = Exam.objects.filter(pk=lease.subject, finished=False)
+    changes = {}
     if exam := unfinished.first():
         questions = [Question(*each) for each in exam.questions]
         changes = (_compose if not questions else _check if exam.checked < len(questions) else _ask)(exam, questions)
@@ -131,7 +133,8 @@ def _compose(exam: Exam, _: list[Question]) -> dict[str, object]:
 
 def _check(exam: Exam, questions: list[Question]) -> dict[str, object]:
     """A fault late in a file should not wait for a slow player to reach it."""
-    checked, deadline = exam.checked, time.monotonic() + SLICE_SECONDS
+    checked = exam.checked
+    deadline = time.monotonic() + SLICE_SECONDS
     for question in questions[checked:]:
         marking.posed(exam.game.engine, question)
         checked += 1
@@ -143,7 +146,8 @@ def _check(exam: Exam, questions: list[Question]) -> dict[str, object]:
 def _ask(exam: Exam, questions: list[Question]) -> dict[str, object]:
     from players.policies.interface import NotYet  # loads the engine, which planning an exam does not need
 
-    policy, now = exam.player.kind.policy(exam.game, exam.pinned), int(exam.taken.timestamp())
+    policy = exam.player.kind.policy(exam.game, exam.pinned)
+    now = int(exam.taken.timestamp())
     marks = marks_of(exam)
     changes: dict[str, object] = {}
     try:

@@ -75,7 +75,8 @@ def posed(game: Game, question: Question) -> tuple["Position", dict[int, float]]
     from games.position import Position  # these load the engine, which showing marks does not need
     from games.records.replay import play_numbered
 
-    position, values = Position.start(game), {}
+    position = Position.start(game)
+    values = {}
     try:
         for number, text in enumerate(question.moves, 1):
             position = play_numbered(position, number, text)
@@ -127,11 +128,14 @@ def mark(
         started = time.perf_counter()
         try:
             decision = viewpoint.decision(number)
-            move, forfeit = decision.move, None
+            move = decision.move
+            forfeit = None
             marks.cut_short += decision.cut_short
             took = decision.seconds
         except Forfeit as lost:
-            move, forfeit, took = None, lost.reason, None
+            move = None
+            forfeit = lost.reason
+            took = None
         except NotYet:
             _announce(game, policy, questions, marks.positions + 1, seed, now)
             raise
@@ -163,7 +167,10 @@ def solved_questions(game: Game, exact: "Policy") -> list[Question]:
     from players.policies.runner import play
     from tournaments.arithmetic import schedule
 
-    players, lots, seen, found = game.rules.players, random.Random(0), set(), list[Question]()
+    players = game.rules.players
+    lots = random.Random(0)
+    seen = set()
+    found = list[Question]()
     setups = [schedule.plain(0, players, number) for number in range(SOLVED_MATCHES)]
     played = play(game, [RandomPolicy()] * players, setups, 0)
     for start, end in zip(played.ends, played.ends[1:], strict=False):

@@ -15,6 +15,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from common.seeds import derive
+from common.wording import counted
 from games.interface import Game
 from tournaments.arithmetic.evidence import DEFAULT_MARGIN, Evidence, checked_margin, elo_of
 from tournaments.series.scorecard import scorecards
@@ -94,7 +95,8 @@ def play(seconds: float, game: Game, a: "Policy", b: "Policy", progress: Mapping
 def findings(progress: Mapping[str, Any]) -> dict[str, Any]:
     """What is known so far, from the first policy's side. The verdict is None until the answer is clear."""
     state = _Progress.read(progress)
-    evidence, matches = state.evidence, 2 * state.evidence.count
+    evidence = state.evidence
+    matches = 2 * state.evidence.count
     least = 0.5 / (matches + 1)  # a clean sweep is taken as half a match short, or its Elo would be infinite
     return {
         "verdict": state.verdict,
@@ -121,11 +123,11 @@ def trail(progress: Mapping[str, Any]) -> list[tuple[float, ...]]:
 def _note(state: _Progress) -> str | None:
     if not state.openings or not (state.least or state.evidence.count > state.openings):
         return None
-    distinct = f"{state.openings:,} distinct opening{'s' * (state.openings > 1)}"
+    distinct = counted(state.openings, "distinct opening")
     if not state.complete:
         return f"It has played all of its {distinct}, and begun on them again."
-    length = f"{state.opening_moves} move{'s' * (state.opening_moves != 1)}"
-    again = ", and again until the answer is clear" * (state.evidence.count > max(state.least, state.openings))
+    length = counted(state.opening_moves, "move")
+    again = ", and again until the answer is clear" if state.evidence.count > max(state.least, state.openings) else ""
     return f"This game has only {distinct} of {length}, so it is played out from all of them{again}."
 
 

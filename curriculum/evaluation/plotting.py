@@ -37,7 +37,8 @@ def charts(drawn: dict[Curve, list[ChartLine]]) -> list[LineChart]:
 def _chart(shown: dict[Curve, list[ChartLine]], *looks: str) -> LineChart:
     """Chart some curves. What they all share goes in the title, and the rest in the legend."""
     title, x_label, y_label, y_spec = looks
-    scores, games = {SCORES[curve.score] for curve in shown}, {curve.game.name for curve in shown}
+    scores = {SCORES[curve.score] for curve in shown}
+    games = {curve.game.name for curve in shown}
     every = [series for own in shown.values() for series in own]
     opponents = {series.opponent for series in every if isinstance(series, StrengthLine)}
     for curve, own in shown.items():
@@ -47,7 +48,8 @@ def _chart(shown: dict[Curve, list[ChartLine]], *looks: str) -> LineChart:
             if len(opponents) > 1 and isinstance(series, StrengthLine):
                 series.short_label += f", against {series.opponent}"
     yardstick = opponents.pop() if len(opponents) == 1 else "the bot that the legend names"
-    y_label, note = y_label.format(yardstick=yardstick), _measured_on(next(iter(shown)).score, yardstick)
+    y_label = y_label.format(yardstick=yardstick)
+    note = _measured_on(next(iter(shown)).score, yardstick)
     title = (scores.pop() if len(scores) == 1 else title) + (f" at {games.pop()}" if len(games) == 1 else "")
     return LineChart(title, x_label, y_label, y_spec, every, rings="Predictions made in play", note=note)
 

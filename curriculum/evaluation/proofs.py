@@ -66,7 +66,8 @@ def described(proof: Proof) -> dict[str, Any]:
 
 def circumstances(proof: Proof) -> str:
     """When the losing line works."""
-    found, seat = described(proof), proof.game.engine.seat_name(proof.seat)
+    found = described(proof)
+    seat = proof.game.engine.seat_name(proof.seat)
     if not proof.player.is_ai:
         return f"It loses this line as {seat}."
     impulses, flags = listed(found["impulses"]), listed(found["flags"])
@@ -87,13 +88,17 @@ def step(lease: jobs.Lease) -> None:
 def _follow_some(proof: Proof) -> None:
     from players.policies import verifying  # loads the engine, which showing a proof does not need
 
-    game, policy = proof.game.engine, proof.player.kind.policy(proof.game, proof.weights)
-    walks, deadline = verifying.walks(game, policy), time.monotonic() + SLICE_SECONDS
+    game = proof.game.engine
+    policy = proof.player.kind.policy(proof.game, proof.weights)
+    walks = verifying.walks(game, policy)
+    deadline = time.monotonic() + SLICE_SECONDS
     for walk in walks[proof.walks :]:
         positions, proof.losing_line = verifying.follow(game, policy, walk, int(proof.taken.timestamp()))
         proof.seat, proof.context = walk
-        proof.walks, proof.positions = proof.walks + 1, proof.positions + positions
+        proof.walks = proof.walks + 1
+        proof.positions = proof.positions + positions
         if proof.losing_line or time.monotonic() > deadline:
             break
     if proof.losing_line or proof.walks == len(walks):
-        proof.finished, proof.weights = True, None
+        proof.finished = True
+        proof.weights = None

@@ -41,7 +41,9 @@ class Archive:
         foreign = Refusal("This file is not a redscience AI export.")
         if not file.seekable():
             raise Refusal("An export must be read from a file, not from a pipe.")
-        size, _, start = file.seek(0, 2), file.seek(0), file.read(4)
+        size = file.seek(0, 2)
+        _ = file.seek(0)
+        start = file.read(4)
         if not size:
             raise Refusal("The file is empty.")
         if size > format.MAX_PACKED:

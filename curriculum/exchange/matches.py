@@ -39,7 +39,7 @@ class StudiedMatches:
             rows["game"] < games,
             (rows["played"] >= 0) & (rows["played"] <= format.MAX_TIME),
             rows["outcomes"] <= WIN,
-            rows["contexts"] < 1 << context.IMPULSE_BITS + context.FLAG_BITS * (MAX_PLAYERS - 1),
+            rows["contexts"] < (1 << (context.IMPULSE_BITS + context.FLAG_BITS * (MAX_PLAYERS - 1))),
             (moves["label"] >= labels.NO_LABEL) & (moves["label"] < labels.LABEL_COUNT),
             np.isfinite(moves["s_score"]) & np.isfinite(moves["seconds"]),
         )

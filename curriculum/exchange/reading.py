@@ -27,12 +27,15 @@ def import_ai(name: str, file: IO[bytes], owner: Account) -> Player:
     manifest = contents.manifest
     with transaction.atomic():
         ai = directory.create_ai(name, manifest.settings, owner, continuous=contents.continuous)
-        ai.avatar, ai.imported_from = contents.avatar, manifest.name
+        ai.avatar = contents.avatar
+        ai.imported_from = manifest.name
         ai.save()
         games = [_rule_set(game, owner) for game in manifest.games]
         ids = np.array(_store_matches(contents, games), np.int64)
         for lesson, parts in contents.lessons:
-            lesson.ai, lesson.pending, lesson.relearned = ai, not manifest.current, not manifest.current
+            lesson.ai = ai
+            lesson.pending = not manifest.current
+            lesson.relearned = not manifest.current
             lesson.save()
             for place, taken in parts:
                 taken["match"] = ids[taken["match"]]

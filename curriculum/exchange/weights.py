@@ -66,7 +66,8 @@ def _upgraded(manifest: Manifest, matches: StudiedMatches, place: int, arrays: A
     """The arrays that an export of version 1 or 2 lacks, or may have wrong."""
     from players.ai import upgrades  # loads scikit-learn, which playing does not need
 
-    engine, parts = manifest.games[place].engine, manifest.parts_of(place)
+    engine = manifest.games[place].engine
+    parts = manifest.parts_of(place)
     upgraded: Arrays = {}
     if searched := [part for part in parts if part.searched]:
         last = _last_entries(matches, searched)

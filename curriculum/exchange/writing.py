@@ -87,13 +87,15 @@ def _game(ai: Player, version: Weights) -> dict[str, Any]:
 
 
 def _matches(ids: list[int], places: dict[int, int]) -> dict[str, np.ndarray]:
-    rows, moves = [], []
+    rows = []
+    moves = []
     for start in range(0, len(ids), PAGE):
         some = ids[start : start + PAGE]
         seats: dict[int, list[list[int]]] = defaultdict(lambda: [[0] * MAX_PLAYERS, [0] * MAX_PLAYERS])
         fields = "match", "seat", "context", "outcome"
         for pk, seat, context, outcome in Seat.objects.filter(match__in=some).values_list(*fields):
-            seats[pk][0][seat], seats[pk][1][seat] = context, outcome
+            seats[pk][0][seat] = context
+            seats[pk][1][seat] = outcome
         for match in Match.objects.filter(pk__in=some).order_by("pk"):
             played = (match.played - EPOCH) // timedelta(microseconds=1)
             rows.append((places[match.game_id], match.seed, played, match.ending, match.length, *seats[match.pk]))

@@ -33,7 +33,8 @@ class _StrengthChart(LineChart):
         level = [Point(end, MAX_SCORE_STRENGTH) for end in (x.low, x.high)]
         series = [ChartLine("MaxScore", level, _GREY, short_label="MaxScore"), *series]
         super().__init__(title, x.label, _STRENGTH, _SPEC, series, rings)
-        self.x, self.y = x, Axis(_STRENGTH, min(point.y for each in series for point in each.points), 0.5, _SPEC)
+        self.x = x
+        self.y = Axis(_STRENGTH, min(point.y for each in series for point in each.points), 0.5, _SPEC)
         self.y_ticks = [(words, f"{100 - float(place):.2f}") for words, place in self.y.ticks]
         self.traces = [self._trace(each) for each in series]
         self.legend = [each for each in series if each.joined]
@@ -80,7 +81,8 @@ def picture(differences: list[list[int]]) -> Picture:
         for cards, run in itertools.groupby(row):
             width = len(list(run))
             if cards:
-                side, depth = "more" if cards > 0 else "fewer", min(abs(cards), 3)
+                side = "more" if cards > 0 else "fewer"
+                depth = min(abs(cards), 3)
                 against = f"{j}–{j + width - 1}" if width > 1 else str(j)
                 words = f"At {i} against {against}: {abs(cards)} {side}"
                 patches.append(Patch(j, len(differences) - 1 - i, width, f"{side} by-{depth}", words))

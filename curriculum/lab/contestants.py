@@ -56,7 +56,8 @@ def contestant(name: str, rules: FowlRules, seed: int | None = None) -> Strategy
 
 def _scoring(game: Game, policy: AiPolicy) -> Strategy:
     """An AI as of now, with Basic and Common impulses and an opponent flagged Random."""
-    now, judge = int(time.time()), policy.scorer.judge_at(game)
+    now = int(time.time())
+    judge = policy.scorer.judge_at(game)
     judged = np.empty((len(_MOVES), scorer.JUDGEMENT))
 
     def strategy(situations: np.ndarray) -> np.ndarray:

@@ -70,7 +70,8 @@ def strengths_csv(request: HttpRequest) -> HttpResponseBase:
 
 def experiment(request: HttpRequest, pk: int) -> HttpResponse:
     """Show an experiment's progress. The page polls, and is sent again only when something has changed."""
-    polled, found = "rounds" in request.GET, Experiment.objects.filter(pk=pk).first()
+    polled = "rounds" in request.GET
+    found = Experiment.objects.filter(pk=pk).first()
     if found is None and not polled:
         raise Http404("There is no such training. It may have been stopped.")
     if found is None or found.player:
@@ -103,7 +104,8 @@ def stop(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
 
 
 def player(request: HttpRequest, name: str) -> HttpResponse:
-    result, deck = _result(name), _deck(request)
+    result = _result(name)
+    deck = _deck(request)
     design = result.design
     context = {
         "result": result,
@@ -131,10 +133,12 @@ def source(request: HttpRequest, name: str) -> HttpResponseBase:
 
 
 def differences_csv(request: HttpRequest, name: str) -> HttpResponseBase:
-    found, deck = _result(name, compact=True).player, _deck(request)
+    found = _result(name, compact=True).player
+    deck = _deck(request)
     if not deck.is_valid():
         raise Http404("There is no such deck.")
-    (own, best), scores = _draws(found, deck), range(STANDARD.goal)
+    (own, best) = _draws(found, deck)
+    scores = range(STANDARD.goal)
     rows = [(i, j, *_drawn(deck), own[i, j], best[i, j]) for i in scores for j in scores]
     return csv_download(f"{found}-differences.csv", Sheet(("i", "j", "w", "c", "draws", "optimal_draws"), rows))
 
@@ -148,7 +152,7 @@ def _result(name: str, compact: bool = False) -> results.LabPlayer:
     found = named_or_404(Player, name)
     result = results.of_player(found)
     if result is None or (compact and not result.design):
-        raise Http404(f"{found} is not one of the lab’s {'compact ' * compact}players.")
+        raise Http404(f"{found} is not one of the lab’s {'compact ' if compact else ''}players.")
     return result
 
 

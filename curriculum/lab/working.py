@@ -22,10 +22,12 @@ def step(lease: Lease) -> None:
         stored = map(bytes, (experiment.best, experiment.latest, experiment.carried))
         trained = train_round(design, Training(tuple(experiment.strengths), *stored))
         experiment.strengths, experiment.best, experiment.latest, experiment.carried = trained
-        kind, options = bot_kinds.COMPACT, design.compact(trained.best).options()
+        kind = bot_kinds.COMPACT
+        options = design.compact(trained.best).options()
     else:
         experiment.strengths = [strength(optimal_parameters(STANDARD, experiment.temperature or 0.0))]
-        kind, options = bot_kinds.SOFTMAX, {"temperature": experiment.temperature}
+        kind = bot_kinds.SOFTMAX
+        options = {"temperature": experiment.temperature}
     with lease.commit() as then:
         then.done = design is None or len(experiment.strengths) >= design.rounds
         if then.done:

@@ -37,7 +37,8 @@ def of_tournament(tournament: Tournament, span: Span | None = None) -> list[Depe
 
 
 def of_ai(ai: Player) -> list[Dependant]:
-    own, others_lessons = own_tournaments(ai), Lesson.objects.exclude(ai=ai)
+    own = own_tournaments(ai)
+    others_lessons = Lesson.objects.exclude(ai=ai)
     found = [
         *_each(_entered(ai).exclude(pk__in=own), "is a tournament that it is entered in"),
         *_contests(Contest.objects.filter(entries__player=ai).distinct(), "is a contest that it is entered in"),

@@ -33,7 +33,9 @@ class Usage(NamedTuple):
 
 
 def usage() -> Usage:
-    sets, weights, parts = Set.objects.all(), Weights.objects.all(), Part.objects.all()
+    sets = Set.objects.all()
+    weights = Weights.objects.all()
+    parts = Part.objects.all()
     coaching = sets.filter(tournament__lesson__coaching__isnull=False)
     owners = _matches(sets, "tournament__owner") + _weights(weights, "player__owner")
     owners += _parts(parts, "lesson__ai__owner")

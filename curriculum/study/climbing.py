@@ -9,7 +9,8 @@ def next_trial(
     notches: Mapping[str, Sequence[float]], start: Sliders, helped: Iterable[bool]
 ) -> tuple[Sliders, Sliders | None]:
     """The best sliders so far and those to try next, given whether each trial has helped. None ends the climb."""
-    best, results = start, iter(helped)
+    best = start
+    results = iter(helped)
     for key, stops in notches.items():
         for direction in (1, -1):
             while best[key] * direction >= start[key] * direction and (

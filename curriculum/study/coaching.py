@@ -96,9 +96,11 @@ def _measure_last(run: Coaching) -> None:
 
 def _plan_generation(run: Coaching) -> None:
     size = max(min(GENERATION, math.ceil(run.matches / FEWEST_GENERATIONS)), math.ceil(run.matches / MOST_GENERATIONS))
-    number, generations = run.planned // size + 1, math.ceil(run.matches / size)
+    number = run.planned // size + 1
+    generations = math.ceil(run.matches / size)
     matches = min(size, run.matches - run.planned)
-    rules, searched = run.game.rules, run.ai.settings.lookahead > 0
+    rules = run.game.rules
+    searched = run.ai.settings.lookahead > 0
     opening = rules.practice_opening + LONGER_OPENING * searched
     plan = planning.SetPlan(run.game, [run.ai] * rules.players, matches, opening, practice=searched)
     name = Tournament.free_name(f"{run.ai} coached at {run.game}, generation {number}")

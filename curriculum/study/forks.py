@@ -27,11 +27,17 @@ def create(parent: Player, name: str, lessons: int | None, owner: Account | None
     child = directory.create_ai(name, parent.settings, owner, forked_from=parent, **inherited)
     for lesson in learned[:lessons]:
         parts = Part.objects.filter(lesson=lesson.pk)
-        lesson.pk, lesson.ai, lesson.sitting, lesson.pending, lesson.relearned = None, child, None, True, False
+        lesson.pk = None
+        lesson.ai = child
+        lesson.sitting = None
+        lesson.pending = True
+        lesson.relearned = False
         lesson.coaching = None
         lesson.save()
         for part in parts.iterator(chunk_size=20):
-            part.pk, part.lesson, part.done = None, lesson, False
+            part.pk = None
+            part.lesson = lesson
+            part.done = False
             part.save()
     return child
 
@@ -64,19 +70,24 @@ def _outline(ai: Player, **which: bool) -> dict[int, tuple[Any, ...]]:
 
 
 def _copy_game(parent: Player, fork: Player, version: Weights) -> None:
-    game, source = version.game, parent.standings.get(game=version.game_id)
-    version.pk, version.player = None, fork
+    game = version.game
+    source = parent.standings.get(game=version.game_id)
+    version.pk = None
+    version.player = fork
     version.save()
     [standing] = standings.locked([Key(fork.pk, game.pk)]).values()
-    standing.marks, standing.last_match = source.marks, source.last_match
+    standing.marks = source.marks
+    standing.last_match = source.last_match
     standing.save()
     tallies = list(source.tallies.filter(in_play=False, moves_studied__lt=version.moves_studied))
     points = parent.strengths.filter(game=game, measured=True, moves_studied__lte=version.moves_studied)
     points_kept = list(points) if fork.settings == parent.settings else []  # it plays as the parent did
     for tally in tallies:
-        tally.pk, tally.standing = None, standing
+        tally.pk = None
+        tally.standing = standing
     for point in points_kept:
-        point.pk, point.ai = None, fork
+        point.pk = None
+        point.ai = fork
     Tally.objects.bulk_create(tallies)
     Strength.objects.bulk_create(points_kept)
     strength.plan(fork, game, None)

@@ -24,16 +24,22 @@ class LearnedPart:
     """Making one does the slow work, outside any transaction. It goes on from the AI's draft, if it has one."""
 
     def __init__(self, lesson: Lesson, part: Part) -> None:
-        self.lesson, self.part, ai, game = lesson, part, lesson.ai, part.game
+        self.lesson = lesson
+        self.part = part
+        ai = lesson.ai
+        game = part.game
         own = weights.versions(ai).filter(game=game)
         self.before = own.filter(state=Weights.State.DRAFT).first() or own.filter(state=Weights.State.CURRENT).first()
         self.training = training = weights.training(ai, self.before, game)
-        taught, end = lesson.source == Lesson.Source.TAUGHT, training.moves_studied + part.moves
+        taught = lesson.source == Lesson.Source.TAUGHT
+        end = training.moves_studied + part.moves
         training.learner.pace = min(max(NOVICE_MOVES / end, TAUGHT_PACE), 1) if taught else lesson.pace
         # Each part of a taught lesson was its last for a time, and a fork must learn it as it was learned then.
         last_part = self.before is None if taught else not lesson.parts.filter(game=game, pk__gt=part.pk).exists()
         self.tallies: list[Tally] = []
-        self.marks, self.checkpoints, matches = b"", [], list(matches_of(lesson, part))
+        self.marks = b""
+        self.checkpoints = []
+        matches = list(matches_of(lesson, part))
         for chunk in examples.chunks(game.engine, matches):
             self.tallies.append(tally := Tally(in_play=False, moves_studied=training.moves_studied))
             tally.add_marks(marks := training.study(chunk, lesson.seed))
@@ -76,7 +82,8 @@ def _doublings(moves_studied: int) -> int:
 
 
 def matches_of(lesson: Lesson, part: Part) -> Iterator[examples.Studied]:
-    listed, seed = entries.unpack(part.matches), lesson.seed if lesson.searched else None
+    listed = entries.unpack(part.matches)
+    seed = lesson.seed if lesson.searched else None
     for start in range(0, len(listed), entries.PAGE):
         page = listed[start : start + entries.PAGE]
         ids = page["match"].tolist()

@@ -45,7 +45,8 @@ def add(
     for place, lesson in enumerate(items):
         same = ai.lessons.filter(source=lesson.source, tournament=lesson.tournament, player=lesson.player)
         if not same.filter(learned=None).exists():
-            lesson.ai, lesson.seed = ai, derive(seed, "lesson", place)
+            lesson.ai = ai
+            lesson.seed = derive(seed, "lesson", place)
             lesson.revision = lesson.source == Source.TOURNAMENT and same.exists()
             lesson.save()
             added.append(lesson)
@@ -119,7 +120,8 @@ def change_settings(ai: Player, settings: Settings) -> None:
     lock(ai)
     if has_begun(ai):
         raise Refusal(f"{ai} has begun to learn, so its settings are fixed. Fork it to try others.")
-    ai.algorithm, ai.sliders = settings.algorithm, settings.sliders
+    ai.algorithm = settings.algorithm
+    ai.sliders = settings.sliders
     ai.save(update_fields=["algorithm", "sliders"])
 
 
@@ -160,7 +162,8 @@ def lock(ai: Player) -> None:
 
 def count_pending(ai: Player) -> None:
     pending = ai.lessons.filter(pending=True)
-    ai.pending, ai.relearning = pending.count(), []
+    ai.pending = pending.count()
+    ai.relearning = []
     if ai.pending and not pending.filter(relearned=False).exists():
         unlearned = Part.objects.filter(lesson__in=pending, done=False)
         ai.relearning = sorted(set(unlearned.values_list("game__family", flat=True)))

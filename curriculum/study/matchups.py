@@ -46,7 +46,8 @@ def matchups(items: Sequence[Lesson]) -> dict[int, list[Matchup]]:
 def _of_tournament(item: Lesson, sets: list[Set]) -> list[Matchup]:
     assert item.tournament is not None
     over = item.tournament.over
-    counts, about = {each.pk: each.recorded if over else each.planned for each in sets}, ""
+    counts = {each.pk: each.recorded if over else each.planned for each in sets}
+    about = ""
     if over and (item.only_anomalies or item.since or item.until):
         counts, about = _counted(item, item.tournament.created)
     return [
@@ -87,4 +88,5 @@ def _count(item: Lesson) -> tuple[dict[int, int], str]:
     step = sum(map(len, by_key.values())) // LABELLED + 1
     sample = {key: ids[::step] for key, ids in by_key.items()}
     found = selection.with_moves(item, sample)
-    return {key: len(by_key[key]) * len(ids) // len(sample[key]) for key, ids in found.items()}, ", about" * (step > 1)
+    counts = {key: len(by_key[key]) * len(ids) // len(sample[key]) for key, ids in found.items()}
+    return counts, ", about" if step > 1 else ""

@@ -16,7 +16,8 @@ def study_step(ai: Player) -> Step | None:
     if lesson is None:
         return tuning.first_step(ai) if tuning.game_is_due(ai) else None
     if lesson.coaching and not lesson.learned:
-        run, sets = lesson.coaching, Set.objects.filter(tournament=lesson.tournament_id)
+        run = lesson.coaching
+        sets = Set.objects.filter(tournament=lesson.tournament_id)
         return Step(f"Coaching at {run.game}", run.planned - sum(each.planned for each in sets), run.matches, "matches")
     if lesson.selected:
         moves = lesson.parts.aggregate(done=Sum("moves", filter=Q(done=True), default=0), total=Sum("moves", default=0))

@@ -68,7 +68,8 @@ def _with_revision(lesson: Lesson) -> Iterator[Part]:
     generator = np.random.RandomState(lesson.seed % 2**32)  # unlike Generator, its stream is frozen
     drawn = generator.permutation(_joined([_pairs(recent.values_list("set", "pk"))[:, 1]]))[: REVISED * len(own)]
     if pages := list(labelled(_joined([own, drawn]), defaultdict(lambda: OTHER))):
-        game, listed = pages[0][0], np.concatenate([page for _, page in pages])
+        game = pages[0][0]
+        listed = np.concatenate([page for _, page in pages])
         parts = -(-int(listed["moves"].sum()) // part_size(game, (1 + REVISED) * PART_MOVES))
         for taken in np.array_split(listed[generator.permutation(len(listed))], min(parts, len(listed))):
             yield new_part(lesson, game, taken)
@@ -114,7 +115,8 @@ def _filtered(lesson: Lesson, ids: np.ndarray) -> Iterator[Page]:
     for game, page in _pages(lesson, ids):
         if lesson.only_anomalies:
             ordinary = ~np.isin(page["labels"], labels.ANOMALIES)
-            page["labels"][ordinary], page["moves"][ordinary] = labels.NO_LABEL, 0
+            page["labels"][ordinary] = labels.NO_LABEL
+            page["moves"][ordinary] = 0
         yield game, page[page["moves"].any(axis=1)]
 
 

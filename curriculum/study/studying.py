@@ -57,7 +57,8 @@ def _select(lease: Lease, lesson: Lesson) -> None:
 
 
 def _learn(lease: Lease, lesson: Lesson, part: Part) -> None:
-    learned, is_last = LearnedPart(lesson, part), not lesson.parts.filter(done=False).exclude(pk=part.pk).exists()
+    learned = LearnedPart(lesson, part)
+    is_last = not lesson.parts.filter(done=False).exclude(pk=part.pk).exists()
     with lease.commit():
         if is_last:  # its weights are then written once, and not again to make them current
             lessons.lock(lesson.ai)

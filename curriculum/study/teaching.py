@@ -104,14 +104,16 @@ def _wanted(ai: Player, listed: np.ndarray, seats: dict[int, list[Seat]], again:
         if again:
             kept = np.isin(range(len(entry["labels"])), [seat.seat for seat in own])
             kept &= np.isin(entry["labels"], labels.ANOMALIES)
-            entry["labels"][~kept], entry["moves"][~kept] = labels.NO_LABEL, 0
+            entry["labels"][~kept] = labels.NO_LABEL
+            entry["moves"][~kept] = 0
         elif ai.continuous == Player.Continuous.LOSSES and all(seat.outcome != LOSE for seat in own):
             entry["moves"] = 0
     return listed[listed["moves"].any(axis=1)]
 
 
 def _lesson_of_the_day(ai: Player) -> Lesson:
-    now, last = timezone.now(), ai.lessons.last()
+    now = timezone.now()
+    last = ai.lessons.last()
     if last and last.source == Lesson.Source.TAUGHT and last.learned and last.learned.date() == now.date():
         return last
     fixed = {"selected": True, "pending": False, "checkpoint": False, "learned": now}
@@ -143,8 +145,10 @@ def _worst_move(learned: LearnedPart, seat: int) -> dict[str, object] | None:
     made = examples.examples_of(game.engine, match._replace(labels=own))
     if not len(made.moves):
         return None
-    moves, now = rows.Moves(made.states, made.moves, made.contexts), int(timezone.now().timestamp())
-    earlier, later = ai.kind.policy(game, learned.before), AiPolicy(learned.training.scorer())
+    moves = rows.Moves(made.states, made.moves, made.contexts)
+    now = int(timezone.now().timestamp())
+    earlier = ai.kind.policy(game, learned.before)
+    later = AiPolicy(learned.training.scorer())
     before, after = (
         each.judge(game.engine, moves, now)[:, scorer.SCORE]
         if isinstance(each, AiPolicy)

@@ -59,7 +59,8 @@ def _f1(ai: Player, settings: Settings, seed: int) -> float:
     """Learn every other match of the first part of its lessons, and mark the predictions of the rest."""
     lesson = ai.lessons.filter(pending=True, parts__isnull=False).earliest("pk")
     part = lesson.parts.earliest("pk")
-    matches, game = list(matches_of(lesson, part)), part.game.engine
+    matches = list(matches_of(lesson, part))
+    game = part.game.engine
     training = Training(game, settings)
     for chunk in examples.chunks(game, matches[::2]):
         training.study(chunk, seed)

@@ -30,7 +30,8 @@ class CompareForm(Form):
     )
 
     def clean(self) -> None:
-        given, game = self.cleaned_data, None
+        given = self.cleaned_data
+        game = None
         if "game" in given:
             with self.blaming("game"):
                 given["game"] = game = RuleSet.named(given["game"])

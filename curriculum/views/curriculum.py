@@ -58,7 +58,9 @@ def progress(request: HttpRequest, name: str) -> HttpResponse:
 @for_trainers
 def act(request: HttpRequest, account: Account, name: str) -> HttpResponse:
     by_id = Player.objects.filter(pk=number_in(request.POST.get("ai", "")) or 0, type=Player.Type.AI)
-    ai, button = by_id.first() or ai_or_404(name), request.POST.get("do", "save")  # another tab may have renamed it
+    # Another tab may have renamed it.
+    ai = by_id.first() or ai_or_404(name)
+    button = request.POST.get("do", "save")
     action, _, argument = button.partition(":")
     if action not in OPEN_TO_TRAINERS:
         check_manages(request, ai.owner_id, ai)
@@ -130,11 +132,13 @@ def _benchmark_address(ai: Player) -> str:
 
 def _page(request: HttpRequest, form: CurriculumForm) -> HttpResponse:
     ai = form.ai
-    overview, job = Overview(ai), jobs.find(directory.study_work(ai))
+    overview = Overview(ai)
+    job = jobs.find(directory.study_work(ai))
     items: list[Any] = list(ai.lessons.select_related("tournament"))
     for lesson in items:
         lesson.form = form.items.get(lesson.pk)
-    learned, pending = [each for each in items if not each.pending], [each for each in items if each.pending]
+    learned = [each for each in items if not each.pending]
+    pending = [each for each in items if each.pending]
     at = number_in(request.POST.get("at", request.GET.get("at", "")))
     added = number_in(request.GET.get("added", ""))
     point = len(learned) if at is None else min(at, len(learned))

@@ -71,7 +71,8 @@ class ItemForm(FilterForm):
         return ((self[matchup.key], matchup.matches) for matchup in self.matchups)
 
     def save(self) -> None:
-        given, limits = self.cleaned_data, dict(self.lesson.limits)
+        given = self.cleaned_data
+        limits = dict(self.lesson.limits)
         for matchup in self.matchups:
             if matchup.key in self.changed_data:
                 limits[matchup.key] = None if given[matchup.key] == matchup.matches else given[matchup.key]
@@ -111,7 +112,8 @@ class CurriculumForm(AiForm):
     def __init__(self, data: Any, ai: Player, editable: bool) -> None:
         data = data.copy() if data else None
         super().__init__(data, ai, fixed=not editable or lessons.has_begun(ai))
-        self.ai, self.initial["shared"] = ai, ai.shared
+        self.ai = ai
+        self.initial["shared"] = ai.shared
         self.fields["continuous"].disabled = self.fields["teachers"].disabled = not editable
         open_items = list(ai.lessons.filter(selected=False).select_related("tournament")) if editable else []
         stored = [self[key] for key in ("name", "shared", "algorithm", *all_sliders(), *OPTIONS)]
@@ -128,7 +130,8 @@ class CurriculumForm(AiForm):
             seen = {}
         data["seen"] = json.dumps(self.initial["seen"])
         for field in (each for each in stored if each.html_name in seen):
-            name, now = field.html_name, _as_sent(field.initial)
+            name = field.html_name
+            now = _as_sent(field.initial)
             sent = data.get(name, seen[name] if field.field.disabled else "")
             if now not in (seen[name], sent):
                 data[name] = now if sent == seen[name] else sent
@@ -151,7 +154,8 @@ class CurriculumForm(AiForm):
         items = [item for item in self.items.values() if item.is_bound and action != f"remove:{item.lesson.pk}"]
         if not all([self.is_valid(), *(item.is_valid() for item in items)]):
             return False
-        ai, given = Player.objects.get(pk=self.ai.pk), self.cleaned_data
+        ai = Player.objects.get(pk=self.ai.pk)
+        given = self.cleaned_data
         Player.objects.filter(pk=ai.pk).update(shared=given["shared"])
         with self.blaming("name"):
             directory.rename(ai, given["name"])

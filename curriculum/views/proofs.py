@@ -47,7 +47,8 @@ def losing_line(request: HttpRequest, name: str, game: str) -> HttpResponse:
     proof = get_object_or_404(Proof, player=named_or_404(Player, name), game=named_or_404(RuleSet, game))
     if not (line := proof.losing_line):
         raise Http404(f"No way to beat {proof.player} at {proof.game} is known.")
-    engine, at = proof.game.engine, min(number_in(request.GET.get("at", "")) or 0, len(line))
+    engine = proof.game.engine
+    at = min(number_in(request.GET.get("at", "")) or 0, len(line))
     context = {
         "proof": proof,
         "circumstances": proofs.circumstances(proof),

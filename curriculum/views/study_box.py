@@ -21,8 +21,9 @@ class StudyForm(Form):
 
     def __init__(self, account: Account, source: Player | Tournament, data: object = None) -> None:
         super().__init__(data, initial={"pupil": account.last_pupil.name if account.last_pupil else ""})
-        self.account, self.source = account, source
-        self.fields["pupil"].label = f"Have an AI study {source}{'’s experience' * isinstance(source, Player)}"
+        self.account = account
+        self.source = source
+        self.fields["pupil"].label = f"Have an AI study {source}{'’s experience' if isinstance(source, Player) else ''}"
         own = directory.bots().filter(type=Player.Type.AI)
         self.pupils = (own if account.is_admin else own.filter(owner=account)).values_list("name", flat=True)
 

@@ -15,7 +15,10 @@ class Cells:
     """A field that has axes, or a row of one."""
 
     def __init__(self, field: "Numbers", numbers: list[int], start: int, shape: tuple[int, ...]) -> None:
-        self.field, self.numbers, self.start, self.shape = field, numbers, start, shape
+        self.field = field
+        self.numbers = numbers
+        self.start = start
+        self.shape = shape
 
     def _place(self, index: Any) -> tuple[int, tuple[int, ...]]:
         indices = index if isinstance(index, tuple) else (index,)
@@ -57,7 +60,10 @@ class Numbers:
     low = 0
 
     def __init__(self, *shape: int, up_to: int, start: int = 0, each_seat: bool = False) -> None:
-        self.shape, self.high, self.start, self.each_seat = shape, up_to, int(start), each_seat
+        self.shape = shape
+        self.high = up_to
+        self.start = int(start)
+        self.each_seat = each_seat
 
     def __set_name__(self, game: Any, name: str) -> None:
         self.name = name
@@ -92,7 +98,8 @@ class Owners(Numbers):
         super().__init__(*shape, up_to=0, start=NOBODY)
 
     def __set_name__(self, game: Any, name: str) -> None:
-        self.name, self.high = name, game.players - 1
+        self.name = name
+        self.high = game.players - 1
 
 
 class Table:

@@ -73,7 +73,9 @@ class PythonMatch:
     """A match that Python itself plays. A fault is raised as Python's own exception, from the line that has it."""
 
     def __init__(self, program: Program, chance: Callable[[dict[int, int]], int], path: str = "game") -> None:
-        self._program, self._notation, self._chance = program, Notation(program), chance
+        self._program = program
+        self._notation = Notation(program)
+        self._chance = chance
         self._table = Table(self._event)
         self._rounds = self._events = self._made = 0
         self.history: list[str] = []
@@ -154,7 +156,8 @@ class PythonMatch:
         return found
 
     def _parts(self, move: Any) -> tuple[Part, ...]:
-        parts, names = move if isinstance(move, tuple) else (move,), self._program.parts
+        parts = move if isinstance(move, tuple) else (move,)
+        names = self._program.parts
         lacking = {*names[len(parts) :]} - self._program.methods["play"].defaults.keys()
         if lacking or not 0 < len(parts) <= len(names):
             raise TypeError(f"`play` cannot take a move of {len(parts)} parts")
@@ -177,7 +180,8 @@ class PythonMatch:
 
 def debug(path: str, text: str, moves: str | Iterable[str | int], seed: int | None) -> PythonMatch:
     """Make the given moves, chance events among them, and then play on at random."""
-    given, dice = iter(moves.split() if isinstance(moves, str) else map(str, moves)), random.Random(seed)
+    given = iter(moves.split() if isinstance(moves, str) else map(str, moves))
+    dice = random.Random(seed)
 
     def choose(options: list[str], weights: list[int] | None = None) -> str:
         chosen = next(given, None) or dice.choices(options, weights)[0]

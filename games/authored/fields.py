@@ -68,7 +68,8 @@ def _lines(field: Field, values: list[int]) -> Iterator[str]:
         yield f"{field.name}: {', '.join(listed)}"
         return
     marks = [("." if each == NOBODY else _SEAT_LETTERS[each]) if field.owners else str(each) for each in values]
-    width, side = max(map(len, marks)), field.shape[-1]
+    width = max(map(len, marks))
+    side = field.shape[-1]
     rows = [" ".join(each.rjust(width) for each in marks[start : start + side]) for start in range(0, len(marks), side)]
     if len(field.shape) == 1:
         yield f"{field.name}: {rows[0]}"

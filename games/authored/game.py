@@ -39,7 +39,8 @@ class AuthoredGame(Game):
     solver = "games.authored.bots.solution.parameters_for"
 
     def __init__(self, rules: AuthoredRules) -> None:
-        self.rules, self.machine = rules, rules.machine
+        self.rules = rules
+        self.machine = rules.machine
         self.program = self.machine.program
         self.tables = pinned(handles.Tables(handles.referee(self.machine)))
         self.first_state = np.array(self.machine.first_state, np.int64)
@@ -119,7 +120,8 @@ class AuthoredGame(Game):
         return board.draw(self.machine, _plain(state), None if last_move is None else int(last_move), offered, pick)
 
     def possible_moves(self) -> list[int]:
-        kinds, weights = [*self.machine.possible_parts()], self.machine.notation.weights
+        kinds = [*self.machine.possible_parts()]
+        weights = self.machine.notation.weights
         if max((math.prod(map(len, parts)) for parts in kinds), default=0) > limits.ACTIONS:
             raise Refusal(
                 f"This game's moves cannot be listed, as it might have over {limits.ACTIONS:,}. In its class, state "

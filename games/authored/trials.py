@@ -37,7 +37,9 @@ def try_out(machine: Machine) -> None:
     if machine.first_state[layout.MOVER] == layout.OVER and not machine.fault(machine.first_state):
         words = "the match is over before its first move; call `win`, `tie` or `score` in `play`, not in `setup`."
         raise Mistaken([Mistake(program.methods["setup"].node.lineno, words)])
-    room, steps_left, faulty = zeros(machine.max_legal), limits.TRIAL_STEPS, []
+    room = zeros(machine.max_legal)
+    steps_left = limits.TRIAL_STEPS
+    faulty = []
     for match in range(limits.TRIALS):
         state = machine.first_state[:]
         made, steps = machine.play_within(state, room, array("Q", [_seed(match)]), steps_left)
@@ -73,7 +75,8 @@ def _in_context(machine: Machine, mistake: Mistake, state: State, moves: list[in
 
 
 def _replayed_fault(machine: Machine, match: int) -> Mistake:
-    state, moves = machine.first_state, []
+    state = machine.first_state
+    moves = []
     for before, _, move in machine.at_random(_seed(match)):
         state = machine.after(before, move)
         moves.append(move)
@@ -93,7 +96,8 @@ def _check_pictures(machine: Machine, match: int) -> None:
 @functools.lru_cache(maxsize=64)
 def costs(machine: Machine) -> Costs:
     """From whole matches, so that slow late moves count."""
-    room, spent = zeros(machine.max_legal), 0
+    room = zeros(machine.max_legal)
+    spent = 0
     lengths: list[int] = []
     while len(lengths) < _MEASURED_MATCHES and spent < _MEASURED_STEPS:
         generator = array("Q", [_seed(len(lengths))])
@@ -115,11 +119,13 @@ def seen(machine: Machine) -> Seen:
 
 def under_way(machine: Machine) -> tuple[State, int | None]:
     """A position from the middle of a trial, and the move that led to it."""
-    state, last = machine.first_state, None
+    state = machine.first_state
+    last = None
     wanted = min(costs(machine).long_match // 3, _WATCHED_STEPS // costs(machine).steps)
     for before, _, move in machine.at_random(_seed(1)):
         after = machine.after(before, move)
         if after[layout.MOVER] == layout.OVER or (before[layout.MADE] >= wanted and before[layout.MOVER] >= 0):
             break
-        state, last = after, move
+        state = after
+        last = move
     return state, last

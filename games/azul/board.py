@@ -118,7 +118,8 @@ def _move_in_words(move: re.Match[str]) -> str:
 def draw(state: np.ndarray, last_move: int | None, offered: Mapping[int, float | None], pick: str) -> Board:
     offered = {move: score for move, score in offered.items() if move < DEAL}
     last = engine.parts(last_move) if last_move is not None and last_move < DEAL and state[MOVER] >= 0 else None
-    over, round_number = state[MOVER] == OVER, int(state[engine.ROUND])
+    over = state[MOVER] == OVER
+    round_number = int(state[engine.ROUND])
     untouched = np.count_nonzero(state[SOURCES:][:FACTORIES])
     table = Board(
         round=round_number,
@@ -158,16 +159,19 @@ def _rate(click: Click, moves: list[int], offered: Mapping[int, float | None]) -
 def _source(
     state: np.ndarray, source: int, offered: Mapping[int, float | None], pick: str, last: tuple[int, int, int] | None
 ) -> Source:
-    heap, name, piles = int(state[SOURCES + source]), notation.source_name(source), []
+    heap = int(state[SOURCES + source])
+    name = notation.source_name(source)
+    piles = []
     for colour in sorted(set(colours_in(heap))):
-        text, tiles = notation.tiles_text(source, colour), held(heap, colour)
+        text = notation.tiles_text(source, colour)
+        tiles = held(heap, colour)
         moves = [move for move in offered if engine.parts(move)[:2] == (source, colour)]
         for copy in range(1 if source == CENTRE else tiles):
             label = f"{tiles} {COLOUR_NAMES[colour]} from {name}"
             click = _rate(Click(text, f"take-{source}-{colour}-{copy}", label, pick.startswith(text)), moves, offered)
             piles.append(Pile(COLOUR_NAMES[colour], tiles, click if moves else None, copy == 0))
     marker = source == CENTRE and state[MARKER] == engine.NOBODY and state[MOVER] != OVER
-    label = f"{name.capitalize()}: {_in_words(heap) or 'empty'}{', and the marker' * bool(marker)}"
+    label = f"{name.capitalize()}: {_in_words(heap) or 'empty'}{', and the marker' if marker else ''}"
     return Source(notation.SOURCE_TEXTS[source], label, piles, marker, last is not None and last[0] == source)
 
 
@@ -185,7 +189,8 @@ def _side(table: Board, state: np.ndarray, after: np.ndarray, seat: int, last_li
         for colour, name in enumerate(COLOUR_NAMES):
             place = variations.wall_place(seat, row, colour)
             spots[row][wall.column_of(row, colour)] = Spot(name, place, bool(tiles & wall.spot(row, colour)))
-        name, count = COLOUR_NAMES[wall.line_colour(lines, row)], wall.line_tiles(int(state[LINES + seat]), row)
+        name = COLOUR_NAMES[wall.line_colour(lines, row)]
+        count = wall.line_tiles(int(state[LINES + seat]), row)
         slots = [Slot(name, i >= count) if i < wall.line_tiles(lines, row) else Slot() for i in range(row + 1)]
         label = f"Line {row + 1}: {f'{count} {name} of {row + 1}' if count else 'empty'}"
         words = f"Wall row {row + 1}: {', '.join(spot.colour for spot in spots[row] if spot.tiled) or 'empty'}"
@@ -217,7 +222,7 @@ def _floor(state: np.ndarray, after: np.ndarray, seat: int, last: bool) -> Line:
     slots += [Slot() for _ in FLOOR_COSTS[len(slots) :]]
     for slot, cost in zip(slots, FLOOR_COSTS, strict=False):  # the marker may come as an eighth, which is free
         slot.cost = cost
-    label = f"Floor: {counted(taken, 'space')} taken{', with the marker' * bool(state[MARKER] == seat)}"
+    label = f"Floor: {counted(taken, 'space')} taken{', with the marker' if state[MARKER] == seat else ''}"
     return Line(label, variations.floor_place(seat), slots, last)
 
 
@@ -229,12 +234,14 @@ def _add_line_clicks(table: Board, state: np.ndarray, offered: Mapping[int, floa
     if chosen is None:
         return
     source, colour = chosen
-    seat, side = state[MOVER], table.sides[state[MOVER]]
+    seat = state[MOVER]
+    side = table.sides[state[MOVER]]
     tiles = counted(held(int(state[SOURCES + source]), colour), f"{COLOUR_NAMES[colour]} tile")
     table.prompt = f"Choose a line for {tiles}. Red is what it costs."
     lines = [*(row[0] for row in side.rows), side.floor]
     for number, line in enumerate(lines):
-        move, reason = engine.move_of(source, colour, number), notation.barred(state, colour, number)
+        move = engine.move_of(source, colour, number)
+        reason = notation.barred(state, colour, number)
         text = notation.move_text(move)
         click = Click(text, f"line-{LINE_TEXTS[number]}", line.label, text == pick, move in offered)
         line.click = _rate(click, [move], offered)
@@ -245,7 +252,7 @@ def _add_line_clicks(table: Board, state: np.ndarray, offered: Mapping[int, floa
         after = state.copy()
         engine.take(after, move)
         line.loss = wall.penalty(int(after[FLOOR + seat])) - wall.penalty(int(state[FLOOR + seat]))
-        cost = f", at a floor cost of {line.loss}" * bool(line.loss)
+        cost = f", at a floor cost of {line.loss}" if line.loss else ""
         click.label += f". Put {tiles} here{cost}"
         if click.selected:
             where = "the floor" if number == FLOOR_LINE else f"line {number + 1}"

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from games.geometry import svg
 from games.azul.layout import FACTORIES, FACTORY_SIZE, LETTERS, SIDE
+from games.geometry import svg
 from games.geometry.svg import shape
 
 _GLAZES = ("#2565c7", "#f4be32", "#cb2f36", "#25272d", "#fbfdfd")  # by colour
@@ -19,7 +19,8 @@ def draw(rules: object) -> str:
         for column in range(SIDE)
         if abs(row - 2) + abs(column - 2) <= 1 + row % 2 and (column - row) % SIDE != 2 * row % SIDE
     }
-    pitch, factories = (_WIDTH - _FACTORY) / (FACTORIES - 1), []
+    pitch = (_WIDTH - _FACTORY) / (FACTORIES - 1)
+    factories = []
     for number in range(FACTORIES):
         tiles = "".join(LETTERS[(number + each * each) % SIDE] for each in range(FACTORY_SIZE))
         factories.append(svg.moved(number * pitch, 0, _plate(tiles)))
@@ -29,12 +30,15 @@ def draw(rules: object) -> str:
 
 def draw_table(view: dict[str, Any]) -> str:
     """A position, from its view: the factories and the centre, over both players' boards."""
-    pitch, ink = _FACTORY + 0.3, {"fill": "#8f8168", "font_family": "sans-serif", "font_size": 0.9}
+    pitch = _FACTORY + 0.3
+    ink = {"fill": "#8f8168", "font_family": "sans-serif", "font_size": 0.9}
     shapes = [svg.moved(number * pitch, 0, _plate(tiles)) for number, tiles in enumerate(view["factories"])]
     shapes.append(svg.moved(FACTORIES * pitch + 0.5, 0, _plate(view["centre"], 10)))
     for seat, rows in enumerate(view["walls"]):
         laid = {(row, column) for row, tiles in enumerate(rows) for column, tile in enumerate(tiles) if tile != "."}
-        words = f"score {view['scores'][seat]}, floor {view['floors'][seat]}{', marker' * (view['marker'] == seat)}"
+        words = (
+            f"score {view['scores'][seat]}, floor {view['floors'][seat]}{', marker' if view['marker'] == seat else ''}"
+        )
         player = [*_player(view["lines"][seat], laid), shape("text", words, y=SIDE + 1.4, **ink)]
         shapes.append(svg.moved(0.4 + seat * (_WIDTH + 0.5), _FACTORY + 0.8, player))
     return svg.document(2 * _WIDTH + 0.5, _FACTORY + SIDE + 2.6, shapes)

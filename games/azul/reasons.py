@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from common.wording import counted
 from games.azul import features as f
 from games.interface import Reason
 
@@ -34,4 +35,4 @@ def reasons(features: Mapping[int, float]) -> Iterator[Reason]:
 
 
 def _points(value: float) -> str:
-    return f"{(count := round(value / f.POINT))} point{'s' * (count != 1)}"
+    return counted(round(value / f.POINT), "point")

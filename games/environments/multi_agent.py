@@ -20,7 +20,10 @@ class Environment(AECEnv):
         super().__init__()
         if render_mode not in (None, "ansi", "human"):
             raise Refusal(f'render_mode is "ansi", "human" or None, not {render_mode!r}.')
-        game, self._start, self.position, self.render_mode = start.game, start, start, render_mode
+        game = start.game
+        self._start = start
+        self.position = start
+        self.render_mode = render_mode
         self.moves = [*dict.fromkeys(map(game.move_text, game.possible_moves()))]
         self.actions = {move: action for action, move in enumerate(self.moves)}
         self._random = np.random.default_rng()
@@ -50,7 +53,8 @@ class Environment(AECEnv):
         self._go_to(self._start)
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
-        seat, mask = self.possible_agents.index(agent), np.zeros(len(self.moves), np.int8)
+        seat = self.possible_agents.index(agent)
+        mask = np.zeros(len(self.moves), np.int8)
         if seat == self.position.mover:
             mask[[self.actions[move] for move in self.position.moves]] = 1
         return {"observation": self.position.observation(seat), "action_mask": mask}

@@ -25,7 +25,9 @@ def adapt(found: Any, rules: Rules | None) -> type[Agent] | None:
         def __init__(self) -> None:
             assert isinstance(rules, FowlRules)
             self.player = player = found()
-            player.goal, player.chickens, player.wolves = rules.goal, rules.chickens, rules.wolves
+            player.goal = rules.goal
+            player.chickens = rules.chickens
+            player.wolves = rules.wolves
 
         def choose(self, position: Position, seconds: float) -> str:
             if len(moves := position.moves) == 1:

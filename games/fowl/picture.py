@@ -1,7 +1,7 @@
 """Fowl Play's picture: a chicken's card and a wolf's, each with how many the deck holds, over the way to the goal."""
 
-from games.geometry import svg
 from games.fowl.rules import FowlRules
+from games.geometry import svg
 from games.geometry.svg import shape
 
 _STRAW, _BROWN, _NIGHT, _FUR = "#f8e7b4", "#5d4000", "#33363d", "#c9ccd3"

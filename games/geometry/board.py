@@ -34,9 +34,13 @@ class Cell:
 
     def offer(self, text: str, score: float | None, colour: str, pick: str) -> None:
         """Have a click select the move with this text, or make it if it is the pick."""
-        self.pick, self.score, self.placing = text, score, colour
+        self.pick = text
+        self.score = score
+        self.placing = colour
         if text == pick:
-            self.selected, self.accepts, self.ghost = True, True, colour
+            self.selected = True
+            self.accepts = True
+            self.ghost = colour
 
 
 @dataclass
@@ -143,7 +147,8 @@ def offer_steps(grid: Grid, cells: list[Cell], steps: Mapping[int, float | None]
 def heat(cells: list[Cell], scores: Sequence[float | None]) -> None:
     """Colour the cells that have a score, by where it lies among these."""
     known = [score for score in scores if score is not None]
-    low, high = min(known, default=0), max(known, default=0)
+    low = min(known, default=0)
+    high = max(known, default=0)
     for cell in cells:
         if cell.score is not None and high - low > 1e-9:
             cell.heat = 1 + round((cell.score - low) / (high - low) * (HEAT_LEVELS - 1))

@@ -3,8 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping
 
-from games.geometry import svg
-from games.geometry import looks
+from games.geometry import looks, svg
 from games.geometry.looks import Look
 from games.geometry.spaces import Grid
 from games.geometry.svg import shape
@@ -41,7 +40,9 @@ class Layout:
     """Where things lie in the picture. Layers are side by side, and stacks are seen from the front, a row at a time."""
 
     def __init__(self, grid: Grid, look: Look) -> None:
-        self.grid, self.look, (self.width, depth, height) = grid, look, grid.sides
+        self.grid = grid
+        self.look = look
+        (self.width, depth, height) = grid.sides
         self.rows, self.layers = (height, depth) if grid.stacks else (depth, height)
         self.abreast = min(math.ceil(math.sqrt(self.layers * self.rows / self.width)), self.layers)
 
@@ -86,7 +87,8 @@ class Layout:
         return [svg.moved(*self.middle(space), [mark]) for space, mark in marks]
 
     def arrow(self, source: int, destination: int) -> str:
-        (x0, y0), (x1, y1) = self.middle(source), self.middle(destination)
+        (x0, y0) = self.middle(source)
+        (x1, y1) = self.middle(destination)
         stroke = {"stroke": svg.BLUE, "stroke_width": 0.09, "stroke_linecap": "round"}
         arrow = shape("path", d="M.5 0H0M.18 -.18L0 0L.18 .18", fill="none", **stroke)
         return svg.moved(x1, y1, [arrow], math.degrees(math.atan2(y0 - y1, x0 - x1)))

@@ -45,7 +45,8 @@ class Grid:
         return self._numbers.get(point, -1)
 
     def shifted(self, space: int, direction: Point, times: int = 1) -> int:
-        (x, y, z), (dx, dy, dz) = self.points[space], direction
+        (x, y, z) = self.points[space]
+        (dx, dy, dz) = direction
         return self.space_at((x + dx * times, y + dy * times, z + dz * times))
 
     def directions(self, diagonals: bool) -> list[Point]:

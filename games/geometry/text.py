@@ -11,13 +11,16 @@ EMPTY, LOCKED, PIECES = ".", "#", "XORB"
 
 def lines(grid: Grid, marks: Sequence[str]) -> list[str]:
     """A mark for each space, a layer at a time. Stacks are seen from the front, and rows of hexes slant."""
-    width, layers = len(str(max(grid.sides))), np.array(marks).reshape(grid.sides[::-1])
-    layers, gap = layers.swapaxes(0, 1) if grid.stacks else layers, " " * (width if grid.hexes else 1)
+    width = len(str(max(grid.sides)))
+    layers = np.array(marks).reshape(grid.sides[::-1])
+    layers = layers.swapaxes(0, 1) if grid.stacks else layers
+    gap = " " * (width if grid.hexes else 1)
     found = []
     for number, layer in enumerate(layers.tolist(), 1):
         rows = [[place, *row] for place, row in enumerate(layer, 1)]
         columns = ["", *range(1, grid.sides[0] + 1)]
-        found += [f"{'row' if grid.stacks else 'layer'} {number}"] * (len(layers) > 1)
+        if len(layers) > 1:
+            found.append(f"{'row' if grid.stacks else 'layer'} {number}")
         for indent, row in enumerate([*rows[::-1], columns] if grid.stacks else [columns, *rows]):
             found.append(gap * indent * grid.hexes + gap.join(f"{cell:>{width}}" for cell in row))
     return found

@@ -25,7 +25,8 @@ def draw(
     after: Callable[[int], np.ndarray],
 ) -> Board:
     """`after` gives the state that a move leads to."""
-    grid, pieces = rules.grid, pieces_in(state)
+    grid = rules.grid
+    pieces = pieces_in(state)
     cells = [Cell(space, grid.name(space), locked=space not in rules.open_spaces) for space in range(grid.spaces)]
     for space, colour in pieces.items():
         cells[space].piece = COLOUR_NAMES[colour]
@@ -65,4 +66,6 @@ def with_goals(rules: GridRules, board: Board) -> Board:
 def _who_is_who(rules: GridRules, state: np.ndarray) -> str:
     if state[SWAPPED]:
         return "Swapped: first plays white, and second black."
-    return f"First plays black{', unless second swaps' if state[OPENING] else ', and second white'}." * rules.swap
+    if not rules.swap:
+        return ""
+    return f"First plays black{', unless second swaps' if state[OPENING] else ', and second white'}."

@@ -3,8 +3,7 @@
 import functools
 import random
 
-from games.geometry import svg
-from games.geometry import looks
+from games.geometry import looks, svg
 from games.geometry.looks import Look
 from games.geometry.picture import Layout
 from games.grid.layout import BLACK, WHITE
@@ -49,9 +48,11 @@ def _edges(rules: GridRules, layout: Layout) -> list[str]:
 
 def _sample(rules: GridRules) -> dict[int, int]:
     """Black heads for the bottom from the middle of the top, and white answers close by."""
-    chance, (columns, rows, _) = random.Random(repr(rules)), rules.grid.sides
+    chance = random.Random(repr(rules))
+    (columns, rows, _) = rules.grid.sides
     length = min(rules.line or rows, rows)
-    space, pieces = (rows - length) // 2 * columns + min(columns * (2 + rules.grid.hexes) // 4, columns - 1), {}
+    space = (rows - length) // 2 * columns + min(columns * (2 + rules.grid.hexes) // 4, columns - 1)
+    pieces = {}
     forwards = rules.ways(["forward"] if rules.line else ["forward", "forward-diagonal"], BLACK)
     for _ in range(length):
         if space in rules.open_spaces:
@@ -70,6 +71,7 @@ def _arrows(rules: GridRules, layout: Layout, pieces: dict[int, int]) -> list[st
         reached = (rules.beside(space, direction) for direction in rules.ways(rules.steps, BLACK))
         return [each for each in reached if each >= 0 and each not in pieces]
 
-    own, columns = [space for space, colour in pieces.items() if colour == BLACK], rules.grid.sides[0]
+    own = [space for space, colour in pieces.items() if colour == BLACK]
+    columns = rules.grid.sides[0]
     best = sorted(own, key=lambda space: (-len(steps(space)), abs(space % columns - columns // 2)))[:1]
     return [layout.arrow(space, each) for space in best for each in steps(space)]

@@ -57,7 +57,8 @@ def read_rules(record: Mapping[str, Any]) -> GridRules:
 
 
 def read_grid(given: Mapping[str, Any]) -> Grid:
-    hexes, sides = fields.choice("board", given["board"], layout.BOARDS) == "hexes", fields.sides(given)
+    hexes = fields.choice("board", given["board"], layout.BOARDS) == "hexes"
+    sides = fields.sides(given)
     if len(sides) != 2:
         raise Refusal(f"sides must list two numbers, the columns and the rows, not {len(sides)}.")
     return Grid((sides[0], sides[1], 1), stacks=False, hexes=hexes)
@@ -77,7 +78,8 @@ def _ways(field: str, value: Any) -> tuple[str, ...]:
 
 
 def _check_parts(rules: GridRules) -> None:
-    placing, covering = rules.action == "place", rules.capture == "cover"
+    placing = rules.action == "place"
+    covering = rules.capture == "cover"
     faults = (
         (placing and rules.steps, "Pieces that are placed do not step, so there can be no ways to step."),
         (placing and covering, "A piece covers another by stepping onto it, so pieces must step."),
@@ -126,7 +128,7 @@ def _check_start(rules: GridRules) -> None:
             raise Refusal(f"The starting pieces already win for {name}, at {rules.grid.name(min(won))}.")
     if not _can_move(rules, BLACK):
         if not _can_move(rules, WHITE):
-            raise Refusal(f"Nobody has a first move{' that captures' * rules.must_capture}.")
+            raise Refusal(f"Nobody has a first move{' that captures' if rules.must_capture else ''}.")
         if rules.stuck_loses or rules.swap:
             raise Refusal(f"Black has no first move{', and would lose at once' if rules.stuck_loses else ' to swap'}.")
 
@@ -141,7 +143,7 @@ def _check_goal(rules: GridRules) -> None:
     if rules.goal == "reach" and anywhere:
         raise Refusal("If a piece may go on any empty space, there is no race to the far row.")
     if rules.goal in ("connect", "reach") and min(rows, columns if rules.goal == "connect" else rows) < 2:
-        raise Refusal(f"That goal needs at least two rows{' and two columns' * (rules.goal == 'connect')}.")
+        raise Refusal(f"That goal needs at least two rows{' and two columns' if rules.goal == 'connect' else ''}.")
     if rules.goal in ("most", "last-move"):
         return
     if not (possible := [colour for colour in (BLACK, WHITE) if rules.winning(rules.open_spaces, colour)]):

@@ -59,7 +59,8 @@ def _offer_placements(
     colour = next((colour for colour in colours if COLOUR_NAMES[colour] == wanted), colours[0])
     if rules.colours == "chosen":
         for other in colours:
-            reserve[other].pick, reserve[other].selected = f"{where}={COLOUR_NAMES[other]}", other == colour
+            reserve[other].pick = f"{where}={COLOUR_NAMES[other]}"
+            reserve[other].selected = other == colour
     for move, score in moves.items():
         if move // MAX_SPACES == colour:
             cell = cells[move % MAX_SPACES]

@@ -39,7 +39,8 @@ def adapt(found: Any, rules: Rules | None) -> type[Agent] | None:
             assert isinstance(rules, LineRules)
             columns, _, rows = rules.grid.sides
             board = position.state[BOARD : BOARD + columns * rows].reshape(rows, columns)[::-1].ravel() + 1
-            mark, step = (position.mover or 0) + 1, int((board > 0).sum())
+            mark = (position.mover or 0) + 1
+            step = int((board > 0).sum())
             observation = Struct(board=board.tolist(), mark=mark, step=step, remainingOverageTime=self.bank)
             configuration = Struct(columns=columns, rows=rows, inarow=rules.line, actTimeout=seconds, timeout=seconds)
             configuration.update(_FIXED_CONFIGURATION, __raw_path__=self.path)

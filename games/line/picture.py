@@ -6,8 +6,7 @@ import random
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from games.geometry import svg
-from games.geometry import looks
+from games.geometry import looks, svg
 from games.geometry.looks import Look
 from games.geometry.picture import Layout
 
@@ -52,15 +51,19 @@ def draw_pieces(rules: "LineRules", pieces: dict[int, int], line: list[int], wit
 
 def sample(rules: "LineRules") -> Sample:
     """The position to draw: the fullest of a few, with a line if possible, unless pieces go on to move."""
-    chance, wants_line = random.Random(repr(rules)), bool(rules.line and rules.movement == "none")
+    chance = random.Random(repr(rules))
+    wants_line = bool(rules.line and rules.movement == "none")
     attempts = (_place_pieces(rules, chance) for _ in range(_ATTEMPTS))
     return max(attempts, key=lambda each: (bool(each.line) == wants_line, len(each.pieces)))
 
 
 def _place_pieces(rules: "LineRules", chance: random.Random) -> Sample:
     """Place pieces in turn near the middle of the board, each player tending to lengthen their own rows."""
-    grid, pieces, reserve = rules.grid, dict(rules.placed), list(rules.reserve)
-    middle, directions = [(side - 1) / 2 for side in grid.sides], grid.directions(rules.diagonals)
+    grid = rules.grid
+    pieces = dict(rules.placed)
+    reserve = list(rules.reserve)
+    middle = [(side - 1) / 2 for side in grid.sides]
+    directions = grid.directions(rules.diagonals)
     outwards = sorted(range(grid.spaces), key=lambda space: math.dist(grid.points[space], middle))
 
     def longest_row(space: int, colour: int) -> list[int]:
@@ -72,12 +75,14 @@ def _place_pieces(rules: "LineRules", chance: random.Random) -> Sample:
         return max(([space, *run(each, 1), *run(each, -1)] for each in directions), key=len, default=[space])
 
     for number in range(_MOST_PIECES):
-        colour, free = number // rules.pieces_a_turn % len(reserve), _free(rules, outwards, pieces)
+        colour = number // rules.pieces_a_turn % len(reserve)
+        free = _free(rules, outwards, pieces)
         if not (free and reserve[colour]):
             break
         near = chance.sample(free[: 3 * _CANDIDATES], min(len(free), _CANDIDATES))
         row = max((longest_row(space, colour) for space in near), key=lambda row: len(row) + 2.5 * chance.random())
-        pieces[row[0]], reserve[colour] = colour, reserve[colour] - 1
+        pieces[row[0]] = colour
+        reserve[colour] = reserve[colour] - 1
         if rules.line and len(row) >= rules.line:
             return Sample(pieces, row)
     return Sample(pieces, [])
@@ -85,7 +90,8 @@ def _place_pieces(rules: "LineRules", chance: random.Random) -> Sample:
 
 def _free(rules: "LineRules", spaces: list[int], pieces: dict[int, int]) -> list[int]:
     """Those of the spaces on which a piece can come to rest."""
-    filled, floor = {*pieces, *rules.locked}, rules.grid.floor
+    filled = {*pieces, *rules.locked}
+    floor = rules.grid.floor
     empty = [space for space in spaces if space not in filled]
     if not rules.grid.stacks:
         return empty

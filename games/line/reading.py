@@ -96,7 +96,8 @@ def _reserve(value: Any, colours: str, players: int, free: int, pieces_a_turn: i
 
 
 def _check_start(rules: LineRules, free: int) -> None:
-    grid, placed = rules.grid, dict(rules.placed)
+    grid = rules.grid
+    placed = dict(rules.placed)
     for space, colour in rules.placed:
         if colour >= len(rules.reserve):
             raise Refusal(f"The piece on {grid.name(space)} is {layout.COLOUR_NAMES[colour]}, which is not in play.")
@@ -116,7 +117,8 @@ def _check_goal(rules: LineRules) -> None:
         if not rules.counts_rows:
             raise Refusal("Without a line rule, the longest row must win or the shortest lose.")
         return
-    locked, placed = set(rules.locked), dict(rules.placed)
+    locked = set(rules.locked)
+    placed = dict(rules.placed)
     windows = [window for window in rules.grid.windows(rules.line, rules.diagonals) if locked.isdisjoint(window)]
     if not windows:
         raise Refusal(f"A line of {rules.line} does not fit on this board.")

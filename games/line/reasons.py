@@ -47,14 +47,15 @@ def _group_of(tables: layout.Tables, index: int) -> tuple[str, int]:
         return "pressure", index if index < len(_DECISIVE) else len(_DECISIVE)
     if index < layout.BALANCE:
         shape = index - layout.LOWEST
-        here, above = shape // 24 % 3 + 1, shape % 4
+        here = shape // 24 % 3 + 1
+        above = shape % 4
         return "lowest", here + 4 * (above == 3 - here != 0)
     return ("balance", "gaps", "pieces")[int(index >= layout.GAPS) + (index >= layout.PIECE_SPACES)], 0
 
 
 def _some(count: int, thing: str) -> str:
     plural = "es" if thing.endswith("x") else "s"
-    return f"{_NUMBERS[count] if count < len(_NUMBERS) else count} {thing}{plural * (count != 1)}"
+    return f"{_NUMBERS[count] if count < len(_NUMBERS) else count} {thing}{plural if count != 1 else ''}"
 
 
 class _Position:
@@ -64,14 +65,18 @@ class _Position:
     """
 
     def __init__(self, rules: LineRules, tables: layout.Tables, state: np.ndarray, move: int) -> None:
-        self.rules, self.tables, self.length, self.seat = rules, tables, tables.windows.shape[1], int(state[MOVER])
+        self.rules = rules
+        self.tables = tables
+        self.length = tables.windows.shape[1]
+        self.seat = int(state[MOVER])
         self.board = board = state[BOARD:][: tables.spaces].copy()
         source, space = divmod(move, MAX_SPACES)
         self.filled = [] if move == PASS else [space]
         if source < STEP:
             board[space] = source
         elif move != PASS:
-            board[space], board[source - STEP] = board[source - STEP], EMPTY
+            board[space] = board[source - STEP]
+            board[source - STEP] = EMPTY
         held = board[tables.windows]
         colours = held.max(axis=1, initial=EMPTY)
         is_open = ((held == EMPTY) | (held == colours[:, None])).all(axis=1) & (colours >= 0)
@@ -127,7 +132,8 @@ class _Position:
         """Told by the lines through the move, since the others are the same after any move."""
         if not self.filled:
             return "", []
-        windows, [space] = self.tables.windows, self.filled
+        windows = self.tables.windows
+        [space] = self.filled
         through = windows[(windows == space).any(axis=1)]
         others = self.board[through[through != space].reshape(len(through), self.length - 1)]
         colours = others.max(axis=1, initial=EMPTY)

@@ -15,7 +15,8 @@ _FORFEITS = {"ERROR": CRASH, "TIMEOUT": ON_TIME, "INVALID": ILLEGAL}  # by the s
 def read(episode: Mapping[str, Any]) -> Record:
     if (name := str(episode.get("name", "connectx"))).lower() != "connectx":
         raise Refusal(f"This is a Kaggle episode of {quoted(name)}; only ConnectX is read.")
-    configuration, steps = episode.get("configuration", {}), episode["steps"]
+    configuration = episode.get("configuration", {})
+    steps = episode["steps"]
     if not isinstance(configuration, dict) or not isinstance(steps, list) or not all(map(_is_step, steps)):
         raise Refusal('An episode has a "configuration", and "steps" that each list two agents.')
     sizes = [configuration.get(key, default) for key, default in _DEFAULTS.items()]

@@ -48,7 +48,8 @@ def _wins(rules: str, seat: int, line: Line) -> bool:
 
 
 def _line(seats: dict[tuple[int, int], int], column: int, row: int, across: int, down: int) -> Line:
-    length, blocked_ends = 1, 0
+    length = 1
+    blocked_ends = 0
     for sign in (1, -1):
         reach = sign
         while (met := seats.get((column + reach * across, row + reach * down))) == seats[column, row]:

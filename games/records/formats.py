@@ -24,9 +24,11 @@ def split(text: str) -> Iterator[tuple[int, str]]:
     """Each record's text, after the number of the line on which it begins."""
     if not text.strip():
         raise Refusal("The file is empty.")
-    line, counted = 1, 0
+    line = 1
+    counted = 0
     for start, end in _spans(text):
-        line, counted = line + text.count("\n", counted, start), start
+        line = line + text.count("\n", counted, start)
+        counted = start
         yield line, text[start:end]
 
 
@@ -103,7 +105,8 @@ def _game_trees(text: str) -> Iterator[Span]:
     """SGF's outermost brackets. One that is not closed takes the rest of the file, and is refused when it is read."""
     end = 0
     while found := sgf.START.search(text, end):
-        depth, end = 0, len(text)
+        depth = 0
+        end = len(text)
         for part in _SGF_PART.finditer(text, found.start(), found.start() + MAX_RECORD):
             if not (depth := depth + (part[0] == "(") - (part[0] == ")")):
                 end = part.end()

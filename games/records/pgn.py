@@ -50,7 +50,8 @@ def read(text: str) -> Record:
 
 def _main_line(text: str) -> str:
     """The moves without comments, and without the variations in round brackets."""
-    depth, kept = 0, []
+    depth = 0
+    kept = []
     for part in re.split(r"([()])", _COMMENT.sub(" ", text)):
         if part == "(":
             depth += 1

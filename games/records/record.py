@@ -56,7 +56,8 @@ def othello(columns: int, rows: int) -> Described:
 
 
 def hex_on(columns: int, rows: int, swap: bool) -> Described:
-    words, name = f"Hex on {columns}×{rows}", f"Hex{_size(columns, rows)}"
+    words = f"Hex on {columns}×{rows}"
+    name = f"Hex{_size(columns, rows)}"
     if swap:
         words += " with swap"
         name += "-swap"

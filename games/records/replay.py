@@ -37,7 +37,9 @@ def replayed(game: Game, record: Record) -> Replayed:
     """Play a record's moves. One that is not legal is refused, by its number. A forced pass may be left out."""
     if record.placed and record.placed != game.rules.record().get("placed"):
         raise Refusal("The record sets up pieces that the game does not start with.")
-    position, made, counts = Position.start(game), [], []
+    position = Position.start(game)
+    made = []
+    counts = []
 
     def play(text: str) -> Position:
         counts.append(len(position.legal))

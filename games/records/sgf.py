@@ -55,8 +55,10 @@ def read(text: str) -> Record:
     kind = HEX if from_golem else _first(nodes, "GM")
     sides = _sides(_first(nodes, "SZ") or _USUAL_SIZES.get(kind, ""))
     seats = {"w": 0, "b": 1} if from_golem else {"b": 0, "w": 1}
-    mirrored, conceded = False, None
-    moves, movers = [], []
+    mirrored = False
+    conceded = None
+    moves = []
+    movers = []
     for made, (colour, value) in enumerate(turns):
         if value in _CONCESSIONS:
             conceded = seats[colour]
@@ -139,7 +141,7 @@ def _described(kind: str, sides: tuple[int, ...], swap: bool) -> Described:
         return othello(*sides)
     if kind == HEX:
         return hex_on(sides[0], sides[1], swap)
-    return Described(f"SGF's game {quoted(kind or '1')}{f' on {size}' * bool(size)}", sides)
+    return Described(f"SGF's game {quoted(kind or '1')}{f' on {size}' if size else ''}", sides)
 
 
 def _point(value: str, sides: tuple[int, ...], mirrored: bool = False) -> str:
@@ -148,7 +150,8 @@ def _point(value: str, sides: tuple[int, ...], mirrored: bool = False) -> str:
         return PASS
     if not (found := re.fullmatch(r"([a-z])(?:([a-z])|(\d{1,2}))", value)):
         raise Refusal(f"{quoted(value)} is not a space, such as dc or d3.")
-    column, row = ord(found[1]) - ord("a") + 1, ord(found[2]) - ord("a") + 1 if found[2] else int(found[3])
+    column = ord(found[1]) - ord("a") + 1
+    row = ord(found[2]) - ord("a") + 1 if found[2] else int(found[3])
     return f"{row},{column}" if mirrored else f"{column},{row}"
 
 

@@ -21,7 +21,9 @@ def board_rows(context: template.Context, layer: list[tuple[int, list[Cell]]], h
     recent = [*map(moves.ends, context.get("recent") or ())]
     traces = {source: "left" for source, _ in recent} | {space: "last" for _, space in recent}
     reword = context["board"].reword
-    still, marks, rows = bool(context.get("still")), context.get("marks") or {}, []
+    still = bool(context.get("still"))
+    marks = context.get("marks") or {}
+    rows = []
     for number, cells in layer:
         indent, span = (f' colspan="{number + 1}"', ' colspan="2"') if hexes else ("", "")
         drawn = "".join([_cell(cell, span, still, traces, marks, reword) for cell in cells])
@@ -37,12 +39,10 @@ def _cell(
     marks: Mapping[str, float],
     reword: Callable[[str], str],
 ) -> str:
-    trace = traces.get(cell.space) or "last" * cell.last
-    classes, said, inside = (
-        ["cell", trace],
-        [cell.name, cell.piece and reword(cell.piece), "last move" * (trace == "last")],
-        "",
-    )
+    trace = traces.get(cell.space) or ("last" if cell.last else "")
+    classes = ["cell", trace]
+    said = [cell.name, cell.piece and reword(cell.piece), "last move" if trace == "last" else ""]
+    inside = ""
     if cell.locked:
         classes.append("locked")
         said.append("locked")

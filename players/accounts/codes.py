@@ -61,7 +61,8 @@ def redeem_code(email: str, code: str) -> Account:
 
 def _recent() -> Q:
     """Bounded on both sides, in case the clock has been set back."""
-    now, life = timezone.now(), timedelta(minutes=MINUTES)
+    now = timezone.now()
+    life = timedelta(minutes=MINUTES)
     return Q(created__range=(now - life, now + life))
 
 

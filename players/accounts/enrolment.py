@@ -39,7 +39,8 @@ def preview(text: str, by: Account | None, class_role: str = Role.CREATOR) -> Pr
     """What enrolling would do. `by` is None for whoever owns the data."""
     roster = read_roster(text)
     accounts = Account.objects.select_related("player").in_bulk([p.email for p in roster.people], field_name="email")
-    names, entries = FreeNames(Player.objects.values_list("key", flat=True)), []
+    names = FreeNames(Player.objects.values_list("key", flat=True))
+    entries = []
     for person in roster.people:
         existing = accounts.get(person.email)
         role = _role(person, existing, class_role)
@@ -100,5 +101,7 @@ def _create(entries: list[Entry]) -> list[Account]:
 
 
 def _changed(account: Account, entry: Entry) -> Account:
-    account.role, account.player.name, account.player.key = entry.role, entry.name, name_key(entry.name)
+    account.role = entry.role
+    account.player.name = entry.name
+    account.player.key = name_key(entry.name)
     return account

@@ -66,7 +66,8 @@ def read_roster(text: str) -> Roster:
     rows = max((_rows(text, delimiter) for delimiter in "\t;|,"), key=_legibility)
     if not any(map(_addresses, rows)):
         raise Refusal("The roster has no email addresses. Export it with its column of them.")
-    roster, first_rows = Roster(), dict[str, int]()
+    roster = Roster()
+    first_rows = dict[str, int]()
     for layout, table in _tables(rows, roster):
         for row in table:
             try:
@@ -224,7 +225,8 @@ def _person(row: Row, layout: Layout) -> Listed:
         raise Refusal(f"{quoted(cell)} is not an email address." if "@" in cell else _no_address(row))
     if layout.width and any(row.cells[layout.width :]):
         raise Refusal("It has more values than the header has columns. Put a name that has a comma in quotes.")
-    email, word = checked_email(_address(cell)), _cell(row, layout.role)
+    email = checked_email(_address(cell))
+    word = _cell(row, layout.role)
     if not (role := role_meant(word) if word else STUDENT):
         raise Refusal(f"The role {quoted(word)} is not known. Write student, teacher, creator, trainer or admin.")
     beside = _WITH_NAME.fullmatch(cell)

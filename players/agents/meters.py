@@ -61,5 +61,5 @@ class Meter:
 
 def _processor_time(process: psutil.Process) -> float:
     if sys.platform == "linux":  # this is what clock_getcpuclockid gives; psutil counts only hundredths of a second
-        return time.clock_gettime(~process.pid << 3 | 2)
+        return time.clock_gettime((~process.pid << 3) | 2)
     return sum(process.cpu_times()[:2])

@@ -41,7 +41,9 @@ class AgentPolicy(Policy):
 
     def move_at(self, asked: Position, seed: int, seconds: float, rehearse: bool = False) -> int:
         """One move outside any match, by a new instance. To rehearse is to ask it each of its earlier turns first."""
-        position, moves, movers = Position.start(self.game), [], []
+        position = Position.start(self.game)
+        moves = []
+        movers = []
         with contextlib.suppress(Refusal):
             for text in asked.history:
                 movers.append(position.mover)
@@ -62,7 +64,8 @@ class AgentPolicy(Policy):
     @contextlib.contextmanager
     def surveying(self, seconds: float) -> Iterator[Callable[[bytes], bytes] | None]:
         with self._begun(Terms(0, 0, 0, MOVE_TIME)) as session:
-            process, spent = session.kept.process, time.monotonic()
+            process = session.kept.process
+            spent = time.monotonic()
 
             def ask(question: bytes) -> bytes:
                 if time.monotonic() - spent > 4 * seconds:
@@ -94,7 +97,9 @@ class AgentSession(Session):
     """
 
     def __init__(self, policy: AgentPolicy, terms: Terms) -> None:
-        self.policy, self.terms, rules = policy, terms, policy.game.rules
+        self.policy = policy
+        self.terms = terms
+        rules = policy.game.rules
         key = policy.code.key, rules
         record = {"family": rules.family, "rules": rules.record()}
         self.kept = POOL.take(key, terms) or POOL.new(key, policy.code, record)
@@ -108,12 +113,15 @@ class AgentSession(Session):
         if self.policy.forgets_luck and terms.seed in kept.luck:
             kept.process.end()
             kept.luck.clear()
-        kept.match, kept.moves, kept.sent = terms, [], 0
+        kept.match = terms
+        kept.moves = []
+        kept.sent = 0
         bank = bank_for(terms.move_time) if is_connectx(self.policy.game.rules) else 0
         kept.process.begin(terms.seat, terms.agent_seed, terms.move_time, bank)
 
     def catch_up(self, moves: np.ndarray) -> bool:
-        kept, self._moves = self.kept, moves["move"].tolist()
+        kept = self.kept
+        self._moves = moves["move"].tolist()
         if self._missed is None:
             going_on = kept.match == self.terms and kept.moves == self._moves[: len(kept.moves)]
             if not (going_on and kept.process.is_running):
@@ -172,7 +180,8 @@ class AgentSession(Session):
             raise kept.process.forfeit(
                 ILLEGAL, f"It played {quoted(text[:20])}, which is illegal.", str(refusal)
             ) from None
-        kept.moves, kept.sent = [*moves, move], len(moves)
+        kept.moves = [*moves, move]
+        kept.sent = len(moves)
         return move
 
     def leave(self, over: bool) -> None:

@@ -126,7 +126,8 @@ class AgentProcess:
         with contextlib.suppress(LauncherLost):
             if self._box and self._box.suits(code, game):
                 self._end()
-                box, self._box = self._box, None
+                box = self._box
+                self._box = None
                 return box
         self.close()
         return None
@@ -137,7 +138,8 @@ class AgentProcess:
 
     def take_log(self) -> str:
         """The end of what it has printed since the last call."""
-        printed, self._log = self._log[-LOG_BYTES:], bytearray()
+        printed = self._log[-LOG_BYTES:]
+        self._log = bytearray()
         return printed.decode(errors="replace").replace("\0", "\N{REPLACEMENT CHARACTER}")
 
     def pause(self, paused: bool) -> None:

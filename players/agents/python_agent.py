@@ -174,7 +174,8 @@ class PythonAgent:
     def _failure(self, error: BaseException) -> dict[str, Any]:
         """The reason names the kind of error and the line. Its message may quote the code, so that is a detail."""
         traceback.clear_frames(error.__traceback__)  # frees the memory, if that is what ran out
-        folder, frames = f"{self.folder}{os.sep}", traceback.extract_tb(error.__traceback__)
+        folder = f"{self.folder}{os.sep}"
+        frames = traceback.extract_tb(error.__traceback__)
         own = [frame for frame in frames if frame.filename.startswith(folder)]
         if not own and isinstance(error, Refusal):
             return {"error": str(error)}

@@ -85,7 +85,8 @@ def launcher(
 
     A contest's entry has its `library` in place of our packages and the `kernels`, and those are never shown either.
     """
-    ours, hidden = ROOT, [private]
+    ours = ROOT
+    hidden = [private]
     shown = _libraries()
     own = ["--ro-bind", str(folder), AGENT_FOLDER, "--ro-bind", str(folder), _KAGGLE_FOLDER, "--chdir", AGENT_FOLDER]
     if library:

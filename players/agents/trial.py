@@ -117,7 +117,8 @@ class _Trial:
             return None
 
     def _play(self) -> None:
-        game, started = self._policy.game, time.monotonic()
+        game = self._policy.game
+        started = time.monotonic()
         seats = game.rules.players
         policies: list[Policy] = [self._policy, RandomPolicy()]
         for number in range(MATCHES_A_SEAT * seats):

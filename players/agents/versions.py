@@ -56,8 +56,10 @@ def policy_of(version: AgentVersion, game: RuleSet) -> "Policy":
 def code_of(version: AgentVersion) -> "Code":
     from players.agents.boxes import Code
 
-    key, files = f"{version.pk} {version.created} {version.digest}", functools.partial(files_of, version)
-    home, is_entry = settings.HOME.resolve(), version.player_id is None
+    key = f"{version.pk} {version.created} {version.digest}"
+    files = functools.partial(files_of, version)
+    home = settings.HOME.resolve()
+    is_entry = version.player_id is None
     return Code(key, version.entry, version.command, version.uploaded, version.trusted, files, home, is_entry)
 
 
@@ -132,7 +134,8 @@ def names_a_file(text: str) -> bool:
 def add_file(text: str, game: RuleSet) -> Player:
     """The agent for FILE or FILE:Class, named after it. The same path is the same player, whose versions follow it."""
     path, class_name = bundles.split_class(text)
-    bundle, origin = bundles.from_path(path, class_name), printable(f"{Path(path).resolve()}:{class_name}".rstrip(":"))
+    bundle = bundles.from_path(path, class_name)
+    origin = printable(f"{Path(path).resolve()}:{class_name}".rstrip(":"))
     check_loads(bundle, game)
     made = Player.objects.filter(owner=None, agent_versions__origin=origin, agent_versions__number=1)
     wanted = made_valid(class_name or Path(path).resolve().stem.removesuffix(".tar")) or "agent"

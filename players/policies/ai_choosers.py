@@ -41,11 +41,13 @@ def _judge_once(ai: PlainAi, turn: Turn) -> bool:
 
 @kernel
 def _judge_by_search(ai: SearchingAi, turn: Turn) -> bool:
-    graph, seat = ai.graph, turn.state[MOVER]
+    graph = ai.graph
+    seat = turn.state[MOVER]
     positions = 1 if ai.hurries and len(turn.moves) == 1 else graph.positions
     cut_short = lookahead.search(graph, turn.state, turn.context, positions)
     for i in range(len(turn.moves)):
-        p, edge = ai.judgements[i], graph.edges[i]
+        p = ai.judgements[i]
+        edge = graph.edges[i]
         win, lose = lookahead.chances(graph, edge, seat, seat)
         for label in range(LABEL_COUNT):
             p[label] = 0

@@ -109,6 +109,6 @@ def checked_option(option: Option, value: Any) -> float | str:
     if not option.low <= number <= option.high or (
         whole and (not number.is_integer() or _THOUSANDS_DOT.search(str(value)))
     ):
-        wanted = f"a {'whole ' * whole}number from {option.low:,} to {option.high:,}"
+        wanted = f"a {'whole ' if whole else ''}number from {option.low:,} to {option.high:,}"
         raise Refusal(f"{option.label} must be {wanted}, not {quoted(str(value))}.")
     return int(number) if whole else number

@@ -185,8 +185,10 @@ class Viewpoint:
         """Have the policy's chooser make one move."""
         chooser = self.policy.chooser(self.position.game, advising)
         assert chooser is not None
-        generator, record = np.array([seed], np.uint64), np.zeros(1, MOVE)
-        state, legal = self.position.state.copy(), self.position.legal.copy()
+        generator = np.array([seed], np.uint64)
+        record = np.zeros(1, MOVE)
+        state = self.position.state.copy()
+        legal = self.position.legal.copy()
         place, cut_short = loop.choose_once(chooser, state, legal, self.context, self.now, generator, record)
         return Consulted(legal.item(place), chooser.data, cut_short)
 

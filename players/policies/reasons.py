@@ -20,7 +20,8 @@ class Certainties:
     """
 
     def __init__(self, position: Position, chances: Mapping[int, float] | None = None) -> None:
-        self._position, self._chances = position, chances or {}
+        self._position = position
+        self._chances = chances or {}
         self._outlooks = glance.outlooks(position)
 
     def of(self, move: int) -> list[str]:
@@ -44,7 +45,8 @@ class Certainties:
 
     def _is_safe(self, move: int) -> bool:
         """Whether no reply ends the match in a loss. A glance may have overlooked one."""
-        seat, after = self._position.mover or 0, self._position.after([move])
+        seat = self._position.mover or 0
+        after = self._position.after([move])
         replies = [] if after.mover == seat else after.legal.tolist()
         ends = (after.after([reply]) for reply in replies)
         return not any(end.over and end.outcome_codes[seat] == LOSE for end in ends)
@@ -63,7 +65,8 @@ class Reasons:
     """A policy's reasons for the moves of one position, which are given best first."""
 
     def __init__(self, seen: Viewpoint, judgements: Sequence[Judgement]) -> None:
-        self._seen, self._best = seen, [each.move for each in judgements[:2]]
+        self._seen = seen
+        self._best = [each.move for each in judgements[:2]]
         self._measured: dict[int, list[MeasuredReason]] = {}
 
     def rival_of(self, move: int) -> int | None:
@@ -77,7 +80,8 @@ class Reasons:
 
     def advantages(self, move: int, rival: int) -> list[str]:
         """What it does that counts in its favour, and that its rival does not do. The weightiest comes first."""
-        theirs, shared = self._by_topic(rival), {reason.words for reason in self._all(rival)}
+        theirs = self._by_topic(rival)
+        shared = {reason.words for reason in self._all(rival)}
         gains = {each.words: min(each.shift, each.shift - theirs[each.topic]) for each in self._all(move)}
         telling = [words for words, gain in gains.items() if gain >= NEGLIGIBLE and words not in shared]
         return sorted(telling, key=lambda words: -gains[words])[:SHOWN]

@@ -90,7 +90,8 @@ def play_for(
     compiled = {number: chooser for number, chooser in choosers.items() if chooser is not None}
     compiled = compiled or {AT_RANDOM: NOBODY}  # for chance and random moves
     found: list[Result | MatchSetup] = []
-    size, deadline = 1 if stepped else max(MOVES_AT_ONCE // game.max_moves, 1), time.monotonic() + seconds
+    size = 1 if stepped else max(MOVES_AT_ONCE // game.max_moves, 1)
+    deadline = time.monotonic() + seconds
     for start in range(0, len(setups), size):
         if found and time.monotonic() >= deadline:
             return [*found, *setups[start:]]
@@ -135,9 +136,14 @@ def _play_stepped(
     move_time: float,
 ) -> Result | MatchSetup:
     """Play one match, in which the policies that are not compiled are asked for each decision."""
-    state, moves, by_seat = matches.states[0], matches.moves[0], [*map(policies.get, matches.seating[0].tolist())]
+    state = matches.states[0]
+    moves = matches.moves[0]
+    by_seat = [*map(policies.get, matches.seating[0].tolist())]
     sessions: dict[int, Session] = {}
-    position, known, forfeit, in_time = Position.start(game), 0, None, True
+    position = Position.start(game)
+    known = 0
+    forfeit = None
+    in_time = True
     try:
         while in_time and (seat := state.item(MOVER)) != OVER:
             if seat < 0 or matches.openings[0] > 0 or not (policy := by_seat[seat]):
@@ -145,18 +151,22 @@ def _play_stepped(
                 continue
             made = matches.lengths.item(0)
             if made > known:
-                position, known = position.after(moves["move"][known:made]), made
+                position = position.after(moves["move"][known:made])
+                known = made
             if seat not in sessions:
                 opening = int(np.count_nonzero(moves["seat"][:made] >= 0) + matches.openings[0])
                 seconds = _seconds_for(policy, policies.values(), move_time)
                 sessions[seat] = policy.session(Terms(setup.dealt_seed, seat, opening, seconds))
             if sessions[seat].catch_up(moves[:made]):
-                number, started = derive(matches.generators.item(0) >> 1, "step", made), time.perf_counter()
+                number = derive(matches.generators.item(0) >> 1, "step", made)
+                started = time.perf_counter()
                 chosen = sessions[seat].decision(Viewpoint(position, policy, setup.contexts[seat], now), number)
                 took = time.perf_counter() - started if chosen.seconds is None else chosen.seconds
                 moves[made] = chosen.move, seat, chosen.label, chosen.s_score, took
-                position, known = position.after([chosen.move]), made + 1
-                state[:], matches.lengths[0] = position.state, known
+                position = position.after([chosen.move])
+                known = made + 1
+                state[:] = position.state
+                matches.lengths[0] = known
                 matches.openings[0] -= 1  # as the compiled loop does
             in_time = time.monotonic() < deadline
     except Forfeit as lost:
@@ -204,7 +214,8 @@ def _set_up(game: Game, numbers: np.ndarray, setups: Sequence[MatchSetup]) -> Ma
 
 
 def _results(game: Game, matches: Matches, setups: Sequence[MatchSetup]) -> Iterator[Result | MatchSetup]:
-    headers, packed = matches.states[:, :HEADER].tolist(), matches.moves.view(np.uint8)
+    headers = matches.states[:, :HEADER].tolist()
+    packed = matches.moves.view(np.uint8)
     cut_short = matches.cut_short.tolist()
     for match, (setup, header, length) in enumerate(zip(setups, headers, matches.lengths.tolist(), strict=True)):
         moves = packed[match, : length * MOVE.itemsize].tobytes()

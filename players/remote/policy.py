@@ -81,7 +81,8 @@ class RemoteSession(Session):
         self._desk.ask(self._policy.connection, self._key(position), seconds, question)
 
     def _question(self, position: Position, seconds: float) -> dict[str, Any]:
-        terms, history = self._terms, position.history
+        terms = self._terms
+        history = position.history
         opening = len(history)
         own_moves = []
         if self._moves is not None:

@@ -55,7 +55,8 @@ def tab(request: HttpRequest, name: str) -> HttpResponseBase:
 
 @for_trainers
 def _upload(request: HttpRequest, account: Account, name: str) -> HttpResponse:
-    agent, form = _agent(name), VersionForm(request.POST, request.FILES)
+    agent = _agent(name)
+    form = VersionForm(request.POST, request.FILES)
     check_manages(request, agent.owner_id, agent)
     if form.is_valid():
         form.save(agent.name, account)
@@ -80,7 +81,8 @@ def _agent(name: str) -> Player:
 
 
 def _page(request: HttpRequest, agent: Player, form: VersionForm) -> HttpResponse:
-    listed, manages = list(agent.agent_versions.order_by("-number")[:PAGE_SIZE]), may_manage(request, agent.owner_id)
+    listed = list(agent.agent_versions.order_by("-number")[:PAGE_SIZE])
+    manages = may_manage(request, agent.owner_id)
     shown = next((each for each in listed if each.number == number_in(request.GET.get("log", ""))), listed[0])
     context = {"player": agent, "form": form, "versions": listed, "shown": shown, "manages": manages}
     if manages:

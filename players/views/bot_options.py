@@ -23,7 +23,8 @@ class VariantForm(Form):
 
     def __init__(self, bot: Player, data: Any = None, editable: bool = True) -> None:
         super().__init__(data, initial={"name": Player.free_name(bot.name, "-")})
-        self.declared, self.changes = variants.options_of(bot), dict[str, Any]()
+        self.declared = variants.options_of(bot)
+        self.changes = dict[str, Any]()
         for key, value in variants.chosen_options(bot).items():
             option = self.declared[key]
             if option.choices:
@@ -47,7 +48,8 @@ class VariantForm(Form):
 
 
 def options(request: HttpRequest, name: str) -> HttpResponseBase:
-    bot, account = _bot(name), account_of(request)
+    bot = _bot(name)
+    account = account_of(request)
     if request.method == "POST":
         return _create(request, bot)
     return _page(request, bot, VariantForm(bot, editable=bool(account and account.is_trainer)))

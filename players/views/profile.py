@@ -52,7 +52,8 @@ def tab(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    form, ais = AddForm(request.GET if "add" in request.GET else None), _chosen(request)
+    form = AddForm(request.GET if "add" in request.GET else None)
+    ais = _chosen(request)
     if form.is_valid() and name_key(form.cleaned_data["add"]) not in {ai.key for ai in ais}:
         form.add_error("add", f"The page compares at most {MAX_AIS} AIs. Remove one first.")
     groups, reach = _groups(ais)

@@ -163,7 +163,8 @@ class Lessons(Paged):
 
     @extend_schema(summary="Add to its pending curriculum", request=NewLessons, responses={201: AddedLessons})
     def post(self, request: Request, name: str) -> Response:
-        ai, new = own_ai(request, name), given(NewLessons, request.data)
+        ai = own_ai(request, name)
+        new = given(NewLessons, request.data)
         sources = [*map(Tournament.named, new["tournaments"])], [*map(models.Player.named, new["players"])]
         added = lessons.add(ai, *sources, [*map(directory.ai_named, new["curricula"])], new["seed"], user(request))
         return Response(AddedLessons({"added": added}).data, 201)
@@ -196,7 +197,8 @@ class Train(APIView):
 
     @extend_schema(summary="Have the workers coach it", request=Training, responses={202: Progress})
     def post(self, request: Request, name: str) -> Response:
-        ai, asked = own_ai(request, name), given(Training, request.data)
+        ai = own_ai(request, name)
+        asked = given(Training, request.data)
         coaching.begin(ai, RuleSet.named(asked["game"]), asked["matches"], asked["seed"])
         return _progress(ai, 202)
 
@@ -206,7 +208,8 @@ class Forks(APIView):
 
     @extend_schema(summary="Fork it; the fork's lessons are pending", request=Fork, responses={201: Player})
     def post(self, request: Request, name: str) -> Response:
-        parent, asked = shared_or_403(name, user(request)), given(Fork, request.data)
+        parent = shared_or_403(name, user(request))
+        asked = given(Fork, request.data)
         with transaction.atomic():
             fork = lessons.fork(parent, asked["name"], asked["lessons"], user(request))
             if "lookahead" in asked:
@@ -227,7 +230,8 @@ class Export(APIView):
 
 
 class Imports(APIView):
-    permission_classes, parser_classes = [Trainers], [parsers.MultiPartParser]
+    permission_classes = [Trainers]
+    parser_classes = [parsers.MultiPartParser]
 
     @extend_schema(summary="Import an AI", request=Import, responses={201: Player})
     def post(self, request: Request) -> Response:

@@ -61,13 +61,18 @@ def _strays(field: Any, value: Any) -> dict[Any, Any]:
 
 
 class Pages(pagination.PageNumberPagination):
-    page_size, max_page_size, page_size_query_param = PAGE_SIZE, MAX_PAGE_SIZE, "page_size"
+    page_size = PAGE_SIZE
+    max_page_size = MAX_PAGE_SIZE
+    page_size_query_param = "page_size"
 
 
 class Cursors(pagination.CursorPagination):
     """For lists so long that counting them, or skipping to a late page, would be slow."""
 
-    page_size, max_page_size, page_size_query_param, ordering = PAGE_SIZE, MAX_PAGE_SIZE, "page_size", "-pk"
+    page_size = PAGE_SIZE
+    max_page_size = MAX_PAGE_SIZE
+    page_size_query_param = "page_size"
+    ordering = "-pk"
 
     def decode_cursor(self, request: Request) -> pagination.Cursor | None:
         cursor = super().decode_cursor(request)

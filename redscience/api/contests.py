@@ -101,7 +101,8 @@ class Entry(serializers.Serializer):
 def _described(request: Request, pk: int) -> dict[str, Any]:
     account = user(request)
     contest = access.contest_for(account, pk)
-    step, final = showing.final_step(account, contest), contest.finals.last()
+    step = showing.final_step(account, contest)
+    final = contest.finals.last()
     rows = showing.final_context(account, final, students.find(contest, account))["standings"] if final else None
     link = None
     if contest.invitation and access.manages(account, contest):
@@ -195,7 +196,8 @@ class Entries(Paged):
 
     @extend_schema(summary="Hand in a file or an AI", request=HandIn, responses={202: Entry})
     def post(self, request: Request, id: int) -> Response:
-        account, arrived = user(request), arrivals.arrival_of(request)
+        account = user(request)
+        arrived = arrivals.arrival_of(request)
         contest = access.contest_for(account, id)
         sent = given(HandIn, request.data)
         if ("file" in sent) == ("ai" in sent):

@@ -67,7 +67,8 @@ class Matches(Paged):
 
     @extend_schema(summary="List matches, newest first", parameters=[MatchFilter], responses=Match(many=True))
     def get(self, request: Request) -> Response:
-        rows, wanted = _matches(), given(MatchFilter, request.query_params)
+        rows = _matches()
+        wanted = given(MatchFilter, request.query_params)
         if "game" in wanted:
             rows = rows.filter(game=RuleSet.named(wanted["game"]))
         if "player" in wanted:

@@ -119,7 +119,8 @@ def _seen(position: Position) -> dict[str, Any]:
 
 
 def _described(request: Request, match: PlaygroundMatch, status: int = 200) -> Response:
-    live, own = match.live, match.seat_of(Visitor(account_of(request)))
+    live = match.live
+    own = match.seat_of(Visitor(account_of(request)))
     found = {
         "id": live.pk,
         "url": link_to_share(request, live.get_absolute_url()),
@@ -148,7 +149,8 @@ class Begin(Paged):
 
     @extend_schema(summary="Start a match", request=NewMatch, responses={201: Live})
     def post(self, request: Request) -> Response:
-        new, account = given(NewMatch, request.data), user(request)
+        new = given(NewMatch, request.data)
+        account = user(request)
         person = _person(account, new)
         opponents = [None if name is None else Player.named(name) for name in new["opponents"]]
         for opponent in filter(None, opponents):
@@ -173,7 +175,8 @@ class Join(APIView):
 
     @extend_schema(summary="Take a free seat, or one that is kept for you", request=Persona, responses=Live)
     def post(self, request: Request, id: uuid.UUID) -> Response:
-        person, match = _person(user(request), given(Persona, request.data)), match_or_404(id)
+        person = _person(user(request), given(Persona, request.data))
+        match = match_or_404(id)
         if not any(seat.player == person for seat in match.seats):
             seating.join(id, None, person, None, None)
         seating.sit_down(id, Visitor(user(request)))

@@ -151,7 +151,8 @@ class OnePlayer(APIView):
 class PlayerCurves(APIView):
     @extend_schema(summary="One of a player's curves", parameters=[CurveChoice], responses=Curves)
     def get(self, request: Request, name: str) -> Response:
-        player, wanted = named_or_404(models.Player, name), given(CurveChoice, request.query_params)
+        player = named_or_404(models.Player, name)
+        wanted = given(CurveChoice, request.query_params)
         curve = Curve(player, RuleSet.named(wanted["game"]), wanted["score"])
         return Response(Curves({"series": curve.series(0)}).data)
 
@@ -165,10 +166,12 @@ class Myself(APIView):
 
 
 class Analyse(APIView):
-    permission_classes, throttle_classes = [AllowAny], [Analyses]
+    permission_classes = [AllowAny]
+    throttle_classes = [Analyses]
 
     @extend_schema(summary="A bot's score for each legal move", request=Question, responses=Analysis)
     def post(self, request: Request) -> Response:
         asked = given(Question, request.data)
-        game, player = RuleSet.named(asked.pop("game")), models.Player.named(asked.pop("player"))
+        game = RuleSet.named(asked.pop("game"))
+        player = models.Player.named(asked.pop("player"))
         return Response(analysing.analysis(game, player, **asked))

@@ -58,7 +58,8 @@ class Review(serializers.Serializer):
 
 
 class Reviews(APIView):
-    permission_classes, throttle_classes = [AllowAny], [Analyses]
+    permission_classes = [AllowAny]
+    throttle_classes = [Analyses]
 
     @extend_schema(
         summary="Review some moves; post again until it is finished",
@@ -73,7 +74,8 @@ class Reviews(APIView):
 
 
 class MatchReview(APIView):
-    permission_classes, throttle_classes = [AllowAny], [Analyses]
+    permission_classes = [AllowAny]
+    throttle_classes = [Analyses]
 
     @extend_schema(summary="Its review, once that has been asked for", responses=Review)
     def get(self, request: Request, id: int) -> Response:

@@ -8,7 +8,8 @@ from rest_framework import serializers
 
 
 class BearerTokenScheme(OpenApiAuthenticationExtension):
-    target_class, name = "redscience.api.policies.BearerToken", "token"
+    target_class = "redscience.api.policies.BearerToken"
+    name = "token"
 
     def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}

@@ -29,14 +29,18 @@ GAMES = ("Tic-Tac-Toe", "3on15line", "3on5sq", "Connect4")
 
 def contest_with_a_match(owner: Account, student: Account) -> ContestMatch:
     """An agent named Bot, and a contest in which one hand-in has lost a practice match. No agent is run for it."""
-    bundle, week = bundles.from_file("bot.py", b"pass"), timezone.now() + timedelta(days=7)
+    bundle = bundles.from_file("bot.py", b"pass")
+    week = timezone.now() + timedelta(days=7)
     versions.add("Bot", bundle, "bot.py", owner)
     contest = Contest(name="Term", owner=owner, game=RuleSet.named(GAMES[0]), deadline=week, takes=Contest.Takes.BOTH)
-    contest.move_time, contest.matches, contest.opening = 1, 2, 0
+    contest.move_time = 1
+    contest.matches = 2
+    contest.opening = 0
     contests.create(contest, [Player.named(RANDOM)])
     contests.set_link(contest, working=True)
     entry = Entry(contest=contest, student=students.join(contest, student), practice=None)
-    entry.loads, entry.pinned = True, versions.store(bundle, "bot.py", uploaded=True)
+    entry.loads = True
+    entry.pinned = versions.store(bundle, "bot.py", uploaded=True)
     entry.save()
     sides = {
         "opponent": contest.references()[0],
@@ -54,7 +58,8 @@ class Site:
 
     def __init__(self) -> None:
         self.admin = accounts.enrol("admin@example.org", "Admin", "admin")[0]
-        self.game, self.random = RuleSet.named(GAMES[0]), Player.named(RANDOM)
+        self.game = RuleSet.named(GAMES[0])
+        self.random = Player.named(RANDOM)
         self.ai = directory.create_ai("Ada", checked_settings(), self.admin)
         self.rival = directory.create_ai("Bob", checked_settings(), self.admin)
         self.plan = Tournament.named(planning.stock_name(GAMES[1]))
@@ -89,11 +94,9 @@ class Site:
         self.tournament = self._run([planning.SetPlan(self.game, [self.ai, self.random], 10 * each)])
 
     def pages(self) -> dict[str, str]:
-        ai, game, pair = (
-            "/players/Ada",
-            f"/games/{self.game}",
-            Favoritism.objects.get(a__player=self.ai, b__player=self.random),
-        )
+        ai = "/players/Ada"
+        game = f"/games/{self.game}"
+        pair = Favoritism.objects.get(a__player=self.ai, b__player=self.random)
         curves = "&".join(f"curve=Ada*{self.game}*{score}" for score in ("strength", "accuracy", "rating"))
         return {
             "home": "/",

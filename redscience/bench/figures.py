@@ -38,7 +38,7 @@ class Figure(NamedTuple):
         return self._asdict() | {"ratio": self.ratio, "met": self.met}
 
     def __str__(self) -> str:
-        said = f"{self.work}: {_short(self.ours)} {self.unit}" + f" ({self.detail})" * bool(self.detail)
+        said = f"{self.work}: {_short(self.ours)} {self.unit}" + (f" ({self.detail})" if self.detail else "")
         if self.theirs and self.ratio is not None:
             said += f"; {self.peer}: {_short(self.theirs)}; {self.ratio:.2f} times"
         if self.target is not None:

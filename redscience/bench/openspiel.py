@@ -43,7 +43,8 @@ def speeds(name: str, theirs: str) -> Iterator[Figure]:
     from games.position import Position
     from players.policies.interface import Viewpoint
 
-    game, other = registry.stock_game(name), peer("pyspiel").load_game(theirs)
+    game = registry.stock_game(name)
+    other = peer("pyspiel").load_game(theirs)
     seen = Viewpoint(Position.start(game), catalogue.policy(catalogue.MCTS, game, {"simulations": SIMULATIONS}), 0, 0)
     for unit, count, ours, bot in (
         ("matches", MATCHES, functools.partial(play_at_random, game, MATCHES), rollout_bot(other, MATCHES)),

@@ -101,7 +101,8 @@ class LoadedAi(Player):
         self._studied = [game.engine.rules for game in manifest.games]
 
     def _new_policy(self, game: Game) -> Policy:
-        rules, settings = game.rules, self._settings
+        rules = game.rules
+        settings = self._settings
         place = self._studied.index(rules) if rules in self._studied else nearest_lender(rules, self._studied)
         if place is None:
             how = "its lookahead has only the rules to go by" if settings.lookahead else "it plays at random"

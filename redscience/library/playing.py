@@ -58,7 +58,10 @@ def play_matches(
     start: Position, players: Sequence[Any], n: int, seed: int | None, opening: int, move_time: float
 ) -> list[dict[str, Any]]:
     """The matches are dealt as those of `match` are, but with everyone flagged Random."""
-    game, n, opening, dealt_from = start.game, operator.index(n), operator.index(opening), given_seed(seed)
+    game = start.game
+    n = operator.index(n)
+    opening = operator.index(opening)
+    dealt_from = given_seed(seed)
     _check(game, players, n, opening, move_time)
     distinct = {_identity(each): each for each in players}
     seated = {key: opponent_at(game, _named_or_given(each)) for key, each in distinct.items()}
@@ -123,7 +126,8 @@ def _told_apart(names: list[str]) -> Iterator[str]:
 @contextlib.contextmanager
 def _generators_restored() -> Iterator[None]:
     """Or the caller's own random numbers would repeat after each call with the same seed."""
-    pythons, numpys = random.getstate(), np.random.get_state()
+    pythons = random.getstate()
+    numpys = np.random.get_state()
     try:
         yield
     finally:

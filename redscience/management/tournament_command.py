@@ -35,7 +35,8 @@ class TournamentCommand(RedscienceCommand):
         tournament.refresh_from_db()
 
     def report(self, tournament: Tournament, as_json: bool, **more_json: object) -> None:
-        found, left_out = results(tournament), list(tournament.left_out.values("line", "reason"))
+        found = results(tournament)
+        left_out = list(tournament.left_out.values("line", "reason"))
         made_games = list(tournament.made_games.values_list("name", flat=True))
         if tournament.is_imported:
             found["left_out"] = left_out

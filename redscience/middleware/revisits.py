@@ -12,7 +12,8 @@ from django.utils.encoding import escape_uri_path
 
 def revisits(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def handle(request: HttpRequest) -> HttpResponse:
-        response, match = get_response(request), request.resolver_match
+        response = get_response(request)
+        match = request.resolver_match
         if request.method not in ("GET", "HEAD") or match is None or getattr(match.func, "csrf_exempt", False):
             return response
         if response.status_code == 405:  # a refused form was drawn at the address that takes it

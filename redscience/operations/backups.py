@@ -136,22 +136,27 @@ def _drop_tables() -> None:
 
 def _load(lines: Iterator[Any], past_apps: Any) -> int:
     line: Any = next(lines, {})
-    count, filled = 0, []
+    count = 0
+    filled = []
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")  # migrations leave some immediate
     while "model" in line:
         filled.append(model := past_apps.get_model(line["model"]))
         fields = [model._meta.get_field(name) for name in line["columns"]]
-        columns, readers = [field.column for field in fields], [*map(_reader, fields)]
-        rows, size = [], 0
+        columns = [field.column for field in fields]
+        readers = [*map(_reader, fields)]
+        rows = []
+        size = 0
         for line in chain(lines, [{}]):
             if is_row := isinstance(line, list):
                 rows.append([read(value) for read, value in zip(readers, line, strict=True)])
                 size += sum(len(value) for value in line if isinstance(value, str))
             if not is_row or len(rows) == _ROWS_AT_ONCE or size > _BYTES_AT_ONCE:
                 bulk.append(model, columns, rows)
-                count, rows, size = count + len(rows), [], 0
+                count = count + len(rows)
+                rows = []
+                size = 0
             if not is_row:
                 break
     if line["rows"] != count or next(lines, None) is not None:  # reading to the end also checks gzip's checksum

@@ -29,7 +29,8 @@ def is_damaged() -> bool:
 @contextmanager
 def new_database() -> Iterator[Path]:
     """Give the block an empty database, which then replaces the old one. Yields the path that the old one gets."""
-    live, name = database_file(), connection.settings_dict["NAME"]
+    live = database_file()
+    name = connection.settings_dict["NAME"]
     aside = live.with_name(f"damaged-{timezone.now():%Y%m%d-%H%M%S}-{live.name}")
     with tempfile.TemporaryDirectory(dir=live.parent) as folder:
         connection.close()

@@ -27,8 +27,10 @@ LISTED = 30  # dependants
 @require_safe
 @for_admins
 def storage(request: HttpRequest, admin: Account) -> HttpResponse:
-    found, size = usage.usage(), space.size()
-    measurable, asked = space.tables_can_be_measured_in_a_request(), "tables" in request.GET
+    found = usage.usage()
+    size = space.size()
+    measurable = space.tables_can_be_measured_in_a_request()
+    asked = "tables" in request.GET
     context = {
         "size": size,
         "kinds": {**found.kinds, "Everything else, and free space": max(size - sum(found.kinds.values()), 0)},
@@ -91,7 +93,8 @@ def delete_game(request: HttpRequest, account: Account, name: str) -> HttpRespon
     game = own_game(account, name)
     if gone := _delete(request, game, removal.delete_game, "games"):
         return gone
-    goes, found = ["Its rules"], dependants.of_game(game)
+    goes = ["Its rules"]
+    found = dependants.of_game(game)
     if not found and (matches := Match.objects.filter(game=game).count()):
         goes.append(f"{counted(matches, 'match')} from the playground, or unrated between bots")
     if Standing.objects.filter(game=game).exists():

@@ -30,7 +30,8 @@ class ProcessPool:
         self._members = members
         self.size = len(members)
         self._processes: list[subprocess.Popen[bytes]] = []
-        self._stopping, self._lock = threading.Event(), threading.Lock()
+        self._stopping = threading.Event()
+        self._lock = threading.Lock()
 
     def __enter__(self) -> Self:
         return self

@@ -14,15 +14,18 @@ PATIENCE_SECONDS = 0.08  # a request that takes longer, such as a search, goes o
 
 class RequestQueue:
     def __init__(self, application: WSGIApplication) -> None:
-        self._application, self._line = application, threading.Lock()
-        self._last_began, self._last_ended = 0.0, threading.Event()
+        self._application = application
+        self._line = threading.Lock()
+        self._last_began = 0.0
+        self._last_ended = threading.Event()
         self._last_ended.set()
 
     def __call__(self, environment: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         ended = threading.Event()
         with self._line:
             self._last_ended.wait(self._last_began + PATIENCE_SECONDS - time.monotonic())
-            self._last_began, self._last_ended = time.monotonic(), ended
+            self._last_began = time.monotonic()
+            self._last_ended = ended
         try:
             return self._application(environment, start_response)
         finally:

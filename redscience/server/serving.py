@@ -9,6 +9,7 @@ from collections.abc import Callable
 from django.conf import settings
 from django.core.cache import cache
 
+from common.wording import counted
 from curriculum.study import ready_made
 from players import accounts
 from redscience import data_folder
@@ -37,7 +38,7 @@ def serve(host: str, port: int, web_processes: int, workers: int, coach: bool, s
         if admin := accounts.unclaimed_admin():
             say(f"Open this link to sign in as {admin.player}. It works once.")
             say(f"\n    {data_folder.address()}{accounts.sign_in_path(admin)}\n ")
-        say(f"redscience is at {data_folder.address()}/ with {workers} worker{'s' * (workers != 1)}. Ctrl-C stops it.")
+        say(f"redscience is at {data_folder.address()}/ with {counted(workers, 'worker')}. Ctrl-C stops it.")
         if coach and (names := ready_made.raise_missing()):
             say(f"Coaching {', '.join(names)} in the background, for visitors to play.")
         if builders.size:

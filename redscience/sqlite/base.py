@@ -23,7 +23,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
         try:
             self.connection.execute("BEGIN IMMEDIATE")  # a transaction that took the lock later could not wait for it
         except sqlite3.OperationalError as error:
-            if last_try or error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
+            if last_try or (error.sqlite_errorcode & 0xFF) != sqlite3.SQLITE_BUSY:
                 raise
             return False
         return True

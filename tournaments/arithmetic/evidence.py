@@ -72,7 +72,8 @@ class Evidence:
         return cls(**{**saved, "higher": _Bettor(**saved["higher"]), "lower": _Bettor(**saved["lower"])})
 
     def add(self, score: float) -> None:
-        margin, seen = expected_score(self.margin) - 0.5, self.count + _IMAGINED
+        margin = expected_score(self.margin) - 0.5
+        seen = self.count + _IMAGINED
         centre, variance = (self.total + _IMAGINED / 2) / seen, (self.squares + _IMAGINED * _IMAGINED_VARIANCE) / seen
         self.higher.bet(score, centre, variance, margin)
         self.lower.bet(1 - score, 1 - centre, variance, margin)

@@ -20,7 +20,9 @@ class Dealings(NamedTuple):
     outcomes: Sequence[int] = (0, 0, 0)  # a's losses, draws and wins in all their matches
 
     def after(self, meetings: Sequence[Meeting]) -> "Dealings":
-        owed, maximum, outcomes = self.owed, self.earlier_maximum, list(self.outcomes)
+        owed = self.owed
+        maximum = self.earlier_maximum
+        outcomes = list(self.outcomes)
         for outcome_a, outcome_b, a, b in meetings:
             if owed > maximum:
                 maximum = owed

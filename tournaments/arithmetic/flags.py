@@ -9,7 +9,8 @@ from tournaments.arithmetic.skill import Skill
 
 def social_flags(skills: Sequence[Skill], dealings: Sequence[Sequence[Dealings]], random_mu: float) -> list[list[int]]:
     """[viewer][p]: the flag that the viewer sees for p. `dealings[a][b]` is that ordered pair's history."""
-    lo, hi = min(skill.mu for skill in skills), max(skill.mu for skill in skills)
+    lo = min(skill.mu for skill in skills)
+    hi = max(skill.mu for skill in skills)
     debts = [sum(pair.owed for pair in row) for row in dealings]
 
     def flag(viewer: int, p: int) -> str:

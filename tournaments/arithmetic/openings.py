@@ -48,10 +48,13 @@ def book_of(game: Game) -> Book:
 
 def _longer(game: Game, book: Book) -> Book:
     """The openings of one move more that do not end the match."""
-    start, seen, found = Position.start(game), set(), []
+    start = Position.start(game)
+    seen = set()
+    found = []
     ends = [*accumulate(len(start.after([move for move, _ in each]).legal) for each in book.openings)]
     choices = range(ends[-1]) if ends[-1] <= MOST else sorted(random.Random(0).sample(range(ends[-1]), MOST))
-    parent, place = start, -1
+    parent = start
+    place = -1
     for choice in choices:
         if place != (place := bisect_right(ends, choice)):
             parent = start.after([move for move, _ in book.openings[place]])
@@ -64,7 +67,8 @@ def _longer(game: Game, book: Book) -> Book:
 
 def first_deal(game: Game, seed: int) -> Opening:
     """What chance brings before anyone moves."""
-    position, events = Position.start(game), list[tuple[int, int]]()
+    position = Position.start(game)
+    events = list[tuple[int, int]]()
     while position.mover is None:
         events.append((position.chance_event(derive(seed, "deal", len(events))), CHANCE))
         position = position.after([events[-1][0]])

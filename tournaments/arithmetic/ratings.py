@@ -37,9 +37,11 @@ def expected_chances(skills: Sequence[Skill], winners: int = 1) -> list[Chances]
         odds_against[b].append(for_a / for_b)
     draw = math.fsum(draws) / len(draws)
     claims = [1 / math.fsum(odds) for odds in odds_against]  # Luce's choice rule
-    total, chances = math.fsum(claims), []
+    total = math.fsum(claims)
+    chances = []
     for claim in claims:
-        one, rest = (1 - draw) * (claim / total), (1 - draw) * (1 - claim / total)
+        one = (1 - draw) * (claim / total)
+        rest = (1 - draw) * (1 - claim / total)
         chances.append(Chances(one, draw, rest) if winners == 1 else Chances(rest, draw, one))
     return chances
 

@@ -63,7 +63,9 @@ def deal(
     round_number, turn = divmod(fixture.number_in_set, 1 if self_play else players)
     round_seed, match_seed = derive(seed, "round", fixture.set, round_number), derive(seed, "match", fixture.number)
     orders = _orders(players)
-    order, opening_seed, opening = orders[round_seed % len(orders)], round_seed, 0
+    order = orders[round_seed % len(orders)]
+    opening_seed = round_seed
+    opening = 0
     if longest_opening:
         opening_seed = derive(seed, "round", book, round_number)
         opening = 1 + opening_seed // len(orders) % longest_opening

@@ -96,7 +96,8 @@ def _usable(bot: Player | None, pinned: Weights | None, game: RuleSet) -> Weight
 def _after_trials(
     ai: Player, version: Weights | None, game: RuleSet, trials: str, seat: int, context: int, now: int
 ) -> Policy:
-    engine, lessons = game.engine, []
+    engine = game.engine
+    lessons = []
     for before, line, outcomes in json.loads(trials):
         own = [labels.label(outcome) if each == seat else labels.NO_LABEL for each, outcome in enumerate(outcomes)]
         studied = examples.Studied(np.array(before + line), [context] * len(own), own, now)

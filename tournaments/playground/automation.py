@@ -55,7 +55,8 @@ def pause(seats: Iterable[LiveSeat]) -> None:
 
 
 def resume(seat: LiveSeat) -> None:
-    seat.paused, seat.picked_at = False, None
+    seat.paused = False
+    seat.picked_at = None
     seat.save(update_fields=["paused", "picked_at"])
 
 

@@ -64,7 +64,9 @@ class PlaygroundMatch:
     raises `Stale`, and after any refusal it must be read again."""
 
     def __init__(self, pk: uuid.UUID, budget: SearchBudget | None = None) -> None:
-        self.arrived, self._timed_out, self.budget = clock.now(), False, budget or SearchBudget()
+        self.arrived = clock.now()
+        self._timed_out = False
+        self.budget = budget or SearchBudget()
         self._load(pk)
 
     def _load(self, pk: uuid.UUID) -> None:
@@ -72,7 +74,8 @@ class PlaygroundMatch:
             raise LiveMatch.DoesNotExist
         self.live = live = found[0]
         lookups.attach(found, RuleSet, "game")
-        self.game, self.moves = live.game, unpack(live.moves)
+        self.game = live.game
+        self.moves = unpack(live.moves)
         self.position = Position.start(self.game.engine).after(self.moves["move"])
         self.seats = sorted(lookups.rows_where(LiveSeat, "live", [pk]), key=lambda seat: seat.seat)
         lookups.attach(self.seats, Player, "player", "adviser")
@@ -183,7 +186,8 @@ class PlaygroundMatch:
     def select(self, seat: LiveSeat, step: int | None, text: str) -> None:
         """Keep a selection, to be played if time runs out."""
         self.check_turn(seat, step)
-        seat.pick, seat.picked_at = printable(text)[:_PICK_LENGTH], self.live.step
+        seat.pick = printable(text)[:_PICK_LENGTH]
+        seat.picked_at = self.live.step
         seat.save(update_fields=["pick", "picked_at"])
 
     def move(self, seat: LiveSeat, step: int | None, text: str) -> None:
@@ -202,10 +206,14 @@ class PlaygroundMatch:
 
     def take_back(self, at: int, asker: int) -> None:
         """Go back to when this many moves had been made."""
-        live, self.moves = self.live, self.moves[:at]
+        live = self.live
+        self.moves = self.moves[:at]
         self.announce(Event.UNDONE, asker)
         self.position = Position.start(self.game.engine).after(self.moves["move"])
-        live.step, live.last_moved, live.rated, live.deadline = live.step + 1, clock.now(), False, None
+        live.step = live.step + 1
+        live.last_moved = clock.now()
+        live.rated = False
+        live.deadline = None
         for seat in self.seats:
             seat.decisions = [each for each in seat.decisions if each[0] < at]
             seat.paused = True  # or a threshold would make the same move again
@@ -216,7 +224,8 @@ class PlaygroundMatch:
     def play_on(self, *changed: LiveSeat) -> None:
         """Play chance, the bots and forced moves, for as long as one request may, and save."""
         while not (self.position.over or self.chooser or self.awaited or self.budget.spent):
-            mover, started = self.position.mover, time.perf_counter()
+            mover = self.position.mover
+            started = time.perf_counter()
             if mover is None:
                 self._make(self.position.chance_event(self.number()))
             elif (seat := self.seats[mover]).is_human:
@@ -236,10 +245,12 @@ class PlaygroundMatch:
         An agent that is still loading does not move yet, and a remote one that has not answered raises `NotYet`.
         """
         policy = advice.saved_policy(seat, self.game).unhurried()
-        session, over = policy.session(Terms(self.live.seed, seat.seat, 0, MOVE_TIME)), False
+        session = policy.session(Terms(self.live.seed, seat.seat, 0, MOVE_TIME))
+        over = False
         try:
             if session.catch_up(self.moves):
-                viewpoint, started = Viewpoint(self.position, policy, seat.context, self.now), time.perf_counter()
+                viewpoint = Viewpoint(self.position, policy, seat.context, self.now)
+                started = time.perf_counter()
                 chosen = session.decision(viewpoint, self.number())
                 self._make(chosen.move, time.perf_counter() - started if chosen.seconds is None else chosen.seconds)
                 over = self.position.over
@@ -260,13 +271,19 @@ class PlaygroundMatch:
         """Write the match and what these seats have done in it. If it is over, record it."""
         live, seen = self.live, self.live.version
         if fault := self.fault:
-            outcomes, live.rated, live.offer = None, False, {}
+            outcomes = None
+            live.rated = False
+            live.offer = {}
             note_fault(self.game.rules, fault)
         elif self.position.over:
             outcomes = self.position.outcome_codes
-        live.moves, live.mover, live.version = self.moves.tobytes(), self.position.mover, seen + 1
+        live.moves = self.moves.tobytes()
+        live.mover = self.position.mover
+        live.version = seen + 1
         if outcomes:
-            live.mover, live.offer, live.notice = None, {}, {}
+            live.mover = None
+            live.offer = {}
+            live.notice = {}
         finished = self._finished(outcomes, ending, reason) if outcomes else None
         with transaction.atomic():
             if outcomes or live.clock_stopped or not self.chooser or self.absentee:
@@ -297,7 +314,8 @@ class PlaygroundMatch:
             if self.in_play and (live.mover is None or not self.awaited):
                 self.play_on()
         elif clock.overdue(live, self.arrived):
-            live.deadline, self._timed_out = None, True
+            live.deadline = None
+            self._timed_out = True
             if (selected := whole_move(self.position, self.pick_of(seat))) is not None:
                 self._decide(seat, selected, Event.SELECTION_PLAYED)
             elif seat.adviser:
@@ -331,10 +349,12 @@ class PlaygroundMatch:
         self.save(outcomes=[LOSE if seat is loser else WIN for seat in self.seats], ending=ending, reason=reason)
 
     def _make(self, move: int, seconds: float = 0, label: int = NO_LABEL, s_score: float = 0) -> None:
-        live, mover = self.live, CHANCE if self.position.mover is None else self.position.mover
+        live = self.live
+        mover = CHANCE if self.position.mover is None else self.position.mover
         self.moves = np.append(self.moves, np.array([(move, mover, label, s_score, seconds)], MOVE))
         self.position = self.position.after([move])
-        live.step, live.last_moved = live.step + 1, clock.now()
+        live.step = live.step + 1
+        live.last_moved = clock.now()
         if self.position.mover != mover:  # the pieces of one turn share its time
             live.deadline = None
         if live.offer and (live.offer["lapses"] or mover not in (CHANCE, *live.offer["agreed"])):
@@ -355,7 +375,8 @@ class PlaygroundMatch:
         live = self.live
         [live.match_id] = recording.record([finished])
         for seat in self.seats:
-            seat.pinned, seat.trials = None, []
+            seat.pinned = None
+            seat.trials = []
         bulk.update(LiveMatch, ["match"], [live])
         bulk.update(LiveSeat, [*LiveSeat.PINS, "trials"], self.seats)
         match_ended.send(LiveMatch, live=live, seats=self.seats, outcomes=finished.outcomes)

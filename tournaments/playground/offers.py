@@ -49,7 +49,8 @@ def make(match: PlaygroundMatch, visitor: Visitor, seat: LiveSeat, step: int | N
     if reason := obstacle(match, visitor, seat, kind):
         raise Refusal(reason)
     seat.offered[kind.value] = _occasion(match, kind)
-    bots, own = [each for each in match.seats if not each.is_human], visitor.seats(match.seats)
+    bots = [each for each in match.seats if not each.is_human]
+    own = visitor.seats(match.seats)
     if kind == Offer.DRAW and (declining := next((bot for bot in bots if not _takes_a_draw(match, bot)), None)):
         match.save(seat)
         return declining
@@ -100,7 +101,8 @@ def _settle(match: PlaygroundMatch, *changed: LiveSeat) -> None:
     elif offer["kind"] == Offer.UNDO:
         match.take_back(offer["back_to"], offer["seat"])
     else:
-        live.clock_stopped, live.rated = True, False
+        live.clock_stopped = True
+        live.rated = False
         match.announce(Event.CLOCK_STOPPED, offer["seat"])
         match.save(*match.seats)
 
@@ -124,7 +126,8 @@ def _takes_a_draw(match: PlaygroundMatch, bot: LiveSeat) -> bool:
     policy = advice.saved_policy(bot, match.game)
     if not policy.has_opinion and not (bot.player and bot.player.is_ai):
         return match.number(f"draw {bot.seat}", _occasion(match, Offer.DRAW)) % 2 == 0
-    position, number = match.position, match.number("supposed")
+    position = match.position
+    number = match.number("supposed")
     while not position.over and position.mover != bot.seat and match.may_consult(bot):
         number += 1
         with match.budget.spending():

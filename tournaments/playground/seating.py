@@ -50,7 +50,8 @@ def begin(
     game.check_players(len(opponents) + 1)
     if seat is not None and not 0 <= seat <= len(opponents):
         raise Refusal(f"{game} has {len(opponents) + 1} seats, so you cannot take seat {seat + 1}.")
-    own, others = _seat_for(person, adviser, augmentation), [_seat_for(other) for other in opponents]
+    own = _seat_for(person, adviser, augmentation)
+    others = [_seat_for(other) for other in opponents]
     for other in others:
         if other.player and other.is_human and other.holder != own.holder:
             raise Refusal(f"{other.player} is not one of your players. Send them a link instead.")
@@ -65,7 +66,8 @@ def begin(
 def begin_after(game: RuleSet, moves: Sequence[int], person: Participant, bots: Sequence[Player]) -> LiveMatch:
     """Seat a person at the mover's side of the position after these moves. The match is unrated, and has no clock."""
     made = np.zeros(len(moves), MOVE)
-    made["move"], made["label"] = moves, NO_LABEL
+    made["move"] = moves
+    made["label"] = NO_LABEL
     start = Position.start(game.engine)
     made["seat"] = story.movers(start, moves)
     seats = [*map(_seat_for, bots)]
@@ -90,7 +92,9 @@ def join(
         if free is None:
             raise Stale("Every seat has been taken. You can watch.")
         _check(joining, live.game)
-        joining.pk, joining.live, joining.seat = free.pk, live, free.seat
+        joining.pk = free.pk
+        joining.live = live
+        joining.seat = free.seat
         seats[free.seat] = joining
         _seat(live, seats)
 
@@ -167,7 +171,8 @@ def forfeit_abandoned(visitor: Visitor, budget: SearchBudget | None = None) -> N
 
 def suggested(game: RuleSet, bots: Sequence[Player]) -> str:
     """The name of a worthy opponent or adviser among these: the site's ready-made AI, or else the game's standard."""
-    ready, standard = name_key(directory.ready_made_name(game.name)), catalogue.standard(game.family, game.rules)
+    ready = name_key(directory.ready_made_name(game.name))
+    standard = catalogue.standard(game.family, game.rules)
     own = [bot for bot in bots if bot.owner_id is None and not bot.pending]
     worthy = [bot for bot in own if bot.key == ready] or [bot for bot in own if bot.name == standard]
     return worthy[0].name if worthy else RANDOM
@@ -182,7 +187,8 @@ def _seat_for(
     seat = (
         LiveSeat(guest=occupant) if isinstance(occupant, str) else LiveSeat(player=occupant, taken=occupant is not None)
     )
-    seat.augmentation, seat.adviser = augmentation, None if augmentation == Augmentation.ALONE else adviser
+    seat.augmentation = augmentation
+    seat.adviser = None if augmentation == Augmentation.ALONE else adviser
     seat.paused = True  # a threshold from an earlier match plays nothing until it is resumed
     return seat
 
@@ -209,13 +215,15 @@ def _locked(pk: uuid.UUID) -> tuple[LiveMatch, list[LiveSeat]]:
 def _create(live: LiveMatch, seats: list[LiveSeat]) -> None:
     for number, seat in enumerate(seats):
         _check(seat, live.game)
-        seat.live, seat.seat = live, number
+        seat.live = live
+        seat.seat = number
     _seat(live, seats)
 
 
 def _seat(live: LiveMatch, seats: list[LiveSeat]) -> None:
     """Save who sits where. Once all do, deal their impulses and flags, and pin the bots' versions."""
-    live.waiting, live.version = not all(seat.taken for seat in seats), live.version + 1
+    live.waiting = not all(seat.taken for seat in seats)
+    live.version = live.version + 1
     live.started = live.last_moved = clock.now()
     if live.waiting:
         for seat in seats:
@@ -226,7 +234,8 @@ def _seat(live: LiveMatch, seats: list[LiveSeat]) -> None:
         [flags] = standings.flags_at([[key_of(seat, live.game_id) for seat in seats]])
         for seat, context in zip(seats, schedule.contexts(live.seed, tuple(range(len(seats))), flags), strict=True):
             bot = _bot_of(seat)
-            seat.context, seat.pinned = context, bot.kind.version(live.game) if bot else None
+            seat.context = context
+            seat.pinned = bot.kind.version(live.game) if bot else None
     live.save()
     for seat in seats:
         seat.save()

@@ -73,7 +73,9 @@ def _open_line(match: PlaygroundMatch, seat: LiveSeat, step: int | None) -> list
 
 def _play_out(match: PlaygroundMatch, seat: LiveSeat, start: list[int]) -> None:
     """Play a line to its end, and keep it in place of an earlier one with the same first move."""
-    policy, line, before = advice.policy(seat, match.game, match.now), list(start), match.moves["move"].tolist()
+    policy = advice.policy(seat, match.game, match.now)
+    line = list(start)
+    before = match.moves["move"].tolist()
     position: Position = match.position.after(line)
     while not (position.over or match.budget.spent):
         # These numbers are not the match's own, or a trial would show which card comes next.

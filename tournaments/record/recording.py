@@ -85,10 +85,13 @@ def record(matches: Sequence[Finished]) -> list[int]:
 
 def _match_rows(matches: Sequence[Finished], moves: np.ndarray, now: datetime) -> list[tuple[Any, ...]]:
     stored = functools.cache(connection.ops.adapt_datetimefield_value)
-    bare, start, rows = np.ascontiguousarray(moves["move"]), 0, []
+    bare = np.ascontiguousarray(moves["move"])
+    start = 0
+    rows = []
     for match in matches:
         length = len(match.moves) // MOVE.itemsize
-        digest, start = fingerprint(bare[start : start + length].data), start + length
+        digest = fingerprint(bare[start : start + length].data)
+        start = start + length
         where = match.game.pk, match.set, match.number
         rows.append((*where, match.seed, stored(match.played or now), match.ending, length, digest, match.moves))
     return rows
@@ -123,7 +126,9 @@ class _Ledger:
                 self.meetings[ids[a], ids[b]].append((outcomes[a], outcomes[b], chances[a], chances[b]))
         rows = []
         for seat, pk in enumerate(ids):
-            (mu, sigma, _, _), new, (win, draw, _) = before[seat], after[seat], chances[seat]
+            (mu, sigma, _, _) = before[seat]
+            new = after[seat]
+            (win, draw, _) = chances[seat]
             if ids.count(pk) == 1:
                 self.outcomes[pk][outcomes[seat]] += 1
             elif seat == ids.index(pk):
@@ -144,13 +149,15 @@ class _Ledger:
     def save(self, now: datetime) -> None:
         for standing in self.standings.values():
             standing.mu, standing.sigma, standing.margin, standing.rated = self.skills[standing.pk]
-            standing.top_burst, standing.last_match = self.bursts[standing.pk], now
+            standing.top_burst = self.bursts[standing.pk]
+            standing.last_match = now
             standing.won += self.outcomes[standing.pk][WIN]
             standing.drawn += self.outcomes[standing.pk][DRAW]
             standing.lost += self.outcomes[standing.pk][LOSE]
             standing.self_play += self.self_play[standing.pk]
         bulk.update(Standing, _STANDING_FIELDS, list(self.standings.values()))
-        earlier, stored = standings.dealings_of(self.meetings), connection.ops.adapt_datetimefield_value(now)
+        earlier = standings.dealings_of(self.meetings)
+        stored = connection.ops.adapt_datetimefield_value(now)
         pairs = [(*pair, json.dumps(earlier[pair].after(met)), stored) for pair, met in self.meetings.items()]
         bulk.upsert(Favoritism, ("a_id", "b_id"), ("history", "last_match"), pairs)
 

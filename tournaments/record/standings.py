@@ -107,11 +107,13 @@ def verdicts_on(seats: Iterable[tuple[int, int]]) -> dict[tuple[int, int], int]:
     found: dict[tuple[int, int], int] = {}
     for standing, wanted in numbers.items():
         history = Seat.objects.filter(standing=standing)
-        mu, sigma = {}, {}
+        mu = {}
+        sigma = {}
         for first, last in _runs(sorted(wanted)):
             needed = history.filter(number__range=(first - verdicts.BEFORE, last + verdicts.AFTER))
             for i, mu_in, sigma_in in needed.values_list("number", "mu", "sigma"):
-                mu[i or 0], sigma[i or 0] = mu_in, sigma_in
+                mu[i or 0] = mu_in
+                sigma[i or 0] = sigma_in
         found |= {(standing, number): verdicts.verdict(number, mu, sigma) for number in wanted}
     return found
 

@@ -49,7 +49,8 @@ def differ(samples: Sequence[Sequence[int]]) -> bool:
     Among hundreds of equal moves, the best and the worst would have intervals that lie apart.
     """
     mean, variance = _moments([*map(sum, zip(*samples, strict=True))])
-    freedom, ninth = len(samples) - 1, 2 / 9 / (len(samples) - 1)
+    freedom = len(samples) - 1
+    ninth = 2 / 9 / (len(samples) - 1)
     limit = freedom * (1 - ninth + 2.326 * math.sqrt(ninth)) ** 3  # Wilson and Hilferty's approximation
     return sum(sum(each) * (_moments(each)[0] - mean) ** 2 for each in samples) > limit * variance
 
@@ -63,8 +64,10 @@ def gain(rung: Probe) -> Estimate:
     means, variances = zip(
         *(_moments([lost + extra, drawn, won + extra]) for lost, drawn, won in rung.outcomes), strict=True
     )
-    mean, spread = fmean(means), math.sqrt(fmean(variances) / rung.matches)
-    elo, margin = _ELO * math.log(mean / (1 - mean)), _Z * _ELO * spread / (mean * (1 - mean))
+    mean = fmean(means)
+    spread = math.sqrt(fmean(variances) / rung.matches)
+    elo = _ELO * math.log(mean / (1 - mean))
+    margin = _Z * _ELO * spread / (mean * (1 - mean))
     return Estimate(elo, elo - margin, elo + margin)
 
 
@@ -76,13 +79,15 @@ def length(probe: Probe) -> Estimate:
 
 
 def added(gains: Sequence[Estimate]) -> Estimate:
-    total, margin = sum(each.value for each in gains), math.hypot(*(each.margin for each in gains))
+    total = sum(each.value for each in gains)
+    margin = math.hypot(*(each.margin for each in gains))
     return Estimate(total, total - margin, total + margin)
 
 
 class Findings:
     def __init__(self, measured: Measurement) -> None:
-        self.measured, self.solved = measured, measured.solved
+        self.measured = measured
+        self.solved = measured.solved
         self.fairness = [each for each in measured.probes if each.part == FAIRNESS]
         self.ladder = [each for each in measured.probes if each.part == LADDER]
         self.openings = next((each for each in measured.probes if each.part == OPENINGS), None)

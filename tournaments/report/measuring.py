@@ -95,21 +95,25 @@ class Measurement:
     def _begin(self, game: Game) -> None:
         position = Position.start(game)
         while not position.over and (position.mover is None or len(position.legal) == 1):
-            seat, seed = position.mover, derive(self.seed, "lead-in", len(self.lead_in))
+            seat = position.mover
+            seed = derive(self.seed, "lead-in", len(self.lead_in))
             move = int(position.chance_event(seed) if seat is None else position.legal[0])
             position = position.after([move])
             self.lead_in.append([move, CHANCE if seat is None else seat])
-        self.first_moves, self.opener = position.legal.tolist(), position.mover or 0
+        self.first_moves = position.legal.tolist()
+        self.opener = position.mover or 0
         self._add(game, FAIRNESS, AT_RANDOM, _RANDOM_SHARE)
 
     def _add(self, game: Game, part: str, skill: int, share: float) -> None:
-        players, first_moves = game.rules.players, len(self.first_moves)
+        players = game.rules.players
+        first_moves = len(self.first_moves)
         size, groups = {FAIRNESS: (1, players), LADDER: (players, players), OPENINGS: (first_moves, first_moves)}[part]
         most = _MOST[part] * (size if part == OPENINGS else 1)
         self.probes.append(Probe(part, skill, size, share * self.budget, most, [[0, 0, 0] for _ in range(groups)]))
 
     def _costs(self, game: Game) -> Costs:
-        random, rules = self.probes[0], game.rules
+        random = self.probes[0]
+        rules = game.rules
         return Costs(rules.move_work, rules.rollout_work, random.moves / random.matches, random.choices / random.turns)
 
     def _plan(self, game: Game) -> None:
@@ -139,7 +143,8 @@ class Measurement:
 
     def _solve(self, game: Game) -> None:
         """Ask a bot that plays the game exactly, if there is one; or else search for a proof for the next seat."""
-        rules, start = game.rules, Position.start(game)
+        rules = game.rules
+        start = Position.start(game)
         exact = [key for key, kind in catalogue.kinds().items() if kind.exact and not kind.unfit(rules)]
         if self.chance or rules.players != 2 or True in self.can_win:
             self.can_win.append(None)
@@ -166,7 +171,9 @@ class Measurement:
             probe.work = probe.matches * self._costs(game).match(probe.mean_skill, probe.moves / probe.matches)
 
     def _setup(self, game: Game, probe: Probe, seed: int, number: int) -> MatchSetup:
-        seats, place, moves = range(game.rules.players), number % probe.round, b""
+        seats = range(game.rules.players)
+        place = number % probe.round
+        moves = b""
         if probe.part == OPENINGS:
             made = [*self.lead_in, (self.first_moves[place], self.opener)]
             moves = np.array([(move, seat, NO_LABEL, 0, 0) for move, seat in made], MOVE).tobytes()
@@ -177,10 +184,12 @@ class Measurement:
         made = unpack(result.moves)
         moves = int(np.count_nonzero(made["seat"] != CHANCE))
         probe.count(number, result.outcomes, self.opener)
-        probe.moves, probe.squared_lengths = probe.moves + moves, probe.squared_lengths + moves**2
+        probe.moves = probe.moves + moves
+        probe.squared_lengths = probe.squared_lengths + moves**2
         self.chance |= moves < len(made)
         if probe.part == FAIRNESS and number < _COUNTED_MATCHES:
-            position, probe.turns = Position.start(game), probe.turns + moves
+            position = Position.start(game)
+            probe.turns = probe.turns + moves
             for move, seat in made[["move", "seat"]].tolist():
                 probe.choices += len(position.legal) * (seat != CHANCE)
                 position = position.after([move])

@@ -106,7 +106,8 @@ def described(report: Report) -> dict[str, Any]:
 
 def sheet(report: Report) -> Sheet:
     """Every tally of a finished report."""
-    measured, text = Measurement.restored(report.measured), registry.load(report.rules).move_text
+    measured = Measurement.restored(report.measured)
+    text = registry.load(report.rules).move_text
 
     def rows() -> Iterator[list[Any]]:
         for probe in measured.probes:

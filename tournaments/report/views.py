@@ -68,8 +68,10 @@ def csv(request: HttpRequest, account: Account, pk: int) -> HttpResponseBase:
 
 
 def _shown(report: Report, viewer: Account) -> dict[str, Any]:
-    found, engine = reports.findings(report), registry.load(report.rules)
-    ranked, last = found.first_moves(), reports.last_draft(report, viewer)
+    found = reports.findings(report)
+    engine = registry.load(report.rules)
+    ranked = found.first_moves()
+    last = reports.last_draft(report, viewer)
     listed = ranked if len(ranked) <= 2 * OPENINGS_LISTED else ranked[:OPENINGS_LISTED] + ranked[-OPENINGS_LISTED:]
     scores = {move: score.value for move, score in ranked}
     beside = [{"name": name, **row} for name, row in stock.others(found).items()]

@@ -44,9 +44,10 @@ def _fairness(found: Findings) -> Iterator[str]:
 
 
 def _length(found: Findings) -> str:
-    moves, random = length(found.top), found.fairness[0]
+    moves = length(found.top)
+    random = found.fairness[0]
     said = f"A match lasts about {moves.value:.1f} ± {moves.margin:.1f} moves"
-    at_random = f" ({length(random).value:.0f} at random)" * (random is not found.top)
+    at_random = f" ({length(random).value:.0f} at random)" if random is not found.top else ""
     return f"{said}{at_random}, with {found.figures()['choices']:.0f} to choose from in an average turn."
 
 
@@ -54,8 +55,10 @@ def _depth(found: Findings) -> Iterator[str]:
     if not found.ladder:
         yield "Its matches are too slow to search within a report's budget, so its depth is not known."
         return
-    skills, gains = [rung.skill for rung in found.ladder], found.gains
-    last, rungs = added(gains[-2:]), len(gains[-2:])
+    skills = [rung.skill for rung in found.ladder]
+    gains = found.gains
+    last = added(gains[-2:])
+    rungs = len(gains[-2:])
     lately = f"from {skills[-rungs] // 2:,} to {skills[-1]:,} simulations a move, a search gains {_elo(last)}"
     if found.levels_off:
         enough = next(skill for at, skill in enumerate(skills, 1) if added(gains[at:]).value < SLIGHT_GAIN)

@@ -45,14 +45,16 @@ class Played(NamedTuple):
 
     @classmethod
     def in_contest(cls, match: ContestMatch) -> "Played":
-        game, moves = match.entry.contest.game, unpack(match.moves)["move"].tolist()
+        game = match.entry.contest.game
+        moves = unpack(match.moves)["move"].tolist()
         end = Position.start(game.engine).after(moves)
         forfeited = [LOSE if seat == match.forfeit_seat else WIN for seat in range(game.rules.players)]
         return cls(game, moves, end.outcome_codes if end.over else forfeited)
 
     @classmethod
     def typed(cls, game: RuleSet, texts: Sequence[str]) -> "Played":
-        position, moves = Position.start(game.engine), []
+        position = Position.start(game.engine)
+        moves = []
         for number, text in enumerate(spelled_out(position, texts), 1):
             following = play_numbered(position, number, text)
             if text.strip().lower() != OFFER_DRAW:
@@ -78,7 +80,8 @@ def request(played: Played, owner: Account | None) -> Review:
     key = {"game": played.game, "digest": played.digest}
     review, _ = Review.objects.select_for_update().get_or_create(**key, defaults={"analysis": start, "owner": owner})
     if review.findings and not all(review.findings["exact"]) and review.field != judges.field_of(played.game):
-        review.findings, review.owner = None, owner
+        review.findings = None
+        review.owner = owner
     review.asked = timezone.now()
     review.save(update_fields=["findings", "owner", "asked"])
     if not (review.findings or jobs.is_going(review.work)):
@@ -128,7 +131,9 @@ def progress(pk: int) -> Step | None:
 
 def described(review: Review) -> dict[str, Any]:
     """A finished review, as the command and the API give it. Seats count from 1."""
-    found, engine, credit = Findings.restored(review.findings), review.game.engine, judges.Credit(*review.judge)
+    found = Findings.restored(review.findings)
+    engine = review.game.engine
+    credit = judges.Credit(*review.judge)
     names = [f"seat {seat + 1}" for seat in found.seats]
     turning = found.turning()
     moves = [

@@ -107,12 +107,14 @@ def _records(file: IO[bytes]) -> list[Numbered]:
 
 
 def _pieces(records: Sequence[Numbered]) -> Iterator[Sequence[Numbered]]:
-    first, size = 0, 0
+    first = 0
+    size = 0
     for end, (_, text) in enumerate(records, 1):
         size += len(text)
         if size >= PIECE_CHARACTERS or end - first == PIECE_MATCHES or end == len(records):
             yield records[first:end]
-            first, size = end, 0
+            first = end
+            size = 0
 
 
 def _check_readable(records: Sequence[Numbered]) -> None:
@@ -133,7 +135,8 @@ def _check(records: Sequence[Numbered], finder: GameFinder, room: int) -> tuple[
     `room` is how many of the games may be new.
     """
     found: dict[str, Checked] = {}
-    left_out, deadline = [], time.monotonic() + SLICE_SECONDS
+    left_out = []
+    deadline = time.monotonic() + SLICE_SECONDS
     for line, text in records:
         try:
             game = finder.find((record := formats.read(text)).game)
@@ -166,7 +169,8 @@ def _record(tournament: Tournament, game: RuleSet, matches: Sequence[Replayed]) 
     seats = range(game.rules.players)
     empty = {"planned": 0, "outcomes": [[[0, 0, 0] for _ in seats] for _ in seats]}
     row = Set.objects.get_or_create(tournament=tournament, game=game, defaults=empty)[0]
-    guests, finished = [recording.Occupant(Key(None, game.pk))] * len(seats), []
+    guests = [recording.Occupant(Key(None, game.pk))] * len(seats)
+    finished = []
     for number, (moves, _, outcomes, ending) in enumerate(matches, row.recorded):
         assert outcomes is not None, "only finished matches are kept"
         packed = np.array([(move, seat, NO_LABEL, 0, 0) for move, seat in moves], MOVE).tobytes()

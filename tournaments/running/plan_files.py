@@ -26,7 +26,8 @@ def read_plan(text: str, warn: Callable[[str], None] = lambda _: None) -> list[S
     if not rows:
         raise Refusal("The plan has a header but no sets.")
     planning.check_set_count(len(rows))
-    names, sets = planning.Names(), []
+    names = planning.Names()
+    sets = []
     for number, row in rows:
         try:
             sets.append(_read_set(row, names))

@@ -53,7 +53,8 @@ class Names:
     """Makes sets from the names of games and players, and looks each name up once."""
 
     def __init__(self) -> None:
-        self.game, self.player = functools.cache(RuleSet.named), functools.cache(Player.named)
+        self.game = functools.cache(RuleSet.named)
+        self.player = functools.cache(Player.named)
 
     def set_plan(
         self, game: str, players: Sequence[str], matches: int, opening: int = 0, move_time: float = forfeits.MOVE_TIME

@@ -37,7 +37,8 @@ def create_social(standing: Standing, others: Sequence[Player], owner: Account) 
 
 def _sets(game: RuleSet, players: Sequence[Player]) -> list[planning.SetPlan]:
     """A set for each combination of the players. Random takes any seats that they cannot fill."""
-    players, random = list(dict.fromkeys(players)), Player.named(RANDOM)
+    players = list(dict.fromkeys(players))
+    random = Player.named(RANDOM)
     if len(players) < 2:
         raise Refusal("A tournament needs at least two players. Check some more.")
     sets: list[planning.SetPlan] = []

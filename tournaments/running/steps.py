@@ -79,7 +79,8 @@ def _begin(lease: Lease, tournament: Tournament) -> None:
 
 def _play_waves(lease: Lease, tournament: Tournament) -> None:
     """Play quick waves here, one after another, until the slice is used up or a wave is worth sharing out."""
-    running, rests = waves.RunningTournament(tournament), backoff.rests()
+    running = waves.RunningTournament(tournament)
+    rests = backoff.rests()
     deadline = time.monotonic() + SLICE_SECONDS * (1 + len(running.sets) / SETS_A_SLICE)
     while not running.finished:
         wave = running.next_wave()

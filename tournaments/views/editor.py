@@ -58,7 +58,8 @@ class SetForm(Form):
         return [self[key] for key in _PLAYERS]
 
     def clean(self) -> None:
-        given, players = dict(self.cleaned_data), []
+        given = dict(self.cleaned_data)
+        players = []
         if "game" not in given:
             return
         with self.blaming("game"):
@@ -142,7 +143,8 @@ def _draft_sent(request: HttpRequest, form: PlanForm, tournament: Tournament | N
     form.full_clean()
     if file := form.cleaned_data.get("file"):
         with form.blaming("file"):
-            text, warnings = uploaded_text(file, sheet_text), list[str]()
+            text = uploaded_text(file, sheet_text)
+            warnings = list[str]()
             draft = Draft.of(read_plan(text, warnings.append), text)
             for warning in warnings:
                 messages.warning(request, warning)

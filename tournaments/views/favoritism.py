@@ -68,7 +68,8 @@ def _page(request: HttpRequest, player: Player, chosen: int | None, error: str =
         rows.append(sheets.favoritism_figures(pair) | {"pair": pair, "opponent": pair.b.player.key})
     sort = request.GET.get("sort", "")
     sort = sort if sort.removeprefix("-") in COLUMNS else "-preference"
-    column, descending = sort.removeprefix("-"), sort.startswith("-")
+    column = sort.removeprefix("-")
+    descending = sort.startswith("-")
     known = sorted((row for row in rows if row[column] is not None), key=lambda row: row[column], reverse=descending)
     context = {
         "player": player,

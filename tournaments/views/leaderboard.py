@@ -41,7 +41,8 @@ def game(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 @for_trainers
 def benchmark(request: HttpRequest, account: Account, name: str) -> HttpResponse:
-    rule_set, checked = named_or_404(RuleSet, name), request.POST.getlist("check")
+    rule_set = named_or_404(RuleSet, name)
+    checked = request.POST.getlist("check")
     try:
         if added := request.POST.get("add", "").strip():
             directory.check_bot(Player.named(added))
@@ -63,7 +64,8 @@ def benchmark(request: HttpRequest, account: Account, name: str) -> HttpResponse
 @require_POST
 @signed_in
 def bots_play(request: HttpRequest, account: Account, name: str) -> HttpResponse:
-    rule_set, names = own_game(account, name), request.POST.getlist("bot")
+    rule_set = own_game(account, name)
+    names = request.POST.getlist("bot")
     try:
         return redirect(unrated.start(rule_set, [*map(Player.named, names)], account))
     except Refusal as refusal:
@@ -85,7 +87,8 @@ def moves_csv(request: HttpRequest, account: Account, name: str) -> HttpResponse
 
 def page(request: HttpRequest, rule_set: RuleSet, checked: Sequence[str], **errors: str) -> HttpResponse:
     keys = {name_key(name) for name in checked}
-    leaders, tops = standings.leaders(rule_set), standings.top_ratings([rule_set.pk])
+    leaders = standings.leaders(rule_set)
+    tops = standings.top_ratings([rule_set.pk])
     always = keys | {name_key(RANDOM)}
     order = list(leaders.values_list("pk", "player__key"))
     shown = page_of(request, order, LEADERS_SHOWN)

@@ -104,15 +104,24 @@ def _own_ai(seat: Seat, game: RuleSet) -> Player | None:
 @require_safe
 def replay(request: HttpRequest, pk: int) -> HttpResponse:
     match = get_object_or_404(Match.objects.select_related("game", "set__tournament").prefetch_related(SEATS), pk=pk)
-    game, engine, seats, made = match.game, match.game.engine, list(match.seats.all()), unpack(match.moves)
+    game = match.game
+    engine = match.game.engine
+    seats = list(match.seats.all())
+    made = unpack(match.moves)
     moves = made["move"].tolist()
     told = story.episodes(engine, moves, made["seat"].tolist())
     place = story.Bookmark.near(told, number_in(request.GET.get("at", "")) or 0)
-    position, following = Position.start(engine).after(moves[: place.at]), moves[place.at : place.at + 1]
-    form, judgements, note, options, explained = AdviserForm(game, request.GET), [], None, [], []
+    position = Position.start(engine).after(moves[: place.at])
+    following = moves[place.at : place.at + 1]
+    form = AdviserForm(game, request.GET)
+    judgements = []
+    note = None
+    options = []
+    explained = []
     if form.is_valid() and form.adviser and position.mover is not None:
         version = form.adviser.kind.version(game)
-        policy, note = form.adviser.kind.policy(game, version), form.adviser.kind.note(game, version)
+        policy = form.adviser.kind.policy(game, version)
+        note = form.adviser.kind.note(game, version)
         seen = Viewpoint(position, policy, seats[position.mover].context, int(match.played.timestamp()))
         judgements = seen.judgements()
         if policy.has_opinion:
@@ -129,7 +138,8 @@ def replay(request: HttpRequest, pk: int) -> HttpResponse:
         (seat.standing_id, seat.number) for seat in seats if seat.standing_id and seat.number
     )
     label, seconds = made[["label", "seconds"]][place.back].tolist() if place.number else (labels.NO_LABEL, 0)
-    scores, last = {each.move: each.score for each in judgements}, moves[place.at - 1] if place.at else None
+    scores = {each.move: each.score for each in judgements}
+    last = moves[place.at - 1] if place.at else None
     context = {
         "match": match,
         "game": game,

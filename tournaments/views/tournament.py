@@ -31,14 +31,16 @@ def tournaments(request: HttpRequest) -> HttpResponse:
     totals = {pk: rest for pk, *rest in sums}
     for each in context["page"]:
         each.more, played, planned = totals.get(each.pk, (0, 0, 0))
-        each.played, each.planned = each.played + played, each.planned + planned
+        each.played = each.played + played
+        each.planned = each.planned + planned
     return render(request, "tournaments/list.html", context)
 
 
 @require_safe
 def tournament(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Tournament, pk=pk)
-    shown, players = results(found), {player.name: player for player in lifecycle.entrants(found)}
+    shown = results(found)
+    players = {player.name: player for player in lifecycle.entrants(found)}
     for each, set_id in zip(shown["sets"], found.sets.values_list("pk", flat=True), strict=True):
         each["id"] = set_id
         for entry in each["players"]:
@@ -89,7 +91,8 @@ def moves_csv(request: HttpRequest, account: Account, pk: int) -> HttpResponseBa
 @require_POST
 @for_trainers
 def act(request: HttpRequest, account: Account, pk: int) -> HttpResponse:
-    found, action = get_object_or_404(Tournament, pk=pk), request.POST.get("do")
+    found = get_object_or_404(Tournament, pk=pk)
+    action = request.POST.get("do")
     if action != "copy" and not (action == "start" and lifecycle.may_start(found, account_of(request))):
         check_manages(request, found.owner_id, found)
     with telling(request):

@@ -40,15 +40,15 @@ def _key(state: np.ndarray) -> int:
     for number in state:
         key = (key + np.uint64(number) + np.uint64(2)) * np.uint64(0x9E3779B97F4A7C15)
         key ^= key >> np.uint64(29)
-    return int(np.int64(key * np.uint64(0xBF58476D1CE4E5B9) | np.uint64(1)))
+    return int(np.int64((key * np.uint64(0xBF58476D1CE4E5B9)) | np.uint64(1)))
 
 
 @kernel
 def _place(table: np.ndarray, key: int) -> int:
     """Where a hash is, or would go."""
-    place = key >> 31 & len(table) - 2
+    place = (key >> 31) & (len(table) - 2)
     while table[place] and table[place] != key:
-        place = place + 2 & len(table) - 2
+        place = (place + 2) & (len(table) - 2)
     return place
 
 
@@ -92,7 +92,8 @@ def solve(referee: Referee, walk: _Walk, max_legal: int, moves_left: int) -> int
             solved += 1
             if 4 * solved > len(table):
                 return _FULL
-            value, key = walk.values[depth], _key(state)
+            value = walk.values[depth]
+            key = _key(state)
             place = _place(table, key)
             table[place] = key
             table[place + 1] = value
@@ -138,7 +139,8 @@ def think(
     generator: np.ndarray,
 ) -> int:
     """Any best move, evenly; when winning, a quickest win. An adviser's slower wins score a hair less."""
-    table, child = parameters.knowledge.view(np.int64), memory.whole
+    table = parameters.knowledge.view(np.int64)
+    child = memory.whole
     chosen = ties = 0
     best = -2
     for i in range(len(moves)):

@@ -73,7 +73,8 @@ def _about_name(program: Program, name: str, local: set[str]) -> str | None:
 
 
 def _about_attribute(program: Program, node: ast.Attribute) -> str | None:
-    name, known = node.attr, members(program)
+    name = node.attr
+    known = members(program)
     if program.imported(node.value) == "games":
         return None if name == "NOBODY" else f"`games.{name}` is not available in a method; only `games.NOBODY` is."
     if not (isinstance(node.value, ast.Name) and node.value.id == "self"):

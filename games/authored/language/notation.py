@@ -38,7 +38,8 @@ class Notation:
     def __init__(self, program: Program) -> None:
         self.words = program.words[: program.move_words]
         self.zero = 1 + len(self.words)  # the digit of the number 0
-        count, stated = len(program.parts), program.attributes.get(LARGEST_PARTS)
+        count = len(program.parts)
+        stated = program.attributes.get(LARGEST_PARTS)
         self.stated = stated is not None
         self.bases = [self.zero + each + 1 for each in stated] if stated else [_root(_ROOM, count)] * count
         if math.prod(self.bases) > _ROOM or min(self.bases) < self.zero:

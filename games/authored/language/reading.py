@@ -81,7 +81,8 @@ class _Reader:
             case ast.AnnAssign():
                 return
             case ast.AugAssign(op=operator, value=operand):
-                targets, value = [node.target], ast.copy_location(ast.BinOp(node.target, operator, operand), node)
+                targets = [node.target]
+                value = ast.copy_location(ast.BinOp(node.target, operator, operand), node)
             case _:
                 words = "only constants, fields and `def` can stand here; move this into a method, such as `setup`."
                 raise mistaken(node, words)
@@ -123,7 +124,8 @@ class _Reader:
         if [*map(program.imported, node.bases)] != ["GameRules"] or node.keywords or node.decorator_list:
             raise mistaken(node, f"a game's class begins `class {node.name}(GameRules):`; write it so.")
         self._check_unused(node, node.name, program.constants, program.functions)
-        program.name, program.line = node.name, node.lineno
+        program.name = node.name
+        program.line = node.lineno
         program.docstring = program.docstring or ast.get_docstring(node) or ""
         scope = ChainMap(program.attributes, program.constants)
         for member in node.body:
@@ -186,7 +188,8 @@ class _Reader:
 
     def _place_fields(self) -> None:
         """`players` may be set below the fields that depend on it."""
-        offset, players = 0, self.program.players
+        offset = 0
+        players = self.program.players
         for name, field in self.program.fields.items():
             shape = (players, *field.shape) if field.each_seat else field.shape
             high = players - 1 if field.owners else field.high
@@ -216,7 +219,8 @@ class _Reader:
                 yield from self._about_parts(method)
 
     def _about_parts(self, play: Function) -> Iterator[Mistake]:
-        count, stated = len(play.positional) - 1, self.program.attributes.get(LARGEST_PARTS)
+        count = len(play.positional) - 1
+        stated = self.program.attributes.get(LARGEST_PARTS)
         if count > limits.PARTS:
             yield Mistake(play.node.lineno, f"a move has at most {limits.PARTS} parts; split it into several moves.")
         fits = isinstance(stated, tuple) and len(stated) == count

@@ -80,7 +80,9 @@ def _put(row: Row, count: int, index: int, value: float) -> int:
 
 @inlined
 def _read_cells(sight: Sight, seat: int, base: int, row: Row, count: int) -> int:
-    cells, child, sums = sight.cells[seat], sight.child, sight.sums
+    cells = sight.cells[seat]
+    child = sight.child
+    sums = sight.sums
     for i in range(len(sums)):
         sums[i] = 0
     for i in range(len(cells)):
@@ -109,7 +111,9 @@ def _add_to(sight: Sight, tally: int, touched: int) -> int:
 
 @inlined
 def _read_windows(sight: Sight, seat: int, base: int, row: Row, count: int) -> int:
-    windows, digits, touched = sight.windows[seat], sight.digits, 0
+    windows = sight.windows[seat]
+    digits = sight.digits
+    touched = 0
     for i in range(len(windows)):
         window = windows[i]
         code = 0
@@ -137,10 +141,12 @@ def _read_windows(sight: Sight, seat: int, base: int, row: Row, count: int) -> i
 @inlined
 def _read_leads(sight: Sight, base: int, row: Row, count: int) -> int:
     for i in range(len(sight.leads)):
-        own, best = sight.sums[i * sight.players], 0
+        own = sight.sums[i * sight.players]
+        best = 0
         for side in range(1, sight.players):
             best = max(best, sight.sums[i * sight.players + side])
-        lead, gap = sight.leads[i], abs(own - best)
+        lead = sight.leads[i]
+        gap = abs(own - best)
         first = base + lead.first + (0 if own >= best else LEAD_LEVELS + 1)
         count = _put(row, count, first + 1 + min(level(gap), LEAD_LEVELS - 1), 1.0)
         if gap:
@@ -154,13 +160,14 @@ def _hash(sight: Sight, seat: int, waiting: int) -> int:
     child = sight.child
     key = np.uint64((waiting * 8 + child[MOVER] + 2) * 4 + seat) + np.uint64(child[OUTCOMES + seat] << 40)
     for place in range(layout.FIELDS, layout.FIELDS + sight.cell_count):
-        key = (key ^ key >> np.uint64(31)) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(child[unsigned(place)] + 2)
-    key = (key ^ key >> np.uint64(31)) * np.uint64(0xBF58476D1CE4E5B9)
-    return int(np.int64((key ^ key >> np.uint64(32)) >> np.uint64(2)))
+        key = (key ^ (key >> np.uint64(31))) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(child[unsigned(place)] + 2)
+    key = (key ^ (key >> np.uint64(31))) * np.uint64(0xBF58476D1CE4E5B9)
+    return int(np.int64((key ^ (key >> np.uint64(32))) >> np.uint64(2)))
 
 
 def move_features(sight: Sight, state: np.ndarray, move: int, row: Row) -> tuple[int, bool, int]:
-    seat, child = state[MOVER], sight.child
+    seat = state[MOVER]
+    child = sight.child
     copy_into(child, state)
     sight.preview.apply(child, move)
     key = _hash(sight, seat, move if child[MOVER] == CHANCE else 0)

@@ -44,7 +44,8 @@ class Meaning(NamedTuple):
 
 class Plan:
     def __init__(self, program: Program, first_state: Sequence[int]) -> None:
-        self.program, self.players = program, program.players
+        self.program = program
+        self.players = program.players
         self.block = features.FIRST_FREE
         self.meanings: list[Meaning] = []
         self.cells = np.zeros((self.players, max(program.cells, 1)), features.CELL)
@@ -114,8 +115,10 @@ class Plan:
         return self.players + 1 if field.owners else level(field.high) + 1
 
     def _add_cells(self, field: Field) -> None:
-        numbered, board = self._numbered(field), self._board_of(field)
-        own, turn = self.cells[:, field.offset : field.offset + field.size], self._turn(board) if board else None
+        numbered = self._numbered(field)
+        board = self._board_of(field)
+        own = self.cells[:, field.offset : field.offset + field.size]
+        turn = self._turn(board) if board else None
         for seat in range(self.players):
             seen = (
                 np.roll(numbered, -seat, 0)
@@ -147,11 +150,13 @@ class Plan:
 
     def _tally(self, codes: int, scale: float, kind: int, field: Field) -> int:
         """Room to count each code. Counts of single cells also have a feature for each level."""
-        start, shared = len(self._tallies), self._is_shared(field)
+        start = len(self._tallies)
+        shared = self._is_shared(field)
         amounts = self._reserve(codes, shared, kind, field)
         for code in range(codes):
             tally = np.zeros(self.players, features.TALLY)
-            tally["amount"], tally["scale"] = amounts + code, scale
+            tally["amount"] = amounts + code
+            tally["scale"] = scale
             tally["first"] = self._reserve(LEAD_LEVELS, shared, kind, field) if kind == COUNT else NONE
             self._tallies.append(tally)
         return start
@@ -175,7 +180,8 @@ class Plan:
             return
         group = self._companions(field)
         radices = [*map(self._radix, group)]
-        codes, many = math.prod(radices), field.size > 16
+        codes = math.prod(radices)
+        many = field.size > 16
         is_array = len(field.shape) > field.each_seat
         tally = self._tally(codes, 0.25, COUNT, field) if is_array and not field.each_seat and codes <= 16 else NONE
         # On a board that starts empty, the seats' aims may still lie different ways, as in Hex.
@@ -196,8 +202,10 @@ class Plan:
         runs = [*self._runs(field, length)] if length > 1 else []
         if not runs or len(runs) > _MOST_RUNS:
             return
-        codes, shared = radix**length, self._is_shared(field)
-        pointer, status = self._pointer(field), self._status(field)
+        codes = radix**length
+        shared = self._is_shared(field)
+        pointer = self._pointer(field)
+        status = self._status(field)
         kinds = [] if len(shape) == 1 else sorted({kind for kind, _, _ in runs})
         tallies = {kind: self._tally(codes, _PATTERN, PATTERNS, field) for kind in kinds}
         others = {kind: self._tally(codes, _PATTERN, PATTERNS, field) for kind in kinds if status}

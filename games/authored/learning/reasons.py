@@ -21,7 +21,8 @@ def _index(field: Field, place: int) -> tuple[int, ...]:
 
 
 def reasons(seen: Plan, before: np.ndarray, after: np.ndarray, present: Mapping[int, float]) -> Iterator[Reason]:
-    seat, firsts = int(before[layout.MOVER]), [each.first for each in seen.meanings]
+    seat = int(before[layout.MOVER])
+    firsts = [each.first for each in seen.meanings]
     groups: dict[tuple[str, str], list[int]] = defaultdict(list)
     spaces: dict[tuple[str, str], set[str]] = defaultdict(set)
     for feature in present:
@@ -47,9 +48,11 @@ def _said(
     program: Program, meaning: Meaning, seat: int, places: list[int], changed: bool, after: np.ndarray
 ) -> tuple[str, str]:
     """The words for a feature, and their topic."""
-    field, name = meaning.field, fields.in_words(meaning.field)
+    field = meaning.field
+    name = fields.in_words(meaning.field)
     if meaning.kind == plan.LEAD:
-        values, seats = fields.cells(field, after.tolist()), range(program.players)
+        values = fields.cells(field, after.tolist())
+        seats = range(program.players)
         size = field.size // program.players
         sums = [values.count(each) if field.owners else sum(values[each * size :][:size]) for each in seats]
         lead = sums.pop(seat) - max(sums)

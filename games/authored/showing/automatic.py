@@ -60,7 +60,8 @@ def shapes(program: Program, state: Sequence[int], mover: int, clicked: Field | 
     arrays.sort(key=lambda each: (each != clicked, not each.owners))
     width = max([_NARROWEST, *(_CELL * (1 + max(x for x, _ in _places(each))) for each in arrays[:1])])
     found: list[Shape] = []
-    letters, top = width / 22, 0.0
+    letters = width / 22
+    top = 0.0
     for field in arrays:
         places = _places(field)
         columns, rows = (1 + max(place[axis] for place in places) for axis in (0, 1))

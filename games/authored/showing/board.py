@@ -79,7 +79,8 @@ def draw(
     machine: Machine, state: State, last_move: int | None, offered: Mapping[int, float | None], pick: str
 ) -> Board:
     drawn, note = shapes_of(machine, state, last_move)
-    parts, clickable = machine.notation.parts, {shape.move for shape in drawn if shape.move}
+    parts = machine.notation.parts
+    clickable = {shape.move for shape in drawn if shape.move}
     moves = {parts(move): score for move, score in offered.items() if move >= FIRST_MOVE}
     on_shapes, on_buttons = clicks.arranged(moves, clickable, pick)
     was_played = last_move is not None and last_move > FAULT_MOVE and _shows_both_sides(machine, drawn, state)
@@ -97,7 +98,8 @@ def draw(
         if shape.space or shape.move in on_shapes or shape.move in last
     ]
     buttons = [Button(" ".join(map(str, shown)), click) for shown, click in on_buttons.items()]
-    around, text = shapes.frame(drawn), fields.text(machine.program, state)
+    around = shapes.frame(drawn)
+    text = fields.text(machine.program, state)
     return Board(shapes.view_box(around), shapes.written(drawn, around), targets, buttons, text, note)
 
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from common.names import printable
-from games.geometry import svg
 from games.authored.language.notation import Part
 from games.authored.language.program import SHAPES
 from games.authored.translation import shapes as records
 from games.authored.translation.kinds import NUMBER, WORD
+from games.geometry import svg
 
 SEAT_COLOURS = (svg.RED, svg.BLUE, "#17803f", "#7a3fb8")
 PAPER = "#f7f1e4"  # behind every board, on a light page and a dark one

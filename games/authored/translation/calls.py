@@ -216,7 +216,9 @@ class Calls(Statements):
 
     def search_method(self, node: ast.Call, method: ast.Attribute) -> Value:
         """A tuple's `index` or `count`."""
-        whole, found, done = self.value(method.value), self.key(node, "found"), self.label()
+        whole = self.value(method.value)
+        found = self.key(node, "found")
+        done = self.label()
         if len(node.args) != 1 or node.keywords or (self.reachable and not whole.type.kinds <= TUPLES):
             raise mistaken(
                 node, f"`.{method.attr}(value)` is available only for a tuple; use `sum(… for …)`, or a loop."
@@ -241,7 +243,8 @@ class Calls(Statements):
     def each(self, node: ast.expr, steps: int, body: Body) -> None:
         if not self.reachable:
             return
-        body, name = self.in_frame(self.frame, body), self.built_in(node)
+        body = self.in_frame(self.frame, body)
+        name = self.built_in(node)
         if isinstance(node, ast.GeneratorExp):
             self._generate(node, steps, body)
         elif isinstance(node, ast.Call) and (own := self._own(node)) and own[0].yields:
@@ -277,7 +280,8 @@ class Calls(Statements):
 
     def _enumerate(self, node: ast.Call, steps: int, body: Body) -> None:
         given = self._written_arguments("enumerate", node)
-        items, own = given["items"], self._own(given["items"])
+        items = given["items"]
+        own = self._own(given["items"])
         if not (isinstance(items, ast.GeneratorExp) or (own and own[0].yields) or self.built_in(items) == "enumerate"):
             length, item = self._sequence(items)
             start = self.number_from(given["start"]) if "start" in given else number(0)
@@ -298,7 +302,8 @@ class Calls(Statements):
         self.each(items, steps, numbered)
 
     def _generate(self, node: ast.GeneratorExp, steps: int, body: Body) -> None:
-        outer, clauses = self.frame, node.generators
+        outer = self.frame
+        clauses = node.generators
         names = tuple(dict.fromkeys(name for clause in clauses for name in assigned(clause.target)))
         frame = Frame((*outer.path, id(node)), names, outer)
         for name in names:

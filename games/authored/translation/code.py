@@ -54,7 +54,8 @@ class Code:
     """A condition is an operand of one bit. Where nothing can reach, `types` is None and nothing is written."""
 
     def __init__(self, sites: dict[Site, int], loops: Loops, node: ast.AST) -> None:
-        self.sites, self.loops = sites, loops
+        self.sites = sites
+        self.loops = loops
         self.node = node  # what is being translated, for the line of a mistake
         self.lines: list[str] = []
         self.slots: dict[Hashable, str] = {}
@@ -156,7 +157,8 @@ class Code:
         """Go on at a label, which the code so far also runs into."""
         self.jump(label)
         if label.types is not None:
-            self.types, self.block = dict(label.types), label.name
+            self.types = dict(label.types)
+            self.block = label.name
             self.write(f"{label.name}:")
 
     def leave_if(self, condition: Operand, label: Label) -> None:

@@ -56,7 +56,8 @@ class Expressions(Values, ABC):
         if not self.reachable:
             return number(0)
         self.spend()
-        outer, self.node = self.node, node
+        outer = self.node
+        self.node = node
         found = self._value(node)
         self.node = outer
         return found if self.reachable else number(0)
@@ -215,7 +216,9 @@ class Expressions(Values, ABC):
         return self.take(done.name)
 
     def _conditional(self, node: ast.IfExp) -> Value:
-        yes, no, done = self.label(), self.label(), self.label()
+        yes = self.label()
+        no = self.label()
+        done = self.label()
         self.branch(node.test, yes, no)
         for label, source in ((yes, node.body), (no, node.orelse)):
             self.place(label)
@@ -241,11 +244,14 @@ class Expressions(Values, ABC):
                 self.fork(self.truth(self.value(node)), yes, no)
 
     def _chain(self, node: ast.Compare, yes: Label, no: Label) -> None:
-        source, left = node.left, self.value(node.left)
+        source = node.left
+        left = self.value(node.left)
         steady = not any(isinstance(each, ast.NamedExpr) for each in ast.walk(node))
         for operator, operand in zip(node.ops, node.comparators, strict=True):
-            holds, operation = self.label(), type(operator)
-            outer, self.node = self.node, node
+            holds = self.label()
+            operation = type(operator)
+            outer = self.node
+            self.node = node
             if operation in (ast.In, ast.NotIn):
                 if operand is not node.comparators[-1]:
                     raise mistaken(node, "`in` must come last in a comparison; split it with `and`.")
@@ -256,7 +262,8 @@ class Expressions(Values, ABC):
                 pair = (source, left), (operand, right)
                 told = [self._told(each, *pair) for each in (operation, _OPPOSITES.get(operation))] if steady else []
                 self.fork(condition, holds, no, *told)
-                source, left = operand, right
+                source = operand
+                left = right
             self.node = outer
             self.place(holds)
         self.jump(yes)

@@ -66,7 +66,8 @@ class Compiled:
             module = llvm.parse_assembly(text, context)
             module.verify()
             target = llvm.Target.from_default_triple().create_target_machine(opt=2 if optimised else 0, jit=True)
-            module.triple, module.data_layout = target.triple, str(target.target_data)
+            module.triple = target.triple
+            module.data_layout = str(target.target_data)
             if optimised:
                 tuning = llvm.create_pipeline_tuning_options(speed_level=2)
                 tuning.loop_vectorization = tuning.slp_vectorization = False
@@ -93,7 +94,8 @@ class Machine:
     """Raises `Mistaken` for a file that cannot be translated."""
 
     def __init__(self, program: Program) -> None:
-        self.program, self.unit = program, Unit(program)
+        self.program = program
+        self.unit = Unit(program)
         self.notation = self.unit.notation
         moves = methods.translate(self.unit, "moves")
         play = methods.translate(self.unit, "play", moves.findings)
@@ -113,7 +115,8 @@ class Machine:
 
     def _measure(self, play: Findings, setup: Findings) -> None:
         program = self.program
-        self.events, self.deck_cells = max(play.events, setup.events), max(play.deck, setup.deck)
+        self.events = max(play.events, setup.events)
+        self.deck_cells = max(play.deck, setup.deck)
         self.chance_at = layout.FIELDS + program.cells
         self.deck_at = self.chance_at + layout.EVENTS + math.ceil(self.events / 4)
         self.size = self.deck_at + self.deck_cells if self.events else self.chance_at
@@ -178,7 +181,8 @@ class Machine:
 
     def at_random(self, seed: int) -> Iterator[tuple[State, list[int], int]]:
         """The match that `play_within` plays from this seed: each state, with its legal moves and the one made."""
-        state, generator = self.first_state, array("Q", [seed])
+        state = self.first_state
+        generator = array("Q", [seed])
         while legal := self.legal(state):
             if state[layout.MOVER] == layout.CHANCE:
                 move = self.chance(state, generator)
@@ -212,7 +216,8 @@ class Machine:
 
     def shapes(self, state: State, last_roll: int) -> list[array] | Mistake:
         """The records of what the file's `picture` draws, or its fault."""
-        report, out = zeros(4), _room.shapes
+        report = zeros(4)
+        out = _room.shapes
         count = self._drawing.function(PICTURE)(*map(_address, (state, report, out)), last_roll, None)
         if count < 0:
             return methods.fault_at(self.unit, report[methods.FAULT_SITE], report[methods.FAULT_VALUE])

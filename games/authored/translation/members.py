@@ -39,7 +39,8 @@ class Members(Calls):
             raise mistaken(node, f"{written(node.value)} has no `{node.attr}`; write `self.{node.attr}`.")
 
     def attribute(self, node: ast.Attribute) -> Value:
-        name, program = node.attr, self.program
+        name = node.attr
+        program = self.program
         if name == LAST_ROLL and self.value(node.value).type.kinds == {CANVAS}:
             return number("%given", 0, limits.CELLS)
         if not (self.is_class(node.value) and name in program.attributes):
@@ -58,7 +59,8 @@ class Members(Calls):
 
     def set_attribute(self, node: ast.Attribute, value: Value) -> None:
         self._check_owner(node)
-        name, field = node.attr, self.program.fields.get(node.attr)
+        name = node.attr
+        field = self.program.fields.get(node.attr)
         if name == NEXT:
             self.check_may_change("set `self.next`")
             self.set(NEXT, self._seat(value, "`self.next` would become"))
@@ -79,7 +81,8 @@ class Members(Calls):
         return seat
 
     def call_given(self, node: ast.Call, method: ast.Attribute) -> Value:
-        name, program = method.attr, self.program
+        name = method.attr
+        program = self.program
         if not self.is_game(method.value):
             if name in TUPLE_METHODS:
                 return self.search_method(node, method)
@@ -104,7 +107,8 @@ class Members(Calls):
         findings = self.findings
         findings.events = limits.EVENTS_A_MOVE if self.depth else min(findings.events + 1, limits.EVENTS_A_MOVE)
         findings.sides = max(findings.sides, choices.type.high)
-        asked, chance = self.get(ASKED), layout.FIELDS + self.program.cells
+        asked = self.get(ASKED)
+        chance = layout.FIELDS + self.program.cells
         words = f"one move has more than {limits.EVENTS_A_MOVE} rolls and draws; make sure that its loop ends."
         self.check(self.compare("slt", asked, limits.EVENTS_A_MOVE), TimeoutError, words)
         drawn = self.offset(self.read("%state", chance + layout.DRAWN), asked)
@@ -154,7 +158,8 @@ class Members(Calls):
             self.put("%state", layout.DETAILS + seat, scores[seat] if scores else 0)
 
     def _win(self, given: Value) -> None:
-        winner, seats = self._seat(given, "the winner would be seat"), range(self.program.players)
+        winner = self._seat(given, "the winner would be seat")
+        seats = range(self.program.players)
         self._settle(layout.DECLARED, [self.select(self.compare("eq", winner, seat), WIN, LOSE) for seat in seats], [])
 
     def _tie(self) -> None:

@@ -33,7 +33,8 @@ class Translated(NamedTuple):
 
 def translate(unit: Unit, name: str, yielded: Findings | None = None) -> Translated:
     """`play` needs to know what `moves` yields."""
-    method, loops = unit.program.methods[name], Loops()
+    method = unit.program.methods[name]
+    loops = Loops()
     for _ in range(_ATTEMPTS):
         loops.settled = True
         translator = _Method(unit, loops, method.node)
@@ -118,7 +119,8 @@ class _Method(Members):
         """
         match nodes:
             case [ast.If(test, [ast.Expr(ast.Yield(ast.expr() as move)) as giving], [])] if self._is_plain(move, test):
-                outer, self.node = self.node, nodes[0]
+                outer = self.node
+                self.node = nodes[0]
                 self.count_steps(steps_of(nodes[0]) + 1)
                 is_legal = self.truth(self.value(test))
                 self.node = giving
@@ -130,7 +132,8 @@ class _Method(Members):
 
     def _is_plain(self, move: ast.expr, test: ast.expr) -> bool:
         """Whether it goes to the engine, and nothing in making it can fail."""
-        parts, notation = _parts_in(move), self.unit.notation
+        parts = _parts_in(move)
+        notation = self.unit.notation
         if self.frame.on_yield != self._offer or len(parts) != len(self.program.parts) or self.types is None:
             return False
         for place, part in enumerate(parts):
@@ -159,7 +162,7 @@ class _Method(Members):
 
     def _offer_parts(self, parts: list[Value], is_legal: Operand = 1) -> Value:
         names, play = self.program.parts, self.program.methods["play"]
-        counted = f"this move has {len(parts)} part{'s' * (len(parts) != 1)}"
+        counted = f"this move has {len(parts)} part{'s' if len(parts) != 1 else ''}"
         if len(parts) > len(names) or not parts:
             words = f"{counted}, but `play` takes {len(names)}; give `play` one parameter for each part."
             return self.fail(TypeError, words)
@@ -199,7 +202,10 @@ class _Method(Members):
 
     def _add_move(self, move: Operand, is_legal: Operand) -> None:
         """Moves mostly come in rising order, and then none can be there already."""
-        count, highest, new, done = self.get(COUNT), self.get(_HIGHEST), self.label(), self.label()
+        count = self.get(COUNT)
+        highest = self.get(_HIGHEST)
+        new = self.label()
+        done = self.label()
         rises, has_room = self.compare("sgt", move, highest), self.compare("slt", count, "%given")
         self.set(_HIGHEST, self.select(rises, move, highest))
         self.leave_if(self.both(rises, has_room), new)
@@ -215,7 +221,8 @@ class _Method(Members):
         self.place(done)
 
     def _play(self, method: Function, yielded: Findings) -> None:
-        notation, arguments = self.unit.notation, {method.positional[0]: plain(GAME)}
+        notation = self.unit.notation
+        arguments = {method.positional[0]: plain(GAME)}
         digits = self.compute(f"sub i64 %given, {FIRST_MOVE}")
         for place, name in enumerate(self.program.parts):
             known = functools.reduce(kinds.join, (each[place] for each in yielded.moves if place < len(each)), Type())

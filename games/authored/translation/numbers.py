@@ -60,7 +60,10 @@ class Numbers(Code):
         return number(bits, 0, 2 ** max(highs).bit_length() - 1) if len(highs) == 2 else number(bits)
 
     def _divide(self, operation: type, left: Value, right: Value) -> Value:
-        a, b, top, bottom = left.bits, right.bits, left.type, right.type
+        a = left.bits
+        b = right.bits
+        top = left.type
+        bottom = right.type
         self.check(self.compare("ne", b, 0), ZeroDivisionError, "this divides by 0; test for that first.")
         if top.low >= 0 and bottom.low >= 0:
             if operation is ast.Mod:
@@ -86,7 +89,8 @@ class Numbers(Code):
 
     def _shift(self, operation: type, left: Value, right: Value) -> Value:
         within = self.compare("slt", right.bits, 64)
-        places, known = self.select(within, right.bits, 63), left.type
+        places = self.select(within, right.bits, 63)
+        known = left.type
         if operation is ast.RShift:
             return number(self.compute(f"ashr i64 {left.bits}, {places}"), min(known.low, 0), max(known.high, 0))
         bits = self.compute(f"shl i64 {left.bits}, {places}")

@@ -29,7 +29,8 @@ class Statements(Expressions):
     def run(
         self, function: Function, call: ast.AST, arguments: dict[str, Value], on_yield: Body | None = None
     ) -> Value:
-        caller, end = self.frame, self.label()
+        caller = self.frame
+        end = self.label()
         if id(call) in caller.path:
             raise mistaken(call, f"`{function.node.name}` calls itself, and recursion is not available; use a loop.")
         self.frame = frame = Frame((*caller.path, id(call)), function.local_names, end=end, on_yield=on_yield)
@@ -51,10 +52,13 @@ class Statements(Expressions):
         """A loop's body belongs to the function that it is written in, though a generator's `yield` leads to it."""
 
         def there(item: Value) -> None:
-            inner, node, self.frame = self.frame, self.node, frame
+            inner = self.frame
+            node = self.node
+            self.frame = frame
             if self.reachable:
                 body(item)
-            self.frame, self.node = inner, node
+            self.frame = inner
+            self.node = node
 
         return there
 
@@ -135,7 +139,10 @@ class Statements(Expressions):
         self.place(done)
 
     def _while(self, node: ast.While) -> None:
-        yes, no, again, done = self.label(), self.label(), self.label(), self.label()
+        yes = self.label()
+        no = self.label()
+        again = self.label()
+        done = self.label()
         top = self.begin_loop(self.key(node))
         self.charge(steps_of(node), endless=True)
         self.depth += 1
@@ -170,11 +177,13 @@ class Statements(Expressions):
         return self.value(node)
 
     def _update(self, node: ast.AugAssign) -> None:
-        target, operation = node.target, type(node.op)
+        target = node.target
+        operation = type(node.op)
         if not isinstance(target, ast.Subscript):
             self.assign(target, self.operate(operation, self.value(target), self.value(node.value), target, node.value))
             return
-        whole, index = self.value(target.value), self._index(target.slice)
+        whole = self.value(target.value)
+        index = self._index(target.slice)
         before = self.subscript(whole, index, target)
         self._set_item(
             whole, index, target, self.operate(operation, before, self.value(node.value), target, node.value)

@@ -34,7 +34,8 @@ _SPARE = 200_000  # steps; see `charge`
 class Values(Numbers):
     def __init__(self, unit: Unit, loops: Loops, node: ast.AST) -> None:
         super().__init__(unit.sites, loops, node)
-        self.unit, self.program = unit, unit.program
+        self.unit = unit
+        self.program = unit.program
         self.depth = 0  # how many loops are open
 
     def count_steps(self, steps: Operand) -> None:
@@ -186,7 +187,9 @@ class Values(Numbers):
 
     def count_to(self, key: Hashable, length: Value, steps: int, body: Callable[[Value], None]) -> None:
         """A loop over the numbers below a length."""
-        counter, done, node = self.label().name, self.label(), self.node
+        counter = self.label().name
+        done = self.label()
+        node = self.node
         self.set(counter, 0)
         top = self.begin_loop(key)
         index = self.get(counter)
@@ -203,7 +206,9 @@ class Values(Numbers):
 
     def decided(self, decide: Callable[[Label, Label], None]) -> Operand:
         """The condition that some code jumps to the first of two labels."""
-        yes, no, done = self.label(), self.label(), self.label()
+        yes = self.label()
+        no = self.label()
+        done = self.label()
         decide(yes, no)
         for label, answer in ((yes, 1), (no, 0)):
             self.place(label)
@@ -256,7 +261,8 @@ class Values(Numbers):
 
         def decide(yes: Label, no: Label) -> None:
             def compare_at(index: Value) -> None:
-                same, pair = self.label(), (self.item(left, index.bits), self.item(right, index.bits))
+                same = self.label()
+                pair = (self.item(left, index.bits), self.item(right, index.bits))
                 self.leave_if(self.equal(*pair), same)
                 self.fork(0 if predicate == "eq" or not self.reachable else self.ordered(predicate, *pair), yes, no)
                 self.place(same)

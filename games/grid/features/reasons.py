@@ -61,7 +61,8 @@ def reasons(
         elif feature >= record["first_position"]:
             yield Reason("leads to this very position", [feature])
     for (measure, column), marks in thermometers.items():
-        side, marked = int(column == t.THEIRS), work[0]["spaces"][_MARKED_BY.get(measure, measure)]
+        side = int(column == t.THEIRS)
+        marked = work[0]["spaces"][_MARKED_BY.get(measure, measure)]
         spaces = [] if measure in _UNMARKED else unpacked(marked[side].tolist())
         if words := _measured(work[0], measure, column):
             yield Reason(words, marks, [*map(rules.grid.name, spaces)])
@@ -73,13 +74,14 @@ def _measured(work: Any, measure: int, column: int) -> str:
     """Empty for a count of nothing: the absence of something is no reason for a move."""
     if measure == t.PARITY:
         return _PARITIES[column]
-    (own, theirs), (noun, words) = work["counts"][measure].tolist(), _WORDS[measure]
+    (own, theirs) = work["counts"][measure].tolist()
+    (noun, words) = _WORDS[measure]
     count = (own, theirs, own - theirs, theirs - own)[column]
     if not count:
         return ""
     who, other = (COLOUR_NAMES[work["colour"] ^ (column == t.THEIRS) ^ side] for side in (0, 1))
-    so_many = f"{count} {('', '', 'more ', 'fewer ')[column]}{noun}{'s' * (count != 1)}"
-    return f"leaves {who} {words.format(so_many)}" + f" than {other}" * (column >= t.AHEAD)
+    so_many = f"{count} {('', '', 'more ', 'fewer ')[column]}{noun}{'s' if count != 1 else ''}"
+    return f"leaves {who} {words.format(so_many)}" + (f" than {other}" if column >= t.AHEAD else "")
 
 
 def _shapes(
@@ -87,7 +89,9 @@ def _shapes(
 ) -> Iterator[Reason]:
     """The patterns of the windows that the move changes, by their kind."""
     before, after = engine.pieces_in(state), engine.pieces_in(work["state"][: len(state)])
-    colour, space, starts = int(work["colour"]), move % moves.MAX_SPACES, record["crossing_start"]
+    colour = int(work["colour"])
+    space = move % moves.MAX_SPACES
+    starts = record["crossing_start"]
     changed = sorted(each for each in before.keys() | after.keys() if before.get(each) != after.get(each))
     codes = np.zeros(record["windows"], np.int64)
     for each, own in after.items():
@@ -99,10 +103,11 @@ def _shapes(
         for feature in features
         if t.FIRST_PATTERN <= feature < record["first_position"]
     }
-    name, captured = rules.grid.name(space), [each for each in changed if each != space and each in after]
+    name = rules.grid.name(space)
+    captured = [each for each in changed if each != space and each in after]
     groups = (
         (patterns.SPACE, [space], f"puts a piece {_whereabouts(rules, space)}"),
-        (patterns.SPACE, captured, f"flips {len(captured)} piece{'s' * (len(captured) != 1)}"),
+        (patterns.SPACE, captured, f"flips {len(captured)} piece{'s' if len(captured) != 1 else ''}"),
         (patterns.BLOCK, changed, f"changes the shape around {name}"),
         (patterns.RUN, changed, f"changes the rows through {name}"),
     )

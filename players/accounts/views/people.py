@@ -97,7 +97,8 @@ def _enrol(
 
 @for_admins
 def person(request: HttpRequest, admin: Account, pk: int) -> HttpResponse:
-    account, action = get_object_or_404(Account.objects.select_related("player"), pk=pk), request.POST.get("do")
+    account = get_object_or_404(Account.objects.select_related("player"), pk=pk)
+    action = request.POST.get("do")
     form = NameForm(request.POST) if action == "rename" else NameForm(initial={"name": account.player.name})
     if form.is_valid():
         with form.blaming("name"):

@@ -78,7 +78,8 @@ class Solver:
         """Can this seat win alone, whatever the others do?"""
         limit = self.work + work
         self._search.states[0] = state
-        answer, move = _UNSETTLED, None
+        answer = _UNSETTLED
+        move = None
         for horizon in (*_NEAR_HORIZONS, _DEEPEST):
             if answer == _OUT_OF_WORK and horizon != _DEEPEST:
                 continue
@@ -181,7 +182,9 @@ def _open(search: _Search, depth: int, attacker: int, horizon: int) -> int:
 @inlined
 def _next_move(search: _Search, depth: int) -> int:
     """The untried move of the most merit, which now counts as tried."""
-    level, moves, seat = search.levels[depth], search.moves[depth], search.states[depth, MOVER]
+    level = search.levels[depth]
+    moves = search.moves[depth]
+    seat = search.states[depth, MOVER]
     best = level.tried
     for i in range(level.tried + 1, level.count):
         if search.merits[_merit(moves[i], seat)] > search.merits[_merit(moves[best], seat)]:
@@ -197,7 +200,9 @@ def _next_move(search: _Search, depth: int) -> int:
 @inlined
 def _take_in(search: _Search, depth: int, attacker: int, answer: int) -> bool:
     """Count the answer for the last move tried. Returns whether that settles the position."""
-    level, moves, seat = search.levels[depth], search.moves[depth], search.states[depth, MOVER]
+    level = search.levels[depth]
+    moves = search.moves[depth]
+    seat = search.states[depth, MOVER]
     if answer not in (_YES, _NO):
         answer = min(answer + 1, _DEEPEST)
     if (answer == _YES) != (seat == attacker):

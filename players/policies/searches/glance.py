@@ -23,7 +23,8 @@ def outlooks(position: Position) -> dict[int, int]:
 
 @entry
 def look_ahead(alert: Alertness, state: Wholes, moves: Wholes, replies: bool, found: Wholes) -> None:
-    seat, child = state[MOVER], alert.memory.child
+    seat = state[MOVER]
+    child = alert.memory.child
     for i in range(len(moves)):
         copy_into(child, state)
         alert.referee.apply(child, moves[i])

@@ -70,7 +70,8 @@ class Matches:
         return self._slots[match]
 
     def _catch_up(self, slot: Slot, turn: Turn) -> None:
-        history, known = turn["history"], slot.asked_after
+        history = turn["history"]
+        known = slot.asked_after
         follows = known is not None and len(history) > len(known) and history[: len(known)] == known
         if not (follows and slot.process and slot.process.is_running):
             self._begin(slot, turn)

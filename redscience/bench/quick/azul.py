@@ -21,7 +21,8 @@ MATCHES, ITERATIONS, NODES = 20_000, 400, 200_000
 def measure() -> Iterator[Figure]:
     from games.playouts import play_at_random
 
-    game, positions = registry.stock_game(GAME), _positions()
+    game = registry.stock_game(GAME)
+    positions = _positions()
     play_at_random(game, 1)
     _nodes(positions[:1], "MCTS")
     moves, mcts, master = rates(

@@ -49,7 +49,8 @@ def _ours(game: Game) -> int:
 
 def _compiled(compiler: str, rules: LineRules, folder: Path, by_shifts: int) -> Callable[[], int]:
     (folder / "rules.h").write_text(_header(rules))
-    source, library = Path(__file__).with_suffix(".c"), folder / f"loop{by_shifts}.so"
+    source = Path(__file__).with_suffix(".c")
+    library = folder / f"loop{by_shifts}.so"
     flags = ["-O3", "-march=native", "-shared", "-fPIC", f"-DBY_SHIFTS={by_shifts}", f"-I{folder}"]
     done = subprocess.run([compiler, *flags, "-o", library, source], capture_output=True, text=True, check=False)
     if done.returncode:
@@ -60,7 +61,8 @@ def _compiled(compiler: str, rules: LineRules, folder: Path, by_shifts: int) -> 
 
 
 def _header(rules: LineRules) -> str:
-    grid, length = rules.grid, rules.line or 0
+    grid = rules.grid
+    length = rules.line or 0
     free = [space for space in range(grid.spaces) if space not in rules.locked]
     floor = grid.floor if grid.stacks else grid.spaces
     ways = [(x * sign, y * sign, z * sign) for x, y, z in grid.directions(diagonals=True) for sign in (1, -1)]
@@ -68,7 +70,8 @@ def _header(rules: LineRules) -> str:
     rising = [way for way in ways if strides[way] > 0]
     windows = grid.windows(length, diagonals=True) if length else []
     through = [[_mask(each) for each in windows if space in each] for space in range(grid.spaces)]
-    width, ground = max(1, *map(len, through)), [space for space in free if space < floor]
+    width = max(1, *map(len, through))
+    ground = [space for space in free if space < floor]
     constants = {
         "SPACES": grid.spaces,
         "FLOOR": floor,

@@ -16,8 +16,10 @@ def measure() -> Iterator[Figure]:
     from games.position import Position
     from players.policies.interface import Viewpoint
 
-    game, bot = registry.stock_game("Connect4"), openspiel.mcts_bot(SIMULATIONS, 0)
-    policy, openings = catalogue.policy(catalogue.MCTS, game, {"simulations": SIMULATIONS}), [*map(str.split, OPENINGS)]
+    game = registry.stock_game("Connect4")
+    bot = openspiel.mcts_bot(SIMULATIONS, 0)
+    policy = catalogue.policy(catalogue.MCTS, game, {"simulations": SIMULATIONS})
+    openings = [*map(str.split, OPENINGS)]
     viewpoints = [Viewpoint(reduce(Position.play, each, Position.start(game)), policy, 0, 0) for each in openings]
     viewpoints[0].decision(0)
     states = [*map(openspiel.after, openings)]

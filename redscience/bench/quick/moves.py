@@ -24,7 +24,8 @@ PEER_MOVES = 500
 
 def measure() -> Iterator[Figure]:
     for name, matches in CASES.items():
-        game, pair = RuleSet.named(name), [fixtures.raised_ai(name, seed=seed) for seed in (0, 1)]
+        game = RuleSet.named(name)
+        pair = [fixtures.raised_ai(name, seed=seed) for seed in (0, 1)]
         training = weights.training(pair[0], weights.current(pair[0], game), game)
         calibrator = _calibrated(training, Part.objects.filter(lesson__ai=pair[0]).earliest("pk"))
         ours, theirs = rates(partial(_ours, name, pair, matches), partial(_theirs, game.engine, calibrator))
@@ -37,7 +38,8 @@ def _calibrated(training: Any, part: Part) -> Any:
     from sklearn.frozen import FrozenEstimator
 
     studied = examples.joined([*examples.chunks(training.game, matches_of(part.lesson, part))])
-    rows, every = examples.features(training.game, studied).matrix(), np.arange(len(studied.moves))
+    rows = examples.features(training.game, studied).matrix()
+    every = np.arange(len(studied.moves))
     calibrator = CalibratedClassifierCV(FrozenEstimator(training.learner.estimator()), cv=[(every, every)])
     every_label = np.r_[: labels.LABEL_COUNT, studied.labels[labels.LABEL_COUNT :]]  # it refuses to fit without one
     return calibrator.fit(rows, every_label)

@@ -28,7 +28,8 @@ def measure() -> Iterator[Figure]:
 
     pyspiel = peer("pyspiel")
     for name, theirs in PEERS.items():
-        game, other = registry.stock_game(name), pyspiel.load_game(theirs)
+        game = registry.stock_game(name)
+        other = pyspiel.load_game(theirs)
         play_at_random(game, 1)
         searcher = openspiel.rollout_bot(other, ROLLOUTS)
         rivals = (
@@ -42,7 +43,8 @@ def measure() -> Iterator[Figure]:
 
 
 def _repeatedly(play: Callable[[], Any], matches: int) -> int:
-    deadline, played = time.perf_counter() + SECONDS, 0
+    deadline = time.perf_counter() + SECONDS
+    played = 0
     while time.perf_counter() < deadline:
         play()
         played += matches

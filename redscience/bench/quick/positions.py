@@ -18,18 +18,24 @@ def measure() -> Iterator[Figure]:
 
 
 def _ours() -> int:
-    start, choice, made = games.start("Connect4"), random.Random(0).choice, 0
+    start = games.start("Connect4")
+    choice = random.Random(0).choice
+    made = 0
     for _ in range(MATCHES):
         position = start
         while moves := position.moves:
-            position, made = position.play(choice(moves)), made + 1
+            position = position.play(choice(moves))
+            made += 1
     return made
 
 
 def _theirs() -> int:
-    start, choice, made = connect_four().new_initial_state(), random.Random(0).choice, 0
+    start = connect_four().new_initial_state()
+    choice = random.Random(0).choice
+    made = 0
     for _ in range(MATCHES):
         state = start
         while moves := state.legal_actions():
-            state, made = state.child(choice(moves)), made + 1
+            state = state.child(choice(moves))
+            made += 1
     return made

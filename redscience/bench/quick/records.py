@@ -26,7 +26,8 @@ def measure() -> Iterator[Figure]:
 
 
 def _random_matches(game: str, write: Callable[[list[str]], str]) -> bytes:
-    chance, lines = random.Random(0), []
+    chance = random.Random(0)
+    lines = []
     for _ in range(DISTINCT):
         position = Position.start(registry.stock_game(game))
         while not position.over:

@@ -36,8 +36,10 @@ class Person:
     """A browser that keeps its connection and cookies, and sends what the playground's page sends."""
 
     def __init__(self, address: str, link: str) -> None:
-        self.connection, self.cookies = HTTPConnection(address, timeout=60), SimpleCookie()
-        self.chance, self.errors = random.Random(link), 0
+        self.connection = HTTPConnection(address, timeout=60)
+        self.cookies = SimpleCookie()
+        self.chance = random.Random(link)
+        self.errors = 0
         self._send(link)
         self._send(link, {"button": "Sign in"})
         self._send("/play/")
@@ -45,10 +47,12 @@ class Person:
 
     def play(self, until: float, pause: float) -> list[float]:
         """The seconds that each move took, with the AI's reply and the new board."""
-        taken, due = [], time.monotonic() + self.chance.uniform(0, pause)
+        taken = []
+        due = time.monotonic() + self.chance.uniform(0, pause)
         while due < until:
             time.sleep(max(due - time.monotonic(), 0))
-            started, due = time.monotonic(), max(due, time.monotonic()) + pause
+            started = time.monotonic()
+            due = max(due, time.monotonic()) + pause
             try:
                 move = {
                     "move": self.chance.choice(self._moves()),
@@ -99,7 +103,8 @@ def _on_the_full_deployment(server: str) -> Iterator[Figure]:
     import psycopg
 
     with listening.listen("127.0.0.1", 0, 1)[0] as free:
-        name, port = f"redscience_load_{uuid.uuid4().hex}", free.getsockname()[1]
+        name = f"redscience_load_{uuid.uuid4().hex}"
+        port = free.getsockname()[1]
     with psycopg.connect(server, autocommit=True) as postgres, ExitStack() as running:
         postgres.execute(f"CREATE DATABASE {name}")
         running.callback(postgres.execute, f"DROP DATABASE {name} WITH (FORCE)")

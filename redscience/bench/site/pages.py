@@ -17,9 +17,11 @@ ROUNDS, REQUESTS = 5, 3
 
 
 def measure() -> Iterator[Figure]:
-    site, client = Site(), Client(SERVER_NAME="localhost")
+    site = Site()
+    client = Client(SERVER_NAME="localhost")
     client.force_login(site.admin)
-    fresh, full = settings.HOME / "fresh.sqlite3", connection.settings_dict["NAME"]
+    fresh = settings.HOME / "fresh.sqlite3"
+    full = connection.settings_dict["NAME"]
     with closing(sqlite3.connect(fresh)) as copy:
         connection.connection.backup(copy)
     addresses = {fresh: site.pages()}

@@ -19,7 +19,8 @@ MOVES = 100
 
 
 def measure() -> Iterator[Figure]:
-    account, client = accounts.enrol("person@example.org", "Person")[0], Client(SERVER_NAME="localhost")
+    account = accounts.enrol("person@example.org", "Person")[0]
+    client = Client(SERVER_NAME="localhost")
     client.force_login(account)
     games = [_moves(client, account.player, RuleSet.named(name), fixtures.raised_ai(name)) for name in (SMALL, LARGE)]
     in_turn = [[next(game) for game in games] for _ in range(MOVES)]

@@ -18,8 +18,10 @@ COACHING, LESSONS, SERIES = 20_000, 50, 1_000
 
 
 def measure() -> Iterator[Figure]:
-    asked, game = choices(), RuleSet.named("Connect4")
-    other, matches = Player.named("MCTS-100").kind.current_policy(game), round(COACHING * asked.share)
+    asked = choices()
+    game = RuleSet.named("Connect4")
+    other = Player.named("MCTS-100").kind.current_policy(game)
+    matches = round(COACHING * asked.share)
     for seed in asked.seeds:
         for ai in (fixtures.coached_ai(game.name, matches, seed=seed), strongest(game, matches // 4, seed, 1)):
             Player.objects.filter(pk=ai.pk).update(sliders=ai.sliders | {"lookahead": 0})  # a search would hide harm
@@ -29,16 +31,15 @@ def measure() -> Iterator[Figure]:
             for _ in range(LESSONS):
                 _teach_nonsense(game, ai, draw)
             after = series(game.engine, ai.kind.current_policy(game), other, SERIES, seed).score
-            work, detail = f"{ai.algorithm}, seed {seed}", f"{before:.1%} to {after:.1%}"
+            work = f"{ai.algorithm}, seed {seed}"
+            detail = f"{before:.1%} to {after:.1%}"
             yield Figure(work, 100 * (before - after), "points lost", target=5, at_most=True, detail=detail)
 
 
 def _teach_nonsense(game: RuleSet, ai: Player, draw: random.Random) -> None:
     """Play at random, and in half of the matches resign for no reason."""
-    match, patience = (
-        PlaygroundMatch.read(seating.begin(game, "a guest", [ai]).pk),
-        draw.choice([draw.randint(2, 12), 99]),
-    )
+    match = PlaygroundMatch.read(seating.begin(game, "a guest", [ai]).pk)
+    patience = draw.choice([draw.randint(2, 12), 99])
     while seat := match.chooser:
         if len(match.moves) > patience:
             match.resign(seat, match.live.step)

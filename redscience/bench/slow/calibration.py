@@ -31,7 +31,8 @@ def calibration_bands(scorer: Scorer, game: Game, fresh: Sequence[examples.Studi
     """For each band of the chance to win that has enough moves: what was stated, what happened, and the moves."""
     moves = examples.joined([*examples.chunks(game, fresh)])
     stated = training.judge(scorer, examples.features(game, moves), 0)[1][:, labels.WIN]
-    won, band_of = moves.results == labels.WIN, np.minimum(stated * BANDS, BANDS - 1).astype(int)
+    won = moves.results == labels.WIN
+    band_of = np.minimum(stated * BANDS, BANDS - 1).astype(int)
     bands = [band_of == band for band in range(BANDS)]
     return [(stated[band].mean(), won[band].mean(), band.sum()) for band in bands if band.sum() >= FEWEST_MOVES]
 

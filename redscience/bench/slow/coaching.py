@@ -57,7 +57,8 @@ def _each(shares: list[float]) -> str:
 def _proofs() -> Iterator[Figure]:
     game = RuleSet.named("Tic-Tac-Toe")
     for algorithm in ALGORITHMS:
-        ais, proved = [fixtures.coached_ai(game.name, 10_000, algorithm, seed) for seed in SEEDS], 0
+        ais = [fixtures.coached_ai(game.name, 10_000, algorithm, seed) for seed in SEEDS]
+        proved = 0
         for ai in ais:
             proof = proofs.request(ai, game)
             runner.finish(proof.work)

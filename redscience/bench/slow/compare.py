@@ -33,7 +33,8 @@ PLAYS = {"no draws": Play(0, 0), "half drawn": Play(0.5, 0), "mostly decided by 
 
 def simulated(play: Play, elo: float, runs: int, margin: float = DEFAULT_MARGIN) -> list[Evidence]:
     """Tests that have each run to their verdict."""
-    chances, generator = play.pairs(elo), random.Random(f"{play} {elo}")
+    chances = play.pairs(elo)
+    generator = random.Random(f"{play} {elo}")
     tests = [Evidence(margin) for _ in range(runs)]
     for test in tests:
         scores: list[float] = []
@@ -64,5 +65,6 @@ def measure() -> Iterator[Figure]:
         yield Figure(f"{name}: the interval holds the true score", 100 * coverage, "% at worst", target=95)
         matches = {elo: 2 * fmean(test.count for test in own) for elo, own in tests.items()}
         detail = ", ".join(f"{count:,.0f} at {elo} Elo" for elo, count in matches.items())
-        mean, fixed = fmean(matches.values()), 2 * fixed_pairs(play)
+        mean = fmean(matches.values())
+        fixed = 2 * fixed_pairs(play)
         yield Figure(f"{name}: length", mean, "matches", "a fixed test", fixed, 0.5, at_most=True, detail=detail)

@@ -43,7 +43,8 @@ def measure() -> Iterator[Figure]:
 
 
 def _first_use(both: list[Checkout]) -> Iterator[Figure]:
-    readme, coaching = [], []
+    readme = []
+    coaching = []
     for checkout in both:
         readme.append(sum(checkout.seconds_to_run(*command) for command in README))
         coaching.append(checkout.seconds_to_run(*COACHING))

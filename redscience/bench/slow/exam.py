@@ -23,12 +23,14 @@ NETWORK_MATCHES, DEFAULT_MATCHES, SERIES, TIMED = 100_000, 20_000, 200, 150
 
 
 def measure() -> Iterator[Figure]:
-    asked, game = choices(), RuleSet.named("Connect4")
+    asked = choices()
+    game = RuleSet.named("Connect4")
     if asked.exam is None:
         raise Refusal("It needs a file of solved Connect4 positions. Give it with --exam.")
     questions = exam_files.questions(read_text(asked.exam))[game.name]
     for seed in asked.seeds:
-        size, started = space.size(), time.perf_counter()
+        size = space.size()
+        started = time.perf_counter()
         ai = strongest(game, matches := round(NETWORK_MATCHES * asked.share), seed, asked.workers)
         took = f"{matches:,} matches, in {time.perf_counter() - started:.0f} s on {asked.workers} workers"
         yield Figure(f"seed {seed}: growth", (space.size() - size) / 1e6, "MB", target=200, at_most=True, detail=took)
@@ -49,12 +51,14 @@ def measure() -> Iterator[Figure]:
 
 def _exam(who: str, game: RuleSet, policy: AiPolicy, questions: Sequence[Any], target: float | None) -> Figure:
     found = marking.mark(game.engine, policy, questions, 0, int(time.time())).described()
-    work, detail = f"{who} at {policy.lookahead:,}", f"of {found['positions']:,} positions"
+    work = f"{who} at {policy.lookahead:,}"
+    detail = f"of {found['positions']:,} positions"
     return Figure(work, 100 * found["mistakes"], "% mistakes", target=target, at_most=True, detail=detail)
 
 
 def _against_openspiel(seed: int, game: RuleSet, policy: AiPolicy, questions: Sequence[Any]) -> Figure:
-    bot, states = openspiel.mcts_bot(10_000, seed), [openspiel.after(each.moves) for each in questions]
+    bot = openspiel.mcts_bot(10_000, seed)
+    states = [openspiel.after(each.moves) for each in questions]
     viewpoints = [Viewpoint(marking.posed(game.engine, each)[0], policy, 0, 0) for each in questions]
     rivals = for_each(lambda seen: seen.decision(0), viewpoints), for_each(bot.step, states)
     ours, theirs = rates(*rivals, rounds=1, clock=time.process_time)

@@ -20,6 +20,7 @@ def measure() -> Iterator[Figure]:
     for studied, played, algorithm, target in CASES:
         tables = [[fixtures.raised_ai(studied, algorithm, seed), Player.named(RANDOM)] for seed in range(3)]
         own = [fixtures.run(played, table, MATCHES)["sets"][0]["players"][0] for table in tables]
-        won, lost = min(each["wins"] for each in own) / MATCHES, max(each["losses"] for each in own) / MATCHES
+        won = min(each["wins"] for each in own) / MATCHES
+        lost = max(each["losses"] for each in own) / MATCHES
         work = f"{algorithm}, studied {studied}, played {played}"
         yield Figure(work, 100 * won, "% won", target=target, detail=f"lost at most {lost:.1%}")

@@ -62,11 +62,14 @@ def _opponent(game: RuleSet) -> Player:
 
 
 def _network(game: RuleSet, seed: int) -> Iterator[Figure]:
-    asked, opponent = choices(), _opponent(game)
+    asked = choices()
+    opponent = _opponent(game)
     usual, target, lookahead = CASES.get(game.name, (20_000, None, 1_000))
-    matches, started = round(usual * asked.share), time.perf_counter()
+    matches = round(usual * asked.share)
+    started = time.perf_counter()
     own = cast(AiPolicy, strongest(game, matches, seed, asked.workers).kind.current_policy(game))
-    took, other = time.perf_counter() - started, opponent.kind.current_policy(game)
+    took = time.perf_counter() - started
+    other = opponent.kind.current_policy(game)
     if is_timed := lookahead is None:
         work = f"{game}, coaching for {matches:,} matches on {asked.workers} workers"
         yield Figure(work, took, "s", target=COACHING_SECONDS, at_most=True)

@@ -38,7 +38,8 @@ def measure() -> Iterator[Figure]:
     for name in asked.games or CASES:
         game = RuleSet.named(name)
         usual, opponent, target = CASES.get(game.name, (20_000, "RAVE-10000", None))
-        other, matches = Player.named(opponent).kind.current_policy(game), round(usual * asked.share)
+        other = Player.named(opponent).kind.current_policy(game)
+        matches = round(usual * asked.share)
         for seed in asked.seeds:
             started = time.perf_counter()
             own = cast(AiPolicy, strongest(game, matches, seed, asked.workers).kind.current_policy(game))
@@ -46,7 +47,7 @@ def measure() -> Iterator[Figure]:
             sample = series(game.engine, replace(own, lookahead=SAMPLED_LOOKAHEAD), other, SAMPLE, 0)
             fair = min(int(0.7 * SAMPLED_LOOKAHEAD * sample.their_seconds / sample.own_seconds), int(LOOKAHEAD.high))
             # An opponent may be so quick that it leaves no time to search. Then the AI's own lookahead is shown too.
-            for lookahead, goal in [(fair, target), *[(own.lookahead, None)] * (fair < SAMPLED_LOOKAHEAD)]:
+            for lookahead, goal in [(fair, target), *([(own.lookahead, None)] if fair < SAMPLED_LOOKAHEAD else [])]:
                 found = series(game.engine, replace(own, lookahead=lookahead), other, SERIES, seed)
                 detail = f"{found}; lookahead {lookahead:,}; coached for {matches:,} matches, in {took:.0f} s"
                 work = f"{game} against {opponent}, seed {seed}"

@@ -40,7 +40,8 @@ def measure() -> Iterator[Figure]:
 
 def against_mcts(name: str) -> Figure:
     game = registry.stock_game(name)
-    (rave, mcts), players = _bots(game), game.rules.players
+    (rave, mcts) = _bots(game)
+    players = game.rules.players
     detail = f"its yardstick is {catalogue.standard(game.rules.family, game.rules)}"
     if players == 2:
         return Figure(name, score(game, rave, mcts, SEEDS[0], MATCHES // 2), "% score", detail=detail)

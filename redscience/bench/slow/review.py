@@ -31,7 +31,8 @@ EXACT_BOTS = {"Tic-Tac-Toe": "Perfect", "FowlPlay": "Optimal"}
 
 def measure() -> Iterator[Figure]:
     """Each AI joins those before it on the site, so the review must find the best by itself."""
-    asked, game = choices(), RuleSet.named("Connect4")
+    asked = choices()
+    game = RuleSet.named("Connect4")
     if asked.losses is None:
         raise Refusal("It needs a file of lost Connect4 matches with their exact values. Give it with --losses.")
     matches = [json.loads(line) for line in read_text(asked.losses).splitlines() if line.strip()]
@@ -90,10 +91,12 @@ def _turning_moves(site: str, game: RuleSet, matches: list[dict[str, Any]], targ
 
 def _exactness(game: RuleSet, bot: Player) -> Figure:
     """In random matches, the moves that are not proved, or whose loss is not what the exact bot says."""
-    policy, draw = bot.kind.current_policy(game), random.Random(0)
+    policy = bot.kind.current_policy(game)
+    draw = random.Random(0)
     moves = inexact = 0
     for _ in range(EXACT_MATCHES):
-        position, losses = Position.start(game.engine), []
+        position = Position.start(game.engine)
+        losses = []
         while not position.over:
             move = position.chance_event(draw.getrandbits(60))
             if position.mover is not None:

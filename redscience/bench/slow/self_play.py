@@ -18,7 +18,10 @@ MATCHES = 100_000
 
 
 def measure() -> Iterator[Figure]:
-    asked, game, fitting, fit = choices(), RuleSet.named("Connect4"), [], network.partial_fit
+    asked = choices()
+    game = RuleSet.named("Connect4")
+    fitting = []
+    fit = network.partial_fit
     matches = round(MATCHES * asked.share)
 
     def timed_fit(*arguments: Any) -> None:

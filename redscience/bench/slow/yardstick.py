@@ -23,11 +23,14 @@ def _series(player: Player, simulations: int, target: float | None) -> Figure:
     from games.position import Position
     from players.policies.interface import Viewpoint
 
-    game, counts = RuleSet.named("Connect4"), [0, 0, 0]
+    game = RuleSet.named("Connect4")
+    counts = [0, 0, 0]
     policy = player.kind.current_policy(game)
     for match in range(MATCHES):
-        position, state = Position.start(game.engine), openspiel.connect_four().new_initial_state()
-        bot, seat = openspiel.mcts_bot(simulations, match), match % 2
+        position = Position.start(game.engine)
+        state = openspiel.connect_four().new_initial_state()
+        bot = openspiel.mcts_bot(simulations, match)
+        seat = match % 2
         while not position.over:
             if position.mover == seat:
                 viewpoint = Viewpoint(position, policy, 0, int(time.time()))

@@ -49,10 +49,12 @@ class Command(RedscienceCommand):
     def _add(self, *, name: str, file: str | None, command: str | None, **options: Any) -> None:
         checked_name(name)
         if command is not None:
-            bundle, origin = bundles.from_command(command, file), command
+            bundle = bundles.from_command(command, file)
+            origin = command
         elif file:
             path, class_name = bundles.split_class(file)
-            bundle, origin = bundles.from_path(path, class_name), f"{Path(path).resolve()}:{class_name}".rstrip(":")
+            bundle = bundles.from_path(path, class_name)
+            origin = f"{Path(path).resolve()}:{class_name}".rstrip(":")
         else:
             raise Refusal("Give a FILE, or a --command.")
         try:

@@ -100,7 +100,8 @@ class Command(RedscienceCommand):
         self._complete(ai)
 
     def _train(self, *, name: str, game: str, matches: int, seed: int | None, workers: int | None, **_: Any) -> None:
-        ai, rule_set = directory.ai_named(name), RuleSet.named(game)
+        ai = directory.ai_named(name)
+        rule_set = RuleSet.named(game)
         usual = pool.default_size() if ai.settings.lookahead else 1
         workers = within("--workers", usual if workers is None else workers, 1, MAX_WORKERS)
         if (run := coaching.under_way(ai)) and (run.game, run.matches) == (rule_set, matches):

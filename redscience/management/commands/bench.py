@@ -42,7 +42,8 @@ class Command(RedscienceCommand):
             if name_key(only) not in every:
                 raise unknown("benchmark", only, every)
             chosen = {name_key(only): every[name_key(only)]}
-        share, workers = within("--percent", options["percent"], 1, 1_000) / 100, options["workers"]
+        share = within("--percent", options["percent"], 1, 1_000) / 100
+        workers = options["workers"]
         within("--workers", workers, 1, MAX_WORKERS)
         choices = searched.Choices(options["seeds"], share, workers, options["exam"], options["game"])
         choices = choices._replace(commit=options["commit"], rows=options["row"])

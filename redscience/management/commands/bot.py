@@ -28,7 +28,7 @@ class Command(RedscienceCommand):
         if options["json"]:
             self.write_json({"name": bot.name, "kind": bot.algorithm, "options": chosen})
             return
-        self.stdout.write(f"{'Created ' * (new is not None)}{bot}: {bot.kind.label}.")
+        self.stdout.write(f"{'Created ' if new is not None else ''}{bot}: {bot.kind.label}.")
         for key, option in variants.options_of(bot).items():
             allowed = ", ".join(option.choices) or f"{option.low:,} to {option.high:,}"
             self.stdout.write(f"  {key}={chosen[key]} ({allowed}). {option.hint}")

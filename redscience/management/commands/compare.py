@@ -25,7 +25,9 @@ class Command(RedscienceCommand):
         add_json(parser)
 
     def handle(self, *, game: str, a: str, b: str, margin: float, seed: int | None, **options: Any) -> None:
-        rule_set, margin, seed = RuleSet.named(game), checked_margin(margin), chosen_seed(seed)
+        rule_set = RuleSet.named(game)
+        margin = checked_margin(margin)
+        seed = chosen_seed(seed)
         players = {each: player_for(each, rule_set) for each in sorted((a, b), key=is_file)}
         comparison = comparisons.request(rule_set, players[a], players[b], margin, seed)
         foreground.finish(comparison.work, partial(comparisons.progress, comparison.pk))
@@ -34,7 +36,7 @@ class Command(RedscienceCommand):
             self.write_json(found)
             return
         low, high = found["interval"]
-        self.stdout.write(f"At {found['game']}: {comparisons.headline(found)}{'.' * bool(found['verdict'])}")
+        self.stdout.write(f"At {found['game']}: {comparisons.headline(found)}{'.' if found['verdict'] else ''}")
         self.stdout.write("{a} scored {score:.1%} in {matches:,} matches, which is {elo:+z.0f} Elo.".format(**found))
         self.stdout.write(f"The {CONFIDENCE:.0%} interval of that score is from {low:.1%} to {high:.1%}.")
         for remark in comparisons.remarks(found):

@@ -25,7 +25,8 @@ class Command(RedscienceCommand):
         add_json(parser)
 
     def handle(self, *, file: str, player: str, seed: int | None, **options: Any) -> None:
-        papers, seed = exams.read(read_text(file)), chosen_seed(seed)
+        papers = exams.read(read_text(file))
+        seed = chosen_seed(seed)
         taken = exams.request(player_for(player, next(iter(papers))), Path(file).name, papers, seed)
         try:
             for exam in taken:
@@ -40,10 +41,8 @@ class Command(RedscienceCommand):
         if options["json"]:
             self.write_json(found | {"warnings": warnings, "seed": taken[0].seed})
             return
-        share, pace = (
-            f"{found['mistakes']:.1%} of {counted(marks.positions, 'position')}",
-            duration(found["seconds_a_move"]),
-        )
+        share = f"{found['mistakes']:.1%} of {counted(marks.positions, 'position')}"
+        pace = duration(found["seconds_a_move"])
         self.stdout.write(f"{taken[0].player} made a mistake in {share}, and took {pace} a move.")
         for remark in (*exams.remarks(marks), *warnings):
             self.stdout.write(remark)

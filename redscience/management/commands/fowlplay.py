@@ -114,7 +114,8 @@ class Command(RedscienceCommand):
         self._report(json, figures, f"{a} wins {words.format(b=b, **figures)}")
 
     def _simulate(self, *, rules: FowlRules, a: str, b: str, n: int, seed: int | None, json: bool, **_: Any) -> None:
-        matches, seed = within("-n", n, 2, MAX_MATCHES), chosen_seed(seed)
+        matches = within("-n", n, 2, MAX_MATCHES)
+        seed = chosen_seed(seed)
 
         from curriculum.lab.contestants import contestant
         from games.fowl.bots.simulator import simulate

@@ -23,7 +23,7 @@ class Command(RedscienceCommand):
         if not found["queue"]:
             raise Refusal("Redis does not answer.")
         if not found["workers"]:
-            raise Refusal(f"No worker is running{' on this host' * here}.")
+            raise Refusal(f"No worker is running{' on this host' if here else ''}.")
         if options["json"]:
             self.write_json(found)
         else:

@@ -27,7 +27,8 @@ class Command(TournamentCommand):
         add_json(parser)
 
     def handle(self, *, game: str, players: list[str], matches: int, opening: int, **options: Any) -> None:
-        rule_set, workers = RuleSet.named(game), within("--workers", options["workers"], 1, MAX_WORKERS)
+        rule_set = RuleSet.named(game)
+        workers = within("--workers", options["workers"], 1, MAX_WORKERS)
         stand_ins = [Player.named(RANDOM if is_file(name) else name) for name in players]
         plan = SetPlan(rule_set, stand_ins, matches, opening, options["move_time"])  # checked before a file is stored
         chosen_seed(options["seed"])

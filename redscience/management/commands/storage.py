@@ -19,7 +19,8 @@ class Command(RedscienceCommand):
     def handle(self, *, compact: bool, json: bool, **_: Any) -> None:
         if compact:
             space.compact()
-        size, tables = space.size(), space.table_sizes()
+        size = space.size()
+        tables = space.table_sizes()
         if json:
             self.write_json({"bytes": size, "tables": dict(tables)})
         else:

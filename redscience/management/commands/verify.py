@@ -20,7 +20,8 @@ class Command(RedscienceCommand):
         add_json(parser)
 
     def handle(self, *, game: str, player: str, **options: Any) -> None:
-        rule_set, bot = RuleSet.named(game), Player.named(player)
+        rule_set = RuleSet.named(game)
+        bot = Player.named(player)
         directory.check_ready_for(bot, rule_set)
         proof = proofs.request(bot, rule_set)
         foreground.finish(proof.work, lambda: Step(f"Verifying {bot}"))

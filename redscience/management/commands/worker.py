@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from common.wording import counted
 from redscience.management.base import MAX_WORKERS, RedscienceCommand, within
 from redscience.server import building, pool
 from redscience.server.stopping import exit_on_signals
@@ -18,5 +19,5 @@ class Command(RedscienceCommand):
         exit_on_signals()
         with building.writable_cache(), building.builders() as builders, pool.workers(concurrency) as workers:
             builders.start()
-            self.say(f"Running {concurrency} worker{'s' * (concurrency != 1)}. Ctrl-C stops them.")
+            self.say(f"Running {counted(concurrency, 'worker')}. Ctrl-C stops them.")
             workers.supervise().join()

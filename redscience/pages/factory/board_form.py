@@ -70,7 +70,8 @@ class BoardForm(Form):
 
     def paint(self, space: int, content: str) -> None:
         """Put a lock or a piece on a space, or take it off if it is there."""
-        grid, marks = self.grid(), self.marks()
+        grid = self.grid()
+        marks = self.marks()
         if space < grid.spaces:
             marks[place := _place(grid, space)] = EMPTY if self.start_of(grid).get(space) == content else content
             if marks[place] == self.line_up(grid).get(space, EMPTY):

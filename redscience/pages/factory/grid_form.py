@@ -37,7 +37,9 @@ def _ways(label: str) -> forms.MultipleChoiceField:
 class RulesForm(BoardForm):
     """Fields that the chosen parts do not use are hidden, and count for nothing."""
 
-    family, fields_template, brushes = "grid", "tournaments/factory_grid.html", (LOCKED, *layout.COLOUR_NAMES)
+    family = "grid"
+    fields_template = "tournaments/factory_grid.html"
+    brushes = (LOCKED, *layout.COLOUR_NAMES)
 
     board = one_of("Kind", layout.BOARDS, "Squares", "Hexes")
     pieces = one_of("Starting pieces", tuple(_LINE_UPS), *(words for words, _ in _LINE_UPS.values()))
@@ -90,7 +92,8 @@ class RulesForm(BoardForm):
 
 def fields_of(rules: GridRules) -> dict[str, Any]:
     """The form, filled in for these rules."""
-    record, (columns, rows, _) = rules.record(), rules.grid.sides
+    record = rules.record()
+    (columns, rows, _) = rules.grid.sides
     pieces = next((key for key, (_, placed) in _LINE_UPS.items() if placed(columns, rows) == record["placed"]), "none")
     start = start_text(rules.grid, record["locked"], record["placed"] if pieces == "none" else {})
     fields = {field: record[field] for field in _AS_RECORDED} | {

@@ -18,8 +18,10 @@ _AS_RECORDED = (
 
 
 class RulesForm(BoardForm):
-    family, fields_template = "line", "tournaments/factory_line.html"
-    brushes, size_fields = (LOCKED, *layout.COLOUR_NAMES), BoardForm.size_fields | {"layers"}
+    family = "line"
+    fields_template = "tournaments/factory_line.html"
+    brushes = (LOCKED, *layout.COLOUR_NAMES)
+    size_fields = BoardForm.size_fields | {"layers"}
 
     board = one_of("Kind", layout.BOARDS, "Squares", "Stacks: pieces fall")
     layers = whole("Layers", 1, MAX_SIDE)
@@ -69,7 +71,8 @@ class RulesForm(BoardForm):
 
 def fields_of(rules: LineRules) -> dict[str, Any]:
     """The form, filled in for these rules."""
-    record, grid = rules.record(), rules.grid
+    record = rules.record()
+    grid = rules.grid
     fields = {field: record[field] for field in _AS_RECORDED}
     fields |= zip(("columns", "rows", "layers"), turned(grid.sides, grid.stacks), strict=True)
     return fields | {"reserve": _reserve_text(rules), "start": start_text(grid, record["locked"], record["placed"])}

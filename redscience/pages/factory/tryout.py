@@ -91,13 +91,16 @@ def _opponent(game: Game) -> TreeSearchPolicy:
 
 def play(game: Game, earlier: list[str], pick: str, all_sides: bool = False) -> Tryout:
     """Replay the earlier moves as far as they are legal; then make the picked one, if it is whole, and the replies."""
-    policy, deadline = _opponent(game), time.thread_time() + SECONDS
+    policy = _opponent(game)
+    deadline = time.thread_time() + SECONDS
     position, made = _replayed(game, earlier, deadline)
     own_seats = range(game.rules.players if all_sides else 1)
     told: list[tuple[int | None, str]] = []
     if position.mover in own_seats and (move := whole_move(position, pick)) is not None:
         told.append((position.mover, game.move_text(move)))
-        position, made, pick = position.after([move]), [*made, move], ""
+        position = position.after([move])
+        made = [*made, move]
+        pick = ""
     replies: list[int] = []
     while not (position.over or position.mover in own_seats or position.fault):  # they make even a forced move
         if replies and time.thread_time() > deadline:
@@ -115,7 +118,8 @@ def play(game: Game, earlier: list[str], pick: str, all_sides: bool = False) -> 
 
 
 def _replayed(game: Game, texts: list[str], deadline: float) -> tuple[Position, list[int]]:
-    position, made = Position.start(game), []
+    position = Position.start(game)
+    made = []
     for text in texts[: game.max_moves]:
         if time.thread_time() > deadline:
             raise Refusal("This try has grown too slow to go on with. Start again, or save the game and play it.")

@@ -112,7 +112,8 @@ def export(request: HttpRequest, name: str) -> HttpResponseBase:
 @require_POST
 @for_admins
 def rename(request: HttpRequest, account: Account, name: str) -> HttpResponse:
-    game, typed = named_or_404(RuleSet, name), request.POST.get("name", "")
+    game = named_or_404(RuleSet, name)
+    typed = request.POST.get("name", "")
     try:
         game.rename(typed)
     except Refusal as refusal:

@@ -10,8 +10,8 @@ from games import registry
 from games.line.layout import MAX_STEPS
 from games.position import Position
 from players import accounts
-from tests.tournaments.sitting import Sitter, said
 from tests.tournaments.playground.test_playground import by_link
+from tests.tournaments.sitting import Sitter, said
 from tournaments.models import LiveMatch, LiveSeat, Match
 
 pytestmark = pytest.mark.django_db

@@ -66,7 +66,8 @@ def join(request: HttpRequest, pk: uuid.UUID) -> HttpResponse:
     if not form.is_valid():
         return _page(request, match, form=form)
     with telling(request):
-        person, seat = form.person or guest_secret(request), number_in(request.POST.get("seat", ""))
+        person = form.person or guest_secret(request)
+        seat = number_in(request.POST.get("seat", ""))
         seating.join(pk, seat, person, form.adviser, form.augmentation)
     return redirect(match.live)
 
@@ -78,7 +79,8 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
         raise Http404("There is nothing at this address.")
     visitor = visitor_of(request)
     match = match_or_404(pk, viewer=visitor)
-    seat, then = match.seat_to_act(visitor), None
+    seat = match.seat_to_act(visitor)
+    then = None
     try:
         then = _ACTIONS[action](
             _Request(request, match, visitor, seat, number_in(request.POST.get("step", "")), request.POST)
@@ -94,7 +96,8 @@ def act(request: HttpRequest, pk: uuid.UUID, action: str) -> HttpResponse:
 
 
 def _seat_form(request: HttpRequest, match: PlaygroundMatch, data: QueryDict | None = None) -> SeatForm:
-    account, seated = visitor_of(request).account, {seat.player_id for seat in match.seats}
+    account = visitor_of(request).account
+    seated = {seat.player_id for seat in match.seats}
     people = [each for each in (account.humans() if account else ()) if data is not None or each.pk not in seated]
     return SeatForm(match.game, people, data)
 

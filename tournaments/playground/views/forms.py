@@ -62,7 +62,8 @@ class _Select(forms.Select):
 
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         """Django renders a template for each option, which over a few hundred bots is most of the page's time."""
-        chosen, groups = str(value or ""), self.groups()
+        chosen = str(value or "")
+        groups = self.groups()
         listed = not chosen or any(each.value == chosen for group in groups.values() for each in group)
         parts = [] if listed else [_markup(_Option(chosen, chosen), chosen)]
         for heading, group in groups.items():
@@ -78,7 +79,8 @@ class SeatForm(Form):
         self, game: RuleSet, people: Sequence[Player], data: Any = None, initial: Mapping[str, str] | None = None
     ) -> None:
         super().__init__(data, initial=dict(initial or {}))
-        self.game, self.people = game, {player.name: player for player in people}
+        self.game = game
+        self.people = {player.name: player for player in people}
         self.initial.setdefault("augmentation", "reviewing" if self.initial.get("adviser") else "alone")
         self.initial.setdefault("adviser", self._suggested)
         people_listed = [*(_Option(name, name) for name in self.people), _Option(GUEST, "A guest, unrated")]

@@ -27,7 +27,8 @@ def between(game: Game, made: list[int], told: Sequence[Episode], seen: int, nam
     unseen = _unseen(told, seen)
     if not unseen:
         return []
-    position, frames = Position.start(game).after(made[: unseen[0].start]), []
+    position = Position.start(game).after(made[: unseen[0].start])
+    frames = []
     for episode in unseen:
         recent = made[episode.start : episode.end]
         position = position.after(recent)

@@ -37,7 +37,9 @@ def new_match(request: HttpRequest) -> HttpResponse:
     form = _form(request)
     if request.method == "POST" and form.is_valid():
         readiness.require(form.game.family)
-        visitor, budget, in_one_press = visitor_of(request), SearchBudget(), LEVEL in request.POST
+        visitor = visitor_of(request)
+        budget = SearchBudget()
+        in_one_press = LEVEL in request.POST
         seating.forfeit_abandoned(visitor, budget)
         person = form.person or guest_secret(request)
         opponents = [guest_secret(request) if each == GUEST else each for each in form.opponents]

@@ -35,11 +35,15 @@ def context(
     match: PlaygroundMatch, visitor: Visitor, trial_at: int | None, trial_pick: str | None, seen: int | None
 ) -> Context:
     """`seen` is how many moves the visitor's page shows; None if it is being opened."""
-    live, engine, own, held = match.live, match.game.engine, match.seat_of(visitor), visitor.seats(match.seats)
+    live = match.live
+    engine = match.game.engine
+    own = match.seat_of(visitor)
+    held = visitor.seats(match.seats)
     made = match.moves["move"].tolist()
     told = story.episodes(engine, made, match.moves["seat"].tolist())
     recorded = match.recorded()
-    names, since = _names(match, held), _since(told, own)
+    names = _names(match, held)
+    since = _since(told, own)
     scores_wait = own is not None and match.chooser is own and match.scores_must_wait(own)
     page: Context = {
         "live": live,
@@ -114,11 +118,15 @@ def options(game: Game, judgements: Sequence[Judgement], selected: int | None) -
 
 def explanation(seen: Viewpoint, judgements: Sequence[Judgement], move: int) -> list[Context]:
     """The reasons for a move and for the best other one, each with the line that a search expects."""
-    reasons, text, by_move = Reasons(seen, judgements), seen.position.game.move_text, {j.move: j for j in judgements}
+    reasons = Reasons(seen, judgements)
+    text = seen.position.game.move_text
+    by_move = {j.move: j for j in judgements}
     pairs = [(move, rival), (rival, move)] if (rival := reasons.rival_of(move)) is not None else [(move, None)]
-    certainties, found = Certainties(seen.position), []
+    certainties = Certainties(seen.position)
+    found = []
     for own, other in pairs:
-        measured, certain = reasons.of(own, other), certainties.of(own)
+        measured = reasons.of(own, other)
+        certain = certainties.of(own)
         spaces = {each.words: each.spaces for each in measured}
         found.append(
             {
@@ -276,7 +284,8 @@ def _trial(match: PlaygroundMatch, own: LiveSeat, trial: Trial, at: int, pick: s
     """The open trial, so many moves in. The move that follows is selected, and any other overrules it."""
     engine = match.game.engine
     place = Bookmark.near(story.episodes(engine, trial.line, story.movers(match.position, trial.line)), at)
-    position, following = match.position.after(trial.line[: place.at]), trial.line[place.at : place.at + 1]
+    position = match.position.after(trial.line[: place.at])
+    following = trial.line[place.at : place.at + 1]
     planned = "".join(map(engine.move_text, following))
     shown: Context = {}
     if position.mover is not None:

@@ -42,7 +42,8 @@ def prove(
     positions: Sequence[Position], moves: Sequence[int], outcomes: Sequence[int] | None, effort: float = 1.0
 ) -> list[Proof]:
     """A proof for each position, of which there is one more than there are moves. `effort` scales the work."""
-    solver, seats = Solver(positions[0].game), range(positions[0].game.rules.players)
+    solver = Solver(positions[0].game)
+    seats = range(positions[0].game.rules.players)
     winners = [seat for seat in seats if outcomes and outcomes[seat] == WIN] or seats
     answers = [[Answer(None) for _ in seats] for _ in positions]
     _work_back(solver, positions, moves, answers, winners, int(WINNER_WORK * effort))
@@ -76,7 +77,8 @@ def _work_back(
     glance = int(work * _GLANCES) // (len(positions) * len(attackers))
     limit = solver.work + int(work * (1 - _GLANCES))
     for at in range(len(moves), -1, -1):
-        position, own = positions[at], answers[at]
+        position = positions[at]
+        own = answers[at]
         for attacker in attackers:
             if own[attacker].forced is not None or any(each.forced for each in own):
                 continue
@@ -142,11 +144,14 @@ def _best_play(solver: Solver, position: Position, answers: Sequence[Answer], wo
 
 
 def _options(solver: Solver, position: Position, proof: Proof, work: int) -> list[tuple[int, Bounds]]:
-    mover, legal, limit = position.mover, position.legal.tolist(), solver.work + work
+    mover = position.mover
+    legal = position.legal.tolist()
+    limit = solver.work + work
     assert mover is not None
     options = []
     for done, move in enumerate(legal):
-        after, answers = position.after([move]), [Answer(None) for _ in proof.seats]
+        after = position.after([move])
+        answers = [Answer(None) for _ in proof.seats]
         for attacker, bounds in enumerate(proof.seats):
             if attacker == mover and bounds.high < 1:
                 answers[attacker] = Answer(False)  # no move is better than its position

@@ -36,7 +36,8 @@ def headline(found: Findings, game: Game, names: Sequence[str], seats: Sequence[
         return "Nobody made a move, so there is nothing to review."
     if not own:
         return "The review finds no mistake on any side."
-    loser, name = own[0], names[own[0]]
+    loser = own[0]
+    name = names[own[0]]
     if not found.was_behind(loser):
         return f"No move lost this match: it ended while {name} still had a chance of {found.chances[-1][loser]:.0%}."
     if found.has_luck and found.luck(loser) < -LUCK_THAT_DECIDES:

@@ -91,7 +91,8 @@ def _review_next(feedback: Feedback, judge: Judge, seconds: float) -> None:
         seat = match.seat if match.entry_id == feedback.pk else match.opponent_seat
         feedback.mistakes += habits.mistakes_in(game.engine, pk, moves, found, seat, _opening(match), times)
         feedback.reviewed.append(times)
-    feedback.waiting, feedback.analysis = feedback.waiting[1:], None
+    feedback.waiting = feedback.waiting[1:]
+    feedback.analysis = None
 
 
 def _opening(match: ContestMatch) -> int:

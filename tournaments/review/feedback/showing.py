@@ -25,7 +25,8 @@ Context = dict[str, Any]
 
 
 def context(feedback: Feedback) -> Context:
-    game, matches = feedback.entry.contest.game, sum(feedback.reviewed)
+    game = feedback.entry.contest.game
+    matches = sum(feedback.reviewed)
     mistakes = [Mistake(*each) for each in feedback.mistakes]
     commonest, costliest = habits.commonest_and_costliest(mistakes)
     return {
@@ -49,7 +50,8 @@ def _exact_label(game: RuleSet) -> str:
 
 
 def _positions(game: RuleSet, mistakes: Sequence[Mistake]) -> Iterator[Context]:
-    engine, matches = game.engine, ContestMatch.objects.in_bulk([each.match for each in mistakes])
+    engine = game.engine
+    matches = ContestMatch.objects.in_bulk([each.match for each in mistakes])
     for each in mistakes:
         if each.match not in matches:
             continue

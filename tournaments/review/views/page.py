@@ -24,13 +24,16 @@ Context = dict[str, Any]
 
 def context(subject: Subject, review: Review, asked: Mapping[str, str]) -> Context:
     """`asked` may have `at`, the moves made; and for a marked move `try` with a `pick`, `better`, or `then`."""
-    found, engine, moves = Findings.restored(review.findings), subject.played.game.engine, subject.played.moves
+    found = Findings.restored(review.findings)
+    engine = subject.played.game.engine
+    moves = subject.played.moves
     shown: Context = {"headline": words.headline(found, engine, subject.names, subject.own)}
     if not found.moves:
         return shown
     start = Position.start(engine)
     told = story.episodes(engine, moves, story.movers(start, moves))
-    leading, at = words.leading(found, subject.own), number_in(asked.get("at", ""))
+    leading = words.leading(found, subject.own)
+    at = number_in(asked.get("at", ""))
     if at is None:
         at = leading.at + 1 if leading else len(moves)
     place = Bookmark.near(told, at)
@@ -124,7 +127,8 @@ def _variation(position: Position, earlier: list[int], finding: Finding, asked: 
 
 def _trying(position: Position, earlier: list[int], finding: Finding, pick: str) -> Context:
     """The visitor looks for the better move. A pick may be half of one, such as a piece that has been picked up."""
-    game, move = position.game, None
+    game = position.game
+    move = None
     with contextlib.suppress(Refusal):
         move = position.read(pick) if pick else None
     if move is None:

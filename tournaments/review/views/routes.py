@@ -61,7 +61,8 @@ def _progress(request: HttpRequest, subject: Subject) -> HttpResponse:
 
 
 def _play_on(request: HttpRequest, subject: Subject) -> HttpResponse:
-    visitor, at = visitor_of(request), number_in(request.POST.get("at", ""))
+    visitor = visitor_of(request)
+    at = number_in(request.POST.get("at", ""))
     quota.spend(visitor, request.META["REMOTE_ADDR"])
     person = visitor.account.player if visitor.account else guest_secret(request)
     return redirect(playing_on.begin(subject.played, at, request.POST["move"], person, subject.players))

@@ -48,11 +48,13 @@ def of_match(request: HttpRequest, pk: int) -> Subject:
 
 def of_contest_match(account: Account, pk: int) -> Subject:
     match = get_object_or_404(ContestMatch.objects.select_related("entry__contest__game", "opponent"), pk=pk)
-    contest, entries = match.entry.contest, {match.seat: match.entry, match.opponent_seat: match.opponent}
+    contest = match.entry.contest
+    entries = {match.seat: match.entry, match.opponent_seat: match.opponent}
     open_seats = [seat for seat, entry in entries.items() if access.may_open(account, contest, entry)]
     if not open_seats:
         raise PermissionDenied("Only its students, the contest's owner and Admins can see a contest's match.")
-    listed, seats = students.names(contest), range(contest.game.rules.players)
+    listed = students.names(contest)
+    seats = range(contest.game.rules.players)
     names = [access.shown_name(account, contest, entries[at], listed) if at in entries else "Random" for at in seats]
     own = [seat for seat in open_seats if entries[seat].student_id]
     address = reverse("contest-review", args=[pk])
