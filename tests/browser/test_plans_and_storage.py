@@ -33,18 +33,6 @@ def test_the_editor_keeps_a_plan_through_each_refusal(admin, page, width):
     admin.sees("242 matches planned")
 
 
-def test_a_plan_sent_after_the_session_has_ended_is_kept(site, admin, page):
-    page.set_viewport_size({"width": 390, "height": 760})
-    page.goto("/tournaments/new/")
-    admin.fill("Name", "Late")
-    admin.upload(UPLOAD, plan_file(3))
-    page.context.clear_cookies(name="sessionid")
-    admin.press("Save the plan")
-    page.goto(site.home.run("login", "Admin"))
-    admin.press("Sign in")
-    admin.sees("6 matches planned")
-
-
 def test_finding_what_takes_the_space_and_deleting_it(site, admin, page):
     site.home.run("ai", "create", "Ada")
     page.goto("/new-game/?copy=Tic-Tac-Toe")

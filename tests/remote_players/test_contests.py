@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from common import jobs
 from common.errors import Refusal
+from games.models import save_rule_set
 from players import accounts
 from players.models import SiteSettings
 from players.remote import timing
@@ -100,14 +101,19 @@ def test_a_contest_that_does_not_allow_it_or_is_not_theirs_makes_no_player(teach
     assert Contest.objects.count() == 1
 
 
+def last_move(turn):
+    return turn["moves"][-1]
+
+
 def test_a_remote_entry_never_meets_the_same_luck_twice(teacher):
-    contest = make(teacher, game="FowlPlay", remote_move_time=5, matches=4)
+    save_rule_set("Short-Fowl", "fowl", {"goal": 8, "chickens": 8, "wolves": 4})
+    contest = make(teacher, game="Short-Fowl", remote_move_time=5, matches=4)
     students = [joined(contest, name) for name in ("Ann", "Bob")]
     for student in students:
         student.connect(contest="Term")
     teacher.post(f"contests/{contest['id']}/final/")
     seeds = set()
-    while turns := [turn for each in students for turns in each.play() for turn in turns]:
+    while turns := [turn for each in students for turns in each.play(last_move) for turn in turns]:
         seeds |= {turn["seed"] for turn in turns}
     played = ContestMatch.objects.filter(final=True)
     assert len(set(played.values_list("fingerprint"))) == played.count() == 12

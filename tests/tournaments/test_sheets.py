@@ -62,7 +62,10 @@ def test_names_that_look_like_markup_or_formulae_stay_text(command, client, cast
 
 def test_a_crosstable_worked_by_hand():
     def two(a, b, wins, draws, losses):
-        players = [{"name": a, "wins": wins, "draws": draws}, {"name": b, "wins": losses, "draws": draws}]
+        players = [
+            {"name": a, "wins": wins, "draws": draws, "losses": losses},
+            {"name": b, "wins": losses, "draws": draws, "losses": wins},
+        ]
         return {"matches": wins + draws + losses, "rated": a != b, "players": players}
 
     sets = [two("A", "B", 1, 2, 7), two("B", "C", 5, 0, 5), two("A", "B", 1, 0, 0), two("C", "C", 9, 0, 1)]
