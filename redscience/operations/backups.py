@@ -97,7 +97,7 @@ def restore(file: IO[bytes]) -> int:
         with connection.constraint_checks_disabled(), transaction.atomic():
             _drop_tables()
             count = _load(lines, MigrationExecutor(connection).migrate(migrations).apps)
-            executor = MigrationExecutor(connection)
+            executor = MigrationExecutor(connection, _check_deferred_constraints)
             executor.migrate(executor.loader.graph.leaf_nodes())
             Job.objects.update(lease=None, leased_until=None, attempts=0)  # those workers are not here
             Worker.objects.all().delete()
@@ -106,6 +106,12 @@ def restore(file: IO[bytes]) -> int:
     except (*_DAMAGE, *_BAD_ROWS):
         raise Refusal("The backup is damaged or cut short. Nothing was changed.") from None
     return count
+
+
+def _check_deferred_constraints(stage: str, *_: Any) -> None:
+    """PostgreSQL alters no table whose changed rows await a check, and here all migrations share one transaction."""
+    if stage == "apply_success" and connection.vendor == "postgresql":
+        connection.check_constraints()
 
 
 def _migrations_of(lines: Iterator[Any]) -> list[tuple[str, str]]:
