@@ -70,6 +70,7 @@ done"""
     assert not [*(settings.HOME / "agents").iterdir()]
 
 
+@pytest.mark.slow
 def test_a_killed_worker_changes_no_standing_and_leaves_no_process(empty, tmp_path):
     (folder := tmp_path / "class").mkdir()
     remembering = "self.sum = getattr(self, 'sum', 0) + self.random.randrange(7)\ntime.sleep(0.01)\n"
@@ -97,6 +98,7 @@ def test_a_killed_worker_changes_no_standing_and_leaves_no_process(empty, tmp_pa
     assert killed == calm and len(calm) == 10
 
 
+@pytest.mark.slow
 def test_fowl_play_players_get_their_exact_chance(command, tmp_path):
     game = save_rule_set("Short", "fowl", {"goal": 12, "chickens": 10, "wolves": 3})
     code = "from games import FowlPlayPlayer\nclass Hen(FowlPlayPlayer):\n    def will_draw(self, i, j, k, w, c):\n"

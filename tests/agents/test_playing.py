@@ -32,6 +32,7 @@ def first_player(command, *arguments):
     return command("match", *arguments, "--seed", 1, "--json")["sets"][0]["players"][0]
 
 
+@pytest.mark.slow
 def test_the_guides_examples_beat_their_opponents(command, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     guide, scores = (ROOT / "docs/writing-an-agent.md").read_text(), {}

@@ -1,5 +1,7 @@
 """Azul on the site: with each augmentation and each kind of adviser, and as a game that an AI learns."""
 
+import pytest
+
 from players.models import Player
 from tests.tournaments.sitting import Sitter
 from tournaments.models import Match, Standing
@@ -7,6 +9,7 @@ from tournaments.models import Match, Standing
 ADVISERS = ["Azul-Naive", "Azul-Greedy", "Azul-MCTS", "Azul-Minimax", "Quick", "MCTS-100", "Ada"]
 
 
+@pytest.mark.slow
 def test_an_ai_learns_to_beat_naive_and_every_adviser_helps_in_every_way(cast, command):
     command("bot", "Azul-Master", "Quick", "nodes=2000")
     command("ai", "create", "Ada")

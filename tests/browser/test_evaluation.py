@@ -1,6 +1,9 @@
 """A trainer sets an AI an exam, and compares its fork with it."""
 
+import pytest
 
+
+@pytest.mark.slow
 def test_an_exam_shows_mistakes_and_a_fork_is_compared_in_one_click(admin, site):
     site.home.run("ai", "create", "Ada")
     site.home.run("ai", "study", "Ada", "--tournament", "Random Tic-Tac-Toe 500", "--seed", 1)

@@ -1,9 +1,12 @@
+import pytest
+
 from curriculum.acceptance import plan
 from players.models import Player
 from tournaments.models import Set
 from tournaments.running import round_robins
 
 
+@pytest.mark.slow
 def test_the_plan_runs_and_reports(command, tmp_path, monkeypatch):
     monkeypatch.setattr(plan, "COACHED", {"Tic-Tac-Toe": 2_000, "Tapatan": 2_000})
     monkeypatch.setattr(round_robins, "MATCHES", 4)

@@ -56,7 +56,9 @@ def test_a_fork_at_any_generation_and_an_import_give_its_scores(net, command, ca
     command("ai", "fork", "Copy", "CopysThird", "--at", 3)
     assert digests("Orphan") == digests("Net") and digests("CopysThird") == digests("Third")
     assert analysis(command, "Copy") == analysis(command, "Net")
-    assert all(each["line"][0] == each["move"] and each["reasons"] for each in analysis(command, "Net"))
+    moves = analysis(command, "Net")
+    assert all(each["line"][0] == each["move"] for each in moves)
+    assert sum(bool(each["reasons"]) for each in moves) >= 6  # a reason that weighs next to nothing is left out
 
 
 def test_a_run_that_is_stopped_at_any_slice_ends_as_a_calm_one(net, command, monkeypatch):

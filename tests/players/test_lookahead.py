@@ -153,6 +153,7 @@ def test_moves_whose_search_was_cut_short_are_counted_however_the_match_is_cut()
         ("Tic-Tac-Toe", 0.2, 1),
     ],
 )
+@pytest.mark.slow
 def test_after_coaching_with_search_its_chance_of_a_draw_is_how_often_it_draws(name, low, high, algorithm):
     game = registry.stock_game(name)
     training = Training(game, checked_settings(algorithm))

@@ -31,6 +31,7 @@ def routes(patterns, prefix="/"):
         yield from routes(each.url_patterns, route) if isinstance(each, URLResolver) else [route]
 
 
+@pytest.mark.slow
 def test_no_route_shows_a_guest_someone_who_was_only_enrolled(student, cast, client):
     directory.create_ai("Ada", checked_settings(), cast["owner"])
     checked = 0

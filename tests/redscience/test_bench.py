@@ -11,6 +11,7 @@ def test_a_figure_is_judged_by_its_ratio_or_else_by_itself():
     assert Figure("mistakes", 100 * (84 / 3_000), "%", target=2.8, at_most=True).met
 
 
+@pytest.mark.slow
 def test_a_missing_peer_says_how_to_install_it(command, tmp_path, monkeypatch):
     with pytest.raises(Refusal, match="pip install no_such_peer"):
         peer("no_such_peer")

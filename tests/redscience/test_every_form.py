@@ -194,6 +194,7 @@ def admin(cast):
     return admin
 
 
+@pytest.mark.slow
 def test_every_form_works_once_and_keeps_what_was_refused(admin, cast):
     rules = rule_files.exported(RuleSet.named("Achi")).replace(b'"clock": 60', b'"clock": 5')
     crawler = Crawler(

@@ -316,6 +316,7 @@ def test_each_role_gets_what_it_may_and_nothing_else(it, cast, who):
             transaction.set_rollback(True)
 
 
+@pytest.mark.slow
 def test_nonsense_in_an_address_or_a_form_never_breaks_a_page(it, cast, client):
     fields = "at ai added by before check add curve game page pick q score player show sort standing tournament do"
     client.force_login(cast["admin"])

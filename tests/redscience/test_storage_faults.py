@@ -55,6 +55,7 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("lost", DAMAGE)
+@pytest.mark.slow
 def test_a_damaged_database_is_replaced_and_kept_aside(laptop, tmp_path, lost):
     laptop.query("PRAGMA wal_checkpoint(TRUNCATE)")
     laptop.database.write_bytes(damaged := DAMAGE[lost](laptop.database.read_bytes()))
@@ -71,6 +72,7 @@ def test_a_damaged_database_is_replaced_and_kept_aside(laptop, tmp_path, lost):
 
 
 @pytest.mark.parametrize("running", [(*QUIET_SITE, 0), ("worker", "--concurrency", 1)], ids=["site", "workers"])
+@pytest.mark.slow
 def test_restoring_is_refused_while_anything_runs_and_then_mends_a_lost_table(empty, tmp_path, running):
     home, backup = empty.copy(tmp_path / "home"), tmp_path / "backup"
     home.run("backup", backup)

@@ -2,12 +2,14 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.playing import PHONE, click, has_length, send, space, start
 from tests.browser.visitor import Visitor
 
 
+@pytest.mark.slow
 def test_a_creator_changes_breakthrough_and_a_trainers_ai_learns_the_new_game(site, browser, admin):
     site.home.forked("user", "maker@example.org", "--name", "Maker", "--role", "creator")
     context = browser.new_context(base_url=site.address)
