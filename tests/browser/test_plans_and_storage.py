@@ -33,6 +33,7 @@ def test_the_editor_keeps_a_plan_through_each_refusal(admin, page, width):
     admin.sees("242 matches planned")
 
 
+@pytest.mark.slow
 def test_finding_what_takes_the_space_and_deleting_it(site, admin, page):
     site.home.run("ai", "create", "Ada")
     page.goto("/new-game/?copy=Tic-Tac-Toe")

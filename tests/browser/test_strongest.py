@@ -2,9 +2,11 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.slow
 def test_a_trainer_makes_coaches_plays_and_reads_a_strongest_ai(admin, page):
     page.goto("/new-ai/")
     admin.fill("Name", "Deep")

@@ -250,6 +250,7 @@ def test_two_techniques_at_fowl_play_are_marked_by_the_better_exact_chance(comma
 
 
 @sandboxed
+@pytest.mark.slow
 def test_copies_are_pointed_out(command, tmp_path):
     (tmp_path / "ann.py").write_text(LEFT)
     (tmp_path / "bo.py").write_text(LEFT.replace("Mine", "Other") + "# mine\n")
@@ -262,6 +263,7 @@ def test_copies_are_pointed_out(command, tmp_path):
 
 
 @sandboxed
+@pytest.mark.slow
 def test_a_canvas_download_on_the_site_and_a_later_one(cast):
     room = Classroom(cast["owner"], game="Connect4", takes="agents", points=50, pair=2)
 

@@ -110,6 +110,7 @@ def test_an_agent_cannot_remember_the_luck_that_it_meets_again(command, tmp_path
 
 
 @sandboxed
+@pytest.mark.slow
 def test_exact_marks_rank_the_class_when_all_that_load_have_one(command, tmp_path):
     game = save_rule_set("Short", "fowl", {"goal": 12, "chickens": 10, "wolves": 3})
     for limit in range(1, 5):
@@ -201,6 +202,7 @@ def test_where_no_entry_loads_there_is_no_rank(command, tmp_path):
 
 
 @pytest.mark.parametrize("slices", [0, 2, 1000])
+@pytest.mark.slow
 def test_a_hand_in_counts_from_when_it_arrived_even_if_the_final_has_begun(cast, slices):
     room = Classroom(cast["owner"])
     annika, bodil, _ = room.entered("Annika", "Bodil", "Cato")

@@ -68,6 +68,7 @@ def own_results(tournament):
     ],
     ids=["class", "chance", "kaggle", "program"],
 )
+@pytest.mark.slow
 def test_each_kind_of_agent_plays_the_same_matches_remotely_as_uploaded(mine, tmp_path, file, source, game, slots):
     (path := tmp_path / file).write_text(source)
     versions.add("Stored", bundles.from_path(str(path)), file)

@@ -39,12 +39,16 @@ def test_a_match_with_optimal_reviewing(site, page, visitor, tmp_path):
 
     hold.press("Enter")
     expect(hold).to_have_attribute("aria-pressed", "true")
-    while not page.locator(".headline").count():  # one blunder, and then as advised
+    while not page.locator(".headline").count():  # one poor choice, and then as advised
         accept()
     expect(page.locator(".fowl-race b").filter(has_text="20")).to_have_count(1)
-    expect(page.locator(".review li")).to_have_count(1)
-    expect(page.locator(".review li")).to_contain_text("hold")
     visitor.audit("fowl-over")
+
+    page.locator(".ask-review button").click()
+    own_faults = page.locator(".tallies li").first.locator("small a[hx-get]")
+    expect(own_faults).to_have_text([re.compile("^1 ")])
+    own_faults.click()
+    expect(page.locator(".finding h2")).to_contain_text("hold")
 
 
 def test_a_compact_player_goes_from_the_lab_to_its_download(site, page, admin):
