@@ -181,6 +181,7 @@ def test_the_gradient_is_that_of_the_value():
         assert gradient.any()
 
 
+@pytest.mark.slow
 def test_td_leaf_repeats_with_its_seed_and_beats_the_plain_score():
     first, again, other = (tdleaf.learn(20, 100, seed) for seed in (1, 1, 2))
     assert np.array_equal(first, again)

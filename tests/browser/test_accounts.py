@@ -2,11 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 PROCESSES = "--workers 0"
 
 
+@pytest.mark.slow
 def test_signing_in_by_code_and_ones_own_account(site, visitor, page):
     page.goto("/")
     visitor.audit("home-guest")

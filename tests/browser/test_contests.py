@@ -17,6 +17,7 @@ def allow_uploads(admin):
 
 
 @sandboxed
+@pytest.mark.slow
 def test_a_teacher_runs_a_contest_and_a_student_hands_in_twice(admin, browser, site):
     site.home.run("user", "ann@example.org", "--name", NAME)
     allow_uploads(admin)

@@ -1,10 +1,12 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 PROCESSES = ""  # as many as a newcomer gets
 
 
+@pytest.mark.slow
 def test_a_newcomer_raises_benchmarks_and_plays_an_ai(site, page, visitor):
     page.goto(site.admin_link)
     page.get_by_role("button", name="Sign in").click()

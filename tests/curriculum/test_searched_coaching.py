@@ -79,6 +79,7 @@ def test_a_run_that_is_stopped_at_any_slice_ends_as_a_calm_one(net, command, mon
     assert analysis(command, "Shaken") == analysis(command, "Net")
 
 
+@pytest.mark.slow
 def test_a_linear_ai_is_coached_with_search_and_exported(command, cast):
     command("ai", "create", "Ada", "--lookahead", 1_000)
     assert "proved unbeatable" in command("ai", "train", "Ada", "Tic-Tac-Toe", "--matches", 200, "--workers", 1)
