@@ -10,10 +10,11 @@ from typing import Any
 
 import psutil
 
-from common.names import printable, quoted
+from common.names import printable
 from players.agents.boxes import Box, Code, LauncherLost
 from players.agents.meters import Meter
 from players.policies.forfeits import CRASH, ILLEGAL, TIME, Forfeit
+from players.policies.replies import reply_in
 
 LOAD_SECONDS, START_SECONDS = 20, 5  # of processor time: to start the process, and then to begin each match
 GRACE_SECONDS = 0.004  # Linux may count a running thread's time one tick late
@@ -94,20 +95,7 @@ class AgentProcess:
         except BaseException:  # an answer may still come, and would be taken for the next
             self.close()
             raise
-        return self._reply_in(line)
-
-    def _reply_in(self, line: bytes) -> dict[str, Any]:
-        try:
-            reply = json.loads(line)
-        except (ValueError, RecursionError):
-            reply = None
-        if not isinstance(reply, dict):
-            words = "It wrote a line that is not a JSON object. Only answers may go to standard output."
-            raise self.forfeit(ILLEGAL, words, f"The line was {quoted(line[:200].decode(errors='replace'))}.")
-        if "error" in reply:
-            cause = ILLEGAL if reply.get("cause") == ILLEGAL else CRASH
-            raise self.forfeit(cause, str(reply["error"]), str(reply.get("detail", "")))
-        return reply
+        return reply_in(line, self.forfeit)
 
     def forfeit(self, cause: str, reason: str, detail: str = "") -> Forfeit:
         """End its process, and note why in its log."""
@@ -182,7 +170,7 @@ class AgentProcess:
         while rests < 3 and time.monotonic() < deadline:
             for pipe, _ in self._poller.poll(1000 * _LOOK_SECONDS):
                 if self._read(pipe):
-                    self._reply_in(bytes(self._received.partition(b"\n")[0]))
+                    reply_in(bytes(self._received.partition(b"\n")[0]), self.forfeit)
                     return
             if excess := self._meter.excess():
                 raise self.forfeit(CRASH, excess)

@@ -16,6 +16,7 @@ from common.errors import Refusal
 from common.names import printable, quoted
 from players.agents import archives, bundles
 from players.policies.forfeits import CRASH, ILLEGAL, TIME, Forfeit
+from players.policies.replies import reply_in
 
 TOKEN_VARIABLE = "REDSCIENCE_TOKEN"
 LOAD_SECONDS = 600  # it may load a large model, or compile the engine
@@ -82,7 +83,8 @@ class Process:
     def ask(self, request: dict[str, Any], seconds: float, purpose: str) -> dict[str, Any]:
         """After a forfeit the process is gone."""
         try:
-            return _reply_in(self._exchange(json.dumps(request).encode() + b"\n", seconds, purpose))
+            line = self._exchange(json.dumps(request).encode() + b"\n", seconds, purpose)
+            return reply_in(line, _forfeit)
         except BaseException:
             self.close()
             raise
@@ -121,15 +123,5 @@ class Process:
             raise Forfeit(ILLEGAL, f"It wrote more than {_LINE_BYTES >> 20} MB to its standard output.")
 
 
-def _reply_in(line: bytes) -> dict[str, Any]:
-    try:
-        reply = json.loads(line)
-    except (ValueError, RecursionError):
-        reply = None
-    if not isinstance(reply, dict):
-        words = "It wrote a line that is not a JSON object. Only answers may go to standard output."
-        raise Forfeit(ILLEGAL, words, f"The line was {quoted(line[:200].decode(errors='replace'))}.")
-    if "error" in reply:
-        cause = ILLEGAL if reply.get("cause") == ILLEGAL else CRASH
-        raise Forfeit(cause, printable(str(reply["error"])), printable(str(reply.get("detail", ""))))
-    return reply
+def _forfeit(cause: str, reason: str, detail: str) -> Forfeit:
+    return Forfeit(cause, printable(reason), printable(detail))
