@@ -68,7 +68,8 @@ def training(ai: Player, version: Weights | None, game: RuleSet, to_play: bool =
 
 def for_play(ai: Player, arrays: Mapping[str, Any]) -> dict[str, Any]:
     """Leave out the arrays that only further learning needs."""
-    own = (*learner_of(ai).played, "calibration", "draws", "last_seen", "reviewed", "oldest", "moves_studied")
+    shared = "calibration", "bends", "draws", "last_seen", "reviewed", "oldest", "moves_studied"
+    own = (*learner_of(ai).played, *shared)
     return {name: arrays[name] for name in arrays if name in own or not learner_of(ai).played}
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from games.outcomes import MAX_PLAYERS
 
 FORMAT, VERSION = "redscience-ai", 3
-# Version 2 added lookahead, the network, and searched and taught lessons. Version 3 added the forecasts and the draws.
+# Version 2 added lookahead, the network, and searched and taught lessons. Version 3 added forecasts, bends and draws.
 MANIFEST = "ai.json"
 MAX_PACKED, MAX_UNPACKED, MAX_MANIFEST = 256 << 20, 1 << 30, 32 << 20
 MAX_TIME = 2**32 * 10**6 - 1  # in Unix microseconds; Faith keeps seconds in 32 bits

@@ -21,7 +21,8 @@ def read_weights(archive: Archive, manifest: Manifest, matches: StudiedMatches |
         with reading(f"what it learned of {game.name}"):
             arrays = _stored(archive, manifest, place)
             if manifest.version >= 3:
-                arrays |= _forecasts(archive, place) | _draws(archive, place, rows.width(game.engine))
+                arrays |= _forecasts(archive, place) | _bends(archive, place)
+                arrays |= _draws(archive, place, rows.width(game.engine))
             else:
                 matches = matches or StudiedMatches(archive, manifest)
                 arrays |= _upgraded(manifest, matches, place, arrays)
@@ -53,6 +54,12 @@ def _forecasts(archive: Archive, place: int) -> Arrays:
     require(((given >= 0) & (given < labels.LABEL_COUNT)).all(), "a label is out of range")
     require(np.isfinite(outputs).all(), "a forecast has an impossible number")
     return forecasts.Forecasts(outputs, given).saved()
+
+
+def _bends(archive: Archive, place: int) -> Arrays:
+    bends = archive.array(format.weights_member(place, "bends"), "<f8", (labels.LABEL_COUNT,))
+    require(((bends > 0) & (bends < 1e9)).all(), "bends has an impossible number")
+    return {"bends": bends}
 
 
 def _draws(archive: Archive, place: int, width: int) -> Arrays:

@@ -22,11 +22,11 @@ class Forecasts(NamedTuple):
     labels: np.ndarray
 
     def extended(self, outputs: np.ndarray, labels: np.ndarray, moves_studied: int) -> "Forecasts":
-        """Only those of the later half of its moves are kept: before that, it was a much poorer learner."""
+        """Those of the first fifth of its moves are not kept: it was a much poorer learner then."""
         if moves_studied > 2 * MOST:
             outputs = outputs[::_STRIDE]
             labels = labels[::_STRIDE]
-        kept = min(moves_studied // 2 + 1, MOST)
+        kept = min(moves_studied - moves_studied // 5, MOST)
         return Forecasts(
             np.concatenate([self.outputs, outputs], dtype=np.float32)[-kept:],
             np.concatenate([self.labels, labels.astype(np.int8)])[-kept:],

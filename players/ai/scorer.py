@@ -16,6 +16,7 @@ from players.ai.rows import CONTEXT_FEATURES, RowBuffers, buffers_for, context_f
 # A judgement is the probability of each label, then these.
 T_SCORE, S_SCORE, FAITH_FACTOR, SCORE = range(LABEL_COUNT, LABEL_COUNT + 4)
 JUDGEMENT = SCORE + 1
+KNEE = -1.0  # the output below which `players.ai.calibration` bends
 SECONDS_A_DAY = 86_400
 CERTAIN, RECALL = 2**32 - 1, 0.9  # a chance of 1 in `Scorer.reviewed`; and how much those chances count
 Slots = Annotated[np.ndarray, np.uint32, 2]  # a hash table with a row for each slot
@@ -46,6 +47,7 @@ class Scorer(NamedTuple):
 
     model: Any  # a NamedTuple for which its learner implements `ForwardPass`
     calibration: Reals2D  # [label]: a sigmoid's slope and offset; empty before there is one
+    bends: Reals  # [label]: as in `players.ai.calibration`
     draws: Reals  # [feature]: the weights of `players.ai.draws`, if it has any
     last_seen: Slots  # a position's fingerprint and time
     reviewed: Slots  # a position's fingerprint, and the chances to win and to lose that a review found
@@ -99,11 +101,13 @@ def softmax(p: np.ndarray) -> None:
 
 
 @inlined
-def _to_probabilities(calibration: np.ndarray, p: np.ndarray, are_probabilities: bool) -> None:
+def _to_probabilities(scorer: Scorer, p: np.ndarray, are_probabilities: bool) -> None:
     """Turn outputs into what `CalibratedClassifierCV.predict_proba` gives, in place."""
+    calibration = scorer.calibration
     if len(calibration):
         for label in range(LABEL_COUNT):
-            p[label] = 1 / (1 + math.exp(calibration[label, 0] * p[label] + calibration[label, 1]))
+            bent = p[label] + (scorer.bends[label] - 1) * min(p[label] - KNEE, 0.0)
+            p[label] = 1 / (1 + math.exp(calibration[label, 0] * bent + calibration[label, 1]))
         _normalise(p)
     elif not are_probabilities:
         softmax(p)
@@ -182,7 +186,7 @@ def judge(scoring: Scoring, state: np.ndarray, moves: np.ndarray, context: int, 
         move_row = _written(buffers.move, 0, count)
         p = judgements[i]
         are_probabilities = forward_pass.outputs(move_row, adds, p)
-        _to_probabilities(scorer.calibration, p, are_probabilities)
+        _to_probabilities(scorer, p, are_probabilities)
         move_margin = _draw_margin(scorer, move_row, CONTEXT_FEATURES)
         _share_level(scorer, p, move_margin + (turn_margin if adds else context_margin))
         _score(scorer, p, key, now, never_seen)
@@ -214,6 +218,6 @@ def judge_rows(
         are_probabilities = forward_pass.outputs(nothing, False, p)
         for label in range(LABEL_COUNT):
             outputs[i, label] = p[label]
-        _to_probabilities(scorer.calibration, p, are_probabilities)
+        _to_probabilities(scorer, p, are_probabilities)
         _share_level(scorer, p, _draw_margin(scorer, row, 0))
         _score(scorer, p, keys[i], now, never_seen)

@@ -27,6 +27,7 @@ class Training:
         self.learner = ALGORITHMS[settings.algorithm](settings.parameters, rows.width(game), saved)
         self.reviewed = saved["reviewed"] if saved and "reviewed" in saved else np.zeros((0, 3), np.uint32)
         self.draws = draws.widened(saved["draws"] if saved and "draws" in saved else np.zeros(0), rows.width(game))
+        self.bends = saved["bends"] if saved and "bends" in saved else np.ones(LABEL_COUNT)
         self._waiting: list[tuple[Any, np.ndarray, int]] = []  # rows, labels and a seed, not yet given to the learner
         if saved is None:
             self.calibration = np.zeros((0, 2))
@@ -79,7 +80,9 @@ class Training:
         too_few = len(self.calibration) and len(labels) < min(forecasts.ENOUGH, self.moves_studied // 4)
         if too_few or not len(labels):
             return None
-        calibrator = calibration.calibrator(outputs.astype(np.float64), labels)
+        outputs = outputs.astype(np.float64)
+        self.bends = calibration.fitted_bends(outputs, labels)
+        calibrator = calibration.calibrator(outputs, labels, self.bends)
         self.calibration = calibration.sigmoids(calibrator)
         return calibrator
 
@@ -123,6 +126,7 @@ class Training:
             "draws": self.draws,
             **({"reviewed": self.reviewed} if len(self.reviewed) else {}),
             "calibration": self.calibration,
+            "bends": self.bends,
             "last_seen": self.last_seen,
             "oldest": np.array(self.oldest),
             "moves_studied": np.array(self.moves_studied),
@@ -130,9 +134,8 @@ class Training:
 
     def _scorer(self) -> Scorer:
         personality = map(float, (self.settings.offense, self.settings.tactical, self.settings.faith))
-        return Scorer(
-            self._model, self.calibration, self.draws, self.last_seen, self.reviewed, self.oldest, *personality
-        )
+        memory = self.last_seen, self.reviewed, self.oldest
+        return Scorer(self._model, self.calibration, self.bends, self.draws, *memory, *personality)
 
     def _learn_draws(self, matrix: Any, labelled: Examples) -> None:
         level = labelled.labels == DRAW

@@ -100,7 +100,7 @@ def test_weights_and_exports_that_called_a_level_position_a_draw_get_true_chance
     with zipfile.ZipFile(io.BytesIO(export(net))) as new, zipfile.ZipFile(second := io.BytesIO(), "w") as archive:
         archive.writestr("ai.json", json.dumps(json.loads(new.read("ai.json")) | {"version": 2}))
         for name in new.namelist():
-            if not any(word in name for word in ("ai.json", "draws", "forecast")):
+            if not any(word in name for word in ("ai.json", "bends", "draws", "forecast")):
                 archive.writestr(name, new.read(name))
     second.seek(0)
     import_ai("Imported", second, cast["owner"])

@@ -7,7 +7,7 @@ import pytest
 from common.files import arrays
 from games.position import Position
 from games.registry import stock_game
-from players.ai import context, examples, formulae, labels, metrics
+from players.ai import calibration, context, examples, formulae, labels, metrics
 from players.ai.algorithms import ALGORITHMS, LINEAR, checked_settings
 from players.ai.learners.network import LAYERS
 from players.ai.marking import mark
@@ -101,7 +101,7 @@ def test_a_saved_learner_goes_on_as_if_it_had_never_stopped(algorithm):
     restored = Training(game, settings, arrays.unpack(arrays.pack(kept.arrays())))
     ends = [arrays.pack(teach(game, settings, matches[200:], learner).arrays()) for learner in (kept, restored)]
     assert ends[0] == ends[1]
-    assert not kept.learner.calibrated or len(kept.forecasts.labels) == kept.moves_studied // 2 + 1
+    assert not kept.learner.calibrated or len(kept.forecasts.labels) == kept.moves_studied - kept.moves_studied // 5
 
 
 @pytest.mark.parametrize("name", ["Connect4", "Hex7", "3on5sq"])
@@ -113,6 +113,16 @@ def test_its_chances_come_true_as_often_as_it_says_in_matches_that_it_has_not_st
     bands = calibration_bands(learner.scorer(), game, matches[1_500:])
     assert len(bands) >= 3
     assert all(abs(stated - happened) <= 0.05 for stated, happened, _ in bands)
+
+
+def test_low_outputs_that_tell_less_than_high_ones_are_bent():
+    generator = np.random.default_rng(0)
+    outputs = generator.normal(0, 3, (20_000, labels.LABEL_COUNT))
+    logits = np.where(outputs[:, labels.WIN] < -1, 0.4, 1.0) * (outputs[:, labels.WIN] + 1)
+    won = generator.random(len(logits)) < 1 / (1 + np.exp(-logits))
+    outcomes = np.where(won, labels.WIN, labels.DRAW)
+    assert calibration.fitted_bends(outputs, outcomes) == pytest.approx([0.4] + [1] * 7, abs=0.05)
+    assert calibration.fitted_bends(outputs[:100], outcomes[:100]).tolist() == [1] * 8
 
 
 @pytest.mark.parametrize("algorithm", LINEAR)
@@ -197,7 +207,7 @@ def test_a_shift_is_the_difference_that_the_change_really_makes():
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "chance"), [("naive-bayes", 0.9055), ("modified-huber", 0.9971), ("logistic-regression", 0.9973)]
+    ("algorithm", "chance"), [("naive-bayes", 0.9075), ("modified-huber", 0.9979), ("logistic-regression", 0.9979)]
 )
 def test_a_winning_move_gets_the_same_chance_under_every_scikit_learn(algorithm, chance):
     game, position = stock_game("Tic-Tac-Toe"), after("Tic-Tac-Toe", "1,1 1,2 2,2 3,1")
