@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from common.errors import Refusal
 from common.files import opened
 from common.names import printable, quoted, unknown
+from games.fowl.own_modules import OwnModules
 from games.fowl.rules import STANDARD, FowlRules
 
 if TYPE_CHECKING:
@@ -47,14 +48,17 @@ def own_strategy(rules: FowlRules, name: str) -> "Strategy":
     if name.lower().endswith(".py"):
         raise Refusal(f"Name the class as well, as in {quoted(name + ':MyPlayer')}.")
     path, _, class_name = name.rpartition(":")
-    player = _load(path, class_name)
+    opened(path).close()
+    modules = OwnModules(Path(path).resolve())
+    with modules.first():
+        player = _load(path, class_name)
     with _blaming(path):
         player.goal = rules.goal
         player.chickens = rules.chickens
         player.wolves = rules.wolves
 
     def strategy(situations: "np.ndarray") -> "np.ndarray":
-        with _blaming(path):
+        with modules.first(), _blaming(path):
             answers = list(map(player.will_draw, *situations.tolist()))
         return checked_chances(class_name, situations, answers)
 
@@ -79,8 +83,6 @@ def checked_chances(class_name: str, situations: "np.ndarray", answers: list[Any
 
 
 def _load(path: str, class_name: str) -> FowlPlayPlayer:
-    opened(path).close()
-    sys.path.append(str(Path(path).resolve().parent))  # for the modules beside it; last, so that none shadows ours
     with _blaming(path):
         names = runpy.run_path(path, run_name="fowl_play_player")
     if class_name not in names:

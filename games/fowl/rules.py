@@ -6,14 +6,11 @@ A state is written as Neller does: `i` is the mover's score, `j` the opponent's 
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from common.errors import Refusal
 from common.names import quoted, unknown
 from games.interface import Rules
-
-if TYPE_CHECKING:
-    pass
 
 STATE_COLUMNS = ("i", "j", "k", "w", "c")
 MAX_TURN_STARTS = 12_000_000  # the solver keeps eight bytes for each

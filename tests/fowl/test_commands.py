@@ -1,11 +1,14 @@
 import csv
 import io
+import sys
 import textwrap
 
+import numpy as np
 import pytest
 
 from common.errors import Refusal
 from curriculum.study import lessons
+from games.fowl.own_player import own_strategy
 from games.fowl.rules import FowlRules
 from players.models import Player
 from tests.fowl import plain_game
@@ -46,6 +49,27 @@ def test_a_forbidden_move_has_no_value(fowlplay):
     opening = pytest.approx(0.524217589056, abs=1e-9)
     assert fowlplay("value", 0, 0, 0, 0, 0, "--json") == {"value": opening, "q_draw": opening, "q_hold": None}
     assert fowlplay("value", 45, 3, 5, 1, 9, "--json") == {"value": 1, "q_draw": None, "q_hold": 1}
+
+
+@pytest.mark.parametrize("helper", ["helper.py", "common.py", "players/models.py"])
+def test_each_of_two_own_players_imports_the_modules_beside_it(tmp_path, helper):
+    module = helper.removesuffix(".py").replace("/", ".")
+    ours = sys.modules.get(module)
+
+    def written(folder, limit, own_line):
+        (tmp_path / folder / helper).parent.mkdir(parents=True)
+        (tmp_path / folder / helper).write_text(f"LIMIT = {limit}")
+        if "/" in helper:
+            (tmp_path / folder / helper).with_name("__init__.py").touch()
+        lines = "from games import FowlPlayPlayer\nclass Mine(FowlPlayPlayer):\n def will_draw(self, i, j, k, w, c):\n"
+        (tmp_path / folder / "mine.py").write_text(f"{lines}  {own_line}\n  return k < LIMIT")
+        return f"{tmp_path / folder / 'mine.py'}:Mine"
+
+    rules = FowlRules(goal=8, chickens=6, wolves=2)
+    importing = [own_strategy(rules, written(f"in{n}", n, f"from {module} import LIMIT")) for n in (2, 5)]
+    situations = np.array([[0, 0, k, 0, k] for k in (1, 3, 6)]).T
+    assert [each(situations).tolist() for each in importing * 2] == [[1, 0, 0], [1, 1, 0]] * 2
+    assert sys.modules.get(module) is ours
 
 
 def test_states_are_read_as_people_save_them_and_a_bad_row_is_named(fowlplay, tmp_path):
