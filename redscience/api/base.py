@@ -38,9 +38,9 @@ def user(request: Request) -> Account:
     return request.user
 
 
-def given(serializer: type[serializers.Serializer], data: Any) -> dict[str, Any]:
-    """The checked input. A key that is not known is an error, since it is most likely a slip."""
-    checked = serializer(data=data)
+def given(serializer: type[serializers.Serializer], data: Any, partial: bool = False) -> dict[str, Any]:
+    """The checked input; if `partial`, with no defaults. An unknown key is an error, since it is most likely a slip."""
+    checked = serializer(data=data, partial=partial)
     checked.is_valid(raise_exception=True)
     paging = ("page", "page_size", "cursor")
     if strays := _strays(checked, {key: data[key] for key in data if key not in paging}):

@@ -47,6 +47,14 @@ class NewContest(ContestSettings):
     class_list = serializers.CharField(default="", allow_blank=True, help_text="As CSV. With none, it gets a link.")
 
 
+class ContestChanges(ContestSettings):
+    """Its game, reference bots and cap on bytes are fixed, since students work to them."""
+
+    game = None  # type: ignore[assignment]
+    max_bytes = None  # type: ignore[assignment]
+    class_list = serializers.CharField(help_text="As CSV. Its students are added to the class.")
+
+
 class ListedContest(ContestSettings):
     id = serializers.IntegerField()
     state = serializers.CharField(help_text=f"One of {', '.join(models.Contest.State.values)}.")
@@ -154,6 +162,21 @@ class OneContest(APIView):
 
     @extend_schema(summary="Its settings and standings", responses=Contest)
     def get(self, request: Request, id: int) -> Response:
+        return Response(_described(request, id))
+
+    @extend_schema(summary="Change its settings, or add students", request=ContestChanges, responses=Contest)
+    @transaction.atomic
+    def patch(self, request: Request, id: int) -> Response:
+        contest = access.managed_contest(user(request), id)
+        changes = given(ContestChanges, request.data, partial=True)
+        class_list = read_class_list(text) if (text := changes.pop("class_list", "")) else ClassList()
+        deadline = changes.get("deadline", contest.deadline)
+        if deadline != contest.deadline and deadline <= timezone.now():
+            raise Refusal(f"The deadline is in the past. To stop hand-ins now, POST to contests/{id}/final/.")
+        for setting, value in changes.items():
+            setattr(contest, setting, value)
+        lifecycle.change(contest)
+        students.add(contest, class_list)
         return Response(_described(request, id))
 
     @extend_schema(summary="Delete it, with its hand-ins and grades", responses={204: None})

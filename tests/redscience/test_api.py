@@ -82,6 +82,7 @@ def try_agents_and_contests(api):
     settings = {"name": "Term", "game": "Mine", "deadline": "2999-01-01T00:00", "matches": 2}
     term = api("post", "contests/", settings | {"takes": "both", "remote_move_time": 9})
     contest = f"contests/{term['id']}/"
+    assert api("patch", contest, {"points": 20})["points"] == 20
     api("post", f"contests/join/{term['link'].split('/')[-2]}/")
     assert api("post", f"{contest}entries/", {"ai": "Twin"})["agent"] == "Twin"
     assert api("post", "remote-players/", {"name": "Afar", "contest": "Term"})["connected"]

@@ -210,7 +210,7 @@ API = [  # under /api/v1/: a method, an address, and who is let through. Each se
     ("post", "contests/", TRAINERS),
     ("post", "contests/join/{it.contest.invitation}/", SIGNED_IN),
     ("get", "contests/{it.contest.pk}/", OWNER | {"creator"}),
-    ("delete", "contests/{it.contest.pk}/", OWNER),
+    *((method, "contests/{it.contest.pk}/", OWNER) for method in ("patch", "delete")),
     *((method, "contests/{it.contest.pk}/entries/", OWNER | {"creator"}) for method in ("get", "post")),
     ("post", "contests/{it.contest.pk}/final/", OWNER),
     ("post", "remote-players/", SIGNED_IN),

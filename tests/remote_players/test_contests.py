@@ -40,6 +40,22 @@ def teacher(cast):
     return Owner(cast["owner"], "unused")
 
 
+def test_a_change_keeps_the_other_settings_and_cannot_run_the_final_by_a_slip(teacher):
+    contest = make(teacher, points=30, remote_move_time=120)
+    address = f"/api/v1/contests/{contest['id']}/"
+
+    def change(**changes):
+        return teacher.client.patch(address, changes, "application/json")
+
+    assert change(publish_names=True, class_list="ann@example.org,Ann").json() == contest | {"publish_names": True}
+    assert Contest.objects.get().students.get().email == "ann@example.org"
+    assert "in the past" in change(deadline="2001-01-01T00:00", points=5).json()["detail"]
+    assert "game" in change(game="Connect4").json()["fields"]
+    assert change(matches=0, class_list="bob@example.org,Bob").status_code == 400
+    assert teacher.client.get(address).json() == contest | {"publish_names": True}
+    assert Contest.objects.get().students.count() == 1
+
+
 def test_a_student_connects_to_a_contest_that_allows_it_and_is_marked_as_remote(teacher, client):
     contest = make(teacher, remote_move_time=120)
     address = f"/api/v1/contests/{contest['id']}/"
