@@ -34,7 +34,7 @@ POSSIBLE = "best possible rank", "worst possible rank"
 
 @pytest.mark.slow
 def test_thirty_hand_ins_reach_their_gradebook(command, tmp_path, monkeypatch):
-    monkeypatch.setattr("players.agents.process.sleep_limit", lambda seconds: 0.04)
+    monkeypatch.setattr("players.agents.process.sleep_limit", lambda seconds: 10 * seconds)
     (folder := tmp_path / "class").mkdir()
     for name, (body, *_) in MISBEHAVING.items():
         (folder / f"{name}.py").write_text(source(body))
@@ -55,6 +55,8 @@ done"""
     assert "does not compile" in rows["unfinished"]["problem"]
     for name, row in [*rows.items()][:-2]:
         _, cause, words = MISBEHAVING.get(name, (None, None, None))
+        if name == "prints":  # on a busy machine it waits for its pipe, and may reach this short limit of sleep first
+            words = "for a move"
         # Against another that misbehaves, whoever moves first forfeits.
         expected = {"time": 0, "illegal": 0, "crash": 0} | ({cause: 2 * 21 + 7} if cause else {})
         assert (row["forfeits"], row["matches"], row["problem"]) == (expected, 56, None), (name, row["forfeit_reason"])

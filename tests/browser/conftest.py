@@ -11,6 +11,11 @@ expect.set_options(timeout=60_000)
 # No page lives long enough to repay an optimising compiler, or a process for the GPU.
 THRIFT = ["--js-flags=--no-maglev --no-turbofan --single-threaded", "--disable-gpu", "--in-process-gpu"]
 
+# While moves are being shown, a second board lies over the real one, and a test would find its parts twice.
+SKIPPING_MOVES = """new MutationObserver(() => {
+    if (document.querySelector(".frames")) document.getElementById("skip").click();
+}).observe(document, { childList: true, subtree: true })"""
+
 
 @dataclass
 class Site:
@@ -38,9 +43,11 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, site):
-    """A page that fails its test if it logs an error."""
+def page(request, browser, site):
+    """A page that fails its test if it logs an error. It presses Skip, unless its module says `WATCHES_MOVES`."""
     context, errors = browser.new_context(base_url=site.address), []
+    if not getattr(request.module, "WATCHES_MOVES", False):
+        context.add_init_script(SKIPPING_MOVES)
     context.set_default_timeout(60_000)
     page = context.new_page()
     page.on("console", lambda message: message.type == "error" and errors.append(message.text))

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.playing import DESKTOP, PHONE, answered, click, has_length, space, start
 
 PROCESSES = "--web 1 --workers 0"
+WATCHES_MOVES = True
 SCROLLED = 100
 
 
@@ -57,8 +58,8 @@ def test_quick_taps_in_the_factory_lock_the_spaces_that_were_tapped(admin, page)
 def test_a_wolf_is_seen_and_a_quick_tap_does_not_hide_it(page, visitor):
     if page.viewport_size == PHONE:
         page.emulate_media(reduced_motion="reduce")
+    page.clock.install()  # before the page has set any timer, since this clock could not clear a real one
     start(page, game="FowlPlay", opponent="*guest")
-    page.clock.install()
     page.clock.pause_at(page.evaluate("Date.now() / 1000 + 5"))
     page.keyboard.press("Escape")  # past the opening card, which may have been a wolf
     wolf = page.locator(".frames .fowl-card.wolf")
