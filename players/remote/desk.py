@@ -6,10 +6,12 @@ from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from django import db
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from common import jobs
+from common.database import bulk
 from common.errors import Refusal
 from players.policies.forfeits import TIME
 from players.remote import timing
@@ -33,7 +35,7 @@ class Desk:
         self._now = timezone.now()
         rows = RemoteTurn.objects.filter(job=job).values_list("player", "key", "pk", "asked", "answer")
         self._stored = {(player, key): Stored(pk, asked, answer) for player, key, pk, asked, answer in rows}
-        self._new: dict[tuple[int, str], RemoteTurn] = {}
+        self._new: dict[tuple[int, str], tuple[float, str]] = {}  # each turn's seconds and question
         self._wanted: set[tuple[int, str]] = set()
         self._ended: list[int] = []
         self._under_way = Counter(player for player, _ in self._stored)
@@ -76,9 +78,7 @@ class Desk:
             self._held_back.add(connection)
             return
         self._under_way[player] += 1
-        self._new[player, key] = RemoteTurn(
-            player_id=player, job=self._job, key=key, asked=self._now, seconds=seconds, question=json.dumps(question())
-        )
+        self._new[player, key] = seconds, json.dumps(question())
 
     def _end(self, player: int, key: str) -> None:
         self._ended.append(self._stored.pop((player, key)).pk)
@@ -91,13 +91,19 @@ class Desk:
             self._given_up.add(connection.pk)
         return is_overdue or connection.pk in self._given_up
 
+    def _write_new(self) -> None:
+        asked = db.connection.ops.adapt_datetimefield_value(self._now)
+        rows = [(self._job.pk, asked, *whose, *turn) for whose, turn in self._new.items()]
+        if rows:
+            bulk.append(RemoteTurn, ["job_id", "asked", "player_id", "key", "seconds", "question"], rows)
+
     def __call__(self, then: jobs.Next) -> None:
         """Write the turns. If all of the job's matches are parked, it sleeps until the first would be forfeited."""
         if then.parked:  # every match has had its say, so any other turn is of a move that was taken back
             for player, key in self._stored.keys() - self._wanted:
                 self._end(player, key)
         RemoteTurn.objects.filter(pk__in=self._ended).delete()
-        RemoteTurn.objects.bulk_create(self._new.values())
+        self._write_new()
         if self._given_up:
             Connection.objects.filter(pk__in=self._given_up, seen__lt=self._now).update(given_up=timezone.now())
         has_room_now = any(self._under_way[each.pk] < each.at_once for each in self._held_back)

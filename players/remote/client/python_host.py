@@ -8,7 +8,7 @@ import gc
 import json
 import random
 import sys
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -42,13 +42,19 @@ class ManyMatches(PythonAgent):
         if slot == self._slot:
             return
         if self._slot is not None:
-            self._set_aside[self._slot] = SetAside(self.agent, self.position, random.getstate(), np.random.get_state())
+            self._set_aside[self._slot] = SetAside(self.agent, self.position, random.getstate(), _numpy_state())
         self._slot = slot
         if match := self._set_aside.pop(slot, None):
             self.agent = match.agent
             self.position = match.position
             random.setstate(match.random_state)
             np.random.set_state(match.numpy_state)
+
+
+def _numpy_state() -> Any:
+    """With its key as a list, which NumPy takes back many times faster than an array."""
+    name, key, *rest = cast(Any, np.random.get_state())
+    return name, key.tolist(), *rest
 
 
 if __name__ == "__main__":
