@@ -1,11 +1,11 @@
-// When a board is redrawn, its pieces fall, slide, turn over or appear. Only the markup says what they are:
+// When a board is redrawn, its pieces fall, slide, turn over, appear or fade away. Only the markup says what they are:
 //   data-piece   on a piece: what it is. Pieces with the same value are alike.
 //   data-space or data-place, on an element around it: where it is.
 //   data-enters  on an element around it: "falling" if new pieces drop from that element's top, "new" if they never
 //                come from elsewhere on the board.
 
 const motion = (() => {
-  const SLIDE_MS = 260, TURN_MS = 320, APPEAR_MS = 160, FALL_MS_A_ROOT_PIXEL = 19;
+  const SLIDE_MS = 260, TURN_MS = 320, APPEAR_MS = 160, FADE_MS = 420, FALL_MS_A_ROOT_PIXEL = 19;
   const isReduced = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
   function survey(board) {
@@ -43,20 +43,34 @@ const motion = (() => {
   const turn = (piece) => piece.element.animate({ scale: ["0 1", "1 1"] }, { duration: TURN_MS, easing: "ease-out" });
   const appear = (piece) => piece.element.animate({ scale: [1.3, 1], opacity: [0, 1] }, { duration: APPEAR_MS, easing: "ease-out" });
 
+  // In a drawing, a copy of a piece that was taken lingers in its place.
+  function fade(piece, board) {
+    const drawing = piece.element.ownerSVGElement && board.querySelector(".drawn > svg > g");
+    if (!drawing) return [];
+    const copy = drawing.appendChild(piece.element.cloneNode());
+    copy.removeAttribute("data-piece");
+    const fading = copy.animate({ opacity: [1, 0] }, { duration: FADE_MS, easing: "ease-in" });
+    fading.onfinish = () => copy.remove();
+    return fading;
+  }
+
   // Moves the pieces of a board from where a survey found them. Returns how many milliseconds that takes.
   function show(before, board) {
     if (isReduced()) return 0;
     const now = survey(board), arrived = unmatched(now, before), gone = unmatched(before, now);
     const filled = new Set(arrived.map(({ place }) => place)), emptied = new Set(gone.map(({ place }) => place));
+    const taken = new Set(gone.filter(({ place }) => !filled.has(place)));
     const animations = arrived.map((piece) => {
       const entrance = piece.element.closest("[data-enters]");
       const distance = ({ x, y }) => Math.hypot(x - piece.x, y - piece.y);
       const [origin] = gone.filter(({ kind, place }) => kind === piece.kind && !filled.has(place)).sort((a, b) => distance(a) - distance(b));
       if (entrance?.dataset.enters === "new") return appear(piece);
+      taken.delete(origin);
       if (origin) return slide(piece, origin);
       if (emptied.has(piece.place)) return turn(piece);
       return entrance ? fall(piece, entrance) : appear(piece);
     });
+    animations.push(...[...taken].flatMap((piece) => fade(piece, board)));
     return Math.max(0, ...animations.map(({ effect }) => effect.getTiming().duration));
   }
 

@@ -94,3 +94,18 @@ def test_a_tile_opens_a_board_where_one_tap_drops_a_disc_and_then_the_reply(page
     click(page, space(page, "4,6"))
     has_length(page, 4)
     assert page.evaluate("moved.length") == 2 and not page.locator(".frames").count()
+
+
+def test_a_piece_that_is_jumped_fades_away(page):
+    start(page, game="Checkers", opponent="*guest")
+    page.evaluate("""() => new MutationObserver(() => {
+        const moving = document.getAnimations().map(({ effect }) => effect.target);
+        window.hasFaded ||= moving.some((each) => each.matches("circle:not([data-piece])"));
+    }).observe(document, { childList: true, subtree: true })""")
+    for pick in ("5,2,", "5,2,4,3", "2,5,", "2,5,3,4"):
+        assert not page.evaluate("window.hasFaded")
+        click(page, page.get_by_label(pick, exact=True))
+    while page.locator("#table").get_attribute("data-length") == "2":
+        click(page, "#pick .follows button, #pick .begins:not(.selected) button")
+    page.wait_for_function("() => window.hasFaded")
+    expect(page.locator(".drawn circle[stroke]")).to_have_count(23)
