@@ -93,7 +93,8 @@ class AuthoredRules(Rules):
     def words(self) -> list[str]:
         first, _, rest = self.program.docstring.partition("\n")
         paragraphs = (printable(" ".join(each.split())) for each in (first, *re.split(r"\n\s*\n", rest)))
-        return [*filter(None, paragraphs), f"A match that lasts {self.program.longest:,} moves is a draw."]
+        sentences = [f"{each}." if each[-1].isalnum() else each for each in paragraphs if each]
+        return [*sentences, f"A match that lasts {self.program.longest:,} moves is a draw."]
 
     def file_text(self) -> str:
         return self.source

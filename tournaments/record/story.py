@@ -9,6 +9,7 @@ from games.kernel import CHANCE
 from games.position import Position
 
 EVENTS_SPELLED_OUT = 3
+NUMBERS_SPELLED_OUT = 12  # of dice or cards, which are short
 
 
 @dataclass
@@ -20,8 +21,13 @@ class Episode:
     events: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
-        events = ", ".join(self.events) if len(self.events) <= EVENTS_SPELLED_OUT else "a new deal"
-        return " → ".join(filter(None, [self.move, events]))
+        return " → ".join(filter(None, [self.move, self._what_came_up()]))
+
+    def _what_came_up(self) -> str:
+        if not all(event.isdecimal() for event in self.events):
+            return ", ".join(self.events) if len(self.events) <= EVENTS_SPELLED_OUT else "a new deal"
+        more = len(self.events) - NUMBERS_SPELLED_OUT
+        return ", ".join(self.events[:NUMBERS_SPELLED_OUT]) + (f" and {more} more" if more > 0 else "")
 
 
 def episodes(game: Game, moves: Sequence[int], seats: Sequence[int]) -> list[Episode]:

@@ -11,6 +11,7 @@ from games.authored.showing.shapes import Shape
 _CELL, _GAP = 100, 30
 _NARROWEST = 520  # so that a small game's words are not huge
 _ROW = 10  # the most cells of a one-axis field that go side by side
+_SEATS_ROW = 13  # more where each seat has a row, as those are easier to compare unbroken
 
 
 def clicked_field(program: Program, moves: Iterable[tuple[Part, ...]]) -> Field | None:
@@ -37,8 +38,13 @@ def _places(field: Field) -> list[tuple[float, float]]:
     if len(shape) == 1:
         side = math.isqrt(shape[0])
         is_square = side * side == shape[0] > 4 and (field.owners or shape[0] > _ROW)
-        across = side if is_square else math.ceil(shape[0] / math.ceil(shape[0] / _ROW))
+        across = side if is_square else _wrapped_width(shape[0])
         return [(cell % across, cell // across) for cell in range(shape[0])]
+    if len(shape) == 2 and field.each_seat and shape[1] > _SEATS_ROW:
+        seats, length = shape
+        across = _wrapped_width(length)
+        height = math.ceil(length / across) + 0.3
+        return [(cell % across, seat * height + cell // across) for seat in range(seats) for cell in range(length)]
     rows, columns = shape[-2:]
     grids = math.prod(shape[:-2])
     across = shape[1] if len(shape) == 4 else max(min(math.ceil(math.sqrt(grids)), _ROW // columns), 1)
@@ -48,6 +54,10 @@ def _places(field: Field) -> list[tuple[float, float]]:
         for row in range(rows)
         for column in range(columns)
     ]
+
+
+def _wrapped_width(cells: int) -> int:
+    return math.ceil(cells / math.ceil(cells / _ROW))
 
 
 def _is_figure(field: Field) -> bool:

@@ -38,7 +38,9 @@ class Command(RedscienceCommand):
         elif options["json"]:
             self.write_json(described(game))
         else:
-            self.stdout.write("\n".join([f"{game}: {game.rules.summary()}", *game.rules.words()]))
+            summary = game.rules.summary()
+            further = [each for each in game.rules.words() if each.removesuffix(".") != summary]
+            self.stdout.write("\n".join([f"{game}: {summary}", *further]))
 
     def _report(self, game: RuleSet, seed: int | None, as_json: bool) -> None:
         from redscience.management import foreground  # these load the engine, which the other actions do not need

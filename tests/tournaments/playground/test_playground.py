@@ -397,6 +397,12 @@ def test_a_story_keeps_chance_with_the_move_that_it_answers():
     assert [(each.at, each.number) for each in places] == [(1, 0), (3, 1), (3, 1), (5, 2), (6, 3)]
 
 
+def test_a_story_spells_out_dice_and_not_a_deal_of_tiles():
+    assert str(story.Episode(0, "roll", 0, 6, [*"61245"])) == "roll → 6, 1, 2, 4, 5"
+    assert str(story.Episode(0, "roll", 0, 15, ["3"] * 14)).endswith("3, 3 and 2 more")
+    assert str(story.Episode(0, "1:B:2", 0, 6, ["BYRK"] * 5)) == "1:B:2 → a new deal"
+
+
 def test_guests_at_one_address_may_begin_only_so_many_matches(client, monkeypatch):
     monkeypatch.setattr(quota, "FOR_GUESTS_AT_AN_ADDRESS", 2)
     form = {"game": "Achi", "opponent": "Random"}
