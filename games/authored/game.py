@@ -90,10 +90,14 @@ class AuthoredGame(Game):
             windows=plan.windows,
             tallies=plan.tallies,
             leads=plan.leads,
+            gaps=plan.gaps,
+            gap_cells=plan.gap_cells,
             child=self.first_state.copy(),
             digits=np.zeros(plan.cells.shape[1], np.int64),
             counts=np.zeros(plan.tallies.shape[1], np.int64),
             touched=np.zeros(plan.tallies.shape[1] + 1, np.int64),
+            gap_sides=np.zeros(plan.cells.shape[1], np.int64),
+            gapped=np.zeros(plan.cells.shape[1] + 1, np.int64),
             sums=np.zeros(len(plan.leads) * players, np.int64),
         )
 

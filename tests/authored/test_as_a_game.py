@@ -120,6 +120,26 @@ def test_both_seats_see_checkers_from_their_own_side():
     assert np.count_nonzero(first) > 50 and np.count_nonzero(first != second) == 2  # which seat it is
 
 
+def test_a_run_that_lacks_one_piece_is_seen_with_what_lies_beside_its_gap():
+    position = games.start(FILES.parents[2] / "redscience" / "bench" / "game_files" / "wide_four.py")
+    game = position.game
+
+    def of_gaps(moves):
+        row, _ = _features(position, moves)
+        first = len(row) - game.feature_count
+        own = {index - first: row[index] for index in np.flatnonzero(row) if index >= first}
+        *earlier, last = moves.split()
+        before = after(position, " ".join(earlier))
+        reasons = game.reasons(before.state, before.read(last), own)
+        return {each for reason in reasons if "one piece short" in reason.words for each in reason.features}
+
+    assert not of_gaps("0 7 1")
+    on_the_floor = of_gaps("0 7 1 7 2")
+    assert len(on_the_floor) == 5  # the cell's own, and one for each neighbour
+    upright = of_gaps("3 0 3 0 3")
+    assert len(upright & on_the_floor) == 3  # above and to the right it is empty, and below it is filled
+
+
 def test_a_positions_hash_leaves_out_the_count_of_moves():
     assert _features(games.start("Pig"), "hold")[1] == _features(games.start("Pig"), "hold hold hold")[1]
 
@@ -144,6 +164,23 @@ def test_the_automatic_board_is_clicked_where_moves_are_indices_and_has_buttons_
     assert [button.click.pick for button in board_of(market).buttons] == market.moves and not picks(board_of(market))
     go = board_of(start((FILES / "go.py").read_text().replace("= 400", "= 40")))
     assert len(picks(go)) == 81 and [button.words for button in go.buttons] == ["pass"]
+
+
+def test_a_seats_long_row_is_wrapped_and_a_docstring_is_read_as_sentences():
+    text = '''"""A race"""
+from games import GameRules, Numbers
+class Race(GameRules):
+    players = 2
+    track = Numbers(16, up_to=1, each_seat=True)
+    def moves(self):
+        yield from range(16)
+    def play(self, place):
+        self.tie()
+'''
+    position = start(text)
+    boxes = [target.box for target in board_of(position).targets]
+    assert (len({box.x for box in boxes}), len({box.y for box in boxes})) == (8, 4)
+    assert position.game.rules.words()[0] == "A race."
 
 
 @pytest.mark.parametrize("drawn", [True, False])

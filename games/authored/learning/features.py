@@ -1,8 +1,9 @@
 """The features of the position that a move leads to. These kernels serve every file: `plan` says what they look at.
 
 A cell is first read as a digit, from the mover's side. A window is a few cells, whose digits make a code. It has a
-feature for each code, and it adds to a tally that all windows of its kind share. The whole set of features comes three
-times: for a move after which the turn passes, one after which the mover goes on, and one that waits for chance.
+feature for each code, and it adds to a tally that all windows of its kind share. A gap is the one empty cell of a
+window whose other cells are all one side's. The whole set of features comes three times: for a move after which the
+turn passes, one after which the mover goes on, and one that waits for chance.
 """
 
 from typing import Annotated, NamedTuple
@@ -22,6 +23,11 @@ EXACT = 16  # numbers below this have a level each; above it, eight levels make 
 LEVELS = 80
 LEAD_LEVELS = 25  # either way
 NONE = -1
+NEIGHBOURS = 4  # of a cell, along its rows and columns
+KINDS_BESIDE = 4
+FILLED, EMPTY, SAME_GAP, OTHER_GAP = range(KINDS_BESIDE)  # what a neighbour is; the board's edge is as if filled
+GAP_VALUE, OUTCOME_VALUE = 0.5, 16.0
+SCALE = 1 / 4  # of every value. At their fixed rate, the linear learners learn mostly noise from rows that are longer
 
 # These have a row for each seat. A field that is NONE is left out.
 CELL = np.dtype([("place", "i4"), ("owners", "i4"), ("amount", "i4"), ("sum", "i4"), ("scale", "f8")], align=True)
@@ -39,9 +45,12 @@ WINDOW = np.dtype(
         ("status", "i4"),  # a cell: unless its digit is 0, the window adds to this in place of its own tally
         ("other_tally", "i4"),
         ("value", "f4"),
+        ("gaps", "i4"),  # where its codes begin in `Sight.gaps`
     ],
     align=True,
 )
+GAP = np.dtype([("place", "i4"), ("side", "i4")], align=True)  # by code. The place is in the window, or NONE
+GAP_CELL = np.dtype([("first", "i4"), ("beside", "i4"), ("neighbours", "i4", NEIGHBOURS)], align=True)
 TALLY = np.dtype([("amount", "i4"), ("first", "i4"), ("scale", "f8")], align=True)
 LEAD = np.dtype([("first", "i4"), ("scale", "f8")], align=True)
 
@@ -55,10 +64,14 @@ class Sight(NamedTuple):
     windows: Annotated[np.ndarray, WINDOW, 2]
     tallies: Annotated[np.ndarray, TALLY, 2]
     leads: Annotated[np.ndarray, LEAD, 1]  # each compares the mover's sum of a field with the best other seat's
+    gaps: Annotated[np.ndarray, GAP, 1]
+    gap_cells: Annotated[np.ndarray, GAP_CELL, 2]
     child: Wholes
     digits: Wholes
     counts: Wholes  # by tally; all 0 between calls
     touched: Wholes
+    gap_sides: Wholes  # by cell, a bit for each side that has a gap there; all 0 between calls
+    gapped: Wholes  # how many cells have one, and then those cells
     sums: Wholes  # by lead, and then by seat from the mover's side
 
 
@@ -74,7 +87,7 @@ def level(number: int) -> int:
 @inlined
 def _put(row: Row, count: int, index: int, value: float) -> int:
     row.indices[unsigned(count)] = index
-    row.values[unsigned(count)] = value
+    row.values[unsigned(count)] = SCALE * value
     return count + 1
 
 
@@ -110,6 +123,42 @@ def _add_to(sight: Sight, tally: int, touched: int) -> int:
 
 
 @inlined
+def _note_gap(sight: Sight, cell: int, side: int) -> None:
+    if not sight.gap_sides[unsigned(cell)]:
+        sight.gapped[0] += 1
+        sight.gapped[unsigned(sight.gapped[0])] = cell
+    sight.gap_sides[unsigned(cell)] |= 1 << side
+
+
+@inlined
+def _beside_a_gap(sight: Sight, neighbour: int, side: int) -> int:
+    if neighbour == NONE or sight.digits[unsigned(neighbour)]:
+        return FILLED
+    sides = sight.gap_sides[unsigned(neighbour)]
+    if sides >> side & 1:
+        return SAME_GAP
+    return OTHER_GAP if sides else EMPTY
+
+
+@inlined
+def _read_gaps(sight: Sight, seat: int, base: int, row: Row, count: int) -> int:
+    """Those that `_read_windows` noted. A gap's neighbours tell, say, whether a falling piece could fill it."""
+    gapped = sight.gapped[1 : sight.gapped[0] + 1]
+    for place in gapped:
+        cell = sight.gap_cells[seat, unsigned(place)]
+        for side in range(sight.players):
+            if sight.gap_sides[unsigned(place)] >> side & 1:
+                count = _put(row, count, base + cell.first + side, GAP_VALUE)
+                for way in range(NEIGHBOURS):
+                    first = base + cell.beside + (side * NEIGHBOURS + way) * KINDS_BESIDE
+                    count = _put(row, count, first + _beside_a_gap(sight, cell.neighbours[way], side), GAP_VALUE)
+    for place in gapped:
+        sight.gap_sides[unsigned(place)] = 0
+    sight.gapped[0] = 0
+    return count
+
+
+@inlined
 def _read_windows(sight: Sight, seat: int, base: int, row: Row, count: int) -> int:
     windows = sight.windows[seat]
     digits = sight.digits
@@ -123,6 +172,10 @@ def _read_windows(sight: Sight, seat: int, base: int, row: Row, count: int) -> i
             continue
         if window.first != NONE:
             count = _put(row, count, base + window.first + code, window.value)
+        if window.gaps != NONE:
+            gap = sight.gaps[unsigned(window.gaps + code)]
+            if gap.place != NONE:
+                _note_gap(sight, window.cells[gap.place], gap.side)
         if window.tally != NONE:
             is_apart = window.status != NONE and digits[unsigned(window.status)] != 0
             touched = _add_to(sight, (window.other_tally if is_apart else window.tally) + code, touched)
@@ -172,7 +225,7 @@ def move_features(sight: Sight, state: np.ndarray, move: int, row: Row) -> tuple
     sight.preview.apply(child, move)
     key = _hash(sight, seat, move if child[MOVER] == CHANCE else 0)
     if child[MOVER] == OVER:
-        return _put(row, 0, child[OUTCOMES + seat], 4.0), False, key
+        return _put(row, 0, child[OUTCOMES + seat], OUTCOME_VALUE), False, key
     block = WAITS if child[MOVER] == CHANCE else GOES_ON if child[MOVER] == seat else PASSES
     base = OUTCOME_FEATURES + block * sight.block
     count = _put(row, 0, base + SEAT + seat, 1.0)
@@ -180,6 +233,7 @@ def move_features(sight: Sight, state: np.ndarray, move: int, row: Row) -> tuple
         count = _put(row, count, base + MOVE + move % MOVE_FEATURES, 1.0)
     count = _read_cells(sight, seat, base, row, count)
     count = _read_windows(sight, seat, base, row, count)
+    count = _read_gaps(sight, seat, base, row, count)
     return _read_leads(sight, base, row, count), False, key
 
 

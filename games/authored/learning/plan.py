@@ -5,6 +5,7 @@
 - Each run of neighbours in an array has a feature for each pattern, and patterns are also counted over the array. If
   the array is several grids, patterns are counted apart in the grid that some number points to, and in the grids for
   which a field with a cell for each is not 0.
+- On a board of `Owners`, each cell at which one side would fill a run has a feature, and so has what lies beside it.
 - Each field that belongs to seats has the mover's lead in it.
 
 Seats share their features where the file shows how a position looks from each side: by `each_seat`, by `Owners`, and by
@@ -26,7 +27,7 @@ from games.authored.language.program import NOBODY, Field, Program
 from games.authored.learning import features
 from games.authored.learning.features import LEAD_LEVELS, NONE, WIDTH, level
 
-VALUE, RUN, COUNT, PATTERNS, LEAD = range(5)  # what a feature tells of
+VALUE, RUN, COUNT, PATTERNS, LEAD, GAPS = range(6)  # what a feature tells of
 _MOST_CODES = 256  # of a window
 _MOST_RUNS, _MOST_RUN_FEATURES = 400, 16_000  # of one field; past these its runs are only counted, or left out
 _PATTERN = 0.4  # the value of each time that one occurs
@@ -50,6 +51,8 @@ class Plan:
         self.meanings: list[Meaning] = []
         self.cells = np.zeros((self.players, max(program.cells, 1)), features.CELL)
         self.cells["amount"] = self.cells["sum"] = NONE
+        self.gap_cells = np.zeros(self.cells.shape, features.GAP_CELL)
+        self._gaps: list[tuple[int, int]] = []
         self._windows: list[np.ndarray] = []
         self._tallies: list[np.ndarray] = []
         self._leads: list[tuple[int, float]] = []
@@ -63,6 +66,7 @@ class Plan:
             self._add_runs(field)
         self.windows = self._stacked(self._windows, features.WINDOW)
         self.tallies = self._stacked(self._tallies, features.TALLY)
+        self.gaps = np.array(self._gaps, features.GAP)
         self.leads = np.array(self._leads, features.LEAD)
 
     @property
@@ -70,6 +74,7 @@ class Plan:
         windows = self.windows[0]
         tallied = np.count_nonzero(windows["tally"] != NONE) + np.count_nonzero(windows["pointer"] != NONE)
         own = np.count_nonzero(self.cells[0]["amount"] != NONE) + np.count_nonzero(windows["first"] != NONE)
+        own += np.count_nonzero(windows["gaps"] != NONE) * (1 + features.NEIGHBOURS)
         return int(2 + own + 2 * min(tallied, self.tallies.shape[1]) + 2 * len(self.leads))
 
     def _stacked(self, columns: list[np.ndarray], kind: np.dtype) -> np.ndarray:
@@ -143,7 +148,7 @@ class Plan:
         window = np.zeros(self.players, features.WINDOW)
         window["cells"][:, : len(cells)] = cells
         window["weights"][:, : len(cells)] = [math.prod(radices[:place]) for place in range(len(cells))]
-        unused = dict.fromkeys(("first", "tally", "pointer", "status"), NONE)
+        unused = dict.fromkeys(("first", "tally", "pointer", "status", "gaps"), NONE)
         for name, value in (unused | {"cap": max(radices) - 1} | values).items():
             window[name] = value
         self._windows.append(window)
@@ -210,8 +215,10 @@ class Plan:
         tallies = {kind: self._tally(codes, _PATTERN, PATTERNS, field) for kind in kinds}
         others = {kind: self._tally(codes, _PATTERN, PATTERNS, field) for kind in kinds if status}
         pointed = self._tally(codes, _PATTERN, PATTERNS, field) if pointer else NONE
+        gaps = self._add_gaps(field, length) if field.owners and len(shape) > 1 and length > 2 else NONE
         for kind, grid, cells in runs:
             values: dict[str, Any] = {"tally": tallies.get(kind, NONE), "blank": 0, "value": (len(runs) + 3) ** -0.5}
+            values["gaps"] = gaps
             if len(runs) * codes <= _MOST_RUN_FEATURES:
                 values["first"] = self._reserve(codes, shared, RUN, field, cells)
             if pointer:
@@ -219,6 +226,25 @@ class Plan:
             if status:
                 values |= {"status": status.offset + grid, "other_tally": others[kind]}
             self._window(cells, [radix] * length, **values)
+
+    def _add_gaps(self, field: Field, length: int) -> int:
+        """Returns where the codes of its runs begin among the gaps."""
+        start = len(self._gaps)
+        for backwards in itertools.product(range(self._radix(field)), repeat=length):
+            digits = backwards[::-1]
+            is_gap = digits.count(0) == 1 and len(set(digits)) == 2
+            self._gaps.append((digits.index(0), max(digits) - 1) if is_gap else (NONE, NONE))
+        shared = self._is_shared(field)
+        beside = self._reserve(self.players * features.NEIGHBOURS * features.KINDS_BESIDE, shared, GAPS, field)
+        grids = self._numbered(field).reshape(-1, *field.shape[-2:])
+        edged = np.pad(grids, ((0, 0), (1, 1), (1, 1)), constant_values=NONE)
+        for (grid, row, column), place in np.ndenumerate(grids):
+            around = edged[grid, row : row + 3, column : column + 3]
+            cell = self.gap_cells[:, place]
+            cell["first"] = self._reserve(self.players, shared, GAPS, field)
+            cell["beside"] = beside
+            cell["neighbours"] = around[0, 1], around[2, 1], around[1, 0], around[1, 2]
+        return start
 
     def _status(self, field: Field) -> Field | None:
         """A field with a cell for each of an array's grids."""

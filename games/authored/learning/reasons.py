@@ -62,6 +62,8 @@ def _said(
         return f"leaves this mix of {name}", ""
     if meaning.kind == plan.PATTERNS:
         return f"leaves these patterns in {name}", ""
+    if meaning.kind == plan.GAPS:
+        return f"leaves these runs in {name} one piece short", ""
     if meaning.kind == plan.RUN and changed:
         return f"changes the runs of neighbours in {name}", ""
     if changed or len(field.shape) == field.each_seat:
