@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from common.compiled import Generator, Interface, Reals, Wholes, entry, inlined
+from common.compiled import Generator, Interface, Reals, Wholes, entry, inlined, kernel
 from common.compiled.randomness import below
 from games.outcomes import MAX_PLAYERS
 
@@ -88,6 +88,16 @@ def copy_into(target: np.ndarray, source: np.ndarray) -> None:
 def clear(numbers: np.ndarray) -> None:
     for i in range(len(numbers)):
         numbers[i] = 0
+
+
+@kernel
+def state_key(state: np.ndarray) -> Any:
+    """A hash for a solver's table. It is above 0, so that 0 can mean an empty slot."""
+    key = np.uint64(0)
+    for number in state:
+        key = (key + np.uint64(number) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+        key ^= key >> np.uint64(29)
+    return np.int64((key * np.uint64(0xBF58476D1CE4E5B9)) >> np.uint64(1)) | 1
 
 
 @entry

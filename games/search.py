@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from common.compiled import Generator, Interface, Reals, Reals2D, Wholes
+from common.compiled import Generator, Interface, Reals, Reals2D, Wholes, inlined
+from common.compiled.randomness import below
 
 RESULT, DRAW_CHANCE = range(2)  # the columns of `SearchMemory.values`
 TRY_EACH = -2  # from `Shortcuts.winning_move`: the family cannot tell
@@ -30,6 +31,21 @@ class SearchMemory(NamedTuple):
 
 def memory_for(bot: BotParameters, max_legal: int, advising: bool = False) -> SearchMemory:
     return SearchMemory(np.empty(bot.wholes, np.int64), np.zeros((max_legal, 2)), advising)
+
+
+@inlined
+def one_of_the_best(memory: SearchMemory, count: int, generator: np.ndarray) -> int:
+    """The place of a move with the highest result, chosen evenly from those that tie."""
+    chosen = ties = 0
+    best = -np.inf
+    for i in range(count):
+        result = memory.values[i, RESULT]
+        if result >= best:
+            ties = 1 if result > best else ties + 1
+            best = result
+            if below(generator, ties) == 0:
+                chosen = i
+    return chosen
 
 
 class Thinker(Interface):

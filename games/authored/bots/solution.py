@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from common.compiled import Wholes, Wholes2D, entry, implement, kernel
-from common.compiled.randomness import below
 from games.authored import handles, layout
 from games.authored.translation.machine import Machine
-from games.kernel import MOVER, OUTCOMES, OVER, Referee, copy_into
+from games.kernel import MOVER, OUTCOMES, OVER, Referee, copy_into, state_key
 from games.outcomes import DRAW
-from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker
+from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker, one_of_the_best
 
 BEST = 30_000
 _SLOTS = (1 << 14, 1 << 20)  # it tries the smaller table first; either may be half filled
@@ -32,15 +31,6 @@ class _Walk(NamedTuple):
     values: Wholes
     moves: Wholes
     table: Wholes  # a hash, and then a value
-
-
-@kernel
-def _key(state: np.ndarray) -> int:
-    key = np.uint64(0)
-    for number in state:
-        key = (key + np.uint64(number) + np.uint64(2)) * np.uint64(0x9E3779B97F4A7C15)
-        key ^= key >> np.uint64(29)
-    return int(np.int64((key * np.uint64(0xBF58476D1CE4E5B9)) | np.uint64(1)))
 
 
 @kernel
@@ -82,7 +72,7 @@ def solve(referee: Referee, walk: _Walk, max_legal: int, moves_left: int) -> int
             if child[MOVER] == OVER:
                 value = _final_value(child)
             else:
-                place = _place(table, _key(child))
+                place = _place(table, state_key(child))
                 if not table[place]:
                     depth += 1
                     descending = True
@@ -93,7 +83,7 @@ def solve(referee: Referee, walk: _Walk, max_legal: int, moves_left: int) -> int
             if 4 * solved > len(table):
                 return _FULL
             value = walk.values[depth]
-            key = _key(state)
+            key = state_key(state)
             place = _place(table, key)
             table[place] = key
             table[place + 1] = value
@@ -141,21 +131,14 @@ def think(
     """Any best move, evenly; when winning, a quickest win. An adviser's slower wins score a hair less."""
     table = parameters.knowledge.view(np.int64)
     child = memory.whole
-    chosen = ties = 0
-    best = -2
     for i in range(len(moves)):
         copy_into(child, state)
         tables.referee.apply(child, moves[i])
-        value = _final_value(child) if child[MOVER] == OVER else table[_place(table, _key(child)) + 1]
+        value = _final_value(child) if child[MOVER] == OVER else table[_place(table, state_key(child)) + 1]
         worth = max(value if state[MOVER] == 0 else -value, -1)
         memory.values[i, RESULT] = 1 - (BEST - worth - state[layout.MADE]) * 1e-10 if worth > 0 else worth
         memory.values[i, DRAW_CHANCE] = worth == 0
-        if worth >= best:
-            ties = 1 if worth > best else ties + 1
-            best = worth
-            if below(generator, ties) == 0:
-                chosen = i
-    return chosen
+    return one_of_the_best(memory, len(moves), generator)
 
 
 PARTS = implement(Thinker, handles.Tables, think), solve

@@ -11,14 +11,13 @@ from typing import Annotated
 import numpy as np
 
 from common.compiled import Wholes, Wholes2D, entry, implement, kernel
-from common.compiled.randomness import below
 from games.kernel import MOVER, OUTCOMES, OVER, copy_into
 from games.line.engine import BOARD, FREE, LEFT, RESERVE, STEPS, apply, legal_moves
 from games.line.game import LineGame
 from games.line.layout import EMPTY, LOCKED, MAX_SPACES, PASS
 from games.line.tables import Tables
 from games.outcomes import DRAW
-from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker
+from games.search import DRAW_CHANCE, RESULT, BotParameters, SearchMemory, Thinker, one_of_the_best
 
 BEST = 30_000
 LISTED = 1  # the value of a position that has been found and not yet solved
@@ -168,20 +167,12 @@ def think(
     """Any best move, evenly; when winning, a quickest win. An adviser's slower wins score a hair less."""
     values = parameters.knowledge.view(np.int16)
     sign = 1 - 2 * state[MOVER]
-    chosen = 0
-    best = -2
-    ties = 0
     for i in range(len(moves)):
         worth = sign * _worth(values, _after(tables, state, moves[i], memory.whole), memory.whole)
         worth = -1 if worth < 0 else worth
         memory.values[i, RESULT] = 1 - (BEST - worth) * 1e-9 if worth > 0 else worth
         memory.values[i, DRAW_CHANCE] = worth == 0
-        if worth >= best:
-            ties = 1 if worth > best else ties + 1
-            best = worth
-            if below(generator, ties) == 0:
-                chosen = i
-    return chosen
+    return one_of_the_best(memory, len(moves), generator)
 
 
 PARTS = implement(Thinker, Tables, think), solve_placing, solve_moving

@@ -10,7 +10,7 @@ import numpy as np
 
 from common.compiled import Wholes, Wholes2D, entry, kernel
 from games.interface import Game
-from games.kernel import CHANCE, MOVER, OUTCOMES, OVER, Referee, copy_into
+from games.kernel import CHANCE, MOVER, OUTCOMES, OVER, Referee, copy_into, state_key
 from games.outcomes import LOSE, WIN
 
 _PROOF, _DISPROOF = range(2)  # the places of a position's two numbers
@@ -53,15 +53,6 @@ def can_force_a_win(game: Game, seat: int, work: int) -> bool | None:
 
 
 @kernel
-def _key(state: np.ndarray) -> Any:
-    key = np.uint64(0)
-    for number in state:
-        key = (key + np.uint64(number) + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
-        key ^= key >> np.uint64(29)
-    return np.int64((key * np.uint64(0xBF58476D1CE4E5B9)) >> np.uint64(1)) | 1
-
-
-@kernel
 def _slot(search: _Search, key: int) -> Any:
     return search.table[(key >> 32) & (_SLOTS - 1)]
 
@@ -86,7 +77,7 @@ def _open(search: _Search, depth: int) -> bool:
             child.numbers[_PROOF] = 0 if won else _SETTLED
             child.numbers[_DISPROOF] = _SETTLED if won else 0
         else:
-            key = _key(after)
+            key = state_key(after)
             remembered = _slot(search, key)
             for which in range(2):
                 child.numbers[which] = remembered.numbers[which] if remembered.key == key else 1
@@ -141,7 +132,7 @@ def prove(search: _Search, moves: int) -> int:
         elif depth == 0:
             return _YES if (least == 0) == (own == _PROOF) else _NO
         else:
-            key = _key(state)
+            key = state_key(state)
             remembered = _slot(search, key)
             remembered.key = key
             depth -= 1
