@@ -21,6 +21,7 @@ class Rules(ABC):
     players: int
     draw_offers: bool
     practice_opening: int = 6  # in self-play, each match opens with up to this many random moves
+    search_share: float = 0.2  # of a coached move's target, see `players.ai.targets`. Stored lessons depend on it
     clock: int = 60  # seconds a turn, in the playground
     # Searches are budgeted by counting work, so that a seed repeats them. A unit is a nanosecond or somewhat less.
     move_work: int = 50  # to list the legal moves and make one

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 SOURCE = "source"
 _SUMMARY = 200  # characters
 _STEPS_A_WORK, _PLAIN_STEPS_A_WORK = 10, 2  # a unit of work is about a nanosecond
+_SEARCH_SHARE_OF_A_MATCH = 5
 _WALKABLE_BITS = 64  # a game whose fields hold more is not worth counting the positions of
 
 
@@ -82,6 +83,11 @@ class AuthoredRules(Rules):
     @property
     def practice_opening(self) -> int:  # type: ignore[override]
         return min(Rules.practice_opening, self.rollout_moves // 2)
+
+    @property
+    def search_share(self) -> float:  # type: ignore[override]
+        """In a long match it must be small, or the outcome would take many generations to reach the early moves."""
+        return min(Rules.search_share, _SEARCH_SHARE_OF_A_MATCH / self.rollout_moves)
 
     def record(self) -> dict[str, Any]:
         return {SOURCE: self.source}

@@ -16,7 +16,6 @@ from games.interface import Rules
 from players.ai.examples import Studied
 from players.ai.labels import DRAW, LOSE, NO_LABEL, STRATEGIC_LOSE, UNSTRATEGIC_WIN, WIN
 
-MIX = 0.2  # the share of its target that a move takes from its own search
 _RESULTS = {WIN: 1.0, UNSTRATEGIC_WIN: 1.0, LOSE: -1.0, STRATEGIC_LOSE: -1.0}
 
 
@@ -34,7 +33,8 @@ def _labels(rules: Rules, made: np.ndarray, labels: Sequence[int], seed: int) ->
     drawn = np.empty(len(made), np.int64)
     seats = made["seat"].astype(np.int64)
     searched = made["label"] != NO_LABEL
-    draw_labels(seats, searched, made["s_score"].astype(np.float64), targets, rules.winners, generator, drawn)
+    values = made["s_score"].astype(np.float64)
+    draw_labels(seats, searched, values, targets, rules.winners, rules.search_share, generator, drawn)
     return drawn
 
 
@@ -45,6 +45,7 @@ def draw_labels(
     values: Reals,
     targets: Reals,
     winners: int,
+    search_share: float,
     generator: Generator,
     drawn: Wholes,
 ) -> None:
@@ -59,7 +60,7 @@ def draw_labels(
         if searched[i]:
             # The results of a decided match have a fixed sum.
             theirs = (2 * winners - players - values[i]) / (players - 1)
-            share = MIX if known else 1.0
+            share = search_share if known else 1.0
             for each in range(players):
                 value = values[i] if each == seat else theirs
                 targets[each] += share * (value - targets[each])

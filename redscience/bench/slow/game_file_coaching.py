@@ -27,7 +27,7 @@ DEFAULT_COACHING, COACHING_SECONDS = 5_000, 600
 CASES = {  # by game: the network's matches of coaching, the target, and its lookahead if that is fixed
     "Kalah": (100_000, 75, None),
     "Dots-and-Boxes": (40_000, 75, None),
-    "Checkers": (12_000, 75, None),
+    "Checkers": (20_000, 75, None),
     "Ultimate-TTT": (30_000, 60, None),
     "Oware": (20_000, 60, 1_000),
     "Wide-Four": (20_000, 60, 1_000),
