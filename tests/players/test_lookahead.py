@@ -247,3 +247,12 @@ def test_a_target_mixes_in_the_search_and_never_looks_past_a_random_move():
     assert set(drawn[:, 0]) == {labels.NO_LABEL}
     means = ((drawn == labels.WIN).mean(axis=0) - (drawn == labels.LOSE).mean(axis=0))[1:]
     assert means == pytest.approx([-0.6, 0.6, 0.72, -0.72, 0.9], abs=0.03)
+
+
+@pytest.mark.parametrize("name", ["Checkers", "Pig"])
+def test_the_outcome_of_a_long_game_file_still_counts_thirty_moves_before_the_end(name):
+    rules, made = registry.stock_game(name).rules, np.zeros(30, MOVE)
+    made["label"] = labels.DRAW  # by a search that saw nothing
+    outcomes = [labels.WIN, labels.LOSE]
+    drawn = np.array([targets.studied(rules, made, [0, 0], outcomes, 0, seed).by_move for seed in range(1_000)])
+    assert (drawn[:, 0] == labels.WIN).mean() > 0.15
