@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 
+import psutil
+
 from tests import services
 
 ROOT = Path(__file__).parents[1]
@@ -123,6 +125,13 @@ class Running:
     def press_ctrl_c(self):
         os.killpg(self.process.pid, signal.SIGINT)
         return self.process.wait(30)
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
 
 
 def eventually(condition, explain=lambda: "", seconds=120):

@@ -26,7 +26,7 @@ from players.policies.moves import unpack
 from tests.agents.writing import MISBEHAVING, launchers, sandboxed, source
 from tests.helpers import drain
 from tests.pages import Browser
-from tests.processes import eventually
+from tests.processes import eventually, is_alive
 from tournaments.models import Contest, ContestMatch, Entry
 
 POSSIBLE = "best possible rank", "worst possible rank"
@@ -85,9 +85,7 @@ def test_a_killed_worker_changes_no_standing_and_leaves_no_process(empty, tmp_pa
         eventually(lambda: home.query("SELECT 1 FROM tournaments_contestmatch"), command.log.read_text)
         started = psutil.Process(command.process.pid).children(recursive=True)
         os.kill(command.process.pid, signal.SIGKILL)
-        eventually(
-            lambda: not [each for each in started if each.is_running() and each.status() != "zombie"], seconds=10
-        )
+        eventually(lambda: not any(map(is_alive, started)), seconds=10)
     assert len(started) >= 4 and home.query("SELECT state FROM tournaments_contest") == [("running",)]
     home.query("UPDATE common_job SET leased_until = '2000-01-01'")  # rather than wait half a minute
     with home.running("worker", "--concurrency", 1) as worker:

@@ -45,8 +45,10 @@ def browser():
 @pytest.fixture
 def page(request, browser, site):
     """A page that fails its test if it logs an error. It presses Skip, unless its module says `WATCHES_MOVES`."""
-    context, errors = browser.new_context(base_url=site.address), []
-    if not getattr(request.module, "WATCHES_MOVES", False):
+    watches_moves = getattr(request.module, "WATCHES_MOVES", False)
+    context = browser.new_context(base_url=site.address, reduced_motion="no-preference" if watches_moves else "reduce")
+    errors = []
+    if not watches_moves:
         context.add_init_script(SKIPPING_MOVES)
     context.set_default_timeout(60_000)
     page = context.new_page()
