@@ -1,19 +1,19 @@
 """The modules beside a player's file. They share this process with ours, and with those of another such player."""
 
 import contextlib
-import pkgutil
 import sys
 from collections.abc import Iterator
-from importlib.machinery import FrozenImporter
 from pathlib import Path
 from types import ModuleType
+
+from common.neighbours import modules_beside
 
 
 class OwnModules:
     def __init__(self, file: Path) -> None:
         self._folder = file.parent
-        beside = {module.name for module in pkgutil.iter_modules([self._folder])} - {file.stem, "games", "__main__"}
-        self._names = {name for name in beside if _can_be_replaced(name) and not self._is_loaded_from_here(name)}
+        beside = modules_beside(file, [str(self._folder)])
+        self._names = {name for name in beside if not self._is_loaded_from_here(name)}
         self._loaded: dict[str, ModuleType] = {}
 
     @contextlib.contextmanager
@@ -46,7 +46,3 @@ class OwnModules:
             self._folder / f"{name}.py",
             self._folder / name / "__init__.py",
         )
-
-
-def _can_be_replaced(name: str) -> bool:
-    return name not in sys.builtin_module_names and not FrozenImporter.find_spec(name)

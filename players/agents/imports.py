@@ -8,7 +8,6 @@ from importlib.machinery import (
     EXTENSION_SUFFIXES,
     ExtensionFileLoader,
     FileFinder,
-    FrozenImporter,
     ModuleSpec,
     PathFinder,
     SourceFileLoader,
@@ -19,6 +18,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 import games
+from common.neighbours import modules_beside
 from games import registry
 from players.agents.entry_library import PACKAGES
 from players.agents.outlines import source_of
@@ -50,9 +50,7 @@ class Imports:
         if "common" in self._shadowed:  # the games import ours, and soon they cannot
             for family in registry.FAMILIES.values():
                 pkgutil.resolve_name(family.game)
-        own = {module.name for module in pkgutil.iter_modules(self._folders)} - {self._file.stem, "games", "__main__"}
-        own = {name for name in own if name not in sys.builtin_module_names and not FrozenImporter.find_spec(name)}
-        for name in own | self._shadowed:
+        for name in modules_beside(self._file, self._folders) | self._shadowed:
             self._make_way_for(name)
         if self._file.stem != "games" and (spec := self._own_spec("games")) and spec.loader:
             _join_to_games(spec)

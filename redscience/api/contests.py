@@ -106,6 +106,10 @@ class Entry(serializers.Serializer):
     log = serializers.CharField()
 
 
+def _class_list(text: str) -> ClassList:
+    return read_class_list(text) if text else ClassList()
+
+
 def _described(request: Request, pk: int) -> dict[str, Any]:
     account = user(request)
     contest = access.contest_for(account, pk)
@@ -151,7 +155,7 @@ class Contests(Paged):
         if asked["deadline"] <= timezone.now():
             raise Refusal("The deadline is in the past.")
         references = [*map(Player.named, asked.pop("references"))]
-        class_list = read_class_list(text) if (text := asked.pop("class_list")) else ClassList()
+        class_list = _class_list(asked.pop("class_list"))
         contest = models.Contest(owner=user(request), game=RuleSet.named(asked.pop("game")), **asked)
         lifecycle.create_for_class(contest, references, class_list)
         return Response(_described(request, contest.pk), 201)
@@ -169,7 +173,7 @@ class OneContest(APIView):
     def patch(self, request: Request, id: int) -> Response:
         contest = access.managed_contest(user(request), id)
         changes = given(ContestChanges, request.data, partial=True)
-        class_list = read_class_list(text) if (text := changes.pop("class_list", "")) else ClassList()
+        class_list = _class_list(changes.pop("class_list", ""))
         deadline = changes.get("deadline", contest.deadline)
         if deadline != contest.deadline and deadline <= timezone.now():
             raise Refusal(f"The deadline is in the past. To stop hand-ins now, POST to contests/{id}/final/.")

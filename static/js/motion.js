@@ -59,11 +59,11 @@ const motion = (() => {
     if (isReduced()) return 0;
     const now = survey(board), arrived = unmatched(now, before), gone = unmatched(before, now);
     const filled = new Set(arrived.map(({ place }) => place)), emptied = new Set(gone.map(({ place }) => place));
-    const taken = new Set(gone.filter(({ place }) => !filled.has(place)));
+    const vacated = gone.filter(({ place }) => !filled.has(place)), taken = new Set(vacated);
     const animations = arrived.map((piece) => {
       const entrance = piece.element.closest("[data-enters]");
       const distance = ({ x, y }) => Math.hypot(x - piece.x, y - piece.y);
-      const [origin] = gone.filter(({ kind, place }) => kind === piece.kind && !filled.has(place)).sort((a, b) => distance(a) - distance(b));
+      const [origin] = vacated.filter(({ kind }) => kind === piece.kind).sort((a, b) => distance(a) - distance(b));
       if (entrance?.dataset.enters === "new") return appear(piece);
       taken.delete(origin);
       if (origin) return slide(piece, origin);

@@ -16,11 +16,9 @@ OPEN = "#pick .drawn:visible button"
 
 def play_to_the_end(page, visitor, name, screen, **choices):
     page.set_viewport_size(screen)
-    page.emulate_media(reduced_motion="reduce")
     start(page, game=name, opponent="MCTS-100", **choices)
     dice, taps = random.Random(1), 0
     while True:
-        page.evaluate("document.querySelector('#telling:not([hidden]) #skip')?.click()")
         expect(page.locator(f"{OPEN}, .headline").first).to_be_visible()
         if page.locator(".headline").count():
             return
